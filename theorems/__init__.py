@@ -1,0 +1,24 @@
+"""Checked proofs and property tests for the algorithm-independent side of machine learning."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from theorems.outcome import UsageError, VerificationError
+
+if TYPE_CHECKING:
+    pass
+
+__all__ = ["UsageError", "VerificationError"]
+
+# Loaded on first use: `import theorems` must stay quick and must not import `estimators`.
+_HOMES: dict[str, str] = {}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'theorems' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,26 @@
+"""The `theorems` command. Each command imports its heavy machinery only when it runs."""
+
+import click
+
+from theorems.outcome import ExitCode, UsageError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            from theorems.cli.output import say
+
+            say(("error: ", "bold red"), str(error), error=True)
+            ctx.exit(ExitCode.USAGE)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="learning-theorems")
+def main() -> None:
+    """Verify the theorems of learning theory, an implementation, or a derivation.
+
+    Every command exits 0 if all holds, 1 if something is false, 2 on wrong usage and 3 if it
+    could not decide.
+    """

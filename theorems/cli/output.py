@@ -1,0 +1,48 @@
+"""Printing that every command shares."""
+
+import json
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
+from rich.text import Text
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that it cannot steer a terminal."""
+    return "".join(
+        ascii(character)[1:-1]
+        if character not in "\n\t" and unicodedata.category(character) in ("Cc", "Cf", "Cs")
+        else character
+        for character in text
+    )
+
+
+def say(*parts: str | tuple[str, str], error: bool = False) -> None:
+    """Print one line from plain parts and (text, style) parts. No part is read as markup."""
+    styled = [(part, "") if isinstance(part, str) else part for part in parts]
+    line = Text.assemble(*((printable(text), style) for text, style in styled))
+    Console(stderr=error, soft_wrap=True).print(line)
+
+
+def say_json(document: object) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+@contextmanager
+def progress(total: int | None) -> Iterator[Callable[[str, int], None]]:
+    """A transient line on standard error; yields a function of (description, number done)."""
+    console = Console(stderr=True)
+    with Progress(
+        SpinnerColumn(),
+        MofNCompleteColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=console,
+        transient=True,
+        redirect_stdout=Console().is_terminal,
+        disable=not console.is_terminal,
+    ) as display:
+        task = display.add_task("", total=total)
+        yield lambda text, done: display.update(task, description=printable(text), completed=done)
