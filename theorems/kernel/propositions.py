@@ -1,0 +1,163 @@
+"""What can be said about terms, and the conditions under which it means anything."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, TypeAlias
+
+from theorems.kernel.terms import (
+    Apply,
+    Element,
+    Node,
+    Number,
+    Operand,
+    Replacements,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+    Variable,
+    check_sorts,
+    free_in,
+    lift,
+    under_binder,
+)
+
+_OPPOSITE = {"=": "!=", "!=": "=", "<=": ">", ">": "<=", ">=": "<", "<": ">="}
+
+
+@dataclass(frozen=True, eq=False)
+class Relation(Node):
+    left: Term
+    sign: str
+    right: Term
+
+    def __post_init__(self) -> None:
+        if self.sign not in _OPPOSITE:
+            raise TypeError(f"unknown relation {self.sign!r}")
+        check_sorts(self.sign, (self.left, self.right), "rr")
+
+    def __bool__(self) -> bool:
+        raise TypeError("a relation has no truth value; write a < b < c as two relations")
+
+    @cached_property
+    def free(self) -> frozenset[Variable]:
+        return self.left.free | self.right.free
+
+    @cached_property
+    def gap(self) -> Term:
+        """The term that the relation calls zero, non-zero, non-negative or positive."""
+        return self.right - self.left if self.sign in ("<", "<=") else self.left - self.right
+
+    @property
+    def strict(self) -> bool:
+        return self.sign in ("<", ">")
+
+    @property
+    def negation(self) -> Relation:
+        return Relation(self.left, _OPPOSITE[self.sign], self.right)
+
+    def replace(self, replacements: Replacements) -> Self:
+        left, right = self.left.replace(replacements), self.right.replace(replacements)
+        return type(self)(left, self.sign, right)
+
+
+@dataclass(frozen=True, eq=False)
+class Either(Node):
+    first: Relation
+    second: Relation
+
+    @cached_property
+    def free(self) -> frozenset[Variable]:
+        return self.first.free | self.second.free
+
+    def replace(self, replacements: Replacements) -> Self:
+        return type(self)(self.first.replace(replacements), self.second.replace(replacements))
+
+
+@dataclass(frozen=True, eq=False)
+class ForAll(Node):
+    """The body holds at every integer from lower to upper. A limit of None is no limit."""
+
+    body: Proposition
+    index: Symbol
+    lower: Term | None
+    upper: Term | None
+
+    def __post_init__(self) -> None:
+        check_sorts("ForAll", (self.index, *self._limits), "s" + "i" * len(self._limits))
+
+    @property
+    def _limits(self) -> list[Term]:
+        return [limit for limit in (self.lower, self.upper) if limit is not None]
+
+    @cached_property
+    def free(self) -> frozenset[Variable]:
+        return (self.body.free - {self.index}) | free_in(self._limits)
+
+    def at(self, value: Term) -> Proposition:
+        return self.body.replace({self.index: value})
+
+    def in_range(self, value: Term) -> tuple[Relation, ...]:
+        limits = ((">=", self.lower), ("<=", self.upper))
+        return tuple(Relation(value, sign, limit) for sign, limit in limits if limit is not None)
+
+    def replace(self, replacements: Replacements) -> Self:
+        index, inner = under_binder(self.index, self.body.free, replacements)
+        lower, upper = (
+            x if x is None else x.replace(replacements) for x in (self.lower, self.upper)
+        )
+        return type(self)(self.body.replace(inner), index, lower, upper)
+
+
+Proposition: TypeAlias = Relation | Either | ForAll
+
+
+def equal(left: Operand, right: Operand) -> Relation:
+    return Relation(lift(left), "=", lift(right))
+
+
+def unequal(left: Operand, right: Operand) -> Relation:
+    return Relation(lift(left), "!=", lift(right))
+
+
+def conditions(subject: Term | Proposition) -> tuple[Proposition, ...]:
+    """What must hold for every part of the subject, as written, to be defined."""
+    return tuple(dict.fromkeys(_conditions(subject)))
+
+
+def _conditions(subject: Term | Proposition) -> Iterator[Proposition]:
+    match subject:
+        case Relation(first, _, second) | Either(first, second):
+            yield from conditions(first) + conditions(second)
+        case Sum(body, index, lower, upper) | ForAll(body, index, lower, upper):
+            yield from (
+                c for limit in (lower, upper) if limit is not None for c in conditions(limit)
+            )
+            yield from (ForAll(condition, index, lower, upper) for condition in conditions(body))
+        case Use(value=value):
+            yield from conditions(value)
+        case Element(_, args) | Apply(_, args):
+            yield from (condition for arg in args for condition in conditions(arg))
+            yield from _domain(subject)
+
+
+def _domain(term: Term) -> tuple[Proposition, ...]:
+    match term:
+        case Apply("div", (_, denominator)):
+            return (unequal(denominator, 0),)
+        case Apply("pow", (_, Number(value))) if value.denominator == 1 and value >= 0:
+            return ()
+        case Apply("pow", (base, exponent)):
+            no_pole = Either(exponent >= 0, unequal(base, 0))
+            whole = equal(Apply("whole", (exponent,)), exponent)
+            return (no_pole,) if exponent.is_integer else (no_pole, Either(base >= 0, whole))
+        case Apply("sqrt" | "factorial" | "bit", args):
+            return tuple(arg >= 0 for arg in args)
+        case Apply("log", (arg,)):
+            return (arg > 0,)
+        case Apply("whole", (arg,)):
+            return (equal(term, arg),)
+    return ()
