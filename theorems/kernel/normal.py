@@ -1,0 +1,201 @@
+"""The normal form: a polynomial with the same value as the term, whatever the variables are.
+
+It uses no hypothesis, so it cancels no quotient and counts no range of unknown length: 1/q and
+Sum(1) are atoms. Sums are shifted to start at 1, split by linearity and freed of their constant
+factors. A nest of sums with independent limits gets a canonical order and canonical indices.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, reduce
+from itertools import permutations
+from operator import and_
+
+from theorems.kernel.polynomial import (
+    Monomial,
+    Polynomial,
+    Refusal,
+    constant,
+    monomial_term,
+    order,
+    product,
+    single,
+    total,
+)
+from theorems.kernel.terms import (
+    Apply,
+    Element,
+    Number,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+    Variable,
+    fresh,
+    lift,
+)
+
+BOUND = "#"  # starts the name of every canonical index, and of no free symbol
+MAX_EXPONENT = 1000  # a higher power stays an atom
+MAX_UNROLLED = 100  # and so does a longer sum with numbers for limits
+MAX_NEST = 5  # indices whose orders are compared
+
+Nest = list[tuple[Symbol, Term]]  # indices, outermost first, each running from 1 to its term
+
+
+@lru_cache(maxsize=1 << 16)
+def normal(term: Term) -> Polynomial:
+    match term:
+        case Number(value):
+            return constant(value)
+        case Symbol(name) if not name.startswith(BOUND):
+            return _atom(term)
+        case Use():
+            return normal(term.value)
+        case Element(array, indices):
+            return _atom(Element(array, tuple(normal(index).term for index in indices)))
+        case Apply("add", args):
+            return total(map(normal, args))
+        case Apply("mul", args):
+            return product([normal(arg) for arg in args])
+        case Apply("div", (numerator, denominator)):
+            return normal(numerator) * _inverse(denominator)
+        case Apply("pow", (base, exponent)) if (k := _small_integer(exponent)) is not None:
+            return normal(base) ** k if k >= 0 else _inverse(base) ** -k
+        case Apply(function, args):
+            return _atom(_sorted_apply(function, [normal(arg).term for arg in args]))
+        case Sum():
+            return _sum(term)
+    raise Refusal(f"{term!r} has no normal form")
+
+
+def cleared(polynomial: Polynomial, denominators: Iterable[Term]) -> Polynomial:
+    """The polynomial times the powers of each q that remove the atom 1/q. No q may be zero."""
+    # A longer denominator may hold a shorter one, so it goes first.
+    for q in sorted(denominators, key=lambda q: (-len(order(q)), order(q))):
+        inverse = 1 / q
+        by_power = [(dict(m).get(inverse, 0), m, c) for m, c in polynomial]
+        highest = max((k for k, _, _ in by_power), default=0)
+        polynomial = total(
+            Polynomial((m - {(inverse, k)}, c) for k, m, c in by_power if k == power)
+            * normal(q) ** (highest - power)
+            for power in range(highest + 1)
+        )
+    return polynomial
+
+
+def _atom(term: Term) -> Polynomial:
+    return single([(term, 1)])
+
+
+def _small_integer(term: Term) -> int | None:
+    k = normal(term).constant
+    return int(k) if k is not None and k.denominator == 1 and abs(k) <= MAX_EXPONENT else None
+
+
+def _sorted_apply(function: str, args: list[Term]) -> Term:
+    symmetric = function in ("add", "mul", "delta", "min", "max")
+    return Apply(function, tuple(sorted(args, key=order) if symmetric else args))
+
+
+def _inverse(term: Term) -> Polynomial:
+    """1/(ab) = (1/a)(1/b) and 1/(a/b) = b(1/a) hold at zero too, since 1/0 is 0."""
+    match term:
+        case Use():
+            return _inverse(term.value)
+        case Apply("mul", args):
+            return product([_inverse(arg) for arg in args])
+        case Apply("div", (numerator, denominator)):
+            return _inverse(numerator) * normal(denominator)
+        case Apply("pow", (base, exponent)) if (k := _small_integer(exponent)) is not None:
+            return _inverse(base) ** k if k >= 0 else normal(base) ** -k
+    polynomial = normal(term)
+    if not polynomial:
+        return polynomial
+    common = reduce(and_, (Counter(dict(monomial)) for monomial, _ in polynomial))
+    rest = Polynomial((frozenset((Counter(dict(m)) - common).items()), c) for m, c in polynomial)
+    _, scale = max(rest, key=lambda part: order(monomial_term(part[0])))
+    factors = [_inverse_atom(atom) ** k for atom, k in common.items()]
+    if len(rest) > 1:
+        factors.append(_atom(1 / rest.scaled(1 / scale).term))
+    return product(factors).scaled(1 / scale)
+
+
+def _inverse_atom(atom: Term) -> Polynomial:
+    return _inverse(atom) if isinstance(atom, Apply) and atom.function == "div" else _atom(1 / atom)
+
+
+def _sum(term: Sum) -> Polynomial:
+    length = normal(term.upper - term.lower + 1)
+    if (size := length.constant) is not None and size <= MAX_UNROLLED:
+        values = (term.lower + k for k in range(int(size)))
+        return total(normal(term.body.replace({term.index: value})) for value in values)
+    index = fresh("?", term.free)
+    body = normal(term.body.replace({term.index: index + term.lower - 1}))
+    return total(_sum_monomial(monomial, index, length.term).scaled(c) for monomial, c in body)
+
+
+def _sum_monomial(monomial: Monomial, index: Symbol, length: Term) -> Polynomial:
+    varying = frozenset((atom, k) for atom, k in monomial if index in atom.free)
+    taken = {index, *length.free, *monomial_term(monomial).free}
+    nest: Nest = [(index, length)]
+    factors = []
+    # A factor that is itself a sum joins the nest, unless its limit depends on the nest.
+    waiting = [atom for atom, k in sorted(varying, key=lambda p: order(p[0])) for _ in range(k)]
+    while waiting:
+        factor = waiting.pop()
+        if isinstance(factor, Sum) and _may_join(factor, nest):
+            inner = fresh("?", taken)
+            taken.add(inner)
+            nest.append((inner, factor.upper))
+            waiting.extend(_factors(factor.body.replace({factor.index: inner})))
+        else:
+            factors.append(factor)
+    body = monomial_term(frozenset(Counter(factors).items()))
+    return single(monomial - varying) * _atom(_canonical_nest(body, nest, {}, 0))
+
+
+def _factors(term: Term) -> list[Term]:
+    match term:
+        case Apply("mul", args):
+            return [factor for arg in args for factor in _factors(arg)]
+        case Apply("pow", (base, Number(k))) if k.denominator == 1 and 0 < k <= MAX_EXPONENT:
+            return [base] * int(k)
+    return [term]
+
+
+def _may_join(term: Sum, nest: Nest) -> bool:
+    independent = all(index not in term.upper.free for index, _ in nest)
+    return independent and term.lower == lift(1) and len(nest) < MAX_NEST
+
+
+def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], depth: int) -> Term:
+    """The least of the orders of the nest. Its limits must not depend on its indices."""
+    levels = [Symbol(f"{BOUND}{depth + k}", integer=True) for k in range(len(nest))]
+
+    def ordered(ranges: tuple[tuple[Symbol, Term], ...]) -> Term:
+        renamed = {**names, **{old: new for (old, _), new in zip(ranges, levels, strict=True)}}
+        term = _canonical(body, renamed, depth + len(nest))
+        for (_, length), level in reversed(list(zip(ranges, levels, strict=True))):
+            term = Sum(term, level, lift(1), _canonical(length, names, depth))
+        return term
+
+    return min(map(ordered, permutations(nest)), key=order)
+
+
+def _canonical(term: Term, names: Mapping[Variable, Symbol], depth: int) -> Term:
+    """Name each index of a term in normal form after its depth, and sort what commutes."""
+    match term:
+        case Symbol():
+            return names.get(term, term)
+        case Element(array, indices):
+            return Element(array, tuple(_canonical(index, names, depth) for index in indices))
+        case Apply(function, args):
+            return _sorted_apply(function, [_canonical(arg, names, depth) for arg in args])
+        case Sum():
+            nest: Nest = []
+            while isinstance(term, Sum) and _may_join(term, nest):
+                nest.append((term.index, term.upper))
+                term = term.body
+            return _canonical_nest(term, nest, names, depth)
+    return term
