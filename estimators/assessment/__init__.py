@@ -1,0 +1,1 @@
+"""How well a learner does, and which model to choose."""

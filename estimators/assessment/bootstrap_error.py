@@ -1,0 +1,153 @@
+"""Bootstrap estimates of prediction error: out of bag, .632, .632+, and the plain accuracy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from estimators import checks
+from estimators.arithmetic import Array, Indices, Number, in_common, ratio, result
+from estimators.assessment import shortcuts
+from estimators.assessment.losses import Loss, no_information_rate
+from estimators.assessment.problem import Problem, mean_loss, pose
+from estimators.data import Data
+from estimators.draws import resamples
+from estimators.learners.protocol import Learner, predict_rows
+from estimators.parallel import Runner
+
+# The published weight: 1 - 1/e to three places.
+WEIGHT = Fraction(79, 125)
+
+
+@dataclass(frozen=True, eq=False)
+class BootstrapError:
+    """The .632 and .632+ estimates of error, and the quantities they are made of."""
+
+    training_error: Number
+    out_of_bag_error: Number
+    no_information_rate: Number
+    overfitting_rate: Number
+    point632: Number
+    point632_plus: Number
+
+
+def point632(training_error: Number, out_of_bag_error: Number) -> Number:
+    """.368 err + .632 Err1."""
+    err = checks.real(training_error, "training_error")
+    return err + WEIGHT * (checks.real(out_of_bag_error, "out_of_bag_error") - err)
+
+
+def point632_plus(
+    training_error: Number, out_of_bag_error: Number, no_information_rate: Number
+) -> Number:
+    """.368 err + .632 Err1 + (Err1' - err) .368 .632 R / (1 - .368 R).
+
+    Err1' is min(Err1, gamma), and the overfitting rate R is (Err1' - err)/(gamma - err), or 0
+    unless Err1 and gamma both exceed err. The result lies between err and Err1.
+    """
+    err = checks.real(training_error, "training_error")
+    err1 = checks.real(out_of_bag_error, "out_of_bag_error")
+    gamma = checks.real(no_information_rate, "no_information_rate")
+    damped = (1 - WEIGHT) * _overfitting_rate(err, err1, gamma)
+    return point632(err, err1) + (min(err1, gamma) - err) * WEIGHT * damped / (1 - damped)
+
+
+def bootstrap_error(
+    learner: Learner,
+    X: Data,
+    y: Data,
+    *,
+    loss: Loss = "zero-one",
+    n_resamples: int = 200,
+    rng: checks.Seed = None,
+    indices: Data = None,
+    n_jobs: int | None = None,
+    progress: bool = False,
+) -> BootstrapError:
+    """Estimate the error of a learner by fitting resamples and scoring the rows they miss.
+
+    The out-of-bag error is the mean, over rows that were ever left out, of each row's mean loss.
+    The training error and the no-information rate are those of one fit on all rows.
+    """
+    runner = Runner(n_jobs, progress)
+    problem = pose(learner, X, y, loss)
+    n = len(problem)
+    draws = resamples(n, n_resamples, rng, indices)
+    rows = np.arange(n)
+    model = problem.fit(rows)
+    fitted = predict_rows(model, problem.X, rows)
+    training_losses = problem.losses(rows, fitted)
+    predict = shortcuts.out_of_bag_predictor(problem, model) or problem.predict
+    totals, counts = np.zeros_like(training_losses), np.zeros(n, dtype=np.int64)
+    work = partial(_out_of_bag, problem, predict)
+    for missed, losses in runner.map(work, draws, draws.count, "out-of-bag error"):
+        totals = totals.astype(np.result_type(totals, losses), copy=False)
+        totals[missed] += losses
+        counts[missed] += 1
+    if not counts.any():
+        raise ValueError(
+            f"{'n_resamples' if indices is None else 'indices'} must give a resample that leaves "
+            f"a row out, got {draws.count} that each hold all {n} rows"
+        )
+    totals, times = in_common(totals[counts > 0], counts[counts > 0])
+    err, err1 = mean_loss(training_losses), mean_loss(totals / times)
+    gamma = result(no_information_rate(loss, problem.y, fitted, exact=problem.exact), "loss")
+    return BootstrapError(
+        training_error=err,
+        out_of_bag_error=err1,
+        no_information_rate=gamma,
+        overfitting_rate=_overfitting_rate(err, err1, gamma),
+        point632=point632(err, err1),
+        point632_plus=point632_plus(err, err1, gamma),
+    )
+
+
+def bootstrap_accuracy(
+    learner: Learner,
+    X: Data,
+    y: Data,
+    *,
+    n_resamples: int = 200,
+    rng: checks.Seed = None,
+    indices: Data = None,
+    n_jobs: int | None = None,
+    progress: bool = False,
+) -> Number:
+    """The mean accuracy of a fit on one resample, tested on each of the other resamples.
+
+    Resamples share rows, so this is optimistic. `bootstrap_error` is the better estimate.
+    """
+    runner = Runner(n_jobs, progress)
+    problem = pose(learner, X, y, "zero-one")
+    n = len(problem)
+    draws = resamples(n, n_resamples, rng, indices, minimum=2)
+    # Every fit against every resample, less each against its own, needs only totals by row.
+    drawn, right, own = np.zeros(n, dtype=np.int64), np.zeros(n, dtype=np.int64), 0
+    for counts, hits in runner.map(partial(_hits, problem), draws, draws.count, "accuracy"):
+        drawn += counts
+        right += hits
+        own += int(counts @ hits)
+    tests = draws.count * (draws.count - 1) * n
+    return ratio(int(drawn @ right) - own, tests, exact=problem.exact)
+
+
+def _overfitting_rate(err: Number, err1: Number, gamma: Number) -> Number:
+    err, err1, gamma = (value.item() for value in in_common(err, err1, gamma, exact=True))
+    clipped = min(err1, gamma)
+    return (clipped - err) / (gamma - err) if clipped > err else err - err
+
+
+def _out_of_bag(
+    problem: Problem, predict: Callable[[Indices, Indices], Array], train: Indices
+) -> tuple[Indices, Array]:
+    missed = np.flatnonzero(np.bincount(train, minlength=len(problem)) == 0)
+    if len(missed) == 0:
+        return missed, np.empty(0)
+    return missed, problem.losses(missed, predict(train, missed))
+
+
+def _hits(problem: Problem, train: Indices) -> tuple[Indices, Array]:
+    n = len(problem)
+    return np.bincount(train, minlength=n), problem.predict(train, np.arange(n)) == problem.y

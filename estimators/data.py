@@ -1,0 +1,205 @@
+"""Reading the caller's data: rows by position, widened, and with nothing missing."""
+
+import math
+from decimal import Decimal
+from numbers import Integral, Rational, Real
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+
+from estimators.arithmetic import Array, Indices, in_common, is_fraction, to_fractions
+from estimators.checks import must_be, show
+
+# What callers pass: a list, an array, a Series or a DataFrame.
+Data: TypeAlias = Any
+# What it becomes: an array, or still a DataFrame.
+Table: TypeAlias = Any
+
+_NUMBERS = (Real, Decimal, np.bool_)
+
+
+def is_frame(data: Data) -> bool:
+    return hasattr(data, "iloc") and data.ndim == 2
+
+
+def take(table: Table, rows: Indices) -> Table:
+    """A copy of some rows, which whoever gets it is free to change."""
+    return table.take(rows, axis=0)
+
+
+def as_table(data: Data, name: str, *, min_rows: int = 1) -> Table:
+    """The data as an array, or as a DataFrame if it is one. May share the caller's memory."""
+    table = _clean_frame(data, name) if is_frame(data) else as_array(data, name)
+    if table.ndim == 0:
+        raise TypeError(must_be(name, "a list, a dense array, a Series or a DataFrame", data))
+    if len(table) < min_rows:
+        rows = "1 row" if min_rows == 1 else f"{min_rows} rows"
+        raise ValueError(f"{name} must have at least {rows}, got {len(table)}")
+    if table.size == 0:
+        raise ValueError(f"{name} must have at least 1 column, got shape {table.shape}")
+    return table
+
+
+def as_array(data: Data, name: str) -> Array:
+    """An array of any shape: float64, int64, Fractions, or whatever else it held."""
+    if hasattr(data, "isna"):
+        _refuse_missing(np.asarray(data.isna()), data, name)
+    array = data if type(data) is np.ndarray else _convert(data, name)
+    if array.dtype == object:
+        array = _settle_objects(array, name)
+    kind = array.dtype.kind
+    if kind == "f":
+        array = array.astype(np.float64, copy=False)
+        if not (finite := np.isfinite(array)).all():
+            _refuse_missing(~finite, array, name)
+    elif kind in "iu":
+        fits = array.dtype != np.uint64 or array.max(initial=0) < 2**63
+        array = array.astype(np.int64 if fits else object, copy=False)
+    elif kind in "mM":
+        _refuse_missing(np.isnat(array), array, name)
+    elif kind == "c":
+        raise TypeError(f"{name} must hold real numbers, got {array.dtype}")
+    return array
+
+
+def as_numbers(data: Data, name: str) -> Array:
+    """An array of any shape that holds only numbers; integers are not yet floats."""
+    array = as_array(data, name)
+    if array.dtype.kind not in "bif":
+        for value in array.flat:
+            if not isinstance(value, _NUMBERS):
+                raise TypeError(f"{name} must hold numbers, got {show(value)}")
+    return array
+
+
+def as_features(X: Data, name: str = "X") -> Array:
+    """A matrix of numbers with a row per observation. A flat list is one feature."""
+    array = as_numbers(X, name)
+    if array.ndim not in (1, 2) or array.size == 0:
+        raise ValueError(
+            f"{name} must be rows by columns, with at least 1 of each, got shape {array.shape}"
+        )
+    return array.reshape(len(array), -1)
+
+
+def as_column(values: Data, name: str, n: int, *, per: str = "row of X") -> Array:
+    """One value for each of n rows, given flat or as a single column."""
+    if isinstance(values, list) and values and all(_is_compound_label(v) for v in values):
+        values = np.fromiter(values, dtype=object)
+    array = as_array(values, name)
+    if array.shape not in ((n,), (n, 1)):
+        got = len(array) if array.ndim == 1 else f"shape {array.shape}"
+        raise ValueError(f"{name} must have one value per {per} ({n}), got {got}")
+    return array.reshape(n)
+
+
+def as_weights(weights: Data, name: str, n: int, *, per: str = "row of X") -> Array:
+    """Non-negative weights with a positive sum; equal ones by default."""
+    if weights is None:
+        return np.ones(n, dtype=np.int64)
+    array = as_numbers(as_column(weights, name, n, per=per), name)
+    if array.min() < 0 or array.max() == 0:
+        raise ValueError(must_be(name, "non-negative and not all zero", array.tolist()))
+    return array
+
+
+def as_indices(indices: Data, name: str, n: int, *, ndim: int = 1) -> Indices:
+    """Positions among n rows. Negative ones and masks are refused: both hide mistakes."""
+    array = as_array(indices, name)
+    if array.ndim != ndim:
+        raise ValueError(f"{name} must be a {ndim}-D array of positions, got shape {array.shape}")
+    if array.size and array.dtype.kind != "i":
+        raise TypeError(f"{name} must hold integer positions, got {show(array.flat[0])}")
+    if array.size and not 0 <= array.min() <= array.max() < n:
+        stray = array[(array < 0) | (array >= n)][0]
+        raise ValueError(f"{name} must hold positions from 0 to {n - 1}, got {stray}")
+    return array.astype(np.intp, copy=False)
+
+
+def as_reals(data: Data, name: str) -> Array:
+    """At least one row of numbers, ready for arithmetic."""
+    (array,) = in_common(as_numbers(data, name))
+    if array.ndim == 0 or array.size == 0:
+        raise ValueError(must_be(name, "a sequence with at least 1 row", data))
+    return array
+
+
+def encode(labels: Array) -> tuple[Array, Indices]:
+    """The distinct labels, sorted if they can be, and the position of each label among them."""
+    if labels.dtype != object:
+        classes = np.unique(labels)
+        return classes, np.searchsorted(classes, labels)
+    distinct = list(dict.fromkeys(labels))
+    try:
+        ordered = sorted(distinct)
+    except TypeError:
+        ordered = sorted(distinct, key=repr)
+    classes = np.fromiter(ordered, dtype=object)
+    return classes, positions(labels, classes, "labels")
+
+
+def positions(labels: Array, classes: Array, name: str) -> Indices:
+    """Where each label stands among ``classes``."""
+    position = {label: i for i, label in enumerate(classes.tolist())}
+    try:
+        return np.fromiter(map(position.__getitem__, labels.tolist()), np.intp, len(labels))
+    except KeyError as error:
+        raise ValueError(must_be(name, f"among {show(classes.tolist())}", error.args[0])) from None
+
+
+def _is_compound_label(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) > 1
+
+
+def _convert(data: Data, name: str) -> Array:
+    is_list = isinstance(data, list | tuple)
+    # numpy would drop a mask and use the values under it.
+    for part in data if is_list else [data]:
+        if isinstance(part, np.ndarray) and np.ma.is_masked(part):
+            raise ValueError(f"{name} must have no masked values, got {show(data)}: drop them")
+    try:
+        array = np.asarray(data)
+    except ValueError:
+        raise ValueError(must_be(name, "made of rows of equal length", data)) from None
+    if is_list and array.dtype.kind in "US":
+        # numpy would turn the 1 of [1, "a"] into "1".
+        objects = np.array(data, dtype=object)
+        if not all(isinstance(value, str | bytes) for value in objects.flat):
+            return objects
+    return array
+
+
+def _settle_objects(array: Array, name: str) -> Array:
+    """Give numbers held as objects a single type."""
+    samples = {type(value): value for value in array.flat}.values()
+    if not samples:
+        return array
+    if all(isinstance(value, Integral) for value in samples):
+        fits = all(-(2**63) <= value < 2**63 for value in array.flat)
+        return array.astype(np.int64) if fits else array
+    if all(isinstance(value, Rational) for value in samples):
+        return array if all(map(is_fraction, samples)) else to_fractions(array)
+    if all(isinstance(value, _NUMBERS) for value in samples):
+        return array.astype(np.float64)
+    missing = [v is None or (isinstance(v, float) and not math.isfinite(v)) for v in array.flat]
+    _refuse_missing(np.reshape(missing, array.shape), array, name)
+    return array
+
+
+def _clean_frame(frame: Table, name: str) -> Table:
+    _refuse_missing(np.asarray(frame.isna() | frame.isin([np.inf, -np.inf])), frame, name)
+    frame = frame.copy(deep=False)
+    for j, dtype in enumerate(frame.dtypes):
+        if dtype.kind in "fiu" and getattr(dtype, "itemsize", 8) < 8:
+            frame.isetitem(j, frame.iloc[:, j].astype("float64" if dtype.kind == "f" else "int64"))
+    return frame
+
+
+def _refuse_missing(missing: Array, data: Data, name: str) -> None:
+    if missing.any():
+        _refuse_at(tuple(np.argwhere(missing)[0]), np.asarray(data), name)
+
+
+def _refuse_at(position: tuple[int, ...], array: Array, name: str) -> NoReturn:
+    where = f" in row {position[0]}" if position else ""
+    raise ValueError(f"{name} must be finite and not missing, got {array[position]}{where}")

@@ -1,0 +1,1 @@
+"""Small learners whose every step can be inspected."""

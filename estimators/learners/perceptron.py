@@ -1,0 +1,181 @@
+"""The online perceptron, and the pocket algorithm that keeps its best weights."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from estimators import checks
+from estimators.arithmetic import Array, Indices, Number
+from estimators.data import Data
+from estimators.learners.hyperplane import Hyperplane, Schedule, Training
+
+_LONGEST_LOOK = 4096
+
+
+class _Walk:
+    """The weights as the online rule moves them, with the row and step of each update."""
+
+    def __init__(self, training: Training, rng: "np.random.Generator | None", t: int = 0) -> None:
+        self.training, self.rng, self.t = training, rng, t
+        self.weights = training.start.copy()
+        self.rows: list[int] = []
+        self.steps: list[Number] = []
+
+    def epoch(self) -> Iterator[None]:
+        """Present every row once, pausing after each update.
+
+        The weights stand still between mistakes, so a stretch of rows can be scored at once.
+        Its length follows the distance between mistakes; it has no effect on the result.
+        """
+        samples = self.training.samples
+        n = len(samples)
+        order = None if self.rng is None else self.rng.permutation(n)
+        shortest = 1 if self.weights.dtype == object else 32
+        position, length = 0, shortest
+        while position < n:
+            ahead = slice(position, position + length)
+            right = samples.margins(self.weights, ahead if order is None else order[ahead]) > 0
+            first = int(right.argmin())
+            if right[first]:
+                position += length
+                length = min(2 * length, _LONGEST_LOOK)
+                continue
+            position += first
+            self._update(position if order is None else int(order[position]))
+            position += 1
+            length = max(shortest, length // 2)
+            yield
+
+    def run_epoch(self) -> int:
+        """Present every row once, and count the updates."""
+        return sum(1 for _ in self.epoch())
+
+    def _update(self, row: int) -> None:
+        samples, d = self.training.samples, self.training.samples.X.shape[1]
+        self.t += 1
+        step = self.training.step(self.t)
+        signed_step = step * samples.signs[row]
+        self.weights[:d] += signed_step * samples.X[row]
+        if samples.has_intercept:
+            self.weights[d] += signed_step
+        self.rows.append(row)
+        self.steps.append(step)
+
+
+class _Online(Hyperplane):
+    shuffle: bool
+    rng: checks.Seed
+
+    @property
+    def weight_path_(self) -> Array:
+        """The start, then the weights after each update: a row each, the intercept last."""
+        self._check_fitted()
+        moves = self._vectors[self._vector_of_update] * self.steps_[:, np.newaxis]
+        return np.cumsum(np.vstack([self._origin, moves]), axis=0)
+
+    def _walk(self, training: Training) -> _Walk:
+        rng = checks.generator(self.rng)
+        return _Walk(training, rng if checks.flag(self.shuffle, "shuffle") else None)
+
+    def _keep_walk(self, X: Data, walk: _Walk, weights: Array) -> None:
+        self.update_rows_: Indices = np.array(walk.rows, dtype=np.intp)
+        # Each row that caused an update is stored once, which is enough to rebuild the path.
+        used, self._vector_of_update = np.unique(self.update_rows_, return_inverse=True)
+        self._vectors = walk.training.samples.vectors(used)
+        self._origin = walk.training.start
+        self._keep(X, walk.training, weights, walk.steps)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Perceptron(_Online):
+    """The online perceptron: at each row with w.z <= 0, add a step times z to w.
+
+    z is the row, with a 1 appended if ``fit_intercept``, times its sign: +1 for the larger class.
+    Update t has the step ``learning_rate`` times 1 (``schedule="constant"``), 1/t ("inverse") or
+    ``schedule(t)``. Naming the two ``classes`` allows training data that shows only one.
+
+    Fitted: ``coef_``, ``intercept_``, ``classes_``, ``converged_`` (no row is a mistake),
+    ``n_epochs_``, ``n_updates_``, and the record ``update_rows_``, ``steps_``, ``weight_path_``.
+    """
+
+    max_epochs: int = 1000
+    shuffle: bool = False
+    rng: checks.Seed = None
+    learning_rate: Number = 1
+    schedule: Schedule = "constant"
+    fit_intercept: bool = True
+    classes: Data = None
+
+    def fit(self, X: Data, y: Data, *, coef_init: Data = None, intercept_init: Number = 0) -> Self:
+        """Train from the given weights, or zero, until no mistake is left; warn if one is."""
+        limit = checks.integer(self.max_epochs, "max_epochs")
+        walk = self._walk(self._training(X, y, coef_init, intercept_init, self.classes))
+        self._train(X, walk, limit)
+        if not self.converged_:
+            self._warn_unconverged(limit)
+        return self
+
+    def partial_fit(self, X: Data, y: Data, classes: Data = None) -> Self:
+        """One more epoch, on these rows. The counts and the record then cover this call alone."""
+        if self.__sklearn_is_fitted__():
+            self._features(X)
+            training = self._training(X, y, self.coef_, self.intercept_, self.classes_)
+            walk = _Walk(training, *self._resume)
+        else:
+            classes = self.classes if classes is None else classes
+            walk = self._walk(self._training(X, y, None, 0, classes))
+        self._train(X, walk, 1)
+        return self
+
+    def _train(self, X: Data, walk: _Walk, limit: int) -> None:
+        epochs, clean = 0, False
+        while epochs < limit and not clean:
+            epochs, clean = epochs + 1, walk.run_epoch() == 0
+        self.n_epochs_ = epochs
+        self.converged_ = clean or len(walk.training.samples.mistakes(walk.weights)) == 0
+        self._resume: tuple[np.random.Generator | None, int] = walk.rng, walk.t
+        self._keep_walk(X, walk, walk.weights)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Pocket(_Online):
+    """An online `Perceptron` that keeps the first weights with the fewest training mistakes.
+
+    It is meant for data that no plane separates, so stopping at ``max_updates`` is no cause for
+    a warning. Rows are shuffled by default: in a fixed order the weights can cycle for ever.
+
+    Fitted: as `Perceptron`, without ``n_epochs_``. ``coef_`` and ``intercept_`` are the pocket's,
+    ``n_errors_`` counts their mistakes (ties included), and ``n_errors_path_`` is that stored
+    count at the start and after each update. ``weight_path_`` is the perceptron's own.
+    """
+
+    max_updates: int = 1000
+    shuffle: bool = True
+    rng: checks.Seed = None
+    learning_rate: Number = 1
+    schedule: Schedule = "constant"
+    fit_intercept: bool = True
+    classes: Data = None
+
+    def fit(self, X: Data, y: Data, *, coef_init: Data = None, intercept_init: Number = 0) -> Self:
+        """Train from the given weights, or zero, until no mistake or no update is left."""
+        limit = checks.integer(self.max_updates, "max_updates", minimum=0)
+        training = self._training(X, y, coef_init, intercept_init, self.classes)
+        walk = self._walk(training)
+        best, stored = training.start, [len(training.samples.mistakes(training.start))]
+        # While the pocket has a mistake so have the current weights, and each epoch updates.
+        updates = itertools.chain.from_iterable(walk.epoch() for _ in itertools.count())
+        while stored[-1] > 0 and walk.t < limit:
+            next(updates)
+            errors = len(training.samples.mistakes(walk.weights))
+            if errors < stored[-1]:
+                best = walk.weights.copy()
+            stored.append(min(errors, stored[-1]))
+        self.n_errors_ = stored[-1]
+        self.n_errors_path_ = np.array(stored)
+        self.converged_ = self.n_errors_ == 0
+        self._keep_walk(X, walk, best)
+        return self

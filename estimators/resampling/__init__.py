@@ -1,0 +1,1 @@
+"""The bias and variance of a statistic, from the data alone."""

@@ -1,0 +1,97 @@
+"""The ideal bootstrap: the limit of infinitely many resamples, by listing them all."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimators.arithmetic import Array, Indices, Value, frozen, like, result, square_root
+from estimators.data import Data, as_table
+from estimators.parallel import Runner
+from estimators.resampling.sample import Sample, Statistic, observe
+
+MAX_ROWS = 10  # 92,378 multisets
+MAX_ROWS_IN_ORDER = 7  # 823,543 sequences
+
+
+@dataclass(frozen=True, eq=False)
+class IdealEstimate:
+    """The moments of a statistic over all n^n equally likely resamples."""
+
+    observed: Value
+    replicate_mean: Value
+    bias: Value
+    corrected: Value
+    variance: Value
+    standard_error: Value
+
+
+def ideal_bootstrap(
+    data: Data, statistic: Statistic, *, n_jobs: int | None = None, progress: bool = False
+) -> IdealEstimate:
+    """What `bootstrap` tends to as ``n_resamples`` grows, for at most 10 rows.
+
+    Each multiset of rows is evaluated, in order and once shuffled, and weighted by its number of
+    arrangements. If shuffling changes a value, every arrangement is evaluated instead, which is
+    refused beyond 7 rows.
+    """
+    runner = Runner(n_jobs, progress)
+    table = as_table(data, "data")
+    n = len(table)
+    if n > MAX_ROWS:
+        raise ValueError(
+            f"data must have at most {MAX_ROWS} rows for the ideal bootstrap, got {n}: "
+            "use bootstrap"
+        )
+    sample = observe(table, statistic)
+    multisets = np.array(list(itertools.combinations_with_replacement(range(n), n)))
+    observed, values = _evaluate(sample, multisets, runner)
+    _, shuffled = _evaluate(sample, np.random.default_rng(0).permuted(multisets, axis=1), runner)
+    if _agree(values, shuffled):
+        counts = _arrangements(multisets)
+    elif n <= MAX_ROWS_IN_ORDER:
+        observed, values = _evaluate(sample, np.indices((n,) * n).reshape(n, -1).T, runner)
+        counts = np.ones(len(values), dtype=np.int64)
+    else:
+        raise ValueError(
+            f"data must have at most {MAX_ROWS_IN_ORDER} rows for the ideal bootstrap of a "
+            f"statistic that depends on their order, got {n}: use bootstrap"
+        )
+    weights = like(counts, values).reshape(-1, *[1] * (values.ndim - 1))
+    shifts = values - observed
+    bias = (weights * shifts).sum(axis=0) / n**n
+    variance = result((weights * (shifts - bias) ** 2).sum(axis=0) / n**n, "variance")
+    return IdealEstimate(
+        observed=frozen(observed),
+        replicate_mean=frozen(observed + bias),
+        bias=frozen(bias),
+        corrected=frozen(observed - bias),
+        variance=variance,
+        standard_error=square_root(variance),
+    )
+
+
+def _evaluate(sample: Sample, draws: Indices, runner: Runner) -> tuple[Value, Array]:
+    blocks = [draws[start : start + 256] for start in range(0, len(draws), 256)]
+    return sample.with_observed(
+        runner.map(sample.on_resamples, blocks, len(blocks), "ideal bootstrap")
+    )
+
+
+def _agree(first: Array, second: Array) -> bool:
+    """Equal, or for floats no further apart than the order of a summation explains."""
+    if first.dtype == object:
+        return bool((first == second).all())
+    slack = 1e-9 * np.ptp(first, axis=0) + 1e-14 * np.abs(first).max(axis=0)
+    return bool((np.abs(first - second) <= slack).all())
+
+
+def _arrangements(multisets: Indices) -> Array:
+    """The multinomial coefficient of each row."""
+    n = multisets.shape[1]
+    factorials = np.array([math.factorial(k) for k in range(n + 1)])
+    counts = np.full(len(multisets), factorials[n])
+    for row in range(n):
+        counts //= factorials[(multisets == row).sum(axis=1)]
+    return counts
