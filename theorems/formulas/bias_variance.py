@@ -1,4 +1,4 @@
-"""Squared loss, split up: `prediction[b, i]` is round b of B at point i of m, against `truth[i]`."""
+"""Squared loss against `truth[i]`, where `prediction[b, i]` is round b of B at point i of m."""
 
 from theorems.formulas.notation import arrays, define, integers, mean_over
 

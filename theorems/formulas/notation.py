@@ -1,7 +1,5 @@
 """Short ways to write terms and propositions."""
 
-from __future__ import annotations
-
 from theorems.kernel.propositions import ForAll, Proposition, equal, unequal
 from theorems.kernel.terms import Array, Definition, Operand, Sum, Symbol, Term, apply, lift
 

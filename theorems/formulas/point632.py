@@ -1,4 +1,4 @@
-"""The .632 rules, from the errors `err` (training), `Err1` (out of bag), `gamma` (no information)."""
+"""The .632 rules, from `err` (training), `Err1` (out of bag) and `gamma` (no information)."""
 
 from fractions import Fraction
 

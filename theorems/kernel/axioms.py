@@ -34,7 +34,7 @@ _AXIOMS: dict[str, tuple[Relation, ...]] = {
     "abs": (equal(apply("abs", a), a * step(a) - a * (1 - step(a))),),
     "max": (equal(apply("max", a, b), b + (a - b) * step(a - b)),),
     "min": (equal(apply("min", a, b), a - (a - b) * step(a - b)),),
-    "whole": (equal(whole(k), k),),
+    "whole": (equal(a, k), equal(whole(a), k)),
     # Recursion equations. The normal form knows that a**0 is 1.
     "power-successor": (k >= 0, equal(a ** (k + 1), a * a**k)),
     "power-negative": (equal(a**-k, 1 / a**k),),

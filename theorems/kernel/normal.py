@@ -174,7 +174,8 @@ def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], de
     levels = [Symbol(f"{BOUND}{depth + k}", integer=True) for k in range(len(nest))]
 
     def ordered(ranges: tuple[tuple[Symbol, Term], ...]) -> Term:
-        renamed = {**names, **{old: new for (old, _), new in zip(ranges, levels, strict=True)}}
+        renamed = dict(names)
+        renamed.update(zip((index for index, _ in ranges), levels, strict=True))
         term = _canonical(body, renamed, depth + len(nest))
         for (_, length), level in reversed(list(zip(ranges, levels, strict=True))):
             term = Sum(term, level, lift(1), _canonical(length, names, depth))

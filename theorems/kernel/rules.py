@@ -7,7 +7,7 @@ the hypotheses of its premises, less those that it is shown to discharge.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NoReturn, TypeVar, final
+from typing import TypeVar, final
 
 from theorems.kernel.axioms import AXIOMS
 from theorems.kernel.normal import cleared, normal
@@ -25,7 +25,7 @@ class Theorem:
     conclusion: Proposition
     axioms: frozenset[str]
 
-    def __init__(self) -> NoReturn:
+    def __init__(self) -> None:
         raise TypeError("only the kernel's rules make a theorem")
 
 
@@ -79,7 +79,7 @@ def combine(
     slack: Fraction | int = 0,
     nonzero: Sequence[Theorem] = (),
 ) -> Theorem:
-    """|- goal, if its gap is, in normal form, `slack` plus the sum of weight times gap of each part.
+    """|- goal, if in normal form its gap is `slack` plus each part's weight times its gap.
 
     An equation may have any term for its weight; an inequality needs a number >= 0. The facts
     q != 0 in `nonzero` let the comparison clear those denominators.

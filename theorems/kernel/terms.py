@@ -12,17 +12,15 @@ from typing import TYPE_CHECKING, TypeAlias
 if TYPE_CHECKING:
     from theorems.kernel.propositions import Relation
 
-Operand: TypeAlias = "Term | int | Fraction"
-Variable: TypeAlias = "Symbol | Array"
-Replacements: TypeAlias = "Mapping[Variable, Term | Definition]"
-
 # The arguments of each function: r is any real term, i an integer one. `add` and `mul` take any
 # number of reals. step(x) is 1 for x >= 0, else 0; delta(x, y) is 1 for x = y, else 0; whole(x)
 # is x, used as an integer; bit(k, j) is the digit of 2**j in k.
 SIGNATURES = {
     **dict.fromkeys(("step", "abs", "whole", "sqrt", "exp", "log"), "r"),
     **dict.fromkeys(("div", "pow", "delta", "min", "max"), "rr"),
-    **{"factorial": "i", "binomial": "ri", "bit": "ii"},
+    "factorial": "i",
+    "binomial": "ri",
+    "bit": "ii",
 }
 
 
@@ -254,6 +252,11 @@ class Use(Term):
     def value(self) -> Term:
         definition = self.definition
         return definition.body.replace(dict(zip(definition.parameters, self.args, strict=True)))
+
+
+Operand: TypeAlias = Term | int | Fraction
+Variable: TypeAlias = Symbol | Array
+Replacements: TypeAlias = Mapping[Variable, Term | Definition]
 
 
 def lift(operand: object) -> Term:

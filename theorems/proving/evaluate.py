@@ -40,39 +40,41 @@ class Irrational(ArithmeticError):
 
 def exact(function: str, args: Sequence[Fraction]) -> Fraction:
     """Apply one function of the language in exact arithmetic."""
-    match function, *args:
-        case "add", *_:
-            return sum(args, Fraction(0))
-        case "mul", *_:
-            return math.prod(args, start=Fraction(1))
-        case "div", x, y if y != 0:
+    if function == "add":
+        return sum(args, Fraction(0))
+    x, y = args[0], args[-1]
+    match function:
+        case "mul":
+            return math.prod(args[1:], start=x)
+        case "div" if y != 0:
             return x / y
-        case "pow", x, y if (x != 0 or y >= 0) and (x >= 0 or y.denominator == 1):
+        case "pow" if (x != 0 or y >= 0) and (x >= 0 or y.denominator == 1):
             return _root(x, y.denominator) ** y.numerator
-        case "step", x:
+        case "step":
             return Fraction(x >= 0)
-        case "delta", x, y:
+        case "delta":
             return Fraction(x == y)
-        case "abs", x:
+        case "abs":
             return abs(x)
-        case "min" | "max", x, y:
-            return min(x, y) if function == "min" else max(x, y)
-        case "whole", x if x.denominator == 1:
+        case "min":
+            return min(x, y)
+        case "max":
+            return max(x, y)
+        case "whole" if x.denominator == 1:
             return x
-        case "factorial", k if k >= 0:
-            return Fraction(math.factorial(int(k)))
-        case "binomial", x, k:
-            falling = math.prod((x - j for j in range(int(k))), start=Fraction(k >= 0))
-            return falling / math.factorial(max(int(k), 0))
-        case "bit", k, j if k >= 0 and j >= 0:
-            return Fraction(int(k) >> int(j) & 1)
-        case "sqrt", x if x >= 0:
+        case "factorial" if x >= 0:
+            return Fraction(math.factorial(int(x)))
+        case "binomial":
+            return math.prod(((x - j) / (j + 1) for j in range(int(y))), start=Fraction(y >= 0))
+        case "bit" if x >= 0 and y >= 0:
+            return Fraction(int(x) >> int(y) & 1)
+        case "sqrt" if x >= 0:
             return _root(x, 2)
-        case "exp", 0:
+        case "exp" if x == 0:
             return Fraction(1)
-        case "log", 1:
+        case "log" if x == 1:
             return Fraction(0)
-        case "exp" | "log", x if function == "exp" or x > 0:
+        case "exp" | "log" if function == "exp" or x > 0:
             raise Irrational(f"{function}({x}) is irrational")
     raise Undefined(f"{function}({', '.join(map(str, args))}) is undefined")
 

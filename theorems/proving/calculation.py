@@ -1,0 +1,255 @@
+"""Proofs written as a student would: labelled steps, each checked by the kernel.
+
+Every step may use the hypotheses in scope and the facts that it is handed, and nothing else. The
+reason beside it is commentary for the reader; the kernel checks the mathematics.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from theorems.kernel import rules
+from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Definition, Operand, Term, lift
+from theorems.proving.context import Context
+from theorems.proving.derived import instance
+from theorems.proving.printing import text
+from theorems.proving.prover import leftover, prove
+from theorems.proving.transcript import Block, Chain, Line, Link, Step
+
+Library = Callable[[str], Theorem | None]
+
+
+class Stuck(Exception):
+    """A step was not proved. That says nothing about whether it is true."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A statement with its script: a claim's proof, or a lemma that claims share."""
+
+    name: str
+    hypotheses: Sequence[Proposition]
+    conclusions: Sequence[Proposition]
+    script: Callable[[Proof], object]
+    library: Library
+
+    @cached_property
+    def checked(self) -> Checked:
+        """Run the script. Raises `Stuck` unless the kernel establishes every conclusion."""
+        proof = Proof(Context(self.library).assuming(*self.hypotheses))
+        self.script(proof)
+        theorems = []
+        for conclusion in self.conclusions:
+            proofs = [proof.close(conclusion), *map(proof.defined, conditions(conclusion))]
+            theorems.append(rules.establish(self.hypotheses, conclusion, proofs))
+        return Checked(tuple(theorems), tuple(proof.lines), tuple(dict.fromkeys(proof.cited)))
+
+
+@dataclass(frozen=True)
+class Checked:
+    theorems: tuple[Theorem, ...]
+    lines: tuple[Line, ...]
+    cited: tuple[Result, ...]
+
+
+@dataclass(frozen=True)
+class Move:
+    """One line of a chain."""
+
+    sign: str
+    term: Term
+    reason: str
+    facts: tuple[Theorem, ...]
+
+
+def equals(term: Operand, reason: str, *facts: Theorem) -> Move:
+    return Move("=", lift(term), reason, facts)
+
+
+def at_most(term: Operand, reason: str, *facts: Theorem) -> Move:
+    return Move("<=", lift(term), reason, facts)
+
+
+def at_least(term: Operand, reason: str, *facts: Theorem) -> Move:
+    return Move(">=", lift(term), reason, facts)
+
+
+def below(term: Operand, reason: str, *facts: Theorem) -> Move:
+    return Move("<", lift(term), reason, facts)
+
+
+def above(term: Operand, reason: str, *facts: Theorem) -> Move:
+    return Move(">", lift(term), reason, facts)
+
+
+@dataclass
+class Proof:
+    context: Context
+    cited: list[Result] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    derived: list[Theorem] = field(default_factory=list)
+
+    def have(self, goal: Proposition, reason: str, *facts: Theorem) -> Theorem:
+        """One step."""
+        return self._record(self._prove(goal, reason, facts), reason)
+
+    def chain(self, start: Operand, *moves: Move) -> Theorem:
+        """A calculation; gives the relation between its first and last terms."""
+        terms = [lift(start), *(move.term for move in moves)]
+        steps = [
+            self._prove(Relation(before, move.sign, move.term), move.reason, move.facts)
+            for before, move in zip(terms, moves, strict=False)
+        ]
+        signs = {move.sign for move in moves}
+        sign = next(each for each in ("<", ">", "<=", ">=", "=") if each in signs)
+        weights = [-1 if move.sign == "=" and "<" in sign else 1 for move in moves]
+        goal = Relation(terms[0], sign, terms[-1])
+        self.derived.append(rules.combine(goal, list(zip(weights, steps, strict=True))))
+        self.lines.append(Chain(terms[0], tuple(Link(m.sign, m.term, m.reason) for m in moves)))
+        return self.derived[-1]
+
+    def use(
+        self,
+        source: str | Result,
+        reason: str,
+        *facts: Theorem,
+        part: int = 0,
+        **values: Operand | Definition,
+    ) -> Theorem:
+        """An axiom or lemma by name, or a conclusion of another result, at the given values.
+
+        A symbol takes a term and an array a definition. The source's hypotheses must follow.
+        """
+        if isinstance(source, Result):
+            theorem: Theorem | None = source.checked.theorems[part]
+            self.cited.append(source)
+        else:
+            theorem = self.context.library(source)
+        if theorem is None:
+            raise Stuck(f"step {reason!r}: there is no axiom or lemma {source!r}")
+        return self.apply(instance(theorem, values), reason, *facts)
+
+    def apply(self, theorem: Theorem, reason: str, *facts: Theorem) -> Theorem:
+        """The result of a kernel rule, such as `split_sum`, once its hypotheses are proved."""
+        premises = [self._prove(hypothesis, reason, facts) for hypothesis in theorem.hypotheses]
+        return self._record(rules.cut(theorem, premises), reason)
+
+    def at(self, fact: Theorem | Proposition, *values: Operand) -> Theorem:
+        """A quantified fact or hypothesis at given indices, outermost first. It adds no line."""
+        theorem = fact if isinstance(fact, Theorem) else self._prove(fact, "a hypothesis", ())
+        for value in values:
+            special = rules.specialise(theorem, lift(value))
+            ranges = special.hypotheses - theorem.hypotheses
+            theorem = rules.cut(
+                special, [self._prove(r, "an index is in range", ()) for r in ranges]
+            )
+        return theorem
+
+    @contextmanager
+    def for_each(self, goal: Proposition, reason: str) -> Iterator[Subproof]:
+        """Prove a quantified goal at arbitrary indices. The block is `.body`."""
+        layers, context = [], self.context
+        while isinstance(goal, ForAll):
+            index, context = context.entering(goal)
+            layers.append((goal, index))
+            goal = goal.at(index)
+        subproof = Subproof([self._within(context)])
+        yield subproof
+        theorem = subproof.body.close(goal)
+        for quantified, index in reversed(layers):
+            theorem = rules.generalise(quantified, index, theorem)
+        self._finish(
+            subproof, theorem, Block(reason, theorem.conclusion, (), tuple(subproof.body.lines))
+        )
+
+    @contextmanager
+    def induction(self, goal: Proposition, reason: str) -> Iterator[Subproof]:
+        """Induction on the goal's outermost index. The blocks are `.base` and `.step`."""
+        assert isinstance(goal, ForAll) and goal.lower is not None
+        k = self.context.fresh(goal.index.name, goal)
+        in_step = (k >= goal.lower, *goal.in_range(k + 1)[1:], goal.at(k))
+        base = self._within(self.context.assuming(*goal.in_range(goal.lower)[1:]))
+        step = self._within(self.context.assuming(*in_step))
+        subproof = Subproof([base, step])
+        yield subproof
+        first, later = goal.at(goal.lower), goal.at(k + 1)
+        theorem = rules.induction(
+            goal, k, base.close(first, say=False), step.close(later, say=False)
+        )
+        blocks = (
+            Block("Start.", first, (), tuple(base.lines)),
+            Block("Step.", later, in_step, tuple(step.lines)),
+        )
+        self._finish(subproof, theorem, Block(reason, goal, (), blocks))
+
+    @contextmanager
+    def cases(self, goal: Proposition, test: Relation, reason: str) -> Iterator[Subproof]:
+        """Prove the goal if the test holds and if not. The blocks are `.if_so` and `.if_not`."""
+        tests = test, test.negation
+        subproof = Subproof([self._within(self.context.assuming(each)) for each in tests])
+        yield subproof
+        theorem = rules.cases(test, *(block.close(goal) for block in subproof.blocks))
+        blocks = tuple(
+            Block("Case.", None, (each,), tuple(block.lines))
+            for each, block in zip(tests, subproof.blocks, strict=True)
+        )
+        self._finish(subproof, theorem, Block(reason, goal, (), blocks))
+
+    def close(self, goal: Proposition, *, say: bool = True) -> Theorem:
+        """The goal from the steps so far: from one of them if possible, else from all."""
+        for theorem in self.derived:
+            if theorem.conclusion == goal:
+                return theorem
+        latest = (prove(self.context.given(each), goal, 0) for each in reversed(self.derived))
+        theorem = next(filter(None, latest), None) or self._prove(goal, "conclusion", self.derived)
+        if say:
+            self.lines.append(Step(goal, "by the above" if self.derived else "by the hypotheses"))
+        return theorem
+
+    def defined(self, condition: Proposition) -> Theorem:
+        reason = "the statement is defined"
+        return prove(self.context, condition) or self._prove(condition, reason, self.derived)
+
+    def _prove(self, goal: Proposition, reason: str, facts: Sequence[Theorem]) -> Theorem:
+        context = self.context.given(*facts)
+        if (theorem := prove(context, goal)) is None:
+            rest = leftover(context, goal)
+            raise Stuck(f"step {reason!r}: cannot show {text(goal)}; left over: {text(rest)}")
+        return theorem
+
+    def _record(self, theorem: Theorem, reason: str) -> Theorem:
+        self.derived.append(theorem)
+        self.lines.append(Step(theorem.conclusion, reason))
+        return theorem
+
+    def _within(self, context: Context) -> Proof:
+        return Proof(context, self.cited)
+
+    def _finish(self, subproof: Subproof, theorem: Theorem, block: Block) -> None:
+        subproof.theorem = theorem
+        self.derived.append(theorem)
+        self.lines.append(block)
+
+
+@dataclass
+class Subproof:
+    """Its blocks are filled inside a `with`; afterwards `.theorem` is what they proved."""
+
+    blocks: list[Proof]
+    theorem: Theorem = field(init=False)
+
+    @property
+    def body(self) -> Proof:
+        return self.blocks[0]
+
+    @property
+    def step(self) -> Proof:
+        return self.blocks[1]
+
+    base = if_so = body
+    if_not = step

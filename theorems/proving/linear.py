@@ -1,0 +1,156 @@
+"""Linear arithmetic, with each monomial as an unknown."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from theorems.kernel import rules
+from theorems.kernel.normal import cleared, normal
+from theorems.kernel.polynomial import (
+    UNIT,
+    Polynomial,
+    constant,
+    monomial_term,
+    order,
+    single,
+    total,
+)
+from theorems.kernel.propositions import Relation, equal
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Symbol, lift
+from theorems.proving.context import Context, remembered
+from theorems.proving.derived import applied, by_denial, relation, restated
+from theorems.proving.simplex import mixture
+
+_ABSURD = lift(0) > 0
+_STRICTNESS = "strictness"
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """`gap sign 0`. Most facts are never used, so the kernel is asked only for those that are."""
+
+    gap: Polynomial
+    sign: str  # =, !=, >= or >
+    derive: Callable[[], Theorem]  # any relation with this gap
+
+    @cached_property
+    def theorem(self) -> Theorem:
+        return self.derive()
+
+    @property
+    def strict(self) -> bool:
+        return self.sign == ">"
+
+    def compared_with_zero(self, *, weaken: bool = False) -> Theorem:
+        return restated(
+            Relation(self.gap.term, ">=" if weaken else self.sign, lift(0)), self.theorem
+        )
+
+
+def fact(theorem: Theorem) -> Fact:
+    stated = relation(theorem)
+    return Fact(normal(stated.gap), stated.sign.replace("<", ">"), lambda: theorem)
+
+
+def product(first: Fact, second: Fact) -> Fact:
+    """Of two inequalities."""
+    strict = first.strict and second.strict
+
+    def derive() -> Theorem:
+        premises = (each.compared_with_zero(weaken=not strict) for each in (first, second))
+        name = "product-positive" if strict else "product-nonnegative"
+        return applied(name, *premises, a=first.gap.term, b=second.gap.term)
+
+    return Fact(first.gap * second.gap, ">" if strict else ">=", derive)
+
+
+def tightened(known: Fact) -> Fact:
+    """An inequality between integers, rounded: 2k > 1 becomes k >= 1."""
+    varying = Polynomial(part for part in known.gap if part[0])
+    if ">" not in known.sign or not varying or not all(a.is_integer for a in varying.atoms):
+        return known
+    scale = Fraction(
+        math.lcm(*(c.denominator for _, c in varying)), math.gcd(*(c.numerator for _, c in varying))
+    )
+    limit = -known.gap[UNIT] * scale
+    if limit.denominator == 1 and not known.strict:
+        return known
+    whole, below = varying.scaled(scale), math.floor(limit)
+
+    def derive() -> Theorem:
+        above = rules.combine(whole.term > below, [(scale, known.theorem)], slack=limit - below)
+        return applied("integers-are-discrete", above, k=whole.term, m=below)
+
+    return Fact(whole - constant(below + 1), ">=", derive)
+
+
+@remembered
+def ground_facts(context: Context) -> tuple[Fact, ...]:
+    inherited = ground_facts(context.parent) if context.parent else ()
+    own = (tightened(fact(t)) for t in context.added if isinstance(t.conclusion, Relation))
+    return (*inherited, *own)
+
+
+def follows(
+    goal: Relation, facts: Sequence[Fact], nonzero: Sequence[Theorem] = ()
+) -> Theorem | None:
+    """Prove the goal by showing that its denial contradicts a linear mix of the facts."""
+    if goal.sign == "=":
+        above = follows(goal.left >= goal.right, facts, nonzero)
+        below = above and follows(goal.left <= goal.right, facts, nonzero)
+        if above is None or below is None:
+            return None
+        return applied("antisymmetry", above, below, a=goal.left, b=goal.right)
+    facts = [*facts, tightened(fact(rules.assume(goal.negation)))]
+    absurd = _inconsistency(facts, nonzero)
+    if absurd:
+        return by_denial(goal, rules.contradiction(goal, absurd, restated(_ABSURD.negation)))
+    usable = [each for each in facts if each.sign != "!="]
+    for different in (each for each in facts if each.sign == "!="):
+        if same := follows(equal(different.gap.term, 0), usable, nonzero):
+            denial = restated(relation(different.theorem).negation, same)
+            return by_denial(goal, rules.contradiction(goal, different.theorem, denial))
+    return None
+
+
+def _inconsistency(facts: Sequence[Fact], nonzero: Sequence[Theorem]) -> Theorem | None:
+    """0 > 0, as a mix of the facts and of 1 > 0 in which something strict takes part."""
+    one = Fact(constant(1), ">", lambda: rules.combine(lift(1) > 0, slack=1))
+    usable = [one, *(each for each in facts if each.sign != "!=")]
+    gaps = _over_one_denominator([each.gap for each in usable], nonzero)
+    signed = [
+        (k, way) for k, each in enumerate(usable) for way in (1, -1) if way > 0 or each.sign == "="
+    ]
+    columns: list[dict[Hashable, Fraction]] = []
+    for k, way in signed:
+        columns.append({monomial: c if way > 0 else -c for monomial, c in gaps[k]})
+        if usable[k].strict:
+            columns[-1][_STRICTNESS] = Fraction(1)
+    if (weights := mixture(columns, _STRICTNESS)) is None:
+        return None
+    parts = [(signed[j][1] * w, usable[signed[j][0]].theorem) for j, w in weights.items()]
+    return rules.combine(_ABSURD, parts, nonzero=nonzero)
+
+
+def _over_one_denominator(gaps: list[Polynomial], nonzero: Sequence[Theorem]) -> list[Polynomial]:
+    if not nonzero:
+        return gaps
+    tags = [(Symbol(f"?fact {k}"), 1) for k in range(len(gaps))]
+    tagged = total(gap * single([tag]) for gap, tag in zip(gaps, tags, strict=True))
+    common = cleared(tagged, [relation(theorem).left for theorem in nonzero])
+    return [Polynomial((m - {tag}, c) for m, c in common if tag in m) for tag in tags]
+
+
+@remembered
+def linear(context: Context, goal: Relation) -> Theorem | None:
+    """From the unquantified facts alone: enough for the range of an index."""
+    return follows(goal, ground_facts(context))
+
+
+def monomials(polynomial: Polynomial) -> list[Polynomial]:
+    """Each non-constant monomial by itself, in a fixed order."""
+    found = sorted((m for m, _ in polynomial if m), key=lambda m: order(monomial_term(m)))
+    return [single(monomial) for monomial in found]

@@ -1,0 +1,48 @@
+"""Ways to look through a term."""
+
+from collections.abc import Iterator
+
+from theorems.kernel.normal import normal
+from theorems.kernel.propositions import Either, ForAll, Proposition, Relation
+from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, Use
+
+
+def subterms(
+    subject: Term | Proposition, bound: frozenset[Symbol] = frozenset()
+) -> Iterator[tuple[Term, frozenset[Symbol]]]:
+    """Each part, definitions unfolded, outermost first, with the indices bound around it."""
+    if isinstance(subject, Term):
+        yield subject, bound
+    match subject:
+        case Use(value=value):
+            yield from subterms(value, bound)
+        case Relation(first, _, second) | Either(first, second):
+            yield from subterms(first, bound)
+            yield from subterms(second, bound)
+        case Element(_, args) | Apply(_, args):
+            for arg in args:
+                yield from subterms(arg, bound)
+        case Sum(body, index, lower, upper) | ForAll(body, index, lower, upper):
+            for limit in (lower, upper):
+                if limit is not None:
+                    yield from subterms(limit, bound)
+            yield from subterms(body, bound | {index})
+
+
+def closed_subterms(*subjects: Term | Proposition) -> list[Term]:
+    """The distinct parts that depend on no index bound around them."""
+    parts = (part for subject in subjects for part in subterms(subject))
+    return list(dict.fromkeys(term for term, bound in parts if bound.isdisjoint(term.free)))
+
+
+def arguments_of(function: str, *subjects: Term | Proposition) -> list[tuple[Term, ...]]:
+    """The arguments of each closed application of the function."""
+    parts = closed_subterms(*subjects)
+    return [part.args for part in parts if isinstance(part, Apply) and part.function == function]
+
+
+def denominators(*terms: Term) -> list[Term]:
+    """Each q such that 1/q is an atom of a term's normal form, or of another such q's."""
+    atoms = (atom for term in terms for atom in normal(term).atoms)
+    outer = [atom.args[1] for atom in atoms if isinstance(atom, Apply) and atom.function == "div"]
+    return list(dict.fromkeys([*outer, *(denominators(*outer) if outer else [])]))
