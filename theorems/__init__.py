@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING
 from theorems.outcome import UsageError, VerificationError
 
 if TYPE_CHECKING:
-    pass
+    from theorems.claims.index import catalogue
+    from theorems.claims.verification import verify
+    from theorems.conformance.checking import check
 
-__all__ = ["UsageError", "VerificationError"]
+__all__ = ["UsageError", "VerificationError", "catalogue", "check", "verify"]
 
 # Loaded on first use: `import theorems` must stay quick and must not import `estimators`.
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {
+    "catalogue": "theorems.claims.index",
+    "check": "theorems.conformance.checking",
+    "verify": "theorems.claims.verification",
+}
 
 
 def __getattr__(name: str) -> object:

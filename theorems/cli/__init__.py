@@ -2,6 +2,11 @@
 
 import click
 
+from theorems.cli.check import check
+from theorems.cli.contracts import contracts
+from theorems.cli.listing import list_claims
+from theorems.cli.show import show
+from theorems.cli.verify import verify
 from theorems.outcome import ExitCode, UsageError
 
 
@@ -24,3 +29,10 @@ def main() -> None:
     Every command exits 0 if all holds, 1 if something is false, 2 on wrong usage and 3 if it
     could not decide.
     """
+
+
+main.add_command(verify)
+main.add_command(list_claims)
+main.add_command(show)
+main.add_command(check)
+main.add_command(contracts)

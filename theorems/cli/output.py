@@ -1,6 +1,8 @@
 """Printing that every command shares."""
 
 import json
+import shutil
+import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +27,14 @@ def say(*parts: str | tuple[str, str], error: bool = False) -> None:
     styled = [(part, "") if isinstance(part, str) else part for part in parts]
     line = Text.assemble(*((printable(text), style) for text, style in styled))
     Console(stderr=error, soft_wrap=True).print(line)
+
+
+def say_wrapped(prose: str, lead: str = "", *, style: str = "") -> None:
+    """Print a paragraph after `lead`, with its later lines indented as far."""
+    width = max(min(shutil.get_terminal_size((100, 0)).columns, 100) - len(lead), 30)
+    lines = textwrap.wrap(prose, width, break_long_words=False, break_on_hyphens=False)
+    for number, line in enumerate(lines):
+        say(" " * len(lead) if number else lead, (line, style))
 
 
 def say_json(document: object) -> None:

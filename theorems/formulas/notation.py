@@ -43,7 +43,10 @@ def arrays(names: str, *, rank: int = 1, integer: bool = False) -> list[Array]:
 
 
 def define(name: str, body: Operand, *parameters: Symbol) -> Definition:
-    """Name a term. Call the result to use it: `define("mean", ...)()`, `loo(i)`."""
+    """Name a term. Call the result to use it: `define("mean", ...)()`, `loo(i)`.
+
+    With an empty name it is shown unfolded, which suits a stand-in for an array in `Proof.use`.
+    """
     return Definition(name, parameters, lift(body))
 
 

@@ -12,15 +12,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from theorems.kernel import rules
+from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Definition, Operand, Term, lift
+from theorems.kernel.terms import Apply, Definition, Operand, Symbol, Term, lift
 from theorems.proving.context import Context
-from theorems.proving.derived import instance
+from theorems.proving.derived import instance, relation
 from theorems.proving.printing import text
 from theorems.proving.prover import leftover, prove
 from theorems.proving.transcript import Block, Chain, Line, Link, Step
 
+Range = tuple[Symbol, Operand, Operand]
 Library = Callable[[str], Theorem | None]
 
 
@@ -119,11 +121,13 @@ class Proof:
         reason: str,
         *facts: Theorem,
         part: int = 0,
+        over: Sequence[Range] = (),
         **values: Operand | Definition,
     ) -> Theorem:
         """An axiom or lemma by name, or a conclusion of another result, at the given values.
 
         A symbol takes a term and an array a definition. The source's hypotheses must follow.
+        With `over`, the result is for every index in those ranges, the first innermost.
         """
         if isinstance(source, Result):
             theorem: Theorem | None = source.checked.theorems[part]
@@ -132,12 +136,19 @@ class Proof:
             theorem = self.context.library(source)
         if theorem is None:
             raise Stuck(f"step {reason!r}: there is no axiom or lemma {source!r}")
-        return self.apply(instance(theorem, values), reason, *facts)
+        return self.apply(instance(theorem, values), reason, *facts, over=over)
 
-    def apply(self, theorem: Theorem, reason: str, *facts: Theorem) -> Theorem:
+    def apply(
+        self, theorem: Theorem, reason: str, *facts: Theorem, over: Sequence[Range] = ()
+    ) -> Theorem:
         """The result of a kernel rule, such as `split_sum`, once its hypotheses are proved."""
-        premises = [self._prove(hypothesis, reason, facts) for hypothesis in theorem.hypotheses]
-        return self._record(rules.cut(theorem, premises), reason)
+        limits = [each for k, lower, upper in over for each in (k >= lower, k <= upper)]
+        inside = self._within(self.context.assuming(*limits))
+        theorem = rules.cut(theorem, [inside._prove(h, reason, facts) for h in theorem.hypotheses])
+        for k, lower, upper in over:
+            goal = ForAll(theorem.conclusion, k, lift(lower), lift(upper))
+            theorem = rules.generalise(goal, k, theorem)
+        return self._record(theorem, reason)
 
     def at(self, fact: Theorem | Proposition, *values: Operand) -> Theorem:
         """A quantified fact or hypothesis at given indices, outermost first. It adds no line."""
@@ -149,6 +160,13 @@ class Proof:
                 special, [self._prove(r, "an index is in range", ()) for r in ranges]
             )
         return theorem
+
+    def times(self, fact: Theorem, factor: Operand, *facts: Theorem) -> Theorem:
+        """An inequality multiplied by a non-negative factor, as a fact to cite. It adds no line."""
+        strict = relation(fact).strict and prove(self.context.given(*facts), lift(factor) > 0)
+        name = "product-positive" if strict else "product-nonnegative"
+        quiet = self._within(self.context)
+        return quiet.use(name, "multiply", fact, *facts, a=factor, b=relation(fact).gap)
 
     @contextmanager
     def for_each(self, goal: Proposition, reason: str) -> Iterator[Subproof]:
@@ -178,12 +196,10 @@ class Proof:
         subproof = Subproof([base, step])
         yield subproof
         first, later = goal.at(goal.lower), goal.at(k + 1)
-        theorem = rules.induction(
-            goal, k, base.close(first, say=False), step.close(later, say=False)
-        )
+        theorem = rules.induction(goal, k, base.close(first), step.close(later))
         blocks = (
-            Block("Start.", first, (), tuple(base.lines)),
-            Block("Step.", later, in_step, tuple(step.lines)),
+            Block("Start.", first if base.derived else None, (), tuple(base.lines)),
+            Block("Step.", later if step.derived else None, in_step, tuple(step.lines)),
         )
         self._finish(subproof, theorem, Block(reason, goal, (), blocks))
 
@@ -200,19 +216,27 @@ class Proof:
         )
         self._finish(subproof, theorem, Block(reason, goal, (), blocks))
 
-    def close(self, goal: Proposition, *, say: bool = True) -> Theorem:
+    def close(self, goal: Proposition) -> Theorem:
         """The goal from the steps so far: from one of them if possible, else from all."""
         for theorem in self.derived:
             if theorem.conclusion == goal:
                 return theorem
         latest = (prove(self.context.given(each), goal, 0) for each in reversed(self.derived))
         theorem = next(filter(None, latest), None) or self._prove(goal, "conclusion", self.derived)
-        if say:
+        if not any(_same_claim(goal, each.conclusion) for each in self.derived[-1:]):
             self.lines.append(Step(goal, "by the above" if self.derived else "by the hypotheses"))
         return theorem
 
     def defined(self, condition: Proposition) -> Theorem:
         reason = "the statement is defined"
+        match condition:
+            case Relation(Apply("whole", (Apply("pow", (base, exponent)),)), "="):
+                quiet = self._within(self.context)
+                return quiet.use("whole-power", reason, m=base, k=exponent)
+            case ForAll():
+                index, inside = self.context.entering(condition)
+                body = Proof(inside, derived=self.derived).defined(condition.at(index))
+                return rules.generalise(condition, index, body)
         return prove(self.context, condition) or self._prove(condition, reason, self.derived)
 
     def _prove(self, goal: Proposition, reason: str, facts: Sequence[Theorem]) -> Theorem:
@@ -253,3 +277,11 @@ class Subproof:
 
     base = if_so = body
     if_not = step
+
+
+def _same_claim(first: Proposition, second: Proposition) -> bool:
+    """Whether two propositions differ only in spelling, so that a reader needs just one."""
+    if isinstance(first, Relation) and isinstance(second, Relation):
+        sides = (first.left, second.left), (first.right, second.right)
+        return first.sign == second.sign and all(normal(a) == normal(b) for a, b in sides)
+    return first == second

@@ -29,7 +29,9 @@ def _range(binder: ForAll) -> str:
     if lower is None:
         return f"every {name}" if upper is None else f"{name} <= {text(upper)}"
     return (
-        f"{name} >= {text(lower)}" if upper is None else f"{name} in {text(lower)}..{text(upper)}"
+        f"{name} >= {text(lower)}"
+        if upper is None
+        else f"{name} in {_index(lower)}..{_index(upper)}"
     )
 
 
@@ -47,7 +49,7 @@ def definitions(*subjects: Term | Proposition) -> list[Definition]:
     found: dict[Definition, None] = {}
     for subject in subjects:
         for term, _ in subterms(subject):
-            if isinstance(term, Use) and term.definition not in found:
+            if isinstance(term, Use) and term.definition.name and term.definition not in found:
                 found.update(dict.fromkeys([*definitions(term.definition.body), term.definition]))
     return list(found)
 
@@ -95,6 +97,27 @@ def readable_index(s: Sum) -> Sum:
     return Sum(s.body.replace({s.index: index}), index, s.lower, s.upper)
 
 
+def as_index(term: Term) -> Term:
+    """An index or limit with its numbers gathered last: substitution leaves t + 1 + 1 behind."""
+    if not isinstance(term, Apply) or term.function != "add":
+        return term
+    parts = [part for arg in map(as_index, term.args) for part in _summands(arg)]
+    symbolic = [part for part in parts if not isinstance(signed(part)[1], Number)]
+    numbers = ((minus, size) for minus, size in map(signed, parts) if isinstance(size, Number))
+    offset = sum((-size.value if minus else size.value for minus, size in numbers), Fraction(0))
+    if offset or not symbolic:
+        symbolic.insert(0 if symbolic and signed(symbolic[0])[0] else len(symbolic), Number(offset))
+    return symbolic[0] if len(symbolic) == 1 else Apply("add", tuple(symbolic))
+
+
+def _summands(term: Term) -> tuple[Term, ...]:
+    return term.args if isinstance(term, Apply) and term.function == "add" else (term,)
+
+
+def _index(term: Term) -> str:
+    return text(as_index(term))
+
+
 def _tight(term: Term, level: int) -> str:
     printed, binding = _printed(term)
     return printed if binding >= level else f"({printed})"
@@ -110,12 +133,17 @@ def _printed(term: Term) -> tuple[str, int]:
         case Symbol(name):
             return name, ATOM
         case Element(array, indices):
-            return f"{array.name}[{', '.join(map(text, indices))}]", ATOM
+            return f"{array.name}[{', '.join(map(_index, indices))}]", ATOM
+        case Use(Definition(name="")):
+            return _printed(term.value)
         case Use(definition, args):
             return _call(definition.name, args) if args else definition.name, ATOM
         case Sum():
             s = readable_index(term)
-            return f"Sum({text(s.body)}, ({s.index.name}, {text(s.lower)}, {text(s.upper)}))", ATOM
+            return (
+                f"Sum({text(s.body)}, ({s.index.name}, {_index(s.lower)}, {_index(s.upper)}))",
+                ATOM,
+            )
         case Apply("add", (first, *rest)):
             later = (
                 f" - {_tight(t, PRODUCT)}" if minus else f" + {text(t)}"
@@ -129,7 +157,7 @@ def _printed(term: Term) -> tuple[str, int]:
         case Apply("div", (numerator, denominator)):
             return f"{_tight(numerator, PRODUCT)}/{_tight(denominator, POWER)}", PRODUCT
         case Apply("pow", (base, exponent)):
-            return f"{_tight(base, ATOM)}^{_tight(exponent, ATOM)}", POWER
+            return f"{_tight(base, ATOM)}^{_tight(as_index(exponent), ATOM)}", POWER
         case Apply("whole", (value,)):
             return _printed(value)
         case Apply(function, args):
@@ -138,4 +166,4 @@ def _printed(term: Term) -> tuple[str, int]:
 
 
 def _call(name: str, args: tuple[Term, ...]) -> str:
-    return f"{name}({', '.join(map(text, args))})"
+    return f"{name}({', '.join(map(_index, args))})"

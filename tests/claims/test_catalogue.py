@@ -1,0 +1,70 @@
+"""Every claim is a test case, and none of its evidence is hollow."""
+
+import numpy as np
+import pytest
+
+import theorems
+from tests.claims.faulty import faults_for
+from theorems.claims.exposition import exposition
+from theorems.claims.trust import ancestry, lemmas
+from theorems.claims.verification import run
+from theorems.kernel.terms import Sum
+from theorems.proving.walk import subterms
+
+CLAIMS = theorems.catalogue()
+SAMPLED = ("property", "simulation")
+
+
+def each_claim(wanted=lambda claim: True):
+    chosen = [claim for claim in CLAIMS.values() if wanted(claim)]
+    return pytest.mark.parametrize("claim", chosen, ids=[claim.id for claim in chosen])
+
+
+@each_claim()
+def test_holds(claim):
+    reports = [run(claim, evidence) for evidence in claim.evidence]
+    assert reports
+    assert [report for report in reports if report.status != "holds"] == []
+
+
+@each_claim(lambda claim: any(evidence.kind in SAMPLED for evidence in claim.evidence))
+def test_notices_faulty_estimators(claim, monkeypatch):
+    """Each fault is caught, and each property and simulation catches some fault."""
+    monkeypatch.setattr("theorems.claims.core.search.SHRINK_SECONDS", 0)
+    sampled = [evidence for evidence in claim.evidence if evidence.kind in SAMPLED]
+    catchers = set()
+    for fault in faults_for(claim):
+        with fault.in_place():
+            reports = {evidence: run(claim, evidence) for evidence in sampled}
+        # A fault that only makes the claim raise shows nothing about what the claim compares.
+        caught = {e for e, r in reports.items() if r.status == "fails" and "raised" not in r.detail}
+        assert caught, f"{fault.spoil.__name__} went unnoticed: {list(reports.values())}"
+        catchers |= caught
+    assert [evidence.description for evidence in sampled if evidence not in catchers] == []
+
+
+@each_claim()
+def test_is_complete(claim):
+    assert claim.title and claim.source and claim.statement.words
+    assert all(evidence.description for evidence in claim.evidence)
+    assert bool(claim.erratum) == any(e.kind == "counterexample" for e in claim.evidence)
+    assert all(used in CLAIMS for used in claim.uses)
+    assert exposition(claim)
+    if claim.statement.conclusions:
+        assert claim.statement.to_sympy().is_Boolean or claim.statement.to_sympy().is_Relational
+
+
+@each_claim(lambda claim: claim.proof)
+def test_proof_declares_the_claims_that_it_cites(claim):
+    family = tuple(each.id for each in ancestry(claim))
+    assert [each.name for each in lemmas(claim.proof.result, family) if each.name in CLAIMS] == []
+
+
+@each_claim(lambda claim: claim.proof)
+def test_instance_is_not_degenerate(claim):
+    instance, statement = claim.proof.instance, claim.statement
+    arrays = [np.ravel(value) for value in instance.values() if np.ndim(value)]
+    assert not arrays or any(len(set(array)) > 1 for array in arrays)
+    formulas = [*statement.hypotheses, *statement.conclusions]
+    if any(isinstance(term, Sum) for formula in formulas for term, _ in subterms(formula)):
+        assert any(isinstance(value, int) and value >= 3 for value in instance.values())

@@ -1,0 +1,5 @@
+"""To be written."""
+
+from theorems.claims.core import Page
+
+page = Page()

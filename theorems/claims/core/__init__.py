@@ -1,0 +1,23 @@
+"""What a topic is written with. Only topics import `estimators`; nothing here does."""
+
+from theorems.claims.core.checks import Checks, compare, instances_of, refuted
+from theorems.claims.core.claim import Erratum, Source
+from theorems.claims.core.page import Page, lemma
+from theorems.proving.calculation import Proof, above, at_least, at_most, below, equals
+
+__all__ = [
+    "Checks",
+    "Erratum",
+    "Page",
+    "Proof",
+    "Source",
+    "above",
+    "at_least",
+    "at_most",
+    "below",
+    "compare",
+    "equals",
+    "instances_of",
+    "lemma",
+    "refuted",
+]

@@ -1,0 +1,53 @@
+"""What a claim says: in words, and as formulas where it can."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from theorems.claims.core.checks import Checks, instances_of
+from theorems.kernel.propositions import Proposition
+from theorems.proving.evaluate import Values
+from theorems.proving.printing import text
+
+
+@dataclass(frozen=True)
+class Statement:
+    words: str
+    hypotheses: Sequence[Proposition] = ()
+    conclusions: Sequence[Proposition] = ()
+
+    def __str__(self) -> str:
+        return self.words
+
+    def to_sympy(self) -> Any:
+        """The conclusion as a sympy relation, or several as their conjunction, for display."""
+        if not self.conclusions:
+            raise ValueError(f"this statement is not a formula: {self.words}")
+        import sympy
+
+        from theorems.proving.export import to_sympy
+
+        first, *rest = map(to_sympy, self.conclusions)
+        return sympy.And(first, *rest, evaluate=False) if rest else first
+
+    def setting(self, values: Values) -> Checks:
+        """The hypotheses at the values."""
+        for hypothesis in self.hypotheses:
+            yield from instances_of(f"the hypothesis {text(hypothesis)}", hypothesis, values)
+
+    def at(
+        self,
+        label: str,
+        values: Values,
+        *,
+        part: int = 0,
+        left: Any = None,
+        right: Any = None,
+        tolerance: float | Fraction = 0,
+    ) -> Checks:
+        """The hypotheses and one conclusion, with a program's output for its left or right side."""
+        yield from self.setting(values)
+        yield from instances_of(
+            label, self.conclusions[part], values, left=left, right=right, tolerance=tolerance
+        )

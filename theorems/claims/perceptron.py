@@ -1,0 +1,147 @@
+"""The perceptron: on separable data, correcting mistakes comes to an end.
+
+A signed sample z is a row, with a 1 appended, times +1 or -1 for its class. Weights w get it right
+if w.z > 0; a tie is a mistake. Coordinates are j = 1..D.
+"""
+
+import numpy as np
+from hypothesis import strategies as st
+
+import estimators as est
+from theorems.claims.core import Checks, Page, Proof, Source, at_least, at_most, compare, equals
+from theorems.claims.core.draws import exactly, fractions
+from theorems.formulas.notation import arrays, define, equal, for_all, integers, reals, sum_over
+from theorems.kernel.terms import Term
+
+page = Page()
+
+N, D, T, i, j, t = integers("N D T i j t")
+(R2,) = reals("R2")
+(u,) = arrays("u")
+z, w = arrays("z w", rank=2)
+(row,) = arrays("row", integer=True)
+coordinates, updates = (j, 1, D), (t, 1, T)
+
+
+def dot(first: Term, second: Term) -> Term:
+    return sum_over(first * second, coordinates)
+
+
+def length2(vector: Term) -> Term:
+    return sum_over(vector**2, coordinates)
+
+
+progress = define("progress", dot(u[j], w[t, j]), t)
+size = define("size", length2(w[t, j]), t)
+
+convergence = page.claim(
+    "perceptron.convergence",
+    "On separable data the online perceptron makes at most R^2 |u|^2 updates",
+    Source(sections=("2",)),
+    """Let u.z >= 1 and |z|^2 <= R2 for each of N signed samples, in any dimension. Start from
+    w = 0. Update t takes a sample, number row[t], that the weights w[t] get wrong, and adds it to
+    them. In whatever order the mistakes are met, there are T <= R2 |u|^2 updates.""",
+    given=[
+        T >= 0,
+        R2 > 0,
+        for_all(dot(u[j], z[i, j]) >= 1, (i, 1, N)),
+        for_all(length2(z[i, j]) <= R2, (i, 1, N)),
+        for_all(equal(w[1, j], 0), coordinates),
+        for_all(row[t] >= 1, updates),
+        for_all(row[t] <= N, updates),
+        for_all(dot(w[t, j], z[row[t], j]) <= 0, updates),
+        for_all(equal(w[t + 1, j], w[t, j] + z[row[t], j]), coordinates, updates),
+    ],
+    then=[R2 * length2(u[j]) >= T],
+)
+
+
+@convergence.proof(
+    instance={
+        "N": 3,
+        "D": 2,
+        "T": 3,
+        "R2": 10,
+        "u": [1, 2],
+        "row": [1, 2, 3],
+        "z": [[3, -1], [-1, 1], [-1, 1]],
+        "w": [[0, 0], [3, -1], [2, 0], [1, 1]],
+    },
+    neighbour=length2(u[j]) / R2 >= T,
+)
+def _(p: Proof) -> None:
+    rising = for_all(progress(t + 1) >= t, (t, 0, T))
+    with p.induction(rising, "The weights make steady progress along u.") as along:
+        q = along.step
+        valid = [
+            q.have(bound, "it is one of the samples")
+            for bound in (row[t + 1] >= 1, row[t + 1] <= N)
+        ]
+        mistake = z[row[t + 1], j]
+        q.chain(
+            progress(t + 2),
+            equals(progress(t + 1) + dot(u[j], mistake), "the update adds the sample"),
+            at_least(t + 1, "by the induction hypothesis, and u.z >= 1", *valid),
+        )
+    with p.induction(for_all(size(t + 1) <= t * R2, (t, 0, T)), "Yet they grow slowly.") as slowly:
+        q = slowly.step
+        valid = [
+            q.have(bound, "it is one of the samples")
+            for bound in (row[t + 1] >= 1, row[t + 1] <= N)
+        ]
+        q.chain(
+            size(t + 2),
+            equals(
+                size(t + 1) + 2 * dot(w[t + 1, j], mistake) + length2(mistake), "expand the square"
+            ),
+            at_most(size(t + 1) + length2(mistake), "the sample was a mistake"),
+            at_most((t + 1) * R2, "by the induction hypothesis, and |z|^2 <= R2", *valid),
+        )
+    squeezed = p.chain(
+        0,
+        at_most(length2(w[T + 1, j] - R2 * u[j]), "a sum of squares"),
+        equals(size(T + 1) - 2 * R2 * progress(T + 1) + R2**2 * length2(u[j]), "expand it"),
+        at_most(
+            T * R2 - 2 * R2 * T + R2**2 * length2(u[j]),
+            "by the two bounds at t = T",
+            p.at(along.theorem, T),
+            p.at(slowly.theorem, T),
+        ),
+        equals(R2 * (R2 * length2(u[j]) - T), "collect the terms"),
+    )
+    p.have(R2 * length2(u[j]) >= T, "divide by R2", p.times(squeezed, 1 / R2))
+
+
+@st.composite
+def separable(draw: st.DrawFn) -> dict[str, list[int] | list[list[int]]]:
+    """Whole-numbered rows and a plane, with its offset last, that misses each of them."""
+    columns = draw(st.integers(1, 3))
+    normal = draw(exactly(columns, st.integers(-2, 2)))
+    plane = [2 * each for each in normal] + [2 * draw(st.integers(-2, 2)) + 1]
+    rows = draw(st.lists(exactly(columns, st.integers(-3, 3)), min_size=2, max_size=6))
+    return {"X": rows, "u": plane}
+
+
+@convergence.tested(data=separable())
+def _(data: dict[str, list[int]]) -> Checks:
+    """Perceptron's recorded updates meet the hypotheses, obey the bound and separate the data."""
+    X, plane = fractions(data["X"]), np.array(data["u"])
+    augmented = np.column_stack([X, fractions(np.ones(len(X), dtype=int))])
+    y = np.where(augmented @ plane > 0, 1, -1)
+    signed = augmented * y[:, None]
+    radius2 = max((signed**2).sum(axis=1))
+    model = est.Perceptron(max_epochs=int(radius2 * (plane @ plane)) + 1, classes=[-1, 1]).fit(X, y)
+    values = {
+        "N": len(X),
+        "D": len(plane),
+        "T": len(model.update_rows_),
+        "R2": radius2,
+        "u": plane,
+        "z": signed,
+        "w": model.weight_path_,
+        "row": np.asarray(model.update_rows_) + 1,
+    }
+    yield from convergence.statement.at("n_updates_", values, left=model.n_updates_)
+    final = np.array([*model.coef_, model.intercept_])
+    yield compare("the final weights", final, "=", model.weight_path_[-1])
+    yield compare("w.z for every sample at the end", signed @ final, ">", 0)

@@ -1,0 +1,169 @@
+"""Counting subsets, for No Free Lunch and the Ugly Duckling.
+
+The numbers f = 0, ..., 2^m - 1 name the subsets of m things: thing j, counted from 0, is in subset
+f if bit(f, j) is 1.
+"""
+
+from theorems.claims.core import Proof, equals, lemma
+from theorems.formulas.notation import (
+    arrays,
+    binomial,
+    bit,
+    define,
+    equal,
+    for_all,
+    integers,
+    sum_over,
+    two_to,
+)
+from theorems.kernel import rules
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Operand, Sum, Term, lift
+
+m, t, f, j, r, a, b = integers("m t f j r a b")
+(g,) = arrays("g")
+
+
+def over_subsets(body: Operand, size: Operand) -> Term:
+    return sum_over(body, (f, 0, two_to(size) - 1))
+
+
+@lemma("there is at least one subset", given=[m >= 0], then=[two_to(m) >= 1])
+def some_subset(p: Proof) -> None:
+    with p.induction(
+        for_all(two_to(t) >= 1, (t, 0, None)), "By induction: each thing doubles them."
+    ) as proof:
+        pass
+    p.have(two_to(m) >= 1, "take t = m", p.at(proof.theorem, m))
+
+
+@lemma(
+    "a subset of one more thing lacks the new thing or has it",
+    given=[m >= 0],
+    then=[equal(over_subsets(g[f], m + 1), over_subsets(g[f] + g[f + two_to(m)], m))],
+)
+def doubling(p: Proof) -> None:
+    whole = Sum(g[f], f, lift(0), two_to(m + 1) - 1)
+    some = p.use(some_subset, "there is at least one subset")
+    twice = p.have(equal(two_to(m + 1), 2 * two_to(m)), "one more thing doubles the subsets")
+    p.apply(rules.split_sum(whole, two_to(m) - 1), "split the range in the middle", some, twice)
+
+
+def _new_thing(p: Proof, size: Term) -> tuple[Theorem, Theorem]:
+    """With one more thing, the lower half of the subsets lacks it and the upper half has it."""
+    lower = [(f, 0, two_to(size) - 1)]
+    return (
+        p.use("bit-top-clear", "the lower half lacks the new thing", over=lower, k=f, m=size),
+        p.use("bit-top-set", "the upper half has it", over=lower, k=f, m=size),
+    )
+
+
+def _old_thing(p: Proof, thing: Term, size: Term) -> Theorem:
+    lower = [(f, 0, two_to(size) - 1)]
+    return p.use(
+        "bit-below-top", "the halves agree on an old thing", over=lower, k=f, j=thing, m=size
+    )
+
+
+def _in_halves(p: Proof, count: Term, size: Term) -> Theorem:
+    return p.use(
+        doubling, "pair each subset with itself plus the new thing", m=size, g=define("", count, f)
+    )
+
+
+def _each_in_half(size: Operand) -> Proposition:
+    return for_all(equal(over_subsets(bit(f, j), size), two_to(size) / 2), (j, 0, size - 1))
+
+
+@lemma("each thing is in half of the subsets", given=[m >= 0], then=[_each_in_half(m)])
+def half(p: Proof) -> None:
+    with p.induction(for_all(_each_in_half(t), (t, 0, None)), "Add one thing at a time.") as proof:
+        some = proof.step.use(some_subset, "there is at least one subset", m=t)
+        with proof.step.for_each(_each_in_half(t + 1), "Take any thing j.") as each:
+            q, count = each.body, over_subsets(bit(f, j), t + 1)
+            halves = _in_halves(q, bit(f, j), t)
+            with q.cases(
+                equal(count, two_to(t)), j < t, "It is an old thing or the new one."
+            ) as case:
+                old, new = case.if_so, case.if_not
+                old.chain(
+                    count,
+                    equals(
+                        2 * over_subsets(bit(f, j), t),
+                        "so count one half twice",
+                        halves,
+                        _old_thing(old, j, t),
+                    ),
+                    equals(two_to(t), "by the induction hypothesis"),
+                )
+                last = new.have(equal(j, t), "it is the new thing")
+                new.have(
+                    equal(count, two_to(t)),
+                    "count the upper half",
+                    last,
+                    some,
+                    halves,
+                    *_new_thing(new, t),
+                )
+    p.have(_each_in_half(m), "take t = m", p.at(proof.theorem, m))
+
+
+def _both(size: Operand) -> Term:
+    return over_subsets(bit(f, a) * bit(f, b), size)
+
+
+@lemma(
+    "two things are together in a quarter of the subsets",
+    given=[a >= 0, a < b, b < m],
+    then=[equal(_both(m), two_to(m) / 4)],
+)
+def quarter(p: Proof) -> None:
+    goal = for_all(equal(_both(t), two_to(t) / 4), (t, b + 1, None))
+    with p.induction(goal, "Start with the things up to b, and add one at a time.") as proof:
+        q = proof.base
+        facts = [_in_halves(q, bit(f, a) * bit(f, b), b), _old_thing(q, a, b), *_new_thing(q, b)]
+        q.chain(
+            _both(b + 1),
+            equals(over_subsets(bit(f, a), b), "only the upper half has thing b", *facts),
+            equals(two_to(b) / 2, "thing a is in half of those", q.use(half, "by the lemma", m=b)),
+        )
+        q = proof.step
+        facts = [_in_halves(q, bit(f, a) * bit(f, b), t), _old_thing(q, a, t), _old_thing(q, b, t)]
+        q.chain(
+            _both(t + 1),
+            equals(2 * _both(t), "the two halves count the same", *facts),
+            equals(two_to(t + 1) / 4, "by the induction hypothesis"),
+        )
+    p.have(equal(_both(m), two_to(m) / 4), "take t = m", p.at(proof.theorem, m))
+
+
+def _by_size(size: Operand) -> Term:
+    return sum_over(binomial(size, r), (r, 0, size))
+
+
+@lemma("the subsets, counted by size", given=[m >= 0], then=[equal(_by_size(m), two_to(m))])
+def by_size(p: Proof) -> None:
+    with p.induction(
+        for_all(equal(_by_size(t), two_to(t)), (t, 0, None)), "By induction."
+    ) as proof:
+        q, row = proof.step, (r, 0, t + 1)
+        pascal = q.use("binomial-pascal", "Pascal's rule", over=[row], a=t, k=r - 1)
+        beyond = q.use("binomial-above-top", "no subset has more than t things", m=t, k=t + 1)
+        first = q.apply(
+            rules.split_sum(Sum(binomial(t, r - 1), r, lift(0), t + 1), lift(0)), "set r = 0 apart"
+        )
+        last = q.apply(
+            rules.split_sum(Sum(binomial(t, r), r, lift(0), t + 1), t), "set r = t + 1 apart"
+        )
+        q.chain(
+            _by_size(t + 1),
+            equals(
+                sum_over(binomial(t, r - 1), row) + sum_over(binomial(t, r), row),
+                "add it up",
+                pascal,
+            ),
+            equals(2 * _by_size(t), "the two terms set apart vanish", first, last, beyond),
+            equals(two_to(t + 1), "by the induction hypothesis"),
+        )
+    p.have(equal(_by_size(m), two_to(m)), "take t = m", p.at(proof.theorem, m))

@@ -1,0 +1,129 @@
+"""Running the evidence of claims, and the report on it."""
+
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from theorems.claims.core.claim import Claim
+from theorems.claims.core.evidence import Evidence, Settings, Status
+from theorems.claims.index import find, select
+from theorems.outcome import ExitCode, UsageError, VerificationError, exit_code
+
+EXAMPLES = 50
+_WORST_FIRST: tuple[Status, ...] = ("fails", "undecided", "holds")
+
+
+@dataclass(frozen=True)
+class EvidenceReport:
+    kind: str
+    status: Status
+    detail: str
+
+
+@dataclass(frozen=True)
+class ClaimReport:
+    id: str
+    title: str
+    source: str
+    status: Status
+    evidence: tuple[EvidenceReport, ...]
+
+    def __bool__(self) -> bool:
+        return self.status == "holds"
+
+
+@dataclass(frozen=True)
+class VerificationReport:
+    """True only if every claim holds."""
+
+    claims: tuple[ClaimReport, ...]
+    format: int = 1
+
+    def __bool__(self) -> bool:
+        return all(self.claims)
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return exit_code(false=any(c.status == "fails" for c in self.claims), undecided=not self)
+
+    def to_json(self) -> dict[str, Any]:
+        claims = [{**asdict(c), "evidence": [*map(asdict, c.evidence)]} for c in self.claims]
+        return {"format": self.format, "claims": claims}
+
+    def raise_for_failure(self) -> None:
+        problems = [
+            f"{claim.id}: {each.kind} {each.status}: {each.detail}"
+            for claim in self.claims
+            for each in claim.evidence
+            if each.status != "holds"
+        ]
+        if not self:
+            raise VerificationError("\n".join(problems))
+
+
+def verify(*patterns: str, seed: int = 0, examples: int = EXAMPLES) -> VerificationReport:
+    """Run the evidence of the claims that the ids, topics or globs name, by default all.
+
+    `examples` is how many inputs each property is tried on.
+    """
+    return VerificationReport(tuple(reports(select(patterns), seed, examples)))
+
+
+def reports(claims: Sequence[Claim], seed: int, examples: int) -> Iterator[ClaimReport]:
+    """One at a time. The claims that they use are run too, and pass their status on."""
+    if examples < 1:
+        raise UsageError(f"examples is {examples}; it must be at least 1")
+    done: dict[str, ClaimReport] = {}
+
+    def report(claim: Claim) -> ClaimReport:
+        if claim.id not in done:
+            used = [report(find(claim_id)) for claim_id in claim.uses]
+            own = [run(claim, each, seed, examples) for each in claim.evidence]
+            evidence = (_resting_on(used, own[0]), *own[1:])
+            status = _worst(each.status for each in evidence)
+            done[claim.id] = ClaimReport(claim.id, claim.title, claim.source, status, evidence)
+        return done[claim.id]
+
+    return map(report, claims)
+
+
+def run(
+    claim: Claim, evidence: Evidence, seed: int = 0, examples: int = EXAMPLES
+) -> EvidenceReport:
+    """Each piece has a seed of its own, so that it draws the same whatever else is run."""
+    own_seed = zlib.crc32(f"{seed} {claim.id} {claim.evidence.index(evidence)}".encode())
+    try:
+        with warnings.catch_warnings(action="ignore"):  # claims visit the cases that are warned of
+            status, detail = evidence.run(Settings(own_seed, examples))
+    except Exception as error:
+        status, detail = "undecided", f"raised {type(error).__name__}: {error}"
+    return EvidenceReport(evidence.kind, status, detail)
+
+
+def _worst(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=_WORST_FIRST.index)
+
+
+def _resting_on(used: list[ClaimReport], own: EvidenceReport) -> EvidenceReport:
+    notes = [f"; it rests on {claim.id} ({claim.status})" for claim in used if not claim]
+    status = _worst([own.status, *(claim.status for claim in used)])
+    return replace(own, status=status, detail=own.detail + "".join(notes))
+
+
+def grade(kinds: Iterable[str]) -> str:
+    """How a claim with these kinds of evidence is counted: by the strongest."""
+    present = set(kinds)
+    if "proof" in present:
+        return "proved"
+    if present & {"exact", "calculus"}:
+        return "computed"
+    return "tested" if "property" in present else "simulated"
+
+
+def witness(claim: Claim) -> EvidenceReport:
+    """The counterexamples to a claim's printed form, computed afresh."""
+    found = [run(claim, each) for each in claim.evidence if each.kind == "counterexample"]
+    details = ". ".join(each.detail for each in found)
+    return EvidenceReport("counterexample", _worst(each.status for each in found), details)
