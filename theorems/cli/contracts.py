@@ -1,0 +1,87 @@
+"""`theorems contracts`."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from theorems.contracts.model import Contract
+
+Rows = Iterable[tuple[str, str]]
+
+_ANSWERS = {
+    "folds": "(train, test) pairs or test folds, of indices, masks or rows",
+    "weights": "weights, with the bias first, last, apart or absent; or an object with predict",
+    "predictor": "a function of X, or an object with predict",
+    "score": "an accuracy or an error rate, as a fraction or in percent",
+}
+
+
+@click.command()
+@click.argument("contract", required=False)
+def contracts(contract: str | None) -> None:
+    """List the contracts, or show one in full."""
+    from theorems.cli.output import say
+    from theorems.contracts import CONTRACTS, contract_named
+
+    if contract is None:
+        _table((name, each.summary) for name, each in CONTRACTS.items())
+        say("\n`theorems contracts NAME` shows its arguments, quantities, laws and variants.")
+        return
+    chosen = contract_named(contract)
+    say((chosen.name, "bold"), ": ", chosen.summary)
+    for heading, rows in _sections(chosen):
+        if rows := list(rows):
+            say("\n", (heading, "bold"))
+            _table(rows)
+
+
+def _spellings(name: str, spellings: str) -> str:
+    return ", ".join(each for each in dict.fromkeys(spellings.split()) if each != name)
+
+
+def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
+    from theorems.contracts.model import Numbers
+
+    for index, form in enumerate(contract.forms):
+        yield (
+            f"{'Or arguments' if index else 'Arguments'}, in default order (? may be absent)",
+            [
+                (a.role + "?" * (not a.required), _spellings(a.role, a.spellings))
+                for a in form.arguments
+            ],
+        )
+    settings = {argument.role: argument for form in contract.forms for argument in form.settings}
+    yield (
+        "Also known by name",
+        [(role, _spellings(role, a.spellings)) for role, a in settings.items()],
+    )
+    if isinstance(answer := contract.answer, Numbers):
+        checked = [quantity for quantity in answer.quantities if not quantity.companion]
+        vague = _spellings("", " ".join(answer.ambiguous))
+        rows = [(q.name, _spellings(q.name, q.spellings)) for q in checked]
+        yield "Quantities", rows + [("(told by value)", vague)] * bool(vague)
+    else:
+        yield "Result", [(", ".join(contract.quantities), _ANSWERS[answer])]
+    for heading, robustness in (
+        ("Laws", False),
+        ("Robustness laws (warn; fail under --strict)", True),
+    ):
+        laws = [law for law in contract.laws if (law.kind == "robustness") == robustness]
+        yield heading, [(w.id, w.statement + (f" [{w.claim}]" if w.claim else "")) for w in laws]
+    for index, choice in enumerate(contract.variants):
+        yield f"{'And' if index else 'Variants:'} one of", choice.items()
+
+
+def _table(rows: Rows) -> None:
+    from theorems.cli.output import say
+
+    rows = list(rows)
+    width = max(len(name) for name, _ in rows) + 4
+    for name, text in rows:
+        for index, line in enumerate(
+            textwrap.wrap(text, 100 - width, break_on_hyphens=False) or [""]
+        ):
+            say((f"  {'' if index else name}".ljust(width), "cyan"), line)

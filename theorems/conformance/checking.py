@@ -1,0 +1,222 @@
+"""A whole check of one implementation against one contract."""
+
+import math
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from theorems.conformance import variants
+from theorems.conformance.binding import Unbound, bindings
+from theorems.conformance.calling import Caller, Interrupted
+from theorems.conformance.explanation import explain
+from theorems.conformance.names import words
+from theorems.conformance.report import CheckReport, LawReport, Outcome, Verdict
+from theorems.conformance.reproduction import Origin
+from theorems.conformance.running import Examination, Finding
+from theorems.conformance.subject import introduce
+from theorems.conformance.supply import Dialect, meanings
+from theorems.contracts import contract_named
+from theorems.contracts.model import Case, Contract
+from theorems.outcome import UsageError, unknown_name
+
+# CPU seconds for shrinking the root cause, and each failure after it.
+_SHRINKING = 1.5, 0.2
+
+
+@dataclass(frozen=True)
+class Options:
+    returns: tuple[str, ...] = ()
+    variants: tuple[str, ...] = ()
+    strict: bool = False
+    seed: int = 0
+    replay: tuple[str, Case] | None = None
+
+    def validate(self, contract: Contract) -> None:
+        for name in self.returns:
+            if name != "_" and name not in contract.quantities:
+                known = ", ".join(contract.quantities)
+                raise UsageError(
+                    f"{unknown_name('quantity', name, contract.quantities)} It has {known}."
+                )
+            if name != "_" and self.returns.count(name) > 1:
+                raise UsageError(f"--returns names {name} twice")
+        if self.returns and set(self.returns) == {"_"}:
+            raise UsageError("--returns skips every value, which leaves nothing to check")
+        variants.pinned(contract, self.variants)
+        ids = [law.id for law in contract.laws]
+        if self.replay and self.replay[0] not in ids:
+            raise unknown_name("law", self.replay[0], ids)
+
+
+def listed(names: str | Sequence[str] | None) -> tuple[str, ...]:
+    """Names from a list, or from text with commas between them."""
+    text = names if isinstance(names, str) else ",".join(names or ())
+    return tuple(name.strip() for name in text.split(",") if name.strip())
+
+
+def inconclusive(
+    contract: Contract, target: str, cause: str, file: str | None = None
+) -> CheckReport:
+    laws = tuple(
+        LawReport(law.id, law.statement, law.claim, "skipped", 0, None, "nothing could be run")
+        for law in contract.laws
+    )
+    return CheckReport(contract.name, target, "inconclusive", None, (), laws, cause, file)
+
+
+def _cause_of_doubt(examination: Examination, replay: bool) -> str | None:
+    findings = examination.findings
+    for finding in findings:
+        if finding.undecided and not finding.failures:
+            return f"{finding.law.id} could not be decided: {finding.note}"
+    if any(each.passed and (replay or each.law.kind == "value") for each in findings):
+        return None
+    reasons = [f.note for f in findings if f.note != "not returned" and not f.examples]
+    if examination.subject.reading.quantities == {"observed"}:
+        reasons = ["it returns only the statistic of the data"]
+    return "no law that checks values could run" + (f": {reasons[0]}" if reasons else "")
+
+
+def _progress_made(examination: Examination) -> tuple[bool, int]:
+    """Of several failing ways to read a target, the one that got furthest is reported."""
+    passes = sum(each.examples - len(each.failures) for each in examination.findings)
+    return not examination.failed, passes
+
+
+def _fits_replay(meaning: Dialect, options: Options) -> bool:
+    labels = options.replay[1].get("y") if options.replay else None
+    return (
+        not labels or "labels" not in meaning or (min(labels) < 0) == (meaning["labels"] != "0/1")
+    )
+
+
+def _apply_laws(examination: Examination, contract: Contract, options: Options) -> None:
+    if options.replay is None:
+        examination.apply_all(contract.laws, options.seed)
+        return
+    law_id, case = options.replay
+    if "y" in case:
+        case = {**case, "y": [int(label > 0) for label in case["y"]]}
+    examination.apply(next(law for law in contract.laws if law.id == law_id), lambda: [case])
+
+
+def examine(
+    contract: Contract,
+    implementation: Any,
+    origin: Origin,
+    target: str,
+    options: Options,
+    deadline: float = math.inf,
+    show_progress: Callable[[str], None] = lambda text: None,
+) -> CheckReport:
+    """`deadline` is by `time.monotonic`. Raises `UsageError` if the options do not fit."""
+    options.validate(contract)
+    promised = [name for name in contract.promised if name in "".join(words(origin.name))]
+    pins = variants.pinned(contract, options.variants or promised)
+    try:
+        ways = bindings(contract, implementation)
+    except Unbound as refusal:
+        cause = f"{refusal}. `theorems contracts {contract.name}` lists the arguments"
+        return inconclusive(contract, target, cause, origin.file)
+    caller = Caller(contract, implementation, ways[0], {}, deadline)
+    examinations, causes = [], []
+    for meaning in meanings(contract, ways[0]):
+        if not _fits_replay(meaning, options):
+            continue
+        try:
+            subject = introduce(caller, ways, meaning, origin.name, options.returns, show_progress)
+        except Interrupted as cause:
+            causes.append(str(cause))
+            continue
+        examination = Examination(subject, pins)
+        _apply_laws(examination, contract, options)
+        examinations = [*examinations, examination]
+        if not examination.failed and not _cause_of_doubt(examination, bool(options.replay)):
+            examinations = [examination]
+            break
+        if examination.failed and contract.stops_at_failure:
+            examinations = [examination]
+            break
+    if not examinations:
+        return inconclusive(contract, target, causes[0], origin.file)
+    return _report(max(examinations, key=_progress_made), pins, origin, target, options)
+
+
+def _report(
+    examination: Examination, pins: variants.Profiles, origin: Origin, target: str, options: Options
+) -> CheckReport:
+    subject, contract = examination.subject, examination.subject.caller.contract
+    root = next((finding for finding in examination.findings if finding.failures), None)
+
+    def law_report(finding: Finding) -> LawReport:
+        law, counterexample, diagnosis = finding.law, None, finding.note
+        outcome: Outcome = "passed" if finding.passed else "skipped"
+        if finding.failures:
+            outcome = "warned" if law.kind == "robustness" and not options.strict else "failed"
+            repeated = _repeated_options(options, strict=law.kind == "robustness")
+            seconds = _SHRINKING[finding is not root]
+            counterexample, diagnosis = explain(finding, subject, pins, origin, repeated, seconds)
+        return LawReport(
+            law.id, law.statement, law.claim, outcome, finding.examples, counterexample, diagnosis
+        )
+
+    laws = tuple(map(law_report, examination.findings))
+    cause = _cause_of_doubt(examination, bool(options.replay))
+    verdict: Verdict = "inconclusive" if cause else "conforms"
+    if any(law.outcome == "failed" for law in laws):
+        verdict, cause = "violates", None
+    names = (
+        ()
+        if examination.failed
+        else variants.named(contract, examination.profiles, examination.mentioned)
+    )
+    reading = subject.describe(origin.name)
+    return CheckReport(
+        contract.name, target, verdict, reading, tuple(names), laws, cause, origin.file
+    )
+
+
+def _repeated_options(options: Options, strict: bool) -> Mapping[str, Any]:
+    given = {
+        "returns": ",".join(options.returns),
+        "variant": ",".join(options.variants),
+        "strict": strict,
+        "seed": options.seed,
+    }
+    return {name: value for name, value in given.items() if value}
+
+
+def check(
+    contract: str,
+    implementation: Any,
+    *,
+    returns: str | Sequence[str] | None = None,
+    variant: str | Sequence[str] | None = None,
+    strict: bool = False,
+    seed: int = 0,
+    replay: tuple[str, Mapping[str, Any]] | None = None,
+) -> CheckReport:
+    """Check a function or class against a contract, in this process.
+
+    `returns` names a bare value or tuple, with `_` for a place to skip. `variant` pins variants.
+    Under `strict`, robustness laws fail where they would warn. `replay` is a law's id and the
+    input of a counterexample, and runs that alone. What the implementation prints is dropped.
+
+    The report is true only if the verdict is `conforms`.
+    """
+    chosen, origin = contract_named(contract), Origin.of(implementation)
+    if isinstance(implementation, str | Path):
+        raise UsageError(
+            "pass the function or class itself; the command `theorems check` takes files"
+        )
+    options = Options(listed(returns), listed(variant), strict, seed, replay)
+    target = f"{origin.module}:{origin.name}" if origin.module else origin.name
+    with (
+        Path(os.devnull).open("w", encoding="utf-8") as void,
+        redirect_stdout(void),
+        redirect_stderr(void),
+    ):
+        return examine(chosen, implementation, origin, target, options)

@@ -1,0 +1,142 @@
+"""Naming a mistake from its shape. A diagnosis must explain every failing example."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from theorems.conformance.agreement import agrees, tolerance
+from theorems.contracts.model import Comparison, Right
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    explains: Callable[[Comparison], bool]
+    wording: Callable[[Comparison], str]
+
+
+@dataclass(frozen=True)
+class _Factor:
+    """constant * (s**a * (s - 1)**b * (s + 1)**c) ** root, for a size s."""
+
+    constant: float
+    powers: tuple[int, int, int]
+    root: float
+
+    def at(self, size: int) -> float:
+        bases = size, size - 1, size + 1
+        if size < 2:
+            return math.nan
+        return self.constant * math.pow(math.prod(map(math.pow, bases, self.powers)), self.root)
+
+    def text(self, size: str) -> str:
+        names = size, f"({size} - 1)", f"({size} + 1)"
+
+        def side(sign: int) -> list[str]:
+            powers = [sign * power for power in self.powers]
+            return [n + "**2" * (p == 2) for n, p in zip(names, powers, strict=True) if p > 0]
+
+        top, bottom = " * ".join(side(1)) or "1", " * ".join(side(-1))
+        ratio = top + (f"/({bottom})" if len(side(-1)) > 1 else f"/{bottom}" if bottom else "")
+        ratio = f"sqrt({ratio})" if self.root != 1 else ratio
+        constant = {1: "", -1: "-"}.get(self.constant, f"{self.constant:g} * ")  # type: ignore[call-overload]
+        return f"{constant}{ratio}" if any(self.powers) else f"{self.constant:g}"
+
+
+@cache
+def _factors() -> list[_Factor]:
+    """Simplest first."""
+    found = [
+        _Factor(constant, (a, b, c), root)
+        for constant, a, b, c, root in product(
+            (1, -1, 2, 0.5), range(-2, 3), range(-2, 3), range(-1, 2), (1, 0.5)
+        )
+        if abs(a) + abs(b) + abs(c) <= 3 and (a or b or c or (root == 1 and constant != 1))
+    ]
+    return sorted(found, key=lambda f: sum(map(abs, f.powers)) + (f.constant != 1) + 1 - f.root)
+
+
+def _shaped(
+    slack: float, shape: Callable[[float, Comparison], float]
+) -> Callable[[Comparison], bool]:
+    """Whether the answer is this function of some right answer."""
+
+    def explains(found: Comparison) -> bool:
+        within = tolerance(found.expected, slack)
+        for right in found.expected.rights[:8]:
+            if np.ndim(right.value) or isinstance(right.value, str):
+                return False
+            value = float(right.value)
+            wrong = shape(value, found)
+            # The tolerance must shrink with the value, or every tiny factor would explain a zero.
+            gain = abs(wrong / value) if value else 1.0
+            room = (within - slack + float(right.margin)) * gain + slack
+            if wrong and agrees(found.got, Right(wrong), room):
+                return True
+        return False
+
+    return explains
+
+
+def _scaled(factor: _Factor, size: str, slack: float) -> Diagnosis:
+    def wording(found: Comparison) -> str:
+        if factor.text(size) == "-1":
+            return f"The {found.what} has the wrong sign."
+        said = f"The {found.what} is {factor.text(size)} times the right one"
+        exponent = {"variance": 0.5, "standard_error": 1}.get(found.quantity or "")
+        if exponent is None or size != "n" or factor.constant < 0:
+            return f"{said}."
+        ratio = math.pow(factor.at(10), exponent)
+        change = f"{ratio:.1f} times" if ratio >= 2 else f"{abs(ratio - 1):.0%}"
+        return f"{said}: error bars {change} too {'large' if ratio > 1 else 'small'} at n = 10."
+
+    def shape(value: float, found: Comparison) -> float:
+        return value * factor.at(found.expected.sizes.get(size, 2))
+
+    return Diagnosis(_shaped(slack, shape), wording)
+
+
+def _known(wording: str, slack: float) -> Diagnosis:
+    def explains(found: Comparison) -> bool:
+        within = tolerance(found.expected, slack)
+        return any(
+            agrees(found.got, value if isinstance(value, Right) else Right(value), within)
+            for text, value in found.expected.mistakes
+            if text == wording
+        )
+
+    return Diagnosis(explains, lambda found: wording)
+
+
+def _candidates(first: Comparison, slack: float) -> Iterator[Diagnosis]:
+    for wording in dict.fromkeys(text for text, _ in first.expected.mistakes):
+        yield _known(wording, slack)
+    if first.quantity is None or not isinstance(first.got, float):
+        return
+    yield Diagnosis(
+        lambda found: isinstance(found.got, float) and not math.isfinite(found.got),
+        lambda found: "Something is divided by zero, or a mean is taken of nothing.",
+    )
+    shapes: dict[str, Callable[[float, Comparison], float]] = {
+        "This is the square of the right value: a square root is missing.": lambda x, _: x * x,
+        "This is the square root of the right value.": lambda x, _: math.sqrt(abs(x)),
+        "This is 1 minus the right value: error and accuracy are mixed up.": lambda x, _: 1 - x,
+    }
+    for wording, shape in shapes.items():
+        yield Diagnosis(_shaped(slack, shape), lambda found, said=wording: said)  # type: ignore[misc]
+    for factor in _factors():
+        for size in first.expected.sizes if any(factor.powers) else [""]:
+            yield _scaled(factor, size, slack)
+    yield Diagnosis(
+        _shaped(slack, lambda x, _: abs(x)), lambda found: f"The sign of the {found.what} is lost."
+    )
+
+
+def diagnose(failures: Sequence[Comparison], slack: float) -> Diagnosis | None:
+    return next(
+        (each for each in _candidates(failures[0], slack) if all(map(each.explains, failures))),
+        None,
+    )

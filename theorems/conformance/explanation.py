@@ -1,0 +1,121 @@
+"""From the failures of one law to its counterexample and its diagnosis."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance.agreement import distance
+from theorems.conformance.calling import Interrupted
+from theorems.conformance.diagnosis import Diagnosis, diagnose
+from theorems.conformance.report import Counterexample
+from theorems.conformance.reproduction import Origin, pasted_test
+from theorems.conformance.running import Failure, Finding, first_failure, matching, slack_of
+from theorems.conformance.shrinking import shrink
+from theorems.conformance.subject import Subject
+from theorems.conformance.supply import coded
+from theorems.conformance.variants import Profiles, following
+from theorems.contracts.model import Case, Comparison, Inapplicable, Law
+
+
+def _kind(comparison: Comparison) -> str:
+    """Equal for two failures that differ only in their numbers."""
+    raised = comparison.got.split(":")[0] if isinstance(comparison.got, str) else ""
+    return re.sub(r"[^A-Za-z]", "", f"{comparison.what}{comparison.hint}{raised}")
+
+
+def _plain(value: Any) -> Any:
+    """The value as JSON can hold it."""
+    if isinstance(value, str | int):
+        return value
+    if np.ndim(value):
+        return [_plain(each) for each in value]
+    return float(value) if math.isfinite(value) else str(float(value))
+
+
+def _smallest(
+    law: Law,
+    subject: Subject,
+    failure: Failure,
+    diagnosis: Diagnosis | None,
+    seconds: float,
+) -> Failure:
+    def fails(case: Case) -> Failure | None:
+        try:
+            again = first_failure(law, subject, subject.adapted(case), failure.profiles)
+        except (Inapplicable, Interrupted):
+            return None
+        if again is None or _kind(again.comparison) != _kind(failure.comparison):
+            return None
+        return again if diagnosis is None or diagnosis.explains(again.comparison) else None
+
+    return shrink(failure.case, failure, fails, subject.caller.contract.fewest_rows, seconds)
+
+
+def _other_variant(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> str | None:
+    """The diagnosis where the answer is right, but under a variant that was ruled out."""
+    fitting = matching(law, subject, failure.comparison)
+    ruled_out = [
+        name
+        for right in fitting[:1]
+        for name in right.variants
+        if not any(name in p for p in failure.profiles)
+    ]
+    if not ruled_out:
+        return None
+    names = ", ".join(ruled_out)
+    if not following(pins, fitting):
+        return f"This is right for the variant {names}, but another one is pinned."
+    return f"This is right for the variant {names}, but other examples rule that out."
+
+
+def explain(
+    finding: Finding,
+    subject: Subject,
+    pins: Profiles,
+    origin: Origin,
+    options: Mapping[str, Any],
+    seconds: float,
+) -> tuple[Counterexample, str | None]:
+    law = finding.law
+    # A case that is wrong under every variant stands on its own.
+    outright = [
+        again
+        for each in finding.failures
+        if (again := _alone(law, subject, each, pins)) is not None
+    ]
+    failure = (outright or finding.failures)[0]
+    alike = [
+        f.comparison for f in finding.failures if _kind(f.comparison) == _kind(failure.comparison)
+    ]
+    slack = slack_of(law, subject, failure.comparison)
+    diagnosis = None if slack is None else diagnose(alike or [failure.comparison], slack)
+    if law.shrinks:
+        failure = _smallest(law, subject, failure, diagnosis, seconds)
+    found = failure.comparison
+    allowed = [right for right in found.expected.rights if following(failure.profiles, [right])]
+    usual = [right for right in allowed if following(finding.failures[0].profiles[:1], [right])]
+    choices = usual if diagnosis and usual else allowed or found.expected.rights
+    nearest = min(choices, key=lambda right: distance(found.got, right.value))
+    shown = dict(failure.case)
+    if "y" in shown:
+        shown["y"] = coded(shown["y"], subject.caller.dialect)
+    counterexample = Counterexample(
+        shown,
+        found.what,
+        _plain(found.got),
+        found.relation,
+        _plain(nearest.value),
+        float(np.max(nearest.margin)),
+        pasted_test(law, subject, failure, origin, shown if outright else None, options),
+    )
+    wording = diagnosis.wording(found) if diagnosis else None
+    return counterexample, wording or _other_variant(law, subject, failure, pins) or found.hint
+
+
+def _alone(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> Failure | None:
+    if not following(pins, matching(law, subject, failure.comparison)):
+        return Failure(failure.case, failure.comparison, pins)
+    return None

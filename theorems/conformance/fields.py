@@ -1,0 +1,130 @@
+"""Taking a result apart into its fields, and finding the same field in a later result."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance.calling import Digest
+from theorems.contracts.learners import Floats
+from theorems.outcome import UsageError
+
+
+class Unreadable(Exception):
+    """What came back is no answer to the contract. The message says what it was."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the results of one implementation are read. It is settled once, on the probes."""
+
+    digest: Digest
+    quantities: frozenset[str]
+    text: str
+    notes: tuple[str, ...] = ()
+    built_in: Mapping[str, Any] = field(default_factory=dict)
+    slack: Mapping[str, float] = field(default_factory=dict)  # how far rounding moves a quantity
+    paths: Mapping[str, "Path"] = field(default_factory=dict)  # of those that are read as they are
+
+
+@dataclass(frozen=True)
+class Step:
+    key: Any
+    attribute: bool = False
+
+
+@dataclass(frozen=True)
+class Path:
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def name(self) -> str | None:
+        """The innermost name on the way, if there is one."""
+        return next((s.key for s in reversed(self.steps) if isinstance(s.key, str)), None)
+
+    def __call__(self, result: Any) -> Any:
+        try:
+            for step in self.steps:
+                result = getattr(result, step.key) if step.attribute else result[step.key]
+        except (LookupError, TypeError, AttributeError):
+            raise Unreadable(f"its result has no {self}") from None
+        return result
+
+    def __str__(self) -> str:
+        return "".join(f".{s.key}" if s.attribute else f"[{s.key!r}]" for s in self.steps)
+
+
+def numeric(value: Any) -> Floats | None:
+    """A number or a vector as an array of floats, else None."""
+    if isinstance(value, str | bytes | bool | np.bool_ | Mapping) or value is None:
+        return None
+    try:
+        array = np.squeeze(np.asarray(value, dtype=float))
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return array if array.ndim <= 1 else None
+
+
+def number_at(path: Path, result: Any) -> Floats:
+    value = numeric(path(result))
+    if value is None:
+        raise Unreadable(f"it returned {summary(path(result))} where a number was before")
+    return value
+
+
+def summary(value: Any) -> str:
+    return "None" if value is None else f"a value of type {type(value).__name__}"
+
+
+def parts(value: Any, wanted: Callable[[str], bool] = lambda name: False) -> list[Step]:
+    """The steps into a container. A property is looked at only if its name is `wanted`."""
+    labels = getattr(value, "index", None)
+    if isinstance(value, Mapping) or (hasattr(value, "iloc") and np.ndim(value) == 1):
+        keys = list(value if isinstance(value, Mapping) else labels)  # type: ignore[arg-type]
+        return [Step(key) for key in keys if isinstance(key, str)]
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return [Step(name, True) for name in value._fields]
+    if isinstance(value, Sequence | Real | np.ndarray | np.generic) or hasattr(value, "iloc"):
+        return []
+    stored = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+    names = dict.fromkeys([*stored, *filter(wanted, dir(value))])
+    return [Step(name, True) for name in names if not name.startswith("_")]
+
+
+def paths(
+    result: Any,
+    wanted: Callable[[str], bool],
+    splits: Callable[[Any, int], bool],
+    start: Path = Path(),
+) -> list[Path]:
+    """The leaves of a result. `splits(sequence, depth)` tells a tuple from a vector."""
+    try:
+        value = start(result)
+    except Exception:  # a property may raise anything
+        return []
+    depth = len(start.steps)
+    if depth > 2 or (depth and callable(value)):
+        return []
+    steps = parts(value, wanted)
+    sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
+    if not steps and sequence and splits(value, depth):
+        steps = [Step(index) for index in range(len(value))]
+    inner = [Path((*start.steps, step)) for step in steps]
+    return [leaf for path in inner for leaf in paths(result, wanted, splits, path)] or [start]
+
+
+def declared(result: Any, returns: Sequence[str]) -> list[tuple[Path, str]]:
+    """The places of a bare value or tuple, with the names that the user gave them."""
+    if parts(result) and not isinstance(result, tuple):
+        raise UsageError("--returns names a bare value or a tuple, but this result has names")
+    if len(returns) == 1 and not isinstance(result, tuple):
+        return [(Path(), returns[0])]
+    count = len(result) if isinstance(result, tuple | list) or np.ndim(result) else 1
+    if count != len(returns):
+        raise UsageError(
+            f"--returns has {len(returns)} names, but {count} values came back. "
+            "Write _ for each one to skip."
+        )
+    return [(Path((Step(index),)), name) for index, name in enumerate(returns)]

@@ -1,0 +1,128 @@
+"""Reading a split into folds, however it is laid out, as (train, test) tuples of row numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance import fields
+from theorems.conformance.fields import Path, Reading, Step, Unreadable
+from theorems.conformance.names import words
+from theorems.conformance.supply import ROW_BASE
+from theorems.contracts.model import Case, Run
+
+Rows = tuple[int, ...]
+Fold = tuple[Rows | None, Rows]
+
+_TEST_WORDS = {"test", "val", "valid", "validation", "holdout", "held", "te"}
+
+
+def _numbers(part: Any) -> list[int]:
+    """Indices, or the marks of rows, from a collection of either or from a mask."""
+    try:
+        array = np.asarray(list(part) if isinstance(part, set | frozenset) else part)
+        if array.dtype == bool:
+            array = np.flatnonzero(array)
+        marks = (array[:, 0] if array.ndim > 1 else array).astype(float)
+        if marks.ndim == 1 and np.all(marks == np.round(marks)):
+            return [int(mark) for mark in marks]
+    except (TypeError, ValueError, IndexError):
+        pass
+    raise Unreadable(f"a fold holds {fields.summary(part)}, not indices or rows")
+
+
+def _is_part(part: Any) -> bool:
+    try:
+        _numbers(part)
+    except Unreadable:
+        return False
+    return True
+
+
+def _entries(result: Any) -> list[Any]:
+    if isinstance(result, Mapping):
+        return list(result.values())
+    if isinstance(result, str) or not hasattr(result, "__iter__"):
+        raise Unreadable(f"it returns {fields.summary(result)}, not folds")
+    return list(result)
+
+
+def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Path | None, Path]:
+    """Where in one fold's entry its training and test parts are."""
+    if returns:
+        named = {name: path for path, name in fields.declared(entry, returns)}
+        return named.get("train"), named.get("test", Path())
+    steps = fields.parts(entry) or [Step(index) for index in range(len(entry))]
+    places = [path for step in steps if _is_part((path := Path((step,)))(entry))]
+    # Of (X_train, X_test, y_train, y_test), only the rows can be recognised.
+    places = [p for p in places if max(_numbers(p(entry)), default=0) >= ROW_BASE] or places
+    if not places:
+        raise Unreadable(f"a fold is {fields.summary(entry)}, not indices or rows")
+    places.sort(key=lambda path: len(_numbers(path(entry))))
+    test = next((p for p in places if _TEST_WORDS & set(words(p.name or ""))), places[0])
+    if (
+        len(places) == 2
+        and test.name is None
+        and 2 * len(_numbers(test(entry))) > len(_numbers(places[1](entry)))
+    ):
+        test = max(places, key=lambda path: path.steps[0].key)  # too alike to go by size
+    rest = [path for path in places if path != test]
+    return (rest[-1] if rest else None), test
+
+
+def _layout(
+    result: Any, case: Case, returns: Sequence[str] | None
+) -> tuple[str, Callable[[Any], Any]]:
+    """A description, and a function from a result to its (train, test) parts."""
+    entries = _entries(result)
+    if not entries:
+        raise Unreadable("it returns no folds")
+    first = entries[0]
+    if len(entries) == len(case["y"]) and np.ndim(first) == 0:
+        return "each row's fold", lambda found: [
+            (None, np.equal(found, fold)) for fold in np.unique(found)
+        ]
+    if np.isscalar(first):
+        raise Unreadable("it returns one list of numbers, not folds")
+    if len(entries) == 2 and all(
+        isinstance(e, list) and len(e) > 2 and _is_part(e[0]) for e in entries
+    ):
+        text, paired = _layout(list(zip(*entries, strict=False)), case, returns)
+        return f"lists of {text}", lambda found: paired(list(zip(*_entries(found), strict=True)))
+    if all(
+        type(e) is tuple and len(e) == 2 and isinstance(e[0], Integral) for e in entries
+    ) and all(isinstance(e[1], Integral) for e in entries):
+        return "(start, stop) of each test fold", lambda found: [(None, range(*e)) for e in found]
+    holds_parts = fields.parts(first) or (
+        isinstance(first, tuple | list) and any(np.ndim(part) and len(part) != 1 for part in first)
+    )
+    if not holds_parts:
+        return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
+    train, test = _places(first, returns)
+    swapped = train is not None and test.name is None and test.steps[0].key < train.steps[0].key
+    return (
+        "test folds"
+        if train is None
+        else "(test, train) pairs"
+        if swapped
+        else "(train, test) pairs",
+        lambda found: [(train(entry) if train else None, test(entry)) for entry in _entries(found)],
+    )
+
+
+def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
+    text, split = _layout(runs[0]["result"], runs[0].case, returns)
+    marks = [mark for _, test in split(runs[0]["result"]) for mark in _numbers(test)]
+    by_value = max(marks, default=0) >= ROW_BASE
+
+    def rows(part: Any) -> Rows:
+        return tuple(mark - ROW_BASE * by_value for mark in _numbers(part))
+
+    def digest(result: Any, case: Case) -> dict[str, Any]:
+        folds = [
+            (None if train is None else rows(train), rows(test)) for train, test in split(result)
+        ]
+        return {"folds": folds, "by_value": by_value}
+
+    return Reading(digest, frozenset({"folds"}), f"{text}, of {'rows' if by_value else 'indices'}")

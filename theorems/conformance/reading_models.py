@@ -1,0 +1,214 @@
+"""Reading a fitted model: a predictor, or the weights of a linear rule."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance import fields
+from theorems.conformance.fields import Path, Reading, Unreadable
+from theorems.conformance.names import words
+from theorems.conformance.supply import Dialect, coded, contained, queries
+from theorems.conformance.surroundings import described
+from theorems.contracts.learners import Floats
+from theorems.contracts.model import Case, Run
+
+_BIAS_WORDS = {"b", "bias", "intercept", "threshold", "offset"}
+Predict = Callable[[Any, Any], Floats]  # of a result and some points
+
+
+def _predictor_of(value: Any) -> Callable[[Any], Any] | None:
+    for name in ("predict", "classify"):
+        if callable(getattr(value, name, None)):
+            return getattr(value, name)  # type: ignore[no-any-return]
+    return value if callable(value) else None
+
+
+def _place_of_predictor(result: Any, returns: Sequence[str] | None) -> Path | None:
+    if _predictor_of(result):
+        return Path()
+    if returns:
+        places = [path for path, name in fields.declared(result, returns) if name != "_"]
+    else:
+        # A list of predictors is the members, not the ensemble.
+        indices = range(len(result)) if type(result) is tuple and len(result) < 5 else ()
+        steps = fields.parts(result) or [fields.Step(index) for index in indices]
+        places = [Path((step,)) for step in steps]
+    return next((path for path in places if _predictor_of(path(result))), None)
+
+
+def _predicting(place: Path, run: Run, dialect: Dialect) -> tuple[Predict, tuple[str, ...]]:
+    """How to get predictions: for all points at once if that works, else one by one."""
+
+    def predictor(result: Any) -> Callable[[Any], Any]:
+        if found := _predictor_of(place(result)):
+            return found
+        raise Unreadable(f"it returned {fields.summary(place(result))} for a predictor")
+
+    def together(result: Any, points: Any) -> Floats:
+        return _one_each(predictor(result)(contained(points, dialect)), points)
+
+    def singly(result: Any, points: Any) -> Floats:
+        return _one_each([predictor(result)(contained(point, dialect)) for point in points], points)
+
+    refusals = []
+    for predict, notes in (together, ()), (singly, ("predicts one row at a time",)):
+        try:
+            predict(run["result"], queries(run.case))
+        except Exception as refusal:
+            refusals.append(refusal)
+        else:
+            return predict, notes
+    raise Unreadable(f"its predictor fails with {described(refusals[0])}")
+
+
+def _one_each(predictions: Any, points: Sequence[Any]) -> Floats:
+    found = np.asarray(predictions if hasattr(predictions, "__len__") else list(predictions), float)
+    if found.size != len(points):
+        raise Unreadable(f"it gave {found.size} predictions for {len(points)} points")
+    return found.ravel()
+
+
+def read_predictor(
+    runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None, takes_points: bool
+) -> Reading:
+    result = runs[0]["result"]
+    place = _place_of_predictor(result, returns)
+    predict: Predict
+    if place is not None:
+        text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
+    elif takes_points and np.size(fields.numeric(result)) == len(queries(runs[0].case)):  # type: ignore[arg-type]
+        text, predict, notes = "predictions", _one_each, ()
+    else:
+        raise Unreadable(
+            f"it returns {fields.summary(result)}, not a function or an object with `predict`"
+        )
+
+    def digest(found: Any, case: Case) -> dict[str, Any]:
+        predictions = predict(found, queries(case)).tolist()
+        return {"predictions": predictions, "classes": coded([0, 1], dialect)}
+
+    return Reading(digest, frozenset({"predictions"}), text, notes)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    text: str
+    weights: Path
+    bias: Path | int | None  # apart, or its index among the weights, or absent
+    sign: int = 1  # -1 for a threshold, which is subtracted
+
+    def scores(self, result: Any, points: Any) -> Floats:
+        weights, bias = np.atleast_1d(fields.number_at(self.weights, result)), 0.0
+        if isinstance(self.bias, Path):
+            bias = float(fields.number_at(self.bias, result))
+        elif self.bias is not None:
+            weights, bias = np.delete(weights, self.bias), weights[self.bias]
+        return np.array(points, float) @ weights + self.sign * bias
+
+    def errors(self, runs: Sequence[Run]) -> int:
+        return sum(
+            int(np.sum((self.scores(run["result"], run.case["X"]) > 0) != run.case["y"]))
+            for run in runs
+        )
+
+
+def _is_tally(values: Sequence[Any]) -> bool:
+    """A count or a rate. The probes need a bias of each sign, so a bias looks like neither."""
+    numbers = np.array([np.squeeze(value) for value in values], float)
+    whole = all(isinstance(value, Integral) for value in values)
+    return bool(numbers.any() and numbers.min() >= 0 and (whole or numbers.max() <= 1))
+
+
+def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_Layout]:
+    results = [run["result"] for run in runs]
+    if returns:
+        names = {path: name for path, name in fields.declared(results[0], returns) if name != "_"}
+    else:
+        leaves = fields.paths(
+            results[0],
+            lambda name: name.strip("_") in ("coef", "intercept", "weights", "bias"),
+            lambda sequence, depth: depth == 0 and fields.numeric(sequence) is None,
+        )
+        names = {path: path.name or "" for path in leaves}
+    spare: dict[Path, int] = {}  # by how much a vector is longer than a row
+    scalars = []
+    for path in sorted(names, key=lambda path: not {"best", "pocket"} & set(words(names[path]))):
+        values = [fields.numeric(path(result)) for result in results]
+        shapes = [value.shape for value in values if value is not None]
+        if shapes == [()] * len(runs):
+            scalars.append(path)
+        elif len(shapes) == len(runs) and all(shapes):
+            extra = {
+                shape[0] - len(run.case["X"][0]) for shape, run in zip(shapes, runs, strict=True)
+            }
+            spare |= {path: extra.pop()} if extra in ({0}, {1}) else {}
+    biases = [
+        path
+        for path in scalars
+        if _BIAS_WORDS & set(words(names[path]))
+        or (not names[path] and not _is_tally([path(result) for result in results]))
+    ]
+    for sign, word in (1, "bias"), (-1, "threshold"):
+        for path, extra_length in spare.items():
+            if extra_length:
+                yield _Layout(f"weights, with the {word} first", path, 0, sign)
+                yield _Layout(f"weights, with the {word} last", path, -1, sign)
+                continue
+            for scalar in scalars:
+                layout = _Layout(f"weights, with the {word} apart", path, scalar, sign)
+                if scalar in biases or not layout.errors(runs):
+                    yield layout
+            if not biases:
+                yield _Layout("weights, with no bias", path, None)
+
+
+def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
+    """By what the model stores, since a bias that is never updated does not show otherwise."""
+    stored = dict(getattr(model, "__dict__", {}))
+    if inspect.isfunction(model):
+        stored |= inspect.getclosurevars(model).nonlocals
+    for name, value in stored.items():
+        array = fields.numeric(value)
+        if array is None or stored.get("fit_intercept") is False:
+            continue
+        if array.ndim == 0 and {"b", "bias", "intercept"} & set(words(name)):
+            return True
+        weights = {"w", "weights", "weight", "theta", "coef"} & set(words(name))
+        if weights and array.shape == (len(case["X"][0]) + 1,):
+            return True
+    points = np.array(case["X"])
+    return any((predict(scale * points) != predict(points)).any() for scale in (1e-3, 1e3))
+
+
+def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None) -> Reading:
+    scores: Predict
+    place = None if returns else _place_of_predictor(runs[0]["result"], None)
+    if place is not None:
+        text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
+        bias = any(
+            _has_bias(place(run["result"]), lambda x, r=run: predict(r["result"], x) > 0, run.case)  # type: ignore[misc]
+            for run in runs
+        )
+        text += "" if bias else " with no bias"
+
+        def scores(result: Any, points: Any) -> Floats:
+            predictions = predict(result, points)
+            return np.where(np.isnan(predictions), np.nan, np.where(predictions > 0, 1.0, -1.0))
+
+    else:
+        layouts = list(_layouts(runs, returns))
+        if not layouts:
+            found = fields.summary(runs[0]["result"])
+            raise Unreadable(f"it returns {found}, which has no weight for each feature")
+        layout = min(layouts, key=lambda layout: (layout.sign < 0) * 0.5 + layout.errors(runs))
+        text, notes, scores, bias = layout.text, (), layout.scores, layout.bias is not None
+    return Reading(
+        lambda result, case: {"scores": scores(result, case["X"]).tolist()},
+        frozenset({"scores", "bias"} if bias else {"scores"}),
+        text,
+        notes,
+    )

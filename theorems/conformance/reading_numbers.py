@@ -1,0 +1,319 @@
+"""Which quantity each returned number is: by its name where that settles it, else by its value."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance import fields
+from theorems.conformance.agreement import agrees, distance, tolerance
+from theorems.conformance.diagnosis import diagnose
+from theorems.conformance.fields import Path, Reading, Unreadable
+from theorems.conformance.names import key, words
+from theorems.contracts.learners import Floats
+from theorems.contracts.model import Case, Comparison, Inapplicable, Numbers, Quantity, Run
+
+# Costs of taking a field for a quantity: it has the value, or a known mistake's, or neither.
+_MATCHES, _MISTAKEN, _UNLIKE = 0.4, 0.5, 1.0
+_MOST_ROUNDED_DIGITS = 8
+
+
+@dataclass(frozen=True)
+class _Field:
+    path: Path
+    values: list[Floats]  # one per probe
+    candidates: tuple[Quantity, ...]
+    named: bool  # whether a name narrowed the candidates
+    whole: bool  # whether it is always of an integer type
+
+    @property
+    def slack(self) -> float:
+        """Half a unit in the last place, if the probes' long decimals were all cut short."""
+        seen = np.concatenate([value.ravel() for value in self.values])
+        for digits in range(_MOST_ROUNDED_DIGITS + 1):
+            if np.allclose(seen, np.round(seen, digits), rtol=1e-14, atol=0):
+                return 0.5 * 10.0**-digits if digits else 0.0
+        return 0.0
+
+
+@dataclass(frozen=True)
+class _Choice:
+    field: _Field
+    quantity: Quantity
+    unit: int
+    cost: float
+
+    def value(self, raw: Floats) -> Any:
+        scaled = raw / self.unit
+        return scaled.ravel().tolist() if self.quantity.shape == "vector" else float(scaled.mean())
+
+
+class _Vocabulary:
+    def __init__(self, numbers: Numbers) -> None:
+        self.quantities = numbers.quantities
+        self.fillers = set(numbers.fillers.split())
+        self.definite: dict[str, set[str]] = {}
+        for quantity in numbers.quantities:
+            for spelling in [quantity.name, *quantity.spellings.split()]:
+                self.definite.setdefault(key(spelling), set()).add(quantity.name)
+        self.known = dict(self.definite)
+        for spellings, meanings in numbers.ambiguous.items():
+            self.known |= {key(each): set(meanings.split()) for each in spellings.split()}
+
+    def of_field(self, name: str) -> set[str]:
+        """The quantities that a field of this name may hold; none if the name is unknown."""
+        said = words(name)
+        trimmed = [word for word in said if word not in self.fillers]
+        # `jackknife_estimate` is all fillers, and means what its last known word does.
+        for attempt in [
+            said,
+            trimmed,
+            *([[word] for word in reversed(said)] if not trimmed else []),
+        ]:
+            if "".join(attempt) in self.known:
+                return self.known["".join(attempt)]
+        return {q.name for q in self.quantities} if said and not trimmed else set()
+
+    def of_function(self, name: str) -> set[str]:
+        """The quantities that the name spells out, the longest spelling first."""
+        said, found = [w for w in words(name) if w not in self.fillers], set[str]()
+        while said:
+            runs = ["".join(said[:end]) for end in range(len(said), 0, -1)]
+            run = next((each for each in runs if each in self.known), None)
+            if run in self.definite or (run and len(said) > 1 and run != said[0]):
+                found |= self.known[run or ""]
+            said = said[len(runs) - runs.index(run) if run else 1 :]
+        return found
+
+
+def _find_fields(
+    numbers: Numbers, name: str, results: list[Any], returns: Sequence[str] | None
+) -> tuple[list[_Field], list[str]]:
+    """The numerical fields, and the names of those that are passed over."""
+    vocabulary = _Vocabulary(numbers)
+
+    def splits(sequence: Any, depth: int) -> bool:
+        if fields.numeric(sequence) is None:
+            return depth == 0 and len(sequence) <= 12
+        short = len(sequence) <= numbers.longest_tuple
+        return (depth == 0 and (short or (type(sequence) is tuple and len(sequence) < 8))) or (
+            bool(numbers.ordered) and len(sequence) == 2
+        )
+
+    meant: dict[Path, set[str] | None]
+    if returns:
+        meant = {p: {q} for p, q in fields.declared(results[0], returns) if q != "_"}
+    else:
+        found = [fields.paths(r, lambda n: bool(vocabulary.of_field(n)), splits) for r in results]
+        common = [path for path in found[0] if all(path in others for others in found)]
+        meant = {path: vocabulary.of_field(path.name) if path.name else None for path in common}
+        if common == [Path()]:
+            meant[Path()] = vocabulary.of_function(name) or None
+    kept, passed_over = [], []
+    for path, names in meant.items():
+        values = [fields.numeric(path(result)) for result in results]
+        arrays = [value for value in values if value is not None]
+        if len(arrays) < len(values):
+            continue
+        vector = any(array.ndim for array in arrays)
+        shaped = [
+            q for q in numbers.quantities if q.shape == "mean" or (q.shape == "vector") == vector
+        ]
+        candidates = [q for q in shaped if names is None or q.name in names]
+        if not candidates and path == Path() and not returns:
+            names, candidates = None, shaped
+        whole = all(isinstance(path(result), Integral) for result in results)
+        if candidates:
+            kept.append(_Field(path, arrays, tuple(candidates), names is not None, whole))
+        else:
+            passed_over.append(_Field(path, arrays, tuple(shaped), False, whole))
+    if all(q.companion or q.name == "observed" for f in kept for q in f.candidates):
+        # No name is known, so there is nothing to lose by going by the values.
+        kept, passed_over = kept + passed_over, []
+    return kept, [f.path.name or str(f.path) for f in passed_over]
+
+
+def _cost(numbers: Numbers, choice: _Choice, runs: Sequence[Run]) -> float | None:
+    slack, misses, tried = choice.field.slack / choice.unit, [], 0
+    for run, raw in zip(runs, choice.field.values, strict=True):
+        try:
+            expected = numbers.expect(run, choice.quantity.name)
+        except Inapplicable:
+            continue
+        tried += 1
+        got = expected.view(choice.value(raw)) if expected.view else choice.value(raw)
+        if not any(agrees(got, right, tolerance(expected, slack)) for right in expected.rights):
+            misses.append(Comparison("", got, expected, quantity=choice.quantity.name))
+    if not tried:
+        return None
+    if len(misses) < tried:
+        return _MATCHES * len(misses) / tried
+    gaps = [min(distance(m.got, right.value) for right in m.expected.rights) for m in misses]
+    if not choice.quantity.companion and diagnose(misses, slack):
+        return _MISTAKEN + float(np.mean(gaps)) / 20
+    return _UNLIKE + float(np.mean(gaps))
+
+
+def _ranked(numbers: Numbers, field: _Field, runs: Sequence[Run]) -> list[_Choice]:
+    """What the field may be, likeliest first. A companion must have the very value."""
+    large = max(float(np.abs(value).max(initial=0)) for value in field.values) > 1.5
+    found = []
+    for quantity in field.candidates:
+        for unit in (1, 100) if quantity.percent and large else (1,):
+            choice = _Choice(field, quantity, unit, 0.0)
+            cost = _cost(numbers, choice, runs)
+            if cost is None and len(field.candidates) == 1 and field.named and unit == 1:
+                cost = _UNLIKE
+            if cost is not None and (cost < _MATCHES or not quantity.companion):
+                found.append(replace(choice, cost=cost))
+    return sorted(found, key=lambda choice: choice.cost)
+
+
+def _is_extra(
+    field: _Field, others: Sequence[_Field], numbers: Numbers, runs: Sequence[Run]
+) -> bool:
+    """Whether an unnamed value that matches nothing is plainly no attempt at a quantity."""
+    if field.named or len(others) == 0:
+        return False
+    if field.path.name or field.whole:
+        return True
+    if field.values[0].ndim:
+        return len(field.values[0]) == 2 or (
+            all(q.shape == "mean" for q in field.candidates)
+            and not any(other.values[0].ndim for other in others)
+        )
+    levels = [run.case.get("confidence", np.nan) for run in runs]
+    return bool(
+        np.allclose(field.values, levels) or np.allclose(field.values, 1 - np.array(levels))
+    )
+
+
+def _interval_ends(
+    unmatched: Sequence[_Field], numbers: Numbers, runs: Sequence[Run]
+) -> list[_Field]:
+    """Two neighbours that enclose the observed value on every probe are a confidence interval."""
+    if not any(quantity.name == "observed" for quantity in numbers.quantities):
+        return []
+    observed = [float(numbers.expect(run, "observed").rights[0].value) for run in runs]
+    bare = [field for field in unmatched if not field.named and not field.values[0].ndim]
+    for low, high in zip(bare, bare[1:], strict=False):
+        if all(a < x < b for a, x, b in zip(low.values, observed, high.values, strict=True)):
+            return [low, high]
+    return []
+
+
+def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
+    ranked = {field.path: _ranked(numbers, field, runs) for field in found}
+    chosen: dict[Path, _Choice] = {}
+
+    def free(field: _Field) -> list[_Choice]:
+        taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
+        return [choice for choice in ranked[field.path] if choice.quantity not in taken]
+
+    for field in sorted(found, key=lambda field: len(field.candidates)):
+        if (options := free(field)) and options[0].cost < _MATCHES:
+            chosen[field.path] = options[0]
+    unmatched = [field for field in found if field.path not in chosen]
+    ends = _interval_ends(unmatched, numbers, runs) if chosen else []
+    for field in sorted(unmatched, key=lambda field: len(field.candidates)):
+        others = [other for other in found if other is not field]
+        extra = any(field is end for end in ends) or _is_extra(field, others, numbers, runs)
+        if not extra and (options := free(field)):
+            chosen[field.path] = options[0]
+    if all(choice.quantity.companion for choice in chosen.values()):
+        # An ingredient was returned for the answer.
+        for field in found:
+            if options := [c for c in ranked[field.path] if not c.quantity.companion]:
+                chosen[field.path] = options[0]
+                break
+    return _in_order(numbers, [chosen[field.path] for field in found if field.path in chosen])
+
+
+def _in_order(numbers: Numbers, chosen: list[_Choice]) -> list[_Choice]:
+    """An unnamed (high, low) is an interval with its ends swapped, not another way to write one."""
+    movable = [
+        c for c in chosen if c.quantity.name in numbers.ordered and len(c.field.candidates) > 1
+    ]
+    due = iter(sorted((c.quantity for c in movable), key=lambda q: numbers.ordered.index(q.name)))
+    return [replace(c, quantity=next(due)) if any(c is m for m in movable) else c for c in chosen]
+
+
+def _total_cost(chosen: Sequence[_Choice], found: Sequence[_Field]) -> float:
+    checked = [c for c in chosen if not c.quantity.companion and c.quantity.name != "observed"]
+    # Any one number is some statistic of the data, which explains it less well than a slip does.
+    idle = 0.0 if checked else _MISTAKEN + 0.1
+    return sum(choice.cost for choice in chosen) + idle + _UNLIKE * (len(found) - len(chosen))
+
+
+def read_numbers(
+    numbers: Numbers,
+    name: str,
+    runs: Sequence[Run],
+    built_in: Mapping[str, Sequence[Any]],
+    returns: Sequence[str] | None,
+) -> Reading:
+    results = [run["result"] for run in runs]
+    found, passed_over = _find_fields(numbers, name, results, returns)
+    if not found:
+        raise Unreadable(f"it returns {fields.summary(results[0])}, in which no quantity was found")
+    attempts = []
+    for values in product(*built_in.values()):
+        assumed = dict(zip(built_in, values, strict=True))
+        chosen = _assign(numbers, found, [replace(r, case={**r.case, **assumed}) for r in runs])
+        attempts.append((_total_cost(chosen, found), assumed, chosen))
+        if attempts[-1][0] == 0:
+            break
+    _, assumed, chosen = min(attempts, key=lambda attempt: attempt[0])
+    checked = [choice for choice in chosen if not choice.quantity.companion]
+    labels = {choice.field.path: _label(choice) for choice in checked}
+    unread = [f.path.name for f in found if f.path not in labels and f.path.name] + passed_over
+    notes = [f"{role} taken to be {'the ' * isinstance(v, str)}{v}" for role, v in assumed.items()]
+    notes += [
+        f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name}"
+        for c in checked
+        if c.cost >= _UNLIKE and len(c.field.candidates) > 1
+    ]
+    return Reading(
+        _digest(checked),
+        frozenset(choice.quantity.name for choice in checked),
+        _layout(results[0], labels),
+        (*notes, *([f"not checked: {', '.join(unread)}"] if unread else [])),
+        assumed,
+        {choice.quantity.name: choice.field.slack / choice.unit for choice in checked},
+        {
+            c.quantity.name: c.field.path
+            for c in checked
+            if c.unit == 1 and (c.quantity.shape == "vector" or not c.field.values[0].ndim)
+        },
+    )
+
+
+def _digest(checked: Sequence[_Choice]) -> Callable[[Any, Case], dict[str, Any]]:
+    return lambda result, case: {
+        choice.quantity.name: choice.value(fields.number_at(choice.field.path, result))
+        for choice in checked
+    }
+
+
+def _label(choice: _Choice) -> str:
+    name, given = choice.quantity.name, choice.field.path.name
+    averaged = choice.quantity.shape == "mean" and choice.field.values[0].ndim
+    label = f"terms of the mean {name}" if averaged else name
+    label += " in percent" * (choice.unit == 100)
+    return f"{given}={label}" if given and given != label else label
+
+
+def _layout(result: Any, labels: Mapping[Path, str]) -> str:
+    if not labels or Path() in labels:
+        return labels.get(Path(), "?")
+    if not all(isinstance(path.steps[0].key, int) for path in labels):
+        return "{" + ", ".join(labels.values()) + "}"
+    places = [
+        [label for path, label in labels.items() if path.steps[0].key == index]
+        for index in range(len(result))
+    ]
+    shown = [f"({', '.join(each)})" if len(each) > 1 else "".join(each) or "_" for each in places]
+    return f"({', '.join(shown)})"

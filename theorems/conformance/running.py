@@ -1,0 +1,141 @@
+"""Applying the laws of a contract to a subject."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from theorems.conformance.agreement import agrees, tolerance
+from theorems.conformance.calling import Interrupted
+from theorems.conformance.fields import Unreadable
+from theorems.conformance.subject import Subject
+from theorems.conformance.surroundings import described
+from theorems.conformance.variants import Profiles, following
+from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Raised, Right, exactly
+
+# Enough for a diagnosis not to fit by chance.
+FAILURES_WANTED = 5
+# Slow code gets fewer examples, but never fewer than this, once a law has used its CPU seconds.
+FEWEST_EXAMPLES, SECONDS_PER_LAW = 8, 3.0
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case
+    comparison: Comparison
+    profiles: Profiles  # those that were left before it
+
+
+@dataclass
+class Finding:
+    """What applying one law showed."""
+
+    law: Law
+    examples: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    note: str | None = None  # why it was skipped, or what its pass means
+    undecided: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return self.examples > 0 and not self.failures and not self.undecided
+
+
+def comparisons(law: Law, subject: Subject, case: Case) -> Iterable[Comparison]:
+    try:
+        yield from law.compare(subject, case)
+    except Raised as raised:
+        error = raised.args[0]
+        got = str(error) if isinstance(error, Unreadable) else described(error)
+        hint = "It answers on other inputs, and nothing is unusual about this one."
+        yield Comparison("outcome", got, exactly("an answer"), hint=hint)
+
+
+def slack_of(law: Law, subject: Subject, comparison: Comparison) -> float | None:
+    """Rounding is the precision law's business. The others allow for it."""
+    if law.kind == "robustness":
+        return None
+    return subject.reading.slack.get(comparison.quantity or "", 0.0)
+
+
+def matching(law: Law, subject: Subject, comparison: Comparison) -> list[Right]:
+    within = tolerance(comparison.expected, slack_of(law, subject, comparison))
+    rights = comparison.expected.rights
+    return [right for right in rights if agrees(comparison.got, right, within, comparison.relation)]
+
+
+def first_failure(law: Law, subject: Subject, case: Case, profiles: Profiles) -> Failure | None:
+    for comparison in comparisons(law, subject, case):
+        left = following(profiles, matching(law, subject, comparison))
+        if not left:
+            return Failure(case, comparison, profiles)
+        profiles = left
+    return None
+
+
+@dataclass
+class Examination:
+    """The laws applied so far, and the variants that explain them."""
+
+    subject: Subject
+    profiles: Profiles
+    findings: list[Finding] = field(default_factory=list)
+    mentioned: set[str] = field(default_factory=set)
+
+    @property
+    def failed(self) -> list[Finding]:
+        return [f for f in self.findings if f.failures and f.law.kind != "robustness"]
+
+    def apply_all(self, laws: Sequence[Law], seed: int) -> None:
+        for law in laws:
+            self.subject.show_progress(law.id)
+            # One stream for all laws, so that those with the same cases share their calls.
+            self.apply(law, lambda law=law: law.cases(Random(seed), self.subject))  # type: ignore[misc]
+
+    def apply(self, law: Law, cases: Callable[[], Iterable[Case]]) -> None:
+        finding = Finding(law, note=self._reason_to_skip(law))
+        self.findings.append(finding)
+        if finding.note:
+            return
+        profiles, start = self.profiles, time.process_time()
+        try:
+            for case in cases():
+                profiles = self._try(finding, self.subject.adapted(case), profiles)
+                spent = time.process_time() - start
+                if len(finding.failures) >= FAILURES_WANTED or (finding.failures and spent > 0.5):
+                    break
+                if finding.examples >= FEWEST_EXAMPLES and spent > SECONDS_PER_LAW:
+                    break
+        except Inapplicable as reason:
+            finding.note = str(reason)
+        except Interrupted as cause:
+            finding.note, finding.undecided = str(cause), True
+        if finding.passed and law.kind != "robustness":
+            self.profiles = profiles
+
+    def _reason_to_skip(self, law: Law) -> str | None:
+        if law.quantity and not self.subject.returns(law.quantity):
+            return "not returned"
+        costly = self.subject.caller.contract.stops_at_failure
+        if self.failed and (law.kind == "robustness" or costly):
+            return "another law has failed already"
+        return None
+
+    def _try(self, finding: Finding, case: Case, profiles: Profiles) -> Profiles:
+        law, left, examples, remark = finding.law, profiles, 0, None
+        try:
+            for comparison in comparisons(law, self.subject, case):
+                rights = matching(law, self.subject, comparison)
+                examples, remark = comparison.examples, comparison.remark
+                if not (left := following(left, rights)):
+                    finding.examples += examples
+                    finding.failures.append(Failure(case, comparison, profiles))
+                    return profiles
+                self.mentioned.update(name for right in rights for name in right.variants)
+        except Inapplicable as reason:
+            finding.undecided |= reason.undecided
+            finding.note = finding.note if finding.examples else str(reason)
+            return profiles
+        finding.examples += examples
+        finding.note = remark
+        return left

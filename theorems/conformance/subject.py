@@ -1,0 +1,134 @@
+"""Getting to know an implementation on the contract's probes, before any law is applied."""
+
+import inspect
+import json
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from theorems.conformance.binding import Binding, followed_up
+from theorems.conformance.calling import Caller, Interrupted
+from theorems.conformance.fields import Reading, Unreadable
+from theorems.conformance.reading_folds import read_folds
+from theorems.conformance.reading_models import read_predictor, read_weights
+from theorems.conformance.reading_numbers import read_numbers
+from theorems.conformance.reading_score import read_score
+from theorems.conformance.supply import Dialect, spellings
+from theorems.conformance.surroundings import described, surroundings
+from theorems.contracts.model import Case, Numbers, Run
+
+_USUAL = {"arrays", "an integer", "rounds by points", "as a fraction", "as its logarithm"}
+
+
+@dataclass
+class Subject:
+    """An implementation that has been read: the `Trial` that laws are given."""
+
+    caller: Caller
+    reading: Reading
+    show_progress: Callable[[str], None]
+    _runs: dict[str, Run] = field(default_factory=dict)
+
+    def takes(self, role: str) -> bool:
+        return self.caller.binding.takes(role)
+
+    def returns(self, quantity: str) -> bool:
+        return quantity in self.reading.quantities
+
+    def seconds_left(self) -> float:
+        return self.caller.deadline - time.monotonic()
+
+    def adapted(self, case: Case) -> Case:
+        """The case without what cannot be passed, and with what is built in instead."""
+        return {**self.caller.relevant(case), **self.reading.built_in}
+
+    def run(self, case: Case) -> Run:
+        """Laws that look at one case share one call."""
+        case = self.adapted(case)
+        identity = json.dumps(case, sort_keys=True)
+        if identity not in self._runs:
+            self._runs[identity] = self.caller.call(case, self.reading.digest)
+        return self._runs[identity]
+
+    def describe(self, name: str) -> str:
+        dialect = self.caller.dialect
+        unusual = [f"{what}: {how}" for what, how in dialect.items() if how not in _USUAL]
+        call = f"{self.caller.binding.describe(name)} -> {self.reading.text}"
+        return "; ".join([call, *unusual, *self.reading.notes])
+
+
+def _probed(caller: Caller) -> list[Run]:
+    return [
+        caller.call(caller.relevant(case), lambda result, _: {"result": result})
+        for case in caller.contract.probes(caller.binding.takes)
+    ]
+
+
+def _answering(caller: Caller, bindings: Sequence[Binding]) -> tuple[Caller, list[Run]]:
+    """The first way to call it that answers every probe, else the one that answers most."""
+    attempts: list[tuple[Caller, list[Run]]] = []
+    errors: list[Exception] = []
+    for binding in bindings:
+        for spelling in spellings(binding):
+            attempt = replace(caller, binding=binding, dialect={**caller.dialect, **spelling})
+            runs = _probed(attempt)
+            errors += [run.error for run in runs if run.error is not None]
+            answered = [run for run in runs if run.error is None]
+            if answered and (
+                longer := followed_up(caller.contract, binding, answered[0]["result"])
+            ):
+                attempt = replace(attempt, binding=longer)
+                answered = [run for run in _probed(attempt) if run.error is None]
+            if len(answered) == len(runs):
+                return attempt, answered
+            attempts.append((attempt, answered))
+    best = max(attempts, key=lambda attempt: len(attempt[1]))
+    if not best[1]:
+        raise Interrupted(
+            f"it never answered: {described(errors[0])}" if errors else "it never answered"
+        )
+    return best
+
+
+def _built_in(caller: Caller, name: str) -> dict[str, Sequence[Any]]:
+    found = {r: v for r, v in caller.contract.built_in.items() if not caller.binding.takes(r)}
+    if "confidence" in found:
+        # Code that says 95% is held to it.
+        said = re.findall(r"\d+", name) + re.findall(
+            r"(\d+) ?%", inspect.getdoc(caller.target) or ""
+        )
+        stated = [level for level in found["confidence"] if f"{100 * level:.0f}" in said]
+        found["confidence"] = stated or found["confidence"]
+    return found
+
+
+def _read(caller: Caller, name: str, runs: list[Run], returns: Sequence[str] | None) -> Reading:
+    answer, dialect = caller.contract.answer, caller.dialect
+    if isinstance(answer, Numbers):
+        return read_numbers(answer, name, runs, _built_in(caller, name), returns)
+    if answer == "folds":
+        return read_folds(runs, returns)
+    if answer == "weights":
+        return read_weights(runs, dialect, returns)
+    if answer == "predictor":
+        return read_predictor(runs, dialect, returns, caller.binding.takes("X_test"))
+    return read_score(runs, returns)
+
+
+def introduce(
+    caller: Caller,
+    bindings: Sequence[Binding],
+    meaning: Dialect,
+    name: str,
+    returns: Sequence[str] | None,
+    show_progress: Callable[[str], None],
+) -> Subject:
+    """Raises `Interrupted` if the implementation never answers, or answers something else."""
+    caller, runs = _answering(replace(caller, dialect=meaning), bindings)
+    try:
+        with surroundings(0, None):
+            return Subject(caller, _read(caller, name, runs, returns), show_progress)
+    except Unreadable as refusal:
+        raise Interrupted(str(refusal)) from None

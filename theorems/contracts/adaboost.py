@@ -1,0 +1,198 @@
+"""AdaBoost with its own stumps. The answer is read as predictions at `X_test`, or else at `X`.
+
+Features take the values 0 to 3, and so do the test points. Where a threshold is put between two
+values then makes no difference.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+from theorems.contracts import values
+from theorems.contracts.arguments import FEATURES, LABELS, QUERIES, SEED
+from theorems.contracts.boosting import STUMPS, Ensemble, boost, margins, odds
+from theorems.contracts.model import (
+    Argument,
+    Case,
+    Comparison,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Right,
+    Trial,
+    exactly,
+)
+
+N_ROUNDS = Argument(
+    "n_rounds",
+    "n_rounds n_estimators num_rounds rounds T M n_iter iterations n_stumps n_clf n_learners "
+    "max_iter K n",
+    stems="rounds estimators iter iters iterations stumps learners classifiers clf steps boost",
+)
+_SHRINKAGE = Argument("shrinkage", "learning_rate shrinkage lr")
+_GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]
+
+
+def _majority(rng: Random, n: int, voters: int, rounds: int) -> Case:
+    """The label is the majority of `voters` stumps, so under any weights one of them is good."""
+    features = rng.sample(range(3), voters)
+    stumps = [(feature, rng.randrange(3), rng.random() < 0.5) for feature in features]
+    while True:
+        rows = rng.sample(_GRID, n)
+        votes = [sum((row[j] > cut) ^ flip for j, cut, flip in stumps) for row in rows]
+        labels = [int(2 * count > voters) for count in votes]
+        if 2 <= sum(labels) <= n - 2:
+            case = {"X": rows, "y": labels, "n_rounds": rounds}
+            return {**case, "voters": voters, "seed": values.draw_seed(rng)}
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    return [_majority(Random(n), n, 3, 4) for n in (20, 24)]
+
+
+def _need_rounds(trial: Trial) -> None:
+    if not trial.takes("n_rounds"):
+        raise Inapplicable("its number of rounds cannot be set")
+
+
+def _bound_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    _need_rounds(trial)
+    for n in (12, 16, 20, 24):
+        yield _majority(rng, n, 3, 60)
+    for n in (8, 12):
+        yield _majority(rng, n, 1, 5)
+
+
+def _training_bound(trial: Trial, case: Case) -> Iterator[Comparison]:
+    if len(set(case["y"])) < 2:
+        raise Inapplicable("there is only one class")
+    # Each row has most of the voters right, so their mean weighted error is at most this.
+    error = (case["voters"] // 2) / case["voters"]
+    bound = (2 * math.sqrt(error * (1 - error))) ** case["n_rounds"]
+    predictions = trial.run(case)["predictions"]
+    wrong = sum(
+        math.isnan(got) or (got > 0) != label
+        for got, label in zip(predictions, case["y"], strict=True)
+    )
+    hint = (
+        "The rounds do not build on one another. The weights of mistakes must rise, be "
+        "normalised and be used by the next stump, and each stump votes with ln((1 - e)/e)."
+        if error
+        else "One stump is perfect here. It is dropped, or its error of 0 is divided by."
+    )
+    most = math.floor(bound * len(case["y"]))
+    yield Comparison("training errors", wrong, exactly(most), "<=", hint=hint)
+
+
+def _ensembles(case: Case) -> dict[str, Ensemble] | None:
+    if any(len({row[j] for row in case["X"]}) < 4 for j in range(3)):
+        return None
+    found = {}
+    for rule in STUMPS:
+        if (ensemble := boost(rule, case["X"], case["y"], case["n_rounds"])) is None:
+            return None
+        found[rule] = ensemble
+    return found
+
+
+def _unique_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    _need_rounds(trial)
+    for rounds in (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8):
+        for _ in range(300):
+            rows = rng.sample(_GRID, rng.randint(17, 27))
+            tilt = [rng.uniform(-1, 1) for _ in range(3)]
+            leans = [sum(t * (x - 1.5) for t, x in zip(tilt, row, strict=True)) for row in rows]
+            labels = [int(lean + rng.gauss(0, 0.7) > 0) for lean in leans]
+            case = {"X": rows, "y": labels, "n_rounds": rounds, "seed": values.draw_seed(rng)}
+            if _ensembles(case):
+                yield case
+                break
+
+
+def _mistakes(case: Case, rule: str, right: Ensemble) -> Iterator[tuple[str, list[float]]]:
+    yield "Every stump has the same say.", margins(right, _GRID, lambda error: 1)
+    yield "A stump's say is not ln((1 - e)/e).", margins(right, _GRID, lambda e: float(odds(e)))
+    yield "A stump's say is not ln((1 - e)/e).", margins(right, _GRID, lambda e: float(1 - e))
+    yield "A stump's say has the wrong sign.", [-margin for margin in margins(right, _GRID)]
+    yield "Only the last stump votes.", margins(right[-1:], _GRID)
+    yield "Only the first stump counts: the weights never change.", margins(right[:1], _GRID)
+    yield "It runs one round too few.", margins(right[:-1], _GRID)
+    reweightings: dict[str, Callable[[Fraction], Fraction]] = {
+        "Mistakes gain the factor sqrt((1 - e)/e) on the rest. It should be (1 - e)/e.": (
+            lambda error: Fraction(math.sqrt(odds(error)))
+        ),
+        "Mistakes gain the factor ((1 - e)/e)**2 on the rest. It should be (1 - e)/e.": (
+            lambda error: Fraction(float(odds(error)) ** 2)
+        ),
+    }
+    for wording, reweighting in reweightings.items():
+        if wrong := boost(rule, case["X"], case["y"], case["n_rounds"], reweighting):
+            yield wording, margins(wrong, _GRID)
+
+
+def _exact_ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
+    ensembles = _ensembles(case)
+    if ensembles is None:
+        raise Inapplicable("the best stump is not unique")
+    asked = {**case, "X_test": _GRID}
+    got = [int(value > 0) for value in trial.run(asked)["predictions"]]
+    reseeded = trial.run({**asked, "seed": case.get("seed", 0) + 1})["predictions"]
+    if got != [int(value > 0) for value in reseeded]:
+        raise Inapplicable("its stumps are chosen at random")
+
+    def classes(votes: list[float]) -> list[int]:
+        """A vote that is all but even may go either way."""
+        return [own if abs(v) < 1e-3 else int(v > 0) for v, own in zip(votes, got, strict=True)]
+
+    rights = [Right(classes(margins(each, _GRID)), (rule,)) for rule, each in ensembles.items()]
+    mistakes = []
+    if all(right.value != got for right in rights):
+        mistakes = [
+            (wording, classes(votes))
+            for rule, each in ensembles.items()
+            for wording, votes in _mistakes(case, rule, each)
+        ]
+    yield Comparison(
+        "classes at the 64 points of {0, 1, 2, 3}^3",
+        got,
+        Expected(rights, 0.0, mistakes),
+        hint="Compare each round's stump, weighted error and say with the textbook's.",
+    )
+
+
+def _few(rng: Random, trial: Trial) -> list[Case]:
+    return probes(trial.takes)
+
+
+CONTRACT = Contract(
+    "adaboost",
+    "AdaBoost for two classes, with decision stumps of its own.",
+    (Form((FEATURES, LABELS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE), "learner estimator model"),),
+    "predictor",
+    probes,
+    (
+        Law(
+            "adaboost.training-bound",
+            "The training error is at most the product over rounds of 2 * sqrt(e * (1 - e)).",
+            _bound_cases,
+            _training_bound,
+            "boosting.training-bound",
+        ),
+        Law(
+            "adaboost.ensemble",
+            "Where each round has one best stump, it predicts as the exact ensemble does.",
+            _unique_cases,
+            _exact_ensemble,
+            "boosting.reweighting",
+        ),
+        values.input_unchanged("adaboost", _few),
+        values.same_seed("adaboost", _few),
+    ),
+    (STUMPS,),
+    methods=("fit", "train"),
+    labels=("-1/+1", "0/1"),
+)

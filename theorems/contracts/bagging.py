@@ -1,0 +1,135 @@
+"""Bagging: the prediction is worked out again from the resamples that the members were fitted on."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+
+import numpy as np
+
+from theorems.contracts import values
+from theorems.contracts.arguments import (
+    FEATURES,
+    LABELS,
+    LEARNER,
+    N_RESAMPLES,
+    QUERIES,
+    SAMPLE_SIZE,
+    SEED,
+)
+from theorems.contracts.learners import (
+    is_full,
+    noisy_labels,
+    predict,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.contracts.model import (
+    Argument,
+    Case,
+    Comparison,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Right,
+    Trial,
+)
+from theorems.contracts.resamples import fitted_resamples, resampling_laws
+
+COMBINING = {"vote": "the members' majority, with any rule for ties", "mean": "their mean"}
+SIZE = {"full-size": "a resample has n rows", "smaller": "it has fewer"}
+N_MEMBERS = Argument(
+    "n_members",
+    f"n_members n_estimators n_models n_bags n_learners n_trees members {N_RESAMPLES.spellings} T",
+    stems=f"members estimators models bags learners trees classifiers {N_RESAMPLES.stems}",
+)
+
+
+def _case(rng: Random, n: int, members: int, learner: str = "nearest") -> Case:
+    return {
+        "learner": learner,
+        "y": noisy_labels(rng, n),
+        "X_test": [row + 0.25 for row in range(n + 1)],
+        "n_members": members,
+        "seed": values.draw_seed(rng),
+    }
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    return [_case(Random(n), n, 7) for n in (20, 23)]
+
+
+def _sized(*sizes: tuple[int, int]) -> Callable[[Random, Trial], list[Case]]:
+    return lambda rng, trial: [_case(rng, n, members) for n, members in sizes]
+
+
+def _cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    for n, members in (14, 3), (15, 5), (16, 4), (20, 9), (24, 15), (30, 7):
+        for learner in "nearest", "contrary", "majority":
+            yield _case(rng, n, members, learner)
+
+
+def _prediction(trial: Trial, case: Case) -> Iterator[Comparison]:
+    run = trial.run(case)
+    got = np.array(run["predictions"])
+    fits = [fit for fit in recorded_fits(run) if not is_full(fit, len(case["y"]))]
+    if not fits or len(fits) != case.get("n_members", len(fits)):
+        raise Inapplicable("its members could not be told from its other fits")
+    # An ensemble may recode the labels for its members, so predictions are put on its own scale.
+    low, high = run["classes"]
+    ballots = np.array([predict(case["learner"], fit, case["X_test"]) > 0 for fit in fits])
+    share = ballots.mean(axis=0)
+
+    def labelled(classes: "np.ndarray") -> list[float]:
+        return list(low + (high - low) * classes.astype(float))
+
+    vote = np.where(share == 0.5, got, labelled(share > 0.5))
+    mistakes = [
+        ("Only the last member decides. Are all members one object?", labelled(ballots[-1])),
+        ("Only the first member decides.", labelled(ballots[0])),
+        ("Class 1 needs every vote: the mean is truncated.", labelled(share == 1)),
+        ("One vote for class 1 is enough.", labelled(share > 0)),
+        ("The minority wins.", np.where(share == 0.5, got, labelled(share < 0.5)).tolist()),
+        ("The predictions are added, not averaged.", [len(fits) * x for x in labelled(share)]),
+    ]
+    rights = [Right(vote.tolist(), ("vote",)), Right(labelled(share), ("mean",))]
+    yield Comparison("predictions", got.tolist(), Expected(rights, mistakes=mistakes))
+
+
+_few = _sized((30, 7), (34, 12))
+
+CONTRACT = Contract(
+    "bagging",
+    "An ensemble whose members are fitted on resamples, and which predicts their vote or mean.",
+    (Form((LEARNER, FEATURES, LABELS, N_MEMBERS, SEED), (QUERIES, SAMPLE_SIZE)),),
+    "predictor",
+    probes,
+    (
+        Law(
+            "bagging.labels",
+            "Every row reaches a member with its own label.",
+            _few,
+            rows_keep_their_labels,
+            kind="structure",
+        ),
+        *resampling_laws(
+            "bagging",
+            fitted_resamples,
+            _few,
+            _sized((14, 300)),
+            count="n_members",
+            smaller_allowed=True,
+        ),
+        Law(
+            "bagging.prediction",
+            "The prediction is the vote or the mean of all members.",
+            _cases,
+            _prediction,
+            "bagging.vote",
+        ),
+        values.input_unchanged("bagging", _few),
+        values.same_seed("bagging", _few),
+    ),
+    (COMBINING, SIZE),
+    methods=("fit", "train"),
+)

@@ -1,0 +1,252 @@
+"""Squared loss split into bias and variance, from a table of predictions or from a learner."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from random import Random
+
+import numpy as np
+
+from theorems.contracts import values
+from theorems.contracts.arguments import (
+    FEATURES,
+    LABELS,
+    LEARNER,
+    LOSS,
+    N_RESAMPLES,
+    PREDICT,
+    QUERIES,
+    SAMPLE_SIZE,
+    SEED,
+)
+from theorems.contracts.learners import (
+    REGRESSORS,
+    Floats,
+    is_full,
+    predict,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.contracts.model import (
+    Argument,
+    Case,
+    Comparison,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Numbers,
+    Quantity,
+    Right,
+    Run,
+    Trial,
+)
+from theorems.contracts.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.contracts.statistic import distinct_values, lopsided_values
+from theorems.formulas import bias_variance
+from theorems.proving.evaluate import evaluate
+
+DIVISOR = {
+    "divisor-B": "the variance divides by the number of rounds",
+    "divisor-B-1": "it divides by one less; right only if no loss is returned to add up to",
+}
+
+
+def _table(run: Run) -> tuple[Floats, Floats]:
+    case = run.case
+    run.require_answer()
+    if "predictions" in case:
+        return np.array(case["predictions"], float), np.array(case["truth"], float)
+    fits = [fit for fit in recorded_fits(run) if not is_full(fit, len(case["y_train"]))]
+    if len(fits) < 2 or len(fits) != case.get("n_resamples", len(fits)):
+        raise Inapplicable("its resamples could not be told from its other fits")
+    table = [predict(case["learner"], fit, case["X_test"]) for fit in fits]
+    return np.array(table), np.array(case["y_test"], float)
+
+
+def expect(run: Run, quantity: str) -> Expected:
+    table, truth = _table(run)
+    rounds, points = table.shape
+    errors = table - truth
+    scale = 8 * float(np.abs(table).max() * np.abs(errors).max())
+    if quantity == "noise":
+        return Expected([Right(0)], scale)
+    known = {"B": rounds, "m": points, "prediction": table.tolist(), "truth": truth.tolist()}
+    value = evaluate(getattr(bias_variance, quantity), known)
+    rights, bias = [Right(value)], errors.mean(axis=0)
+    if quantity == "variance":
+        wider = value * Fraction(rounds, rounds - 1)
+        rights = [Right(value, ("divisor-B",)), Right(wider, ("divisor-B-1",))]
+    loss = np.mean(errors**2)
+    mistakes = {
+        "loss": {
+            "This is the loss of the mean prediction, not the mean of the losses.": np.mean(
+                bias**2
+            ),
+            "The errors are not squared.": np.abs(errors).mean(),
+        },
+        "bias_squared": {
+            "The bias is squared after the mean over points. Square it first.": bias.mean() ** 2,
+            "The bias is not squared.": np.abs(bias).mean(),
+            "The bias is neither squared nor made positive.": bias.mean(),
+            "This is the loss: the predictions are not averaged over the rounds first.": loss,
+        },
+        "variance": {
+            "The variance is taken across points. Take it across rounds.": table.var(axis=1).mean(),
+            "The variance is taken of the whole table. Take it at each point.": table.var(),
+            "Deviations are taken from the truth, not from the mean prediction.": loss,
+            "This is the standard deviation.": table.std(axis=0).mean(),
+        },
+    }[quantity]
+    return Expected(rights, scale, list(mistakes.items()), {"B": rounds, "m": points})
+
+
+NUMBERS = Numbers(
+    (
+        Quantity("loss", "loss mse error total risk squared_error err", "mean"),
+        Quantity("bias_squared", "bias_squared bias2 bias_sq squared_bias sq_bias bias", "mean"),
+        Quantity("variance", "variance var", "mean"),
+        Quantity("noise", "noise irreducible", companion=True),
+    ),
+    expect,
+    fillers="avg average mean expected total test",
+)
+
+
+def _learner_case(learner: str, targets: list[float], truth: list[float], rounds: int) -> Case:
+    spacing = len(targets) // len(truth)
+    return {
+        "learner": learner,
+        "y_train": targets,
+        "X_test": [spacing * point + 0.25 for point in range(len(truth))],
+        "y_test": truth,
+        "n_resamples": rounds,
+    }
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    if takes("learner"):
+        return [
+            {**_learner_case("local mean", lopsided_values(n), lopsided_values(7), 9), "seed": n}
+            for n in (14, 16, 17)
+        ]
+    return [
+        {
+            "predictions": [[x / (b + 2) + b for x in lopsided_values(m)] for b in range(rounds)],
+            "truth": lopsided_values(m)[::-1],
+        }
+        for m, rounds in [(6, 8), (7, 7), (8, 11)]
+    ]
+
+
+def _fitted(*sizes: tuple[int, int, int]) -> Callable[[Random, Trial], Iterator[Case]]:
+    def draw(rng: Random, trial: Trial) -> Iterator[Case]:
+        if not trial.takes("learner"):
+            raise Inapplicable("it takes the predictions, and fits no learner")
+        for index, (n, points, rounds) in enumerate(sizes):
+            targets, truth = distinct_values(rng, n), distinct_values(rng, points)
+            case = _learner_case(REGRESSORS[index % 2], targets, truth, rounds)
+            yield {**case, "seed": values.draw_seed(rng)}
+
+    return draw
+
+
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    # Square tables too: only there does a wrong axis go through without an exception.
+    shapes = [(5, 3), (5, 5), (6, 8), (7, 7), (9, 4), (5, 12), (8, 5), (6, 6)]
+    if trial.takes("learner"):
+        yield from _fitted(*((14 + points, points, rounds) for points, rounds in shapes))(
+            rng, trial
+        )
+        return
+    for points, rounds in 2 * shapes:
+        table = [distinct_values(rng, points) for _ in range(rounds)]
+        yield {"predictions": table, "truth": distinct_values(rng, points)}
+
+
+def _adds_up(trial: Trial, case: Case) -> Iterator[Comparison]:
+    if not all(map(trial.returns, ("loss", "bias_squared", "variance"))):
+        raise Inapplicable("it does not return all three terms")
+    # Stated through the variance, so that the rounding of one returned term is allowed for.
+    run = trial.run(case)
+    expected = expect(run, "variance")
+    yield Comparison(
+        "variance",
+        run["variance"],
+        Expected(expected.rights[:1], expected.scale, expected.mistakes, expected.sizes),
+        quantity="variance",
+    )
+
+
+_few = _fitted((30, 5, 8), (33, 6, 11))
+_value = partial(values.value_law, "bias-variance", NUMBERS, cases)
+_TRUTH = "truth y_true y_test test_y target targets y true f_true true_values actual labels f"
+
+CONTRACT = Contract(
+    "bias-variance",
+    "Squared loss as the sum of squared bias and variance, averaged over test points.",
+    (
+        Form(
+            (
+                Argument(
+                    "predictions",
+                    "predictions preds y_pred y_preds y_hat all_pred estimates P",
+                    True,
+                    "pred preds predictions predicted hat",
+                ),
+                Argument("truth", _TRUTH, True, "true truth target targets"),
+            )
+        ),
+        Form(
+            (
+                LEARNER,
+                Argument("X_train", f"X_train train_X X_tr {FEATURES.spellings}", True),
+                Argument("y_train", f"y_train train_y y_tr {LABELS.spellings}", True),
+                Argument("X_test", f"{QUERIES.spellings} X_te X_val", True),
+                Argument("y_test", "y_test test_y y_te y_val y_true truth f_test f_true", True),
+                N_RESAMPLES,
+                SEED,
+            ),
+            (SAMPLE_SIZE, PREDICT, LOSS),
+        ),
+    ),
+    NUMBERS,
+    probes,
+    (
+        Law(
+            "bias-variance.labels",
+            "Every row reaches the learner with its own target.",
+            _few,
+            rows_keep_their_labels,
+            kind="structure",
+        ),
+        *resampling_laws("bias-variance", fitted_resamples, _few, _fitted((14, 2, 300))),
+        _value("loss", "loss = mean((prediction - truth)**2)", "bias-variance.identity"),
+        _value(
+            "bias_squared",
+            "bias_squared = mean over points of (mean prediction - truth)**2",
+            "bias-variance.identity",
+        ),
+        _value(
+            "variance",
+            "variance = mean over points of the variance of the predictions across rounds",
+            "bias-variance.identity",
+        ),
+        Law(
+            "bias-variance.identity",
+            "The variance is the one for which loss = bias_squared + variance.",
+            cases,
+            _adds_up,
+            "bias-variance.identity",
+        ),
+        values.precision("bias-variance", NUMBERS, cases),
+        *values.number_types(
+            "bias-variance", NUMBERS, cases, "predictions", "truth", "y_train", "y_test"
+        ),
+        values.input_unchanged("bias-variance", cases),
+        values.same_seed("bias-variance", _few),
+    ),
+    (DIVISOR, BALANCE),
+    fewest_rows=6,
+)

@@ -1,0 +1,244 @@
+"""The bootstrap: its answer is worked out again from the resamples that it really drew."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache, partial
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from theorems.contracts import values
+from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
+from theorems.contracts.ideal import ROUNDS, ideal
+from theorems.contracts.jackknife import AMBIGUOUS, FILLERS, QUANTITIES
+from theorems.contracts.model import (
+    Case,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Numbers,
+    Right,
+    Run,
+    Trial,
+)
+from theorems.contracts.resamples import BALANCE, Resamples, resampling_laws
+from theorems.contracts.statistic import (
+    BUILT_IN,
+    STATISTICS,
+    distinct_values,
+    lopsided_values,
+    tied_values,
+)
+from theorems.formulas import bootstrap
+from theorems.proving.evaluate import evaluate
+
+DIVISOR = {
+    "divisor-B": "the variance divides by the number of resamples",
+    "divisor-B-1": "the variance divides by one less",
+}
+
+
+def resampled_values(run: Run) -> list[tuple[float, ...]]:
+    """The statistic's arguments, apart from the data itself and the jackknife's subsets of it."""
+    data = tuple(run.case["data"])
+    ordered = sorted(data)
+    left_out = {tuple(ordered[:i] + ordered[i + 1 :]) for i in range(len(data))}
+    samples = [
+        sample for sample in run.samples if sample != data and tuple(sorted(sample)) not in left_out
+    ]
+    if len(samples) > 4 * run.case.get("n_resamples", math.inf):
+        raise Inapplicable("it resamples its resamples, which no variant does")
+    return samples
+
+
+@lru_cache(maxsize=64)
+def recorded_replicates(run: Run) -> list[list[float]]:
+    """The replicates of each pass over the resamples. Nearly all code makes one pass."""
+    run.require_answer()
+    samples = resampled_values(run)
+    rounds = run.case.get("n_resamples", len(samples))
+    # A resample that equals the data is mistaken for it, and then one seems to be missing.
+    if len(samples) < 2 or len(samples) % rounds:
+        raise Inapplicable("its resamples could not be told from its other calls")
+    if len({len(sample) for sample in samples}) > 1:
+        raise Inapplicable("its resamples differ in size")
+    replicates = STATISTICS[run.case["statistic"]].compute(np.array(samples), axis=1).tolist()
+    if len(set(replicates)) == 1:
+        raise Inapplicable("all replicates are equal")
+    if len(replicates) == 2 * rounds and replicates[::2] == replicates[1::2]:
+        return [replicates[::2]]
+    return [replicates[start : start + rounds] for start in range(0, len(replicates), rounds)]
+
+
+def observed_value(case: Case) -> Fraction:
+    return STATISTICS[case["statistic"]].exact([Fraction(value) for value in case["data"]])
+
+
+@lru_cache(maxsize=64)
+def _moments(replicates: tuple[float, ...]) -> tuple[Fraction, Fraction]:
+    known = {"B": len(replicates), "replicate": replicates, "ddof": 0}
+    return evaluate(bootstrap.replicate_mean, known), evaluate(bootstrap.variance, known)
+
+
+def _from_replicates(
+    observed: Fraction, replicates: Sequence[float], quantity: str
+) -> tuple[list[Right], list[tuple[str, Any]]]:
+    if quantity == "replicates":
+        return [Right(sorted(replicates))], []
+    rounds = len(replicates)
+    mean, variance = _moments(tuple(replicates))
+    # These formulas see the replicates through their mean alone.
+    known = {"B": 1, "replicate": [mean], "observed": observed}
+    match quantity:
+        case "replicate_mean":
+            return [Right(mean)], []
+        case "bias":
+            return [Right(evaluate(bootstrap.bias, known))], []
+        case "corrected":
+            mistake = "The bias is added, which gives the replicates' mean. Subtract it."
+            return [Right(evaluate(bootstrap.corrected, known))], [(mistake, mean)]
+    finish: Callable[[Fraction], Any] = math.sqrt if quantity == "standard_error" else Fraction
+    centre = "Deviations are taken from the statistic of the data, not from the replicates' mean."
+    factors = dict(zip(DIVISOR, (Fraction(1), Fraction(rounds, rounds - 1)), strict=True))
+    return (
+        [Right(finish(variance * factor), (name,)) for name, factor in factors.items()],
+        [(centre, finish((variance + (mean - observed) ** 2) * f)) for f in factors.values()],
+    )
+
+
+def _from_ideal(case: Case, observed: float, quantity: str) -> Expected:
+    limit = ideal(case)
+    (mean, margin), (variance, variance_margin) = limit.mean(), limit.variance()
+    value, room = {
+        "replicates": ([mean, variance], [margin, variance_margin]),
+        "replicate_mean": (mean, margin),
+        "bias": (mean - observed, margin),
+        "corrected": (2 * observed - mean, margin),
+        "variance": (variance, variance_margin),
+        "standard_error": limit.standard_error(),
+    }[quantity]
+    summary = (lambda got: [np.mean(got), np.var(got)]) if quantity == "replicates" else None
+    sizes = {"n": len(case["data"]), "B": limit.rounds}
+    return Expected([Right(value, margin=room)], abs(mean), sizes=sizes, view=summary)
+
+
+def expect(run: Run, quantity: str) -> Expected:
+    observed = observed_value(run.case)
+    scale = float(max(map(abs, [observed, *run.case["data"]])))
+    if quantity == "observed":
+        return Expected([Right(observed)], scale)
+    if not run.samples:
+        run.require_answer()
+        return _from_ideal(run.case, float(observed), quantity)
+    passes = recorded_replicates(run)
+    found = [_from_replicates(observed, replicates, quantity) for replicates in passes]
+    rights = [right for rights, _ in found for right in rights]
+    if quantity == "variance":
+        scale *= 2 * math.sqrt(rights[0].value)
+    return Expected(
+        rights,
+        4 * scale,
+        found[0][1],
+        {"n": len(run.case["data"]), "B": len(passes[0])},
+        view=sorted if quantity == "replicates" else None,
+    )
+
+
+NUMBERS = Numbers(QUANTITIES, expect, AMBIGUOUS, FILLERS)
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    if not takes("statistic"):
+        return [{"data": lopsided_values(n), "n_resamples": ROUNDS, "seed": n} for n in (6, 7)]
+    return [
+        {"data": lopsided_values(n), "statistic": statistic, "n_resamples": 2 * n, "seed": n}
+        for n, statistic in [(12, "variance"), (13, "standard deviation"), (14, "variance")]
+    ]
+
+
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    if not trial.takes("statistic"):
+        for draw in (distinct_values, tied_values):
+            yield {"data": draw(rng, 5), "n_resamples": ROUNDS, "seed": values.draw_seed(rng)}
+        return
+    for n, rounds in [(12, 10), (13, 25), (15, 12), (20, 41)]:
+        for statistic in ("mean", "variance", "median"):
+            for draw in (distinct_values, tied_values):
+                yield {
+                    "data": draw(rng, n),
+                    "statistic": statistic,
+                    "n_resamples": rounds,
+                    "seed": values.draw_seed(rng),
+                }
+
+
+def _drawn(run: Run) -> Resamples:
+    if not run.samples:
+        run.require_answer()
+        raise Inapplicable("no call of the statistic could be recorded")
+    row_of = {value: row for row, value in enumerate(run.case["data"])}
+    samples = resampled_values(run)
+    if not all(value in row_of for sample in samples for value in sample):
+        raise Inapplicable("the statistic is called on values that are not in the data")
+    if samples[::2] == samples[1::2] and len(set(samples)) > 1:
+        samples = samples[::2]
+    return [[row_of[value] for value in sample] for sample in samples]
+
+
+def laws_of_resampling(contract: str, few_rounds: int) -> tuple[Law, ...]:
+    def sized(*sizes: tuple[int, int]) -> Callable[[Random, Trial], Iterator[Case]]:
+        def draw(rng: Random, trial: Trial) -> Iterator[Case]:
+            if not trial.takes("statistic"):
+                raise Inapplicable("it takes no statistic to record")
+            for n, rounds in sizes:
+                yield {
+                    "data": [float(value) for value in rng.sample(range(2 * n), n)],
+                    "statistic": "mean",
+                    "n_resamples": rounds,
+                    "confidence": 0.9,
+                    "seed": values.draw_seed(rng),
+                }
+
+        return draw
+
+    few = sized((24, few_rounds), (31, few_rounds + 3))
+    return resampling_laws(contract, _drawn, few, sized((9, 2000)))
+
+
+_value = partial(values.value_law, "bootstrap", NUMBERS, cases)
+
+CONTRACT = Contract(
+    "bootstrap",
+    "Bias and variance of a statistic, from resampling the rows with replacement.",
+    (Form((DATA, STATISTIC, N_RESAMPLES, SEED), (SAMPLE_SIZE, CONFIDENCE), "block_size weights"),),
+    NUMBERS,
+    probes,
+    (
+        *laws_of_resampling("bootstrap", 10),
+        _value("observed", "The observed value is the statistic of all rows.", None),
+        _value("replicates", "Replicate b is the statistic of resample b.", None),
+        _value("replicate_mean", "replicate_mean = sum(replicates) / B", "bootstrap.mean"),
+        _value("bias", "bias = replicate_mean - observed", "bootstrap.bias"),
+        _value("corrected", "corrected = 2 * observed - replicate_mean", "bootstrap.bias"),
+        _value(
+            "variance",
+            "variance = sum((replicate - replicate_mean)**2) / B, or / (B - 1)",
+            "bootstrap.variance",
+        ),
+        _value(
+            "standard_error",
+            "The standard error is the standard deviation of the replicates.",
+            "bootstrap.variance",
+        ),
+        values.precision("bootstrap", NUMBERS, cases),
+        *values.number_types("bootstrap", NUMBERS, cases, "data"),
+        values.input_unchanged("bootstrap", cases),
+        values.same_seed("bootstrap", cases),
+    ),
+    (DIVISOR, BALANCE),
+    built_in={"statistic": BUILT_IN},
+)

@@ -1,0 +1,261 @@
+"""Cross-validation: the error is worked out again from the folds that the learner was fitted on."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+from random import Random
+
+import numpy as np
+
+from theorems.contracts import k_fold, values
+from theorems.contracts.arguments import (
+    FEATURES,
+    FOLDS,
+    LABELS,
+    LEARNER,
+    LOSS,
+    METRIC,
+    PREDICT,
+    SEED,
+    SHUFFLE,
+)
+from theorems.contracts.learners import (
+    blocky_labels,
+    is_full,
+    misses,
+    noisy_labels,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.contracts.model import (
+    Case,
+    Comparison,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Numbers,
+    Quantity,
+    Right,
+    Run,
+    Trial,
+    exactly,
+)
+from theorems.formulas import cross_validation
+from theorems.proving.evaluate import evaluate
+
+POOLING = {
+    "per-fold": "the mean of the folds' error rates",
+    "pooled": "all mistakes over all rows",
+}
+
+
+def _splits(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
+    """(training rows, held-out rows) of each fit, a final one on all rows aside."""
+    labels = run.case["y"]
+    if run.refused and min(labels.count(0), labels.count(1)) < run.case.get("k", 10):
+        raise Inapplicable("it declines a class so small")
+    run.require_answer()
+    return [
+        (fit.rows, sorted(set(range(len(labels))) - set(fit.rows)))
+        for fit in recorded_fits(run)
+        if not is_full(fit, len(labels))
+    ]
+
+
+def _partitioned(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
+    splits = _splits(run)
+    times = Counter(row for _, test in splits for row in test)
+    if len(times) < len(run.case["y"]) or len(set(times.values())) > 1:
+        raise Inapplicable("the held-out rows are no partition")
+    if not all(test for _, test in splits):
+        raise Inapplicable("a fit holds out nothing")
+    return splits
+
+
+def expect(run: Run, quantity: str) -> Expected:
+    case, splits = run.case, _partitioned(run)
+    missed = [misses(case, train) for train, _ in splits]
+    losses = [int(wrong[test].sum()) for wrong, (_, test) in zip(missed, splits, strict=True)]
+    sizes = [len(test) for _, test in splits]
+    n, k = len(case["y"]), len(splits)
+    # Accuracy is the same computation with the hits counted for the misses.
+    hits = "accura" in quantity
+    if hits:
+        missed = [~wrong for wrong in missed]
+        losses = [size - loss for size, loss in zip(sizes, losses, strict=True)]
+    known = {"K": k, "size": sizes, "loss": losses}
+    rates = [evaluate(cross_validation.fold_error(fold), known) for fold in range(1, k + 1)]
+    if quantity == "spread":
+        spreads = [np.std(np.array(rates, float), ddof=ddof) for ddof in (0, 1)]
+        forms = [form for s in spreads for form in (s, s**2, s / np.sqrt(k))]
+        return Expected([Right(form) for form in forms])
+    trained = [wrong[list(train)].mean() for wrong, (train, _) in zip(missed, splits, strict=True)]
+    everywhere = [wrong.mean() for wrong in missed]
+    full = misses(case, range(n)) ^ hits
+    slips = {
+        "Each fit is scored on its own training rows.": trained,
+        "Each fit is scored on all rows, its training rows included.": everywhere,
+        "Folds are scored with a fit on all rows.": [full[test].mean() for _, test in splits],
+        "Each fold is divided by n // k, not by its size.": [x / max(n // k, 1) for x in losses],
+        "Mistakes are counted, but not divided by the fold's size.": losses,
+    }
+    if quantity.startswith("fold_"):
+        mistakes = [(wording, sorted(terms)) for wording, terms in slips.items()]
+        return Expected([Right(sorted(rates))], mistakes=mistakes, view=sorted)
+    return Expected(
+        [
+            Right(evaluate(cross_validation.mean_error, known), ("per-fold",)),
+            Right(evaluate(cross_validation.pooled_error, known), ("pooled",)),
+        ],
+        mistakes=[
+            *((wording, np.mean(terms)) for wording, terms in slips.items()),
+            *(
+                ("Only the last fold counts: the total is overwritten, not added to.", last)
+                for last in (rates[-1], rates[-1] / k, Fraction(losses[-1], n))
+            ),
+            ("Only the first fold counts: it returns from inside the loop.", rates[0]),
+            ("This is the lowest of the folds, not their mean.", min(rates)),
+            ("This is the highest of the folds, not their mean.", max(rates)),
+            ("This is the median of the folds, not their mean.", np.median(np.array(rates, float))),
+        ],
+        sizes={"k": k, "n": n},
+    )
+
+
+_ERRORS = "error errors err errs loss losses risk error_rate misclassification mse"
+_ACCURACIES = "accuracy accuracies acc accs"
+NUMBERS = Numbers(
+    (
+        Quantity("error", _ERRORS, percent=True),
+        Quantity("accuracy", _ACCURACIES, percent=True),
+        Quantity("fold_errors", _ERRORS, "vector", percent=True),
+        Quantity("fold_accuracies", _ACCURACIES, "vector", percent=True),
+        Quantity("spread", "std sd se standard_error std_error", companion=True, percent=True),
+    ),
+    expect,
+    {"score scores mean estimate result folds": "error accuracy fold_errors fold_accuracies"},
+    "cv cross validation validated val test fold per mean average avg estimate overall",
+    longest_tuple=2,
+)
+
+
+def _held_out(trial: Trial, case: Case) -> Iterator[Comparison]:
+    splits, n = _splits(trial.run(case)), len(case["y"])
+    held_out = [test for _, test in splits if test]
+    if not held_out:
+        hint = "The learner is fitted on all rows, so it has seen the ones that it is scored on."
+        yield Comparison("fits that hold rows out", 0, exactly(1), ">=", hint=hint)
+    k = case.get("k", len(held_out))
+    repeats = max(len(held_out) // k, 1)
+    tested = Counter(row for test in held_out for row in test)
+    yield from k_fold.partition(tested, Counter(dict.fromkeys(range(n), repeats)), k)
+    yield Comparison("folds", len(held_out), exactly(repeats * k), hint="It does not use k folds.")
+    doubled = sum(len(train) - len(set(train)) for train, _ in splits)
+    hint = "The training rows of earlier folds are kept, or rows are drawn with replacement."
+    yield Comparison("rows that are repeated in a fit", doubled, exactly(0), hint=hint)
+
+
+def _first_round(trial: Trial, case: Case) -> k_fold.Folds:
+    tests = [test for _, test in _partitioned(trial.run(case))]
+    return tests[: len(tests) * len(case["y"]) // sum(map(len, tests))]
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    return [
+        {"learner": "nearest", "y": blocky_labels(n), "k": k, "shuffle": True, "seed": n}
+        for n, k in [(31, 5), (37, 5), (43, 6)]
+    ]
+
+
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    shapes = [(7, 3), (8, 2), (11, 3), (14, 4), (20, 5), (23, 5), (29, 6), (43, 10), (8, 8)]
+    if not trial.takes("k"):
+        shapes = [(n, 0) for n in (30, 31, 33, 37)]
+    for n, k in shapes:
+        for learner, share in ("nearest", 0.5), ("majority", 0.35), ("nearest", 0.35):
+            yield {
+                "learner": learner,
+                "y": noisy_labels(rng, n, share),
+                "k": k,
+                "shuffle": share < 0.5,
+                "seed": values.draw_seed(rng),
+            }
+
+
+def _shuffling(rng: Random, trial: Trial) -> Iterator[Case]:
+    return (case for case in cases(rng, trial) if case["shuffle"] and len(case["y"]) > 13)
+
+
+def _labels_law(trial: Trial, case: Case) -> Iterator[Comparison]:
+    _splits(trial.run(case))
+    return rows_keep_their_labels(trial, case)
+
+
+_value = partial(values.value_law, "cross-validation", NUMBERS, cases)
+
+CONTRACT = Contract(
+    "cross-validation",
+    "The zero-one error of a learner, by k-fold cross-validation.",
+    (
+        Form(
+            (LEARNER, FEATURES, LABELS, FOLDS, SEED),
+            (SHUFFLE, PREDICT, LOSS, METRIC),
+            "groups params param_grid degree",
+        ),
+    ),
+    NUMBERS,
+    probes,
+    (
+        Law(
+            "cross-validation.labels",
+            "Every row reaches the learner with its own label.",
+            cases,
+            _labels_law,
+            kind="structure",
+        ),
+        Law(
+            "cross-validation.held-out",
+            "There are k fits, and every row is held out of exactly one.",
+            cases,
+            _held_out,
+            "cv.partition",
+            "structure",
+        ),
+        Law(
+            "cross-validation.sizes",
+            "Folds have about n/k rows, with one rule for the remainder.",
+            cases,
+            lambda trial, case: [k_fold.fold_sizes(_first_round(trial, case), case["y"])],
+            "cv.partition",
+            "structure",
+        ),
+        Law(
+            "cross-validation.order",
+            "Rows go to folds in the order of the pinned variant, if any.",
+            k_fold.large_case,
+            lambda trial, case: [k_fold.fold_order(_first_round(trial, case), case["y"])],
+            kind="structure",
+            shrinks=False,
+        ),
+        _value("fold_errors", "A fold's error is its mistakes over its size.", None),
+        _value("fold_accuracies", "A fold's accuracy is its hits over its size.", None),
+        _value(
+            "error",
+            "The error is the mean of the folds' errors, or all mistakes over all rows.",
+            "cv.pooling",
+        ),
+        _value(
+            "accuracy",
+            "The accuracy is the mean of the folds' accuracies, or all hits over all rows.",
+            "cv.pooling",
+        ),
+        values.precision("cross-validation", NUMBERS, _shuffling),
+        values.input_unchanged("cross-validation", _shuffling),
+        values.same_seed("cross-validation", _shuffling),
+    ),
+    (POOLING, k_fold.SIZES, k_fold.ORDER),
+    fewest_rows=4,
+)

@@ -1,0 +1,163 @@
+"""A whole evaluation procedure, tested for leaks with No Free Lunch.
+
+On labels that are pure noise no honest procedure beats guessing. One that reports better has
+seen its test labels somewhere. The answer is read as an accuracy.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from random import Random
+from statistics import fmean
+
+import numpy as np
+
+from theorems.contracts import betting, values
+from theorems.contracts.arguments import FEATURES, LABELS, SEED
+from theorems.contracts.learners import Floats
+from theorems.contracts.model import (
+    Case,
+    Comparison,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Right,
+    Trial,
+)
+
+ROWS, COLUMNS, MOST_CALLS = 60, 200, 250
+FALSE_ALARM = 2e-7  # for each of the two laws, under each coding of the labels
+RISK = 1e-3  # that the bound which a pass reports is too low
+# The most calls could not show a smaller excess, so an arm stops once it has ruled this out.
+RESOLUTION = 0.04
+# A pass that leaves room for a larger leak than this is no pass.
+WEAKEST = 0.15
+# What easy labels must score. Always naming their commoner class scores 0.8.
+EASY_SCORE = 0.7
+
+
+def dataset(labels: str, seed: int) -> tuple[Floats, list[int]]:
+    """Class 0 is the commoner one, so that an F1 score is not mistaken for a leak."""
+    rng = np.random.default_rng(seed)
+    features = rng.standard_normal((ROWS, COLUMNS))
+    if labels in ("balanced", "easy"):
+        classes = rng.permutation(ROWS) < (ROWS // 2 if labels == "balanced" else ROWS // 5)
+    else:
+        classes = np.zeros(ROWS, bool)
+        while not 10 <= classes.sum() <= ROWS - 10:
+            classes = rng.random(ROWS) < (0.5 if labels == "coin-flip" else 0.3)
+    if labels == "easy":
+        features += np.outer(np.where(classes, 3, -3), np.where(np.arange(COLUMNS) % 2, -1, 1))
+    return features, classes.astype(int).tolist()
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    return [
+        {"labels": labels, "seed": seed} for labels in ("easy", "balanced") for seed in (1, 2, 3)
+    ]
+
+
+@dataclass(frozen=True)
+class _Arm:
+    scores: list[float]
+    leaks: bool
+
+    @property
+    def bound(self) -> float:
+        return betting.upper_bound(self.scores, RISK)
+
+
+def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: float) -> _Arm:
+    rng, scores = Random(f"{labels}/{seed}"), []
+    deadline = time.monotonic() + share_of_time * trial.seconds_left()
+    for call in range(1, MOST_CALLS + 1):
+        trial.show_progress(f"{labels} labels, call {call} of at most {MOST_CALLS}")
+        score = trial.run({"labels": labels, "seed": rng.randrange(2**31)})["accuracy"]
+        if not 0 <= score <= 1:
+            raise Inapplicable(f"it gave {score}, which is no accuracy")
+        scores.append(score)
+        if betting.exceeds(scores, level, FALSE_ALARM):
+            return _Arm(scores, leaks=True)
+        if betting.exceeds([1 - s for s in scores], 1 - level - RESOLUTION, RISK):
+            break
+        # An arm that looks like a leak may use more of the time, since it would settle the verdict.
+        promising = betting.exceeds(scores, level, 0.05) and trial.seconds_left() > 3
+        if time.monotonic() > deadline and not promising:
+            break
+    return _Arm(scores, leaks=False)
+
+
+def _judged(labels: str, arm: _Arm, level: float, calls: int, hint: str) -> Comparison:
+    mean = fmean(arm.scores)
+    what = f"mean accuracy of {len(arm.scores)} calls on {labels} noise"
+    if not arm.leaks and arm.bound > level + WEAKEST:
+        raise Inapplicable(
+            f"{len(arm.scores)} calls with a mean accuracy of {mean:.2f} neither show a leak nor "
+            "rule one out; a longer timeout allows more calls",
+            undecided=True,
+        )
+    remark = f"no leak above {max(arm.bound - level, 0.01):.2f} was found on {labels} labels"
+    # An excess that the bets did not profit from enough is put down to chance.
+    expected = Expected([Right(level, margin=0 if arm.leaks else max(mean - level, 0))])
+    return Comparison(what, mean, expected, "<=", hint, remark=remark, examples=calls)
+
+
+def _even_noise(trial: Trial, case: Case) -> Iterator[Comparison]:
+    # Stratified folds alone beat 1/2 on coin flips, and leave-one-out can on balanced labels.
+    # Only a leak does both.
+    labels, arm = "balanced", _arm(trial, "balanced", 0.5, case["seed"], 0.4)
+    calls = len(arm.scores)
+    if arm.leaks:
+        labels, arm = "coin-flip", _arm(trial, "coin-flip", 0.5, case["seed"], 0.7)
+        calls += len(arm.scores)
+    hint = (
+        "Test labels reach the model: features are selected, or the model is fitted, before the "
+        "split; or rows are in both parts."
+        if fmean(arm.scores) > 0.66
+        else "The score also chooses the model: the best of several scores is reported. Choose "
+        "inside each training fold. A step that is fitted before the split can look the same."
+    )
+    yield _judged(labels, arm, 0.5, calls, hint)
+
+
+def _uneven_noise(trial: Trial, case: Case) -> Iterator[Comparison]:
+    arm = _arm(trial, "70%", 0.72, case["seed"], 0.8)
+    hint = (
+        "Copies of a row lie on both sides of the split, as when the rarer class is oversampled "
+        "first. Resample inside each training fold."
+    )
+    yield _judged("70%", arm, 0.72, len(arm.scores), hint)
+
+
+def _one(rng: Random, trial: Trial) -> list[Case]:
+    return [{"seed": values.draw_seed(rng)}]
+
+
+CONTRACT = Contract(
+    "evaluation",
+    "A procedure that trains and scores a classifier, without letting test labels leak in.",
+    (Form((FEATURES, LABELS), (SEED,), "model estimator clf learner X_test y_test y_pred"),),
+    "score",
+    probes,
+    (
+        Law(
+            "evaluation.even-noise",
+            "On labels that are pure noise, the expected accuracy is at most 1/2.",
+            _one,
+            _even_noise,
+            "nfl.cancellation",
+            shrinks=False,
+        ),
+        Law(
+            "evaluation.uneven-noise",
+            "On noise that is 70% one class, the expected accuracy is at most 0.72.",
+            _one,
+            _uneven_noise,
+            "nfl.cancellation",
+            shrinks=False,
+        ),
+    ),
+    stops_at_failure=True,
+)

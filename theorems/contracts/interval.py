@@ -1,0 +1,249 @@
+"""Bootstrap confidence intervals, worked out again from the replicates that were drawn."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from statistics import NormalDist
+
+import numpy as np
+
+from theorems.contracts import bootstrap, values
+from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
+from theorems.contracts.ideal import ROUNDS, Ideal, ideal
+from theorems.contracts.learners import Floats
+from theorems.contracts.model import (
+    Case,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Numbers,
+    Quantity,
+    Right,
+    Run,
+    Trial,
+)
+from theorems.contracts.quantiles import RULES, quantiles, student_quantile
+from theorems.contracts.resamples import BALANCE
+from theorems.contracts.statistic import BUILT_IN, STATISTICS, distinct_values, lopsided_values
+
+METHODS = {
+    "percentile": "quantiles of the replicates",
+    "basic": "those quantiles, reflected in the observed value",
+    "normal": "the observed value, plus and minus z standard errors",
+    "bca": "quantiles at levels corrected for bias and acceleration",
+    "bias-corrected": "the same with no acceleration",
+    "normal-corrected": "normal, about the observed value less the bias",
+    "normal-replicate-mean": "normal, about the mean of the replicates",
+    "normal-student": "normal, with Student's t on n - 1 degrees of freedom for z",
+}
+USUAL_LEVELS = (0.95, 0.9, 0.99)
+_NORMAL = NormalDist()
+# Tables give z to two decimals: 1.96, 2.58.
+_TABLE_ERROR = 0.0052
+
+
+@dataclass(frozen=True)
+class _Replicates:
+    """What an interval needs of the replicates, whether they were recorded or are the ideal."""
+
+    quantile: Callable[[float], list[Right]]
+    mean: Right
+    standard_errors: list[Right]
+    shares_below: list[float]  # of the observed value, by each way of counting ties
+
+
+def _recorded(replicates: Floats, observed: float) -> _Replicates:
+    ordered = np.sort(replicates)
+    # A reordering of the data ties with the observed value only up to rounding.
+    near = np.isclose(ordered, observed, rtol=1e-12, atol=0)
+    below, ties = int(np.sum((ordered < observed) & ~near)), int(near.sum())
+    return _Replicates(
+        lambda level: [Right(q, (rule,), margin) for rule, q, margin in quantiles(ordered, level)],
+        Right(float(ordered.mean())),
+        [Right(ordered.std(ddof=ddof), (name,)) for ddof, name in enumerate(bootstrap.DIVISOR)],
+        [(below + halves / 2) / len(ordered) for halves in range(2 * min(ties, 20) + 1)],
+    )
+
+
+def _unseen(limit: Ideal, observed: float) -> _Replicates:
+    def quantile(level: float) -> list[Right]:
+        low, high = limit.quantile_range(level)
+        return [Right((low + high) / 2, margin=(high - low) / 2)]
+
+    room = 1e-9 * abs(observed)
+    fewest, margin = limit.average((limit.values < observed - room).astype(float))
+    most, _ = limit.average((limit.values <= observed + room).astype(float))
+    (mean, mean_margin), (error, error_margin) = limit.mean(), limit.standard_error()
+    return _Replicates(
+        quantile,
+        Right(mean, margin=mean_margin),
+        [Right(error, margin=error_margin)],
+        np.linspace(fewest - margin, most + margin, 5).tolist(),
+    )
+
+
+def _acceleration(case: Case) -> float:
+    data, compute = np.array(case["data"], float), STATISTICS[case["statistic"]].compute
+    replicates = np.array([compute(np.delete(data, i)) for i in range(len(data))])
+    influence = replicates.mean() - replicates
+    spread = float(np.sum(influence**2))
+    return float(np.sum(influence**3)) / (6 * spread**1.5) if spread else 0.0
+
+
+def _adjusted(seen: _Replicates, level: float, acceleration: float) -> Iterator[Right]:
+    for share in seen.shares_below:
+        if not 0 < share < 1:
+            raise Inapplicable("all replicates lie on one side of the observed value")
+        bias = _NORMAL.inv_cdf(share)
+        shifted = bias + _NORMAL.inv_cdf(level)
+        yield from seen.quantile(_NORMAL.cdf(bias + shifted / (1 - acceleration * shifted)))
+
+
+def _ends(case: Case, seen: _Replicates, observed: float, level: float) -> Iterator[Right]:
+    """The end at this level, by every method."""
+
+    def named(method: str, right: Right, value: float) -> Right:
+        return Right(value, (method, *right.variants), right.margin)
+
+    for right in seen.quantile(level):
+        yield named("percentile", right, right.value)
+    for right in seen.quantile(1 - level):
+        yield named("basic", right, 2 * observed - right.value)
+    z = _NORMAL.inv_cdf(level)
+    t = math.copysign(student_quantile(abs(2 * level - 1), len(case["data"]) - 1), z)
+    for method, centre, centre_margin, factor in [
+        ("normal", observed, 0, z),
+        ("normal-corrected", 2 * observed - seen.mean.value, seen.mean.margin, z),
+        ("normal-replicate-mean", seen.mean.value, seen.mean.margin, z),
+        ("normal-student", observed, 0, t),
+    ]:
+        for error in seen.standard_errors:
+            margin = centre_margin + abs(factor) * error.margin + _TABLE_ERROR * error.value
+            yield Right(centre + factor * error.value, (method, *error.variants), margin)
+    for method, acceleration in [("bca", _acceleration(case)), ("bias-corrected", 0.0)]:
+        for right in _adjusted(seen, level, acceleration):
+            yield named(method, right, right.value)
+
+
+def _mistakes(
+    case: Case, seen: _Replicates, observed: float, level: float
+) -> Iterator[tuple[str, Right]]:
+    upper = level > 0.5
+    tail = min(level, 1 - level)
+    for wording, wrong_tail in [
+        ("The interval is the 95% one, whatever confidence is asked for.", 0.025),
+        ("Each tail holds all of 1 - confidence. It should hold half.", 2 * tail),
+        ("1 - confidence is halved twice.", tail / 2),
+        ("The two ends are swapped.", 1 - tail),
+        ("The confidence is used where 1 - confidence belongs.", 0.5 - tail),
+    ]:
+        if 0 < wrong_tail < 1:
+            for right in _ends(case, seen, observed, 1 - wrong_tail if upper else wrong_tail):
+                yield wording, right
+    for right in seen.quantile(level / 100):
+        yield "A level between 0 and 1 is passed where a percentage is wanted.", right
+    for right in _adjusted(seen, level, -_acceleration(case)):
+        yield "The acceleration has the wrong sign: it sums (mean - replicate)**3.", right
+    z = _NORMAL.inv_cdf(level)
+    for error in seen.standard_errors:
+        for name, size in ("n", len(case["data"])), ("B", case.get("n_resamples", 1)):
+            narrow = error.value / math.sqrt(size)
+            wording = f"The replicates' deviation is the standard error, but is divided by √{name}."
+            for centre in observed, seen.mean.value:
+                yield wording, Right(centre + z * narrow, margin=_TABLE_ERROR * narrow)
+
+
+def expect(run: Run, quantity: str) -> Expected:
+    case = run.case
+    if run.refused and case["confidence"] not in USUAL_LEVELS:
+        raise Inapplicable("it declines an unusual confidence")
+    run.require_answer()
+    observed = float(bootstrap.observed_value(case))
+    scale = 8 * max(map(abs, [observed, *case["data"]]))
+    if run.samples:
+        seen = _recorded(np.array(bootstrap.recorded_replicates(run)[0]), observed)
+    else:
+        seen = _unseen(ideal(case), observed)
+    if quantity == "centre":
+        return Expected([Right(observed), seen.mean], scale)
+    if quantity == "standard_error":
+        return Expected(seen.standard_errors, scale)
+    level = (1 + case["confidence"] * (1 if quantity == "high" else -1)) / 2
+    rights = list(_ends(case, seen, observed, level))
+    return Expected(rights, scale, list(_mistakes(case, seen, observed, level)))
+
+
+NUMBERS = Numbers(
+    (
+        Quantity("low", "low lower lo l lb left lcl min"),
+        Quantity("high", "high upper hi u ub up right ucl max"),
+        Quantity("centre", "estimate observed mean point statistic", companion=True),
+        Quantity("standard_error", "standard_error se std", companion=True),
+    ),
+    expect,
+    {"ci interval confidence_interval conf_int conf_interval bounds limits": "low high"},
+    "ci bound limit end interval confidence conf bootstrap boot",
+    ordered=("low", "high"),
+)
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    rounds, sizes = (400, (12, 13)) if takes("statistic") else (ROUNDS, (6, 7))
+    return [
+        {
+            "data": lopsided_values(n),
+            "statistic": "mean",
+            "n_resamples": rounds,
+            "confidence": 0.95,
+            "seed": n,
+        }
+        for n in sizes
+    ]
+
+
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    plans = [(12, 400, 0.9), (14, 1000, 0.95), (13, 999, 0.99), (17, 501, 0.8)]
+    statistics = ["mean", "variance"]
+    if not trial.takes("statistic"):
+        plans, statistics = [(7, ROUNDS, level) for level in (0.9, 0.99, 0.8)], ["mean"]
+    for statistic in statistics:
+        for n, rounds, confidence in plans:
+            yield {
+                "data": distinct_values(rng, n),
+                "statistic": statistic,
+                "n_resamples": rounds,
+                "confidence": confidence,
+                "seed": values.draw_seed(rng),
+            }
+
+
+def _quick_cases(rng: Random, trial: Trial) -> list[Case]:
+    return list(cases(rng, trial))[:2]
+
+
+_value = partial(values.value_law, "interval", NUMBERS, cases)
+
+CONTRACT = Contract(
+    "interval",
+    "A two-sided bootstrap confidence interval for a statistic.",
+    (Form((DATA, STATISTIC, N_RESAMPLES, CONFIDENCE, SEED), (SAMPLE_SIZE,), "block_size"),),
+    NUMBERS,
+    probes,
+    (
+        *bootstrap.laws_of_resampling("interval", 200),
+        _value("low", "The lower end is that of one method, at level (1 - confidence)/2.", None),
+        _value("high", "The upper end is that of the same, at level (1 + confidence)/2.", None),
+        values.precision("interval", NUMBERS, _quick_cases),
+        *values.number_types("interval", NUMBERS, _quick_cases, "data"),
+        values.input_unchanged("interval", _quick_cases),
+        values.same_seed("interval", _quick_cases),
+    ),
+    (METHODS, RULES, bootstrap.DIVISOR, BALANCE),
+    built_in={"statistic": BUILT_IN, "confidence": USUAL_LEVELS},
+    follow_ups=("interval", "confidence_interval", "conf_int", "ci"),
+    promised=("bca",),
+    fewest_rows=7,
+)

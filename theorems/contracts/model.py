@@ -1,0 +1,211 @@
+"""What a contract is made of.
+
+A law draws cases, has the implementation run on them, and returns both sides of a relation.
+It asserts nothing: `theorems.conformance` compares, shrinks and words the failure.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal, Protocol
+
+# One input, by the role of each argument, in values that JSON can hold. A statistic or learner
+# is given by name, class labels are 0 and 1, and a role that is left out keeps its default.
+Case = Mapping[str, Any]
+
+
+class Inapplicable(Exception):
+    """The law says nothing about this case. The message is the reason that the user reads.
+
+    `undecided` means that the law should have applied, so that the target cannot conform.
+    """
+
+    def __init__(self, reason: str, *, undecided: bool = False) -> None:
+        super().__init__(reason)
+        self.undecided = undecided
+
+
+class Raised(Exception):
+    """The implementation raised the wrapped exception where an answer was due."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What one call of a probe learner's `fit` was given. Labels are as the probe saw them."""
+
+    rows: tuple[int, ...]
+    labels: tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One call of the implementation."""
+
+    case: Case
+    answer: Mapping[str, Any]
+    error: Exception | None = None
+    samples: Sequence[tuple[float, ...]] = ()  # every argument of the probe statistic
+    fits: Sequence[Fit] | None = ()  # None if the rows could no longer be recognised
+    changed: tuple[str, ...] = ()  # the arguments that the call altered
+
+    def require_answer(self) -> None:
+        if self.error is not None:
+            raise Raised(self.error)
+
+    def __getitem__(self, quantity: str) -> Any:
+        self.require_answer()
+        return self.answer[quantity]
+
+    @property
+    def refused(self) -> bool:
+        """Whether it raised one of the errors with which code declines an input."""
+        return isinstance(self.error, ValueError | RuntimeError | AssertionError | KeyError)
+
+
+@dataclass(frozen=True)
+class Right:
+    """A right answer, for the implementations that follow all of `variants`."""
+
+    value: Any
+    variants: tuple[str, ...] = ()
+    margin: Any = 0.0  # room for chance or convention, apart from rounding
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The right side of a relation."""
+
+    rights: Sequence[Right]
+    # The size of the numbers whose rounding errors reach the answer.
+    scale: float = 1.0
+    # What known mistakes would give. A wording may recur, once per variant.
+    mistakes: Sequence[tuple[str, Any]] = ()
+    # The sizes in which a wrong factor may be expressed, such as {"n": 5}.
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    # Applied to the answer first, where only a summary of it is determined.
+    view: Callable[[Any], Any] | None = None
+
+
+def exactly(value: Any) -> Expected:
+    return Expected([Right(value)], scale=0.0)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    what: str
+    got: Any
+    expected: Expected
+    relation: Literal["=", "<=", ">="] = "="
+    hint: str | None = None  # the diagnosis, unless a more specific one is found
+    quantity: str | None = None  # set if `got` is a returned quantity as it stands
+    remark: str | None = None  # what a pass does and does not show
+    examples: int = 1
+
+
+class Trial(Protocol):
+    """An implementation, once it has been read."""
+
+    def takes(self, role: str) -> bool: ...
+
+    def returns(self, quantity: str) -> bool: ...
+
+    def run(self, case: Case) -> Run: ...
+
+    def seconds_left(self) -> float: ...
+
+    def show_progress(self, text: str) -> None: ...
+
+
+Cases = Callable[[Random, Trial], Iterable[Case]]
+Compare = Callable[[Trial, Case], Iterable[Comparison]]
+
+
+@dataclass(frozen=True)
+class Law:
+    """Only a `value` law can make an implementation conform; a `robustness` law only warns."""
+
+    id: str
+    statement: str
+    cases: Cases
+    compare: Compare
+    claim: str | None = None
+    kind: Literal["value", "structure", "robustness"] = "value"
+    quantity: str | None = None  # the law is skipped unless this is returned
+    shrinks: bool = True
+
+
+@dataclass(frozen=True)
+class Argument:
+    """Spellings are in order of preference. Case and underscores do not matter."""
+
+    role: str
+    spellings: str
+    required: bool = False
+    # Words that mark the role inside a longer name, as `boot` does in `n_boot_draws`.
+    stems: str = ""
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to call an implementation."""
+
+    arguments: tuple[Argument, ...]  # in default order
+    settings: tuple[Argument, ...] = ()  # never bound by position
+    foreign: str = ""  # names that show the function to want something else
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    spellings: str
+    shape: Literal["number", "vector", "mean"] = "number"  # "mean": a number, or its terms
+    # A companion is often returned beside the answer. It is recognised and left unchecked.
+    companion: bool = False
+    percent: bool = False
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """How to read an answer that consists of numbers."""
+
+    quantities: tuple[Quantity, ...]
+    expect: Callable[[Run, str], Expected]
+    ambiguous: Mapping[str, str] = field(default_factory=dict)  # spellings: what they may mean
+    fillers: str = ""  # words that add nothing to a name
+    ordered: tuple[str, ...] = ()  # unnamed values of these must come in this order
+    longest_tuple: int = 4  # an array of numbers any longer is one vector
+
+
+@dataclass(frozen=True)
+class Contract:
+    name: str
+    summary: str
+    forms: tuple[Form, ...]
+    answer: Numbers | Literal["folds", "weights", "predictor", "score"]
+    # Lopsided cases, on which no two quantities agree, from the roles that the target takes.
+    probes: Callable[[Callable[[str], bool]], Sequence[Case]]
+    laws: tuple[Law, ...]  # causes before their effects
+    # Each choice that an implementation may make: {variant: description}, the usual one first.
+    variants: tuple[Mapping[str, str], ...] = ()
+    # What an implementation without the argument may have built in.
+    built_in: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    methods: tuple[str, ...] = ()  # for a class: the method that does the work
+    follow_ups: tuple[str, ...] = ()  # a method of the result that may give the answer
+    labels: tuple[str, ...] = ("0/1", "-1/+1")
+    fewest_rows: int = 5  # where shrinking stops
+    patience: float | None = None  # CPU seconds for one call, where code may loop for ever
+    stops_at_failure: bool = False  # for laws so slow that one failure is enough
+    # A variant that is pinned when the function's name has it as a word.
+    promised: tuple[str, ...] = ()
+
+    @property
+    def quantities(self) -> tuple[str, ...]:
+        """The names that `returns` accepts."""
+        if isinstance(self.answer, Numbers):
+            return tuple(each.name for each in self.answer.quantities if not each.companion)
+        return {
+            "folds": ("train", "test"),
+            "weights": ("weights", "bias"),
+            "predictor": ("predictor",),
+            "score": ("accuracy", "error"),
+        }[self.answer]

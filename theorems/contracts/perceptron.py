@@ -1,0 +1,276 @@
+"""The perceptron and the pocket algorithm. The answer is read as a score for each training row.
+
+Any start, rate or order is right, so the laws ask only for what the convergence theorem gives.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from random import Random
+
+import numpy as np
+
+from theorems.contracts import values
+from theorems.contracts.arguments import FEATURES, LABELS, LEARNING_RATE, SEED
+from theorems.contracts.model import (
+    Argument,
+    Case,
+    Cases,
+    Comparison,
+    Contract,
+    Form,
+    Inapplicable,
+    Law,
+    Run,
+    Trial,
+    exactly,
+)
+
+LIMIT = Argument(
+    "max_updates",
+    "max_updates n_updates max_epochs epochs n_epochs num_epochs max_iter max_iters "
+    "max_iterations n_iter n_iters iterations n_iterations num_iterations max_steps steps "
+    "max_passes passes T limit",
+    stems="epoch epochs iter iters iteration iterations updates steps passes rounds sweeps",
+)
+# The first is enough for most code. Only if it is not is the second paid for.
+LIMITS = (150, 5000)
+# Data is kept only if the textbook rules, online and batch, need no more epochs than this.
+EASY = 25
+
+
+def epochs_needed(case: Case, bias: bool) -> int:
+    rows = np.array(case["X"], float)
+    rows = np.c_[rows, np.ones(len(rows))] if bias else rows
+    signed = rows * (2 * np.array(case["y"]) - 1)[:, None]
+    online, batch = np.zeros(rows.shape[1]), np.zeros(rows.shape[1])
+    for epoch in range(EASY + 1):
+        if (signed @ online > 0).all() and (signed @ batch > 0).all():
+            return epoch
+        for row in signed:
+            online += row * (row @ online <= 0)
+        batch += signed[signed @ batch <= 0].sum(axis=0)
+    return EASY + 1
+
+
+def _separable(rng: Random, direction: Sequence[float], threshold: float, n: int) -> Case:
+    """Pairs of rows on either side of a plane, at least 1/2 from it."""
+    normal = np.array(direction) / np.linalg.norm(direction)
+    for _ in range(200):
+        rows = []
+        for _ in range(n // 2):
+            point = np.array([rng.uniform(-2, 2) for _ in normal])
+            foot = point + (threshold - point @ normal) * normal
+            # The twins differ along the normal alone, so no other direction tells them apart.
+            rows += [(foot + side * rng.uniform(0.5, 2) * normal, side > 0) for side in (-1, 1)]
+        if threshold:
+            # Two rows on one ray from the origin, which only a bias can tell apart.
+            rows[:2] = [((threshold + side * 0.7) * normal, side > 0) for side in (-1, 1)]
+        rng.shuffle(rows)
+        case = {
+            "X": [np.round(point, 3).tolist() for point, _ in rows],
+            "y": [int(label) for _, label in rows],
+            "seed": values.draw_seed(rng),
+        }
+        if epochs_needed(case, bias=bool(threshold)) <= EASY >= epochs_needed(case, bias=True):
+            return case
+    raise Inapplicable("no easy data was found")
+
+
+def _direction(rng: Random, dimension: int) -> list[float]:
+    return [rng.choice((-1, 1)) * rng.uniform(0.3, 1) for _ in range(dimension)]
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    """Two through the origin, which need no bias, and two that need one of either sign."""
+    rng = Random(0)
+    return [
+        {**_separable(rng, _direction(rng, dimension), threshold, 10), "max_updates": LIMITS[0]}
+        for dimension, threshold in [(3, 0), (4, 0), (3, 1.5), (4, -1.5)]
+    ]
+
+
+def _centred(rng: Random, trial: Trial) -> Iterator[Case]:
+    for index in range(12):
+        yield _separable(rng, _direction(rng, 2 + index % 3), 0, 6 + index // 3 * 4)
+
+
+def _each_coordinate(rng: Random, trial: Trial) -> Iterator[Case]:
+    for dimension in (2, 3, 5):
+        for axis in range(dimension):
+            direction = [rng.choice((-1, 1)) * (j == axis) for j in range(dimension)]
+            yield _separable(rng, direction, 0, 8)
+
+
+def _off_centre(rng: Random, trial: Trial) -> Iterator[Case]:
+    if not trial.returns("bias"):
+        raise Inapplicable("it has no bias")
+    for index in range(20):
+        threshold = (-1) ** index * rng.uniform(1.2, 2.2)
+        case = _separable(rng, _direction(rng, 2 + index % 2), threshold, 6 + index // 5 * 2)
+        if index % 4 == 3:  # sorted by class, as data often comes
+            rows = sorted(zip(case["y"], case["X"], strict=True), reverse=index % 8 == 3)
+            ordered = {**case, "y": [y for y, _ in rows], "X": [x for _, x in rows]}
+            case = ordered if epochs_needed(ordered, bias=True) <= EASY else case
+        yield case
+
+
+def errors(run: Run) -> tuple[int, int, int]:
+    """Training errors if a score of zero means class 1, means class 0, or is always wrong."""
+    scores, positive = np.array(run["scores"]), np.array(run.case["y"]) > 0
+    strictly = int(np.sum(~np.where(positive, scores > 0, scores < 0)))
+    ties = scores == 0
+    return (
+        strictly - int(np.sum(ties & positive)),
+        strictly - int(np.sum(ties & ~positive)),
+        strictly,
+    )
+
+
+def _hint(trial: Trial, run: Run, usual: str) -> str:
+    scores = np.array(run["scores"])
+    if not np.isfinite(scores).all():
+        return "The weights are not finite."
+    if not scores.any():
+        return (
+            "The weights never leave zero. A score of exactly 0 must count as a mistake, "
+            "and the updated weights must be the ones returned."
+        )
+    if np.abs(scores).max() > 1000 or min(errors(run)) == len(scores):
+        return "The weights run away from a solution: the update probably has the wrong sign."
+    if trial.takes("max_updates"):
+        return f"{usual} Its limit was raised to {LIMITS[-1]}; {EASY} epochs suffice."
+    return f"{usual} A hidden limit of a few epochs would look the same."
+
+
+def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
+    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
+        if len(set(case["y"])) < 2 or epochs_needed(case, trial.returns("bias")) > EASY:
+            raise Inapplicable("the data is not easy to separate")
+        for limit in LIMITS:
+            raised = {"least_learning_rate": 0.1} if limit > LIMITS[0] else {}
+            run = trial.run({**case, "max_updates": limit, **raised})
+            if not min(errors(run)):
+                break
+        hint = _hint(trial, run, usual)
+        yield Comparison("training errors", min(errors(run)), exactly(0), hint=hint)
+
+    return compare
+
+
+def _inseparable(rng: Random, trial: Trial) -> Iterator[Case]:
+    if not trial.takes("max_updates"):
+        raise Inapplicable("it takes no max_updates")
+    for n in (8, 10, 12, 14, 16, 20):
+        case = _separable(rng, _direction(rng, 2), 0, n)
+        # A row that lies among three of the other class cannot be separated from them.
+        rows, labels = list(case["X"]), list(case["y"])
+        for label in (0, 1):
+            others = [row for row, y in zip(case["X"], case["y"], strict=True) if y != label]
+            place = rng.randrange(len(rows))
+            rows.insert(place, np.round(np.mean(rng.sample(others, 3), axis=0), 3).tolist())
+            labels.insert(place, label)
+        yield {**case, "X": rows, "y": labels, "max_updates": 24}
+
+
+def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
+    if len(set(case["y"])) < 2:
+        raise Inapplicable("there is only one class")
+    if trial.run(case)["scores"] != trial.run({**case, "repeat": 1})["scores"]:
+        raise Inapplicable("two calls with one seed differ, so two limits cannot be compared")
+    limits = range(1, case["max_updates"] + 1)
+    counts = [errors(trial.run({**case, "max_updates": limit})) for limit in limits]
+    # The code is held to whichever treatment of ties suits it best.
+    history = min(zip(*counts, strict=True), key=lambda seen: sum(a < b for a, b in pairwise(seen)))
+    hint = (
+        "The pocket does not keep the best weights so far. It may share its array with the "
+        "running weights, compare with the previous step only, or return the last weights."
+    )
+    for limit, (before, after) in zip(limits[1:], pairwise(history), strict=True):
+        what = f"training errors with max_updates={limit}, against {limit - 1}"
+        yield Comparison(what, after, exactly(before), "<=", hint=hint)
+
+
+def _limited(rng: Random, trial: Trial) -> Iterator[Case]:
+    return ({**case, "max_updates": LIMITS[0]} for case in _centred(rng, trial))
+
+
+def _integers(rng: Random, trial: Trial) -> Iterator[Case]:
+    for case, _ in zip(_centred(rng, trial), range(4), strict=False):
+        yield {**case, "X": np.round(4 * np.array(case["X"])).tolist(), "dtype": "int64"}
+
+
+def _laws(name: str, *more: Law) -> tuple[Law, ...]:
+    def separation(law: str, statement: str, cases: Cases, usual: str) -> Law:
+        return Law(f"{name}.{law}", statement, cases, _separates(usual), "perceptron.convergence")
+
+    stops = "It stops, or its update goes astray, while mistakes remain."
+    return (
+        separation(
+            "separates",
+            "It separates data that a plane through the origin separates by a wide margin.",
+            _centred,
+            stops,
+        ),
+        separation(
+            "every-coordinate",
+            "It separates data whose class shows in one coordinate only, for each coordinate.",
+            _each_coordinate,
+            "Some weight may never be updated.",
+        ),
+        separation(
+            "off-centre",
+            "It separates data that needs a bias.",
+            _off_centre,
+            "The bias is not updated like the other weights, or it stops while mistakes remain.",
+        ),
+        *more,
+        Law(
+            f"{name}.integer-input",
+            "It also separates data that is given as integers.",
+            _integers,
+            _separates("The weights may take the input's integer type."),
+            kind="robustness",
+        ),
+        values.input_unchanged(name, _limited),
+        values.same_seed(name, _limited),
+    )
+
+
+_FOREIGN = "w w0 weights initial_weights theta b bias"
+_METHODS = ("fit", "train", "learn")
+_SIGNS = ("-1/+1", "0/1")
+_DIMENSION = Argument("n_features", "n_features num_features dim input_dim input_size n_inputs")
+
+PERCEPTRON = Contract(
+    "perceptron",
+    "A linear rule that separates separable data, from any start, at any rate, in any order.",
+    (Form((FEATURES, LABELS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION), _FOREIGN),),
+    "weights",
+    probes,
+    _laws("perceptron"),
+    methods=_METHODS,
+    labels=_SIGNS,
+    fewest_rows=2,
+    patience=4.0,
+)
+POCKET = Contract(
+    "pocket",
+    "A perceptron that returns the best weights it has seen.",
+    (Form((FEATURES, LABELS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION), _FOREIGN),),
+    "weights",
+    probes,
+    _laws(
+        "pocket",
+        Law(
+            "pocket.never-worse",
+            "Under one seed, its training errors never rise with max_updates.",
+            _inseparable,
+            _never_worse,
+            "perceptron.pocket",
+        ),
+    ),
+    methods=_METHODS,
+    labels=_SIGNS,
+    fewest_rows=3,
+    patience=4.0,
+)

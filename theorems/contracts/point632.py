@@ -1,0 +1,386 @@
+"""The .632 and .632+ estimates of a learner's error, from a learner or from its three errors."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import product
+from random import Random
+from statistics import mean
+from typing import Any
+
+from theorems.contracts import out_of_bag, values
+from theorems.contracts.arguments import (
+    FEATURES,
+    LABELS,
+    LEARNER,
+    LOSS,
+    METRIC,
+    N_RESAMPLES,
+    PREDICT,
+    SAMPLE_SIZE,
+    SEED,
+)
+from theorems.contracts.learners import blocky_labels, noisy_labels, rows_keep_their_labels
+from theorems.contracts.model import (
+    Argument,
+    Case,
+    Comparison,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Numbers,
+    Quantity,
+    Right,
+    Run,
+    Trial,
+)
+from theorems.contracts.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.formulas import point632
+from theorems.kernel.terms import Term
+from theorems.proving.evaluate import evaluate
+
+WEIGHT = {"weight-0.632": "the weight is 0.632", "weight-1-1/e": "the weight is 1 - 1/e"}
+CLIPPING = {
+    "clip-correction": "Err1 is capped at gamma in the correction only (102/125 at 0, 1, 1/2)",
+    "clip-rate": "the weighted form with R clipped to [0, 1] (1 there)",
+    "clip-everywhere": "the weighted form with Err1 capped at gamma throughout (1/2 there)",
+}
+COMBINING = {
+    "combine-means": "the rule is applied once, to errors that are averaged over the rounds",
+    "combine-each-round": "the rule is applied in each round, and the results are averaged",
+}
+_WEIGHTS = dict(zip(WEIGHT, (point632.WEIGHT, Fraction(1 - 1 / math.e)), strict=True))
+_PLAIN = {name: point632.plain(weight) for name, weight in _WEIGHTS.items()}
+_PLUS = {
+    (name, clipping): formula(weight)
+    for name, weight in _WEIGHTS.items()
+    for clipping, formula in zip(
+        CLIPPING,
+        (point632.plus, point632.plus_rate_clipped, point632.plus_all_clipped),
+        strict=True,
+    )
+}
+
+Triple = tuple[Fraction, Fraction, Fraction]  # err, Err1, gamma
+Variants = tuple[str, ...]
+
+
+@lru_cache(maxsize=8192)
+def _at(term: Term, triple: Triple) -> Fraction:
+    return evaluate(term, dict(zip(("err", "Err1", "gamma"), triple, strict=True)))
+
+
+def _ingredients(run: Run) -> Iterator[tuple[Variants, list[Triple]]]:
+    """The triples to which each variant applies the rule. It then averages the results."""
+    case = run.case
+    if "learner" not in case:
+        run.require_answer()
+        err, err1 = Fraction(case["training_error"]), Fraction(case["out_of_bag_error"])
+        yield (), [(err, err1, Fraction(case.get("no_information_rate", 1)))]
+        return
+    found = out_of_bag.errors(run)
+    for choice in product(
+        found.training.items(), found.out_of_bag.items(), found.no_information.items()
+    ):
+        names, (errs, err1s, gammas) = zip(*choice, strict=True)
+        yield (*names, "combine-means"), [(mean(errs), mean(err1s), mean(gammas))]
+        if "out-of-bag-per-round" in names:
+            triples = [
+                (errs[b % len(errs)], e, gammas[b % len(gammas)]) for b, e in enumerate(err1s)
+            ]
+            yield (*names, "combine-each-round"), triples
+
+
+def _plain_rights(run: Run) -> Iterator[Right]:
+    for variants, triples in _ingredients(run):
+        if len(triples) == 1 and "rate-per-round" not in variants:
+            for weight, formula in _PLAIN.items():
+                yield Right(_at(formula, triples[0]), (weight, *variants[:2]))
+
+
+def _plus_rights(run: Run) -> Iterator[Right]:
+    for variants, triples in _ingredients(run):
+        for (weight, clipping), formula in _PLUS.items():
+            low, high = [], []
+            for triple in triples:
+                err, err1, gamma = triple
+                allowed = [_at(formula, triple)]
+                if gamma <= err:
+                    allowed.append(_at(_PLAIN[weight], triple))
+                # Where gamma = err the rate jumps from 0 to 1, and rounding picks the side.
+                if gamma == err < err1 and clipping == "clip-rate" and variants:
+                    allowed.append(err1)
+                low.append(min(allowed))
+                high.append(max(allowed))
+            names, ends = (weight, clipping, *variants), (mean(low), mean(high))
+            if len(triples) == 1:
+                yield from (Right(end, names) for end in set(ends))
+            else:
+                yield Right(mean(ends), names, (ends[1] - ends[0]) / 2)
+
+
+def _slips(plus: bool, triple: Triple) -> Iterator[tuple[str, Any]]:
+    """What known mistakes in the last step give."""
+    err, err1, gamma = triple
+    w = point632.WEIGHT
+    yield "This is the out-of-bag error alone.", err1
+    yield (
+        "The weights are swapped: 0.632 belongs to the out-of-bag error.",
+        w * err + (1 - w) * err1,
+    )
+    if not plus:
+        return
+    yield "This is the plain .632 estimate, with no correction.", (1 - w) * err + w * err1
+    if gamma != err and (divisor := 1 - (1 - w) * (rate := (err1 - err) / (gamma - err))):
+        weighted = err + w / divisor * (err1 - err)
+        if not 0 <= rate <= 1:
+            yield "R = (Err1 - err)/(gamma - err) is not clipped to [0, 1].", weighted
+            capped = min(err1, gamma) - err
+            half = (1 - w) * err + w * err1 + capped * (1 - w) * w * rate / divisor
+            yield "R is computed from Err1 before it is capped at gamma, so R exceeds 1.", half
+        if gamma < err:
+            yield "R must be 0 unless both Err1 and gamma exceed err.", weighted
+            for end in err1, gamma:
+                yield "R must be 0 unless both Err1 and gamma exceed err.", end
+
+
+def _mistakes(plus: bool, run: Run) -> Iterator[tuple[str, Any]]:
+    formulas = [f for (w, _), f in _PLUS.items() if w == "weight-0.632"]
+    formulas = formulas if plus else [_PLAIN["weight-0.632"]]
+    for variants, triples in _ingredients(run):
+        if len(triples) > 1 or "rate-per-round" in variants:
+            continue
+        err, err1, gamma = triples[0]
+        yield from _slips(plus, triples[0])
+        if variants:
+            found = out_of_bag.errors(run)
+            for formula in formulas:
+                for wording, wrong in found.mistaken_out_of_bag.items():
+                    yield wording, _at(formula, (err, wrong, gamma))
+                for wording, wrong in found.mistaken_no_information.items() if plus else ():
+                    yield wording, _at(formula, (err, err1, wrong))
+
+
+def _companion(run: Run, quantity: str) -> Iterator[Fraction]:
+    for _, triples in _ingredients(run):
+        if len(triples) == 1:
+            yield from {
+                "ingredient": triples[0],
+                "overfitting_rate": [_at(point632.overfitting_rate, triples[0])],
+                "weight": [_at(point632.plus_weight(), triples[0])],
+                "point632": [_at(formula, triples[0]) for formula in _PLAIN.values()],
+            }[quantity]
+
+
+@lru_cache(maxsize=64)
+def _error(plus: bool, run: Run) -> Expected:
+    rights = list(_plus_rights(run) if plus else _plain_rights(run))
+    return Expected(rights, mistakes=list(_mistakes(plus, run)))
+
+
+def expect(plus: bool, run: Run, quantity: str) -> Expected:
+    if quantity not in ("error", "accuracy"):
+        found = set(_companion(run, quantity))
+        return Expected([Right(value) for value in found | {1 - value for value in found}])
+    error = _error(plus, run)
+    if quantity == "error":
+        return error
+    return Expected(
+        [Right(1 - right.value, right.variants, right.margin) for right in error.rights],
+        mistakes=[(wording, 1 - value) for wording, value in error.mistakes],
+    )
+
+
+def _numbers(plus: bool) -> Numbers:
+    own = "632_plus 632p plus" if plus else "632"
+
+    def spelled(words: str) -> str:
+        return " ".join(
+            f"{word} {word}_{mark} {mark}_{word}" for word in words.split() for mark in own.split()
+        )
+
+    companions = [
+        Quantity(
+            "ingredient",
+            "training_error train_error apparent_error out_of_bag_error oob_error err1 gamma "
+            "no_information_rate",
+            companion=True,
+        ),
+        Quantity("overfitting_rate", "overfitting_rate r", companion=True),
+        Quantity("weight", "weight w", companion=True),
+        Quantity("point632", "632", companion=True),
+    ]
+    return Numbers(
+        (
+            Quantity("error", spelled("error err"), "mean", percent=True),
+            Quantity("accuracy", spelled("accuracy acc"), "mean", percent=True),
+            *companions[: 4 if plus else 1],
+        ),
+        partial(expect, plus),
+        {
+            f"{own} {spelled('score')} scores estimate result": "error accuracy",
+            "err": "error ingredient",
+        },
+        "point dot 0 bootstrap boot estimate mean",
+    )
+
+
+_ERRORS = (
+    Argument(
+        "training_error",
+        "training_error train_error err apparent_error resubstitution_error err_bar",
+        True,
+        "train training apparent app resub resubstitution bar in",
+    ),
+    Argument(
+        "out_of_bag_error",
+        "out_of_bag_error oob_error err1 e0 test_error bootstrap_error",
+        True,
+        "oob bag test boot bootstrap loo loob out val 1 0",
+    ),
+    Argument(
+        "no_information_rate", "no_information_rate gamma nir g", True, "gamma info information"
+    ),
+)
+# err, Err1 and gamma in every order that they can have.
+_TRIPLES = [
+    (0.125, 0.25, 0.5),
+    (0.0, 0.375, 0.5),
+    (0.0, 1.0, 0.5),
+    (0.125, 0.75, 0.375),
+    (0.25, 0.125, 0.5),
+    (0.25, 0.25, 0.5),
+    (0.25, 0.5, 0.5),
+    (0.5, 0.75, 0.375),
+    (0.5, 0.25, 0.375),
+    (0.5, 0.375, 0.25),
+    (0.25, 0.375, 0.25),
+    (0.25, 0.25, 0.25),
+    (0.0, 0.0, 0.5),
+]
+
+
+def _triple(errors: Sequence[float]) -> Case:
+    return {argument.role: error for argument, error in zip(_ERRORS, errors, strict=True)}
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    if not takes("learner"):
+        return [_triple((1 / k, 3 / k, 6 / 13)) for k in (11, 17, 23)]
+    return [
+        {"learner": "nearest", "y": blocky_labels(n), "n_resamples": 14, "seed": n}
+        for n in (23, 29, 31)
+    ]
+
+
+def _learner_case(rng: Random, learner: str, labels: list[int], rounds: int) -> Case:
+    return {"learner": learner, "y": labels, "n_resamples": rounds, "seed": values.draw_seed(rng)}
+
+
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    if not trial.takes("learner"):
+        yield from map(_triple, _TRIPLES)
+        for _ in range(20):
+            yield _triple([rng.randrange(65) / 64 for _ in range(3)])
+        return
+    for n, rounds in (14, 12), (17, 3), (20, 7):
+        for learner, labels in [
+            ("nearest", blocky_labels(n)),
+            ("nearest", noisy_labels(rng, n, 0.3)),
+            ("nearest", [row % 2 for row in range(n)]),  # worse out of bag than no information
+            ("contrary", [int(row > 2 * n / 3) for row in range(n)]),  # far worse
+            ("majority", noisy_labels(rng, n, 0.4)),  # no better in training than no information
+            ("forgetful", [int(row > 3 * n / 4) for row in range(n)]),  # better out of bag
+        ]:
+            yield _learner_case(rng, learner, labels, rounds)
+
+
+def _learner_cases(*sizes: tuple[int, int]) -> Callable[[Random, Trial], list[Case]]:
+    def draw(rng: Random, trial: Trial) -> list[Case]:
+        if not trial.takes("learner"):
+            raise Inapplicable("it takes the errors, and fits no learner")
+        return [_learner_case(rng, "nearest", noisy_labels(rng, n), rounds) for n, rounds in sizes]
+
+    return draw
+
+
+def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
+    run = trial.run(case)
+    if "learner" in case and run.error is not None:
+        out_of_bag.errors(run)
+    hint = (
+        "A weighted mean of error rates cannot be this. Clip R = (Err1 - err)/(gamma - err) to "
+        "[0, 1], let it be 0 unless gamma > err, and skip rows that are never out of bag."
+    )
+    for quantity in filter(trial.returns, ("error", "accuracy")):
+        rights = [Right(0.5, margin=0.5)]
+        yield Comparison(quantity, run[quantity], Expected(rights), hint=hint)
+
+
+def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -> Contract:
+    numbers = _numbers(plus)
+    few = _learner_cases((30, 12), (34, 17))
+    value = partial(values.value_law, name, numbers, cases)
+    fitted = (LEARNER, FEATURES, LABELS, N_RESAMPLES, SEED)
+    return Contract(
+        name,
+        summary,
+        (
+            Form(fitted, (SAMPLE_SIZE, PREDICT, LOSS, METRIC)),
+            Form((*_ERRORS[:2], replace(_ERRORS[2], required=plus)), foreign="X y y_true y_pred"),
+        ),
+        numbers,
+        probes,
+        (
+            Law(
+                f"{name}.labels",
+                "Every row reaches the learner with its own label.",
+                few,
+                rows_keep_their_labels,
+                kind="structure",
+            ),
+            *resampling_laws(name, fitted_resamples, few, _learner_cases((14, 300))),
+            Law(
+                f"{name}.range",
+                "An error rate or an accuracy lies between 0 and 1.",
+                cases,
+                _within_range,
+                "point632.plus-clipping" if plus else "point632.between",
+                "structure",
+            ),
+            value("error", statement, claim),
+            value("accuracy", f"accuracy = 1 - error, where {statement}", claim),
+            values.precision(name, numbers, cases),
+            values.input_unchanged(name, few),
+            values.same_seed(name, few),
+        ),
+        (
+            *([CLIPPING] if plus else []),
+            WEIGHT,
+            out_of_bag.OUT_OF_BAG,
+            out_of_bag.TRAINING,
+            *([out_of_bag.NO_INFORMATION, COMBINING] if plus else []),
+            BALANCE,
+        ),
+        fewest_rows=6,
+    )
+
+
+PLAIN = _contract(
+    "point632",
+    "The .632 bootstrap estimate of a learner's zero-one error.",
+    "error = 0.368 * training error + 0.632 * out-of-bag error",
+    "point632.between",
+    plus=False,
+)
+PLUS = _contract(
+    "point632-plus",
+    "The .632+ estimate, which trusts the out-of-bag error more as the learner overfits.",
+    "error = (1 - w) * err + w * Err1, with w = 0.632/(1 - 0.368 * R) and R in [0, 1]",
+    "point632.plus-weight",
+    plus=True,
+)

@@ -1,0 +1,158 @@
+"""The laws that every contract with a numerical answer has: right values, and robustness."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from random import Random
+
+from theorems.contracts.model import (
+    Case,
+    Cases,
+    Compare,
+    Comparison,
+    Inapplicable,
+    Law,
+    Numbers,
+    Run,
+    Trial,
+    exactly,
+)
+
+OFFSET = 1e9
+
+
+def comparison(numbers: Numbers, run: Run, quantity: str) -> Comparison:
+    expected = numbers.expect(run, quantity)
+    got = run[quantity]
+    what = quantity.replace("_", " ")
+    if expected.view:
+        return Comparison(what, expected.view(got), expected, quantity=quantity)
+    return Comparison(what, got, expected, quantity=quantity)
+
+
+def value_law(
+    contract: str, numbers: Numbers, cases: Cases, quantity: str, statement: str, claim: str | None
+) -> Law:
+    return Law(
+        f"{contract}.{quantity.replace('_', '-')}",
+        statement,
+        cases,
+        lambda trial, case: [comparison(numbers, trial.run(case), quantity)],
+        claim,
+        # Handing back the statistic of the data shows nothing about the method.
+        kind="structure" if quantity == "observed" else "value",
+        quantity=quantity,
+    )
+
+
+def every_value(numbers: Numbers, hint: str) -> Compare:
+    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
+        returned = [each.name for each in numbers.quantities if trial.returns(each.name)]
+        if not returned:
+            raise Inapplicable("no returned value could be read")
+        for quantity in returned:
+            found = comparison(numbers, trial.run(case), quantity)
+            yield Comparison(found.what, found.got, found.expected, hint=hint, quantity=quantity)
+
+    return compare
+
+
+def _varied(cases: Cases, change: Callable[[Case], Case], count: int = 4) -> Cases:
+    return lambda rng, trial: map(change, islice(cases(rng, trial), count))
+
+
+def _robustness(contract: str, name: str, statement: str, cases: Cases, compare: Compare) -> Law:
+    return Law(f"{contract}.{name}", statement, cases, compare, kind="robustness")
+
+
+def precision(contract: str, numbers: Numbers, cases: Cases) -> Law:
+    hint = "The answer is rounded, or computed in single precision. Round only to display it."
+    statement = "The answer has the full precision of float64."
+    return _robustness(
+        contract, "precision", statement, _varied(cases, dict, 8), every_value(numbers, hint)
+    )
+
+
+def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> tuple[Law, ...]:
+    """Laws for real-valued input in `roles`: as integers, as float32 and far from zero."""
+
+    def mapped(change: Callable[[float], float], dtype: str) -> Cases:
+        def entry(value: object) -> object:
+            return change(value) if isinstance(value, float | int) else list(map(entry, value))  # type: ignore[call-overload]
+
+        return _varied(
+            cases,
+            lambda case: {
+                **case,
+                **{role: entry(case[role]) for role in roles if role in case},
+                "dtype": dtype,
+            },
+        )
+
+    truncated = "An array with the input's type holds the results. Convert the input to float."
+    narrowed = "It computes in the input's float32. Convert the input to float64 first."
+    cancelled = "Large squares cancel, as in mean(x**2) - mean(x)**2. Subtract the mean first."
+    return (
+        _robustness(
+            contract,
+            "integer-input",
+            "Integers give the same answer as the equal floats.",
+            mapped(lambda value: round(8 * value), "int64"),
+            every_value(numbers, truncated),
+        ),
+        _robustness(
+            contract,
+            "float32-input",
+            "float32 input gives the same answer as the equal float64.",
+            mapped(lambda value: round(8 * value) / 8, "float32"),
+            every_value(numbers, narrowed),
+        ),
+        _robustness(
+            contract,
+            "large-offset",
+            "The answer stays accurate when a billion is added to the data.",
+            mapped(lambda value: value + OFFSET, "float64"),
+            every_value(numbers, cancelled),
+        ),
+    )
+
+
+def input_unchanged(contract: str, cases: Cases) -> Law:
+    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
+        run = trial.run(case)
+        if run.error is not None:
+            raise Inapplicable("it declined the input")
+        hint = "It sorts, shuffles or writes into its argument. Work on a copy."
+        yield Comparison(
+            "arguments changed", ", ".join(run.changed) or "none", exactly("none"), hint=hint
+        )
+
+    statement = "The caller's data is left as it was."
+    return _robustness(contract, "input-unchanged", statement, _varied(cases, dict), compare)
+
+
+def outcome_of(run: Run) -> str:
+    """Everything that was seen of a run, in a form that is equal only if the runs agree."""
+    return repr((dict(run.answer), run.samples, run.fits))
+
+
+def same_seed(contract: str, cases: Cases) -> Law:
+    def seeded(rng: Random, trial: Trial) -> Iterator[Case]:
+        if not trial.takes("seed"):
+            raise Inapplicable("it takes no seed")
+        yield from islice(cases(rng, trial), 3)
+
+    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
+        runs = [trial.run(case), trial.run({**case, "global_seed": case["seed"] + 1})]
+        yield Comparison(
+            "different outcomes of two calls with one seed",
+            len(set(map(outcome_of, runs))),
+            exactly(1),
+            hint="Some draws come from a generator that the seed does not reach. "
+            "A test such as `if seed:` also drops the seed 0.",
+        )
+
+    return _robustness(contract, "same-seed", "One seed gives one answer.", seeded, compare)
+
+
+def draw_seed(rng: Random) -> int:
+    return rng.randrange(1, 10_000)
