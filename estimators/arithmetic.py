@@ -107,5 +107,5 @@ def result(value: Value, name: str) -> Value:
     """Like `frozen`, for a quantity whose computation may have overflowed."""
     array = np.asarray(value)
     if array.dtype.kind == "f" and not np.isfinite(array).all():
-        raise OverflowError(f"the {name} is too large for a float: rescale, or pass Fractions")
+        raise OverflowError(f"the {name} is too large for a float: rescale the data")
     return frozen(value)

@@ -46,4 +46,5 @@ class Runner:
         pool = joblib.Parallel(n_jobs=self.n_jobs, return_as="generator")
         if pool.n_jobs == 1:
             return map(work, tasks)
-        return iter(pool(map(joblib.delayed(work), tasks)))
+        results: Iterator[Result] = pool(map(joblib.delayed(work), tasks))
+        return results

@@ -136,7 +136,10 @@ def bootstrap_accuracy(
 def _overfitting_rate(err: Number, err1: Number, gamma: Number) -> Number:
     err, err1, gamma = (value.item() for value in in_common(err, err1, gamma, exact=True))
     clipped = min(err1, gamma)
-    return (clipped - err) / (gamma - err) if clipped > err else err - err
+    # A constant fit has gamma = err, and rounding between the two must not read as R = 1.
+    slack = 1e-12 * abs(err) if isinstance(err, float) else 0
+    rate: Number = (clipped - err) / (gamma - err) if clipped > err + slack else err - err
+    return rate
 
 
 def _out_of_bag(

@@ -56,8 +56,8 @@ def hold_out(
     """Fit one learner, or each of several in turn, and score it on rows that were held out.
 
     ``validation`` is a share of the rows (rounded up), a count, or their positions. Without
-    ``shuffle`` a share or count takes the last rows. With ``patience``, the search stops after
-    that many learners in a row bring no improvement.
+    ``shuffle`` a share or count takes the last rows. With ``patience``, the learners are fitted
+    one at a time, until that many in a row bring no improvement.
     """
     runner = Runner(n_jobs, progress)
     given: Any = learners
@@ -70,6 +70,8 @@ def hold_out(
     problem = pose(candidates[0], X, y, loss)
     split = _split(len(problem), validation, shuffle, rng)
     _check_patience(patience)
+    if patience is not None:
+        runner = Runner(1, progress)
     work = partial(_fit_stage, problem, split)
     return _select(runner.map(work, candidates, len(candidates), "hold-out"), split, patience)
 

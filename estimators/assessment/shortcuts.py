@@ -59,7 +59,7 @@ def _by_leverage(problem: Problem) -> Array:
     y, fitted = in_common(problem.y, model.predict(problem.X))
     room = 1 - model.leverages_
     safe = room > _LEAST_ROOM
-    predictions: Array = y - (y - fitted) / np.where(safe, room, 1)
+    predictions: Array = (fitted - model.leverages_ * y) / np.where(safe, room, 1)
     # The leverages sum to the rank, so there are about that many of these at most.
     for row in rows[~safe]:
         (predictions[row],) = problem.predict(np.delete(rows, row), rows[[row]])

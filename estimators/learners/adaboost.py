@@ -16,7 +16,7 @@ from estimators.learners.protocol import Learner, check_learner, fresh, predict_
 from estimators.learners.stump import DecisionStump
 
 # Exact weights can double in length every round.
-MAX_EXACT_BITS = 2**15
+MAX_EXACT_BITS = 2**14
 
 
 @dataclass(eq=False, repr=False)
@@ -43,7 +43,8 @@ class AdaBoost(BaseLearner):
         labels = as_column(y, "y", len(table))
         classes, signs = two_classes(labels)
         weights = _first_weights(table, labels, sample_weight)
-        members, errors = [], []
+        members: list[Any] = []
+        errors = []
         for _ in range(rounds):
             _check_length(weights, len(members), rounds)
             member = fresh(learner)

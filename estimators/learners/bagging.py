@@ -81,7 +81,7 @@ class Bagging(BaseLearner):
         if self._estimator_type == "regressor":
             exact = has_fractions(table)
             total = sum(in_common(as_numbers(a, "predictions"), exact=exact)[0] for a in answers)
-            return np.asarray(total) / len(self.estimators_)
+            return np.asarray(total / len(self.estimators_))
         votes = np.zeros((len(table), len(self.classes_)), dtype=np.intp)
         for answer in answers:
             votes[rows, positions(answer, self.classes_, "a vote (or set aggregate='mean')")] += 1

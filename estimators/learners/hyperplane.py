@@ -6,6 +6,7 @@ gives the signed sample z = s (x, 1), which the weights w get wrong if w.z <= 0.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,15 +18,18 @@ from estimators.learners.base import BaseLearner, two_classes
 
 Schedule: TypeAlias = str | Callable[[int], Number]
 
+# numpy 1 has only the slower of the two.
+_dot_each = getattr(np, "vecdot", partial(np.einsum, "ij,j->i"))
+
 
 def scores(X: Array, weights: Array) -> Array:
     """w.(x, 1) for each row.
 
-    BLAS would round a row differently according to where it stands in X. einsum does not, so
-    a row that training saw on the right side of the plane is predicted there too.
+    A matrix product would round a row differently according to where it stands in X. A dot
+    product per row does not, so a row that training got right is predicted right too.
     """
     d = X.shape[1]
-    values: Array = X @ weights[:d] if X.dtype == object else np.einsum("ij,j->i", X, weights[:d])
+    values: Array = X @ weights[:d] if X.dtype == object else _dot_each(X, weights[:d])
     if len(weights) > d:
         values += weights[d]
     return values
@@ -48,7 +52,7 @@ class SignedSamples:
     def mistakes(self, weights: Array) -> Indices:
         return np.flatnonzero(~(self.margins(weights) > 0))
 
-    def vectors(self, rows: Indices | list[int]) -> Array:
+    def vectors(self, rows: Indices) -> Array:
         """The signed samples of these rows."""
         signs = self.signs[rows, np.newaxis]
         signed: Array = self.X[rows] * signs
@@ -87,7 +91,8 @@ class Hyperplane(BaseLearner):
 
     def decision_function(self, X: Data) -> Array:
         """``X @ coef_ + intercept_``."""
-        features, weights = in_common(self._features(X), np.append(self.coef_, self.intercept_))
+        features = self._features(X)
+        features, weights = in_common(features, [*self.coef_, self.intercept_])
         return scores(np.ascontiguousarray(features), weights)
 
     def predict(self, X: Data) -> Array:

@@ -1,6 +1,8 @@
 """The online perceptron, and the pocket algorithm that keeps its best weights."""
 
 import itertools
+import math
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -12,7 +14,8 @@ from estimators.arithmetic import Array, Indices, Number
 from estimators.data import Data
 from estimators.learners.hyperplane import Hyperplane, Schedule, Training
 
-_LONGEST_LOOK = 4096
+# The overhead of scoring a stretch of rows, in multiplications.
+_CALL_COST = 8000
 
 
 class _Walk:
@@ -21,37 +24,56 @@ class _Walk:
     def __init__(self, training: Training, rng: "np.random.Generator | None", t: int = 0) -> None:
         self.training, self.rng, self.t = training, rng, t
         self.weights = training.start.copy()
-        self.rows: list[int] = []
+        self.rows = array("q")
         self.steps: list[Number] = []
+        # The usual number of rows between mistakes of late, and the number since the last.
+        self.gap, self.streak = 1, 0
 
-    def epoch(self) -> Iterator[None]:
-        """Present every row once, pausing after each update.
+    def present(self, order: Indices | None) -> Iterator[None]:
+        """Present n rows, by default all in turn, pausing after each update.
 
         The weights stand still between mistakes, so a stretch of rows can be scored at once.
-        Its length follows the distance between mistakes; it has no effect on the result.
+        A long one wastes the rows after its first mistake, and a short one wastes calls; the
+        two balance at a length of sqrt(2 overhead gap). It has no effect on the result.
         """
         samples = self.training.samples
-        n = len(samples)
-        order = None if self.rng is None else self.rng.permutation(n)
-        shortest = 1 if self.weights.dtype == object else 32
-        position, length = 0, shortest
-        while position < n:
+        n, d = samples.X.shape
+        overhead = 0 if self.weights.dtype == object else _CALL_COST // (d + 8)
+        position = 0
+        # In a fixed order, n rows in a row without a mistake are all the rows.
+        while position < n and (self.rng is not None or self.streak < n):
+            # The longer there has been no mistake, the further off the next is likely to be.
+            length = 1 + math.isqrt(2 * overhead * max(self.gap, self.streak))
             ahead = slice(position, position + length)
             right = samples.margins(self.weights, ahead if order is None else order[ahead]) > 0
             first = int(right.argmin())
             if right[first]:
                 position += length
-                length = min(2 * length, _LONGEST_LOOK)
+                self.streak += len(right)
                 continue
             position += first
             self._update(position if order is None else int(order[position]))
             position += 1
-            length = max(shortest, length // 2)
+            self.gap, self.streak = (3 * max(self.gap, self.streak) + first) // 4 + 1, 0
             yield
 
-    def run_epoch(self) -> int:
+    def epoch(self) -> int:
         """Present every row once, and count the updates."""
-        return sum(1 for _ in self.epoch())
+        order = None if self.rng is None else self.rng.permutation(len(self.training.samples))
+        return sum(1 for _ in self.present(order))
+
+    def wander(self) -> Iterator[None]:
+        """Present rows drawn with replacement until none is a mistake, pausing after each update.
+
+        Shuffled epochs would not do: on XOR each one brings the weights back to 0.
+        """
+        n, before = len(self.training.samples), None
+        while before != self.t:
+            before = self.t
+            if self.rng is not None:
+                yield from self.present(self.rng.integers(n, size=n))
+            if before == self.t:
+                yield from self.present(None)
 
     def _update(self, row: int) -> None:
         samples, d = self.training.samples, self.training.samples.X.shape[1]
@@ -133,7 +155,7 @@ class Perceptron(_Online):
     def _train(self, X: Data, walk: _Walk, limit: int) -> None:
         epochs, clean = 0, False
         while epochs < limit and not clean:
-            epochs, clean = epochs + 1, walk.run_epoch() == 0
+            epochs, clean = epochs + 1, walk.epoch() == 0
         self.n_epochs_ = epochs
         self.converged_ = clean or len(walk.training.samples.mistakes(walk.weights)) == 0
         self._resume: tuple[np.random.Generator | None, int] = walk.rng, walk.t
@@ -145,7 +167,8 @@ class Pocket(_Online):
     """An online `Perceptron` that keeps the first weights with the fewest training mistakes.
 
     It is meant for data that no plane separates, so stopping at ``max_updates`` is no cause for
-    a warning. Rows are shuffled by default: in a fixed order the weights can cycle for ever.
+    a warning. With ``shuffle``, the default, rows are drawn at random with replacement: in a
+    fixed order the weights can cycle for ever without meeting the best ones.
 
     Fitted: as `Perceptron`, without ``n_epochs_``. ``coef_`` and ``intercept_`` are the pocket's,
     ``n_errors_`` counts their mistakes (ties included), and ``n_errors_path_`` is that stored
@@ -166,10 +189,7 @@ class Pocket(_Online):
         training = self._training(X, y, coef_init, intercept_init, self.classes)
         walk = self._walk(training)
         best, stored = training.start, [len(training.samples.mistakes(training.start))]
-        # While the pocket has a mistake so have the current weights, and each epoch updates.
-        updates = itertools.chain.from_iterable(walk.epoch() for _ in itertools.count())
-        while stored[-1] > 0 and walk.t < limit:
-            next(updates)
+        for _ in itertools.islice(walk.wander(), limit):
             errors = len(training.samples.mistakes(walk.weights))
             if errors < stored[-1]:
                 best = walk.weights.copy()

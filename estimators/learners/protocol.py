@@ -1,5 +1,6 @@
 """Using any learner, ours or not: fresh copies, and predictions that are checked."""
 
+import contextlib
 import copy
 from typing import Any, Protocol
 
@@ -46,6 +47,8 @@ def predict_rows(model: Learner, X: Table, rows: Indices) -> Array:
 def is_regressor(learner: Any) -> bool:
     """Whether the learner says so, in either of the ways that scikit-learn has used."""
     kind = getattr(learner, "_estimator_type", None)
-    if kind is None and hasattr(learner, "__sklearn_tags__"):
-        kind = learner.__sklearn_tags__().estimator_type
+    if kind is None:
+        # Raised also by a class that has scikit-learn's mixins without its base class.
+        with contextlib.suppress(AttributeError):
+            kind = learner.__sklearn_tags__().estimator_type
     return kind == "regressor"

@@ -47,7 +47,8 @@ class DecisionStump(BaseLearner):
     def predict(self, X: Data) -> Array:
         """``left_`` or ``right_`` for each row."""
         column, threshold = in_common(self._features(X)[:, self.feature_], self.threshold_)
-        return self.classes_.take(np.where(column <= threshold, *self._sides))
+        codes: Indices = np.where(column <= threshold, *self._sides)
+        return self.classes_.take(codes)
 
 
 def _best_split(

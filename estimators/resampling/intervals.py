@@ -44,7 +44,7 @@ def median_bias(ordered: Array, observed: Number) -> float:
     """The normal score of the share of replicates below the observed value, ties counted half."""
     # The same rows in another order give the same value only up to rounding. That is a tie.
     spread = quantile(ordered, 0.75) - quantile(ordered, 0.25)
-    slack = 0 if ordered.dtype == object else 4 * EPSILON * (abs(observed) + spread)
+    slack = 0 if ordered.dtype == object else 4 * EPSILON * (math.fabs(observed) + spread)
     halves = int((ordered < observed - slack).sum() + (ordered <= observed + slack).sum())
     if halves in (0, 2 * len(ordered)):
         raise ValueError(

@@ -12,7 +12,7 @@ from estimators.arithmetic import (
     Value,
     average,
     frozen,
-    in_common,
+    like,
     result,
     square_root,
     sum_of_squares,
@@ -90,13 +90,8 @@ def leave_rows_out(sample: Sample, runner: Runner) -> tuple[Value, Array, Array]
     n = len(sample)
     if found := shortcuts.find(sample):
         shortcut, x = found
-        observed, shifts = in_common(sample.observed, shortcut.shifts(x))
-        replicates = observed + shifts
-        # A row that dwarfs the others leaves only rounding error when it is subtracted out.
-        worst = int(np.abs(shifts).argmax())
-        if abs(shifts[worst]) > 16 * abs(replicates[worst]):
-            replicates[worst] = sample.evaluate([np.delete(x, worst)], _WHERE)[0]
-        return observed[()], replicates, shifts
+        observed = like(sample.observed, x)[()]
+        return observed, *shortcut.leave_rows_out(x, observed)
     height = -(-n // 100)
     spans = [range(start, min(start + height, n)) for start in range(0, n, height)]
     blocks = runner.map(partial(_without_rows, sample), spans, len(spans), "jackknife")

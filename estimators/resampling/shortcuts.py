@@ -3,22 +3,34 @@
 They are chosen by the identity of the statistic, so ``lambda x: mean(x)`` takes the general path.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from estimators.arithmetic import Array, Indices, centered, in_common, sum_of_squares
+from estimators.arithmetic import (
+    Array,
+    Indices,
+    Value,
+    average,
+    centered,
+    in_common,
+    sum_of_squares,
+)
 from estimators.data import is_frame
 from estimators.resampling import statistics
-from estimators.resampling.sample import Sample
+from estimators.resampling.sample import Sample, Statistic
+
+# From this many rows on, narrowing down a median by itself beats sorting a block at once.
+_LONG = 1500
 
 
 @dataclass(frozen=True)
 class Shortcut:
-    # From the data, how far leaving out each row moves the statistic.
-    shifts: Callable[[Array], Array]
+    # From the data and the observed value: the jackknife replicates, and those less that value.
+    leave_rows_out: Callable[[Array, Value], tuple[Array, Array]]
     # From the data, a function that gives the statistic of each resample in a block.
     resampler: Callable[[Array], Callable[[Indices], Array]]
 
@@ -35,28 +47,41 @@ def find(sample: Sample) -> tuple[Shortcut, Array] | None:
     return None
 
 
-def _mean_shifts(x: Array) -> Array:
+def _means_without(x: Array, observed: Value) -> tuple[Array, Array]:
     """Claim jackknife.leave-one-out-mean: without x_i the mean is (n mean - x_i)/(n - 1)."""
-    return centered(x) / (1 - len(x))
+    return _shifted(x, observed, centered(x) / (1 - len(x)), average)
 
 
-def _variance_shifts(x: Array, ddof: int) -> Array:
+def _variances_without(x: Array, observed: Value, ddof: int) -> tuple[Array, Array]:
     """Claim jackknife.unbiased-variance: without x_i the sum of squares loses n d_i^2/(n - 1)."""
     n, squares = len(x), centered(x) ** 2
-    shifts: Array = (squares.sum() / (n - ddof) - squares * n / (n - 1)) / (n - 1 - ddof)
-    return shifts
+    shifts = (squares.sum() / (n - ddof) - squares * n / (n - 1)) / (n - 1 - ddof)
+    return _shifted(x, observed, shifts, lambda rest: sum_of_squares(rest) / (n - 1 - ddof))
 
 
-def _median_shifts(x: Array) -> Array:
-    """Claim jackknife.median: only the side of the middle on which x_i lies matters."""
+def _shifted(x: Array, observed: Value, shifts: Array, direct: Statistic) -> tuple[Array, Array]:
+    replicates = observed + shifts
+    # A row that dwarfs the others leaves only rounding error when it is subtracted out.
+    worst = int(np.abs(shifts).argmax())
+    if abs(shifts[worst]) > 16 * abs(replicates[worst]):
+        replicates[worst] = direct(np.delete(x, worst))
+    return replicates, shifts
+
+
+def _medians_without(x: Array, observed: Value) -> tuple[Array, Array]:
+    """Claim jackknife.median: all that matters is whether x_i is below, at or above the middle."""
     half = len(x) // 2
     parted = np.partition(x, half)
     below, middle = parted[:half].max(), parted[half]
     if len(x) % 2 == 0:
-        gap = (middle - below) / 2
-        return np.where(x < middle, gap, -gap)
-    up, down = (parted[half + 1 :].min() - middle) / 2, (below - middle) / 2
-    return np.where(x < middle, up, np.where(x > middle, down, up + down))
+        medians = np.array([middle, below, below])
+    else:
+        above = parted[half + 1 :].min()
+        medians = np.array([middle + above, below + above, below + middle]) / 2
+    sides: Indices = (x >= middle).astype(np.intp)
+    sides += x > middle
+    replicates = medians.take(sides)
+    return replicates, replicates - observed
 
 
 def _means(x: Array) -> Callable[[Indices], Array]:
@@ -70,26 +95,46 @@ def _variances(x: Array, ddof: int) -> Callable[[Indices], Array]:
 
 
 def _medians(x: Array) -> Callable[[Indices], Array]:
-    """A median depends on order alone (claim jackknife.median), so select among small ranks."""
-    n, half = len(x), len(x) // 2
+    """A median depends on order alone (claim jackknife.median), so select among ranks."""
+    n = len(x)
     order = np.argsort(x)
     ordered = x[order]
-    ranks = np.empty(n, dtype=np.int32 if n < 2**31 else np.int64)
+    ranks: Array = np.empty(n, dtype=np.min_scalar_type(n))
     ranks[order] = np.arange(n)
+    middle = [(n - 1) // 2, n // 2]
 
     def medians(block: Indices) -> Array:
         drawn = ranks.take(block)
-        drawn.partition(half, axis=1)
-        upper: Array = ordered[drawn[:, half]]
-        return upper if n % 2 else (ordered[drawn[:, :half].max(axis=1)] + upper) / 2
+        if n < _LONG:
+            chosen = np.sort(drawn.astype(np.int32), axis=1)[:, middle]
+        else:
+            chosen = np.array([_middle_ranks(row) for row in drawn])
+        lower: Array = ordered[chosen[:, 0]]
+        return lower if n % 2 else (lower + ordered[chosen[:, 1]]) / 2
 
     return medians
 
 
-_MEAN = Shortcut(_mean_shifts, _means)
-_MEDIAN = Shortcut(_median_shifts, _medians)
-_PLUG_IN = Shortcut(partial(_variance_shifts, ddof=0), partial(_variances, ddof=0))
-_UNBIASED = Shortcut(partial(_variance_shifts, ddof=1), partial(_variances, ddof=1))
+def _middle_ranks(drawn: Array) -> tuple[int, int]:
+    """The middle two of n ranks, sorting only those near n/2 if they are among them.
+
+    In a random resample they lie about sqrt(n)/2 from n/2, and the window is 4 times that.
+    """
+    n = len(drawn)
+    reach = 2 * math.isqrt(n)
+    below = drawn < n // 2 - reach
+    window = drawn.compress((drawn < n // 2 + reach) ^ below)
+    skipped = int(np.count_nonzero(below))
+    if not skipped <= (n - 1) // 2 <= n // 2 < skipped + len(window):
+        window, skipped = drawn, 0
+    window = np.sort(window.astype(np.uint32 if n < 2**32 else np.uint64))
+    return window[(n - 1) // 2 - skipped], window[n // 2 - skipped]
+
+
+_MEAN = Shortcut(_means_without, _means)
+_MEDIAN = Shortcut(_medians_without, _medians)
+_PLUG_IN = Shortcut(partial(_variances_without, ddof=0), partial(_variances, ddof=0))
+_UNBIASED = Shortcut(partial(_variances_without, ddof=1), partial(_variances, ddof=1))
 _SHORTCUTS: list[tuple[object, Shortcut]] = [
     (statistics.mean, _MEAN),
     (np.mean, _MEAN),

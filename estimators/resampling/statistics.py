@@ -6,7 +6,7 @@ import numpy as np
 
 from estimators.arithmetic import Array, Number, Value, average, result, sum_of_squares
 from estimators.checks import must_be, real, share_of
-from estimators.data import Data, as_array, as_reals, as_table, encode
+from estimators.data import Data, as_reals, as_table, encode
 
 
 def mean(data: Data) -> Value:
@@ -44,7 +44,7 @@ def trimmed_mean(data: Data, proportion: Number = 0.1) -> Value:
 
 def mode(data: Data) -> Value:
     """The most frequent value, and the smallest of them if several tie."""
-    x = as_table(as_array(data, "data"), "data")
+    x = np.asarray(as_table(data, "data"))
     modes = [_mode(column) for column in x.reshape(len(x), -1).T]
     return result(np.concatenate(modes).reshape(x.shape[1:]), "mode")
 

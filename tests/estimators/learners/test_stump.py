@@ -1,0 +1,41 @@
+from fractions import Fraction as F
+from itertools import product
+
+import numpy as np
+import pytest
+
+import estimators as est
+from tests.estimators.helpers import XOR, assert_exact, exact
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_stump_has_less_weighted_error(seed):
+    rng = np.random.default_rng(seed)
+    X, y, weights = rng.integers(4, size=(9, 2)), rng.integers(3, size=9), rng.integers(5, size=9)
+    least = min(
+        weights @ (np.where(X[:, j] <= threshold, left, right) != y)
+        for j, threshold, left, right in product(range(2), range(4), range(3), range(3))
+    )
+    in_fractions = est.DecisionStump().fit(exact(X), y, weights)
+    assert weights @ (in_fractions.predict(X) != y) == least
+    # Tenths do not add up exactly, and that must not change which of the best is taken.
+    in_floats = est.DecisionStump().fit(X, y, weights / 10)
+    for name in ("feature_", "threshold_", "left_", "right_"):
+        assert getattr(in_floats, name) == getattr(in_fractions, name)
+
+
+def test_the_first_feature_and_the_lowest_midpoint_win_ties():
+    model = est.DecisionStump().fit(exact([[0, 0], [1, 1], [2, 2], [3, 3]]), list("abab"))
+    assert (model.feature_, model.left_, model.right_) == (0, "a", "b")
+    assert_exact(model.threshold_, F(1, 2))
+
+
+@pytest.mark.parametrize(("X", "y", "label"), [(*XOR, 0), ([5, 5, 5], [0, 1, 1], 1), ([1], [7], 7)])
+def test_with_no_useful_threshold_it_is_constant(X, y, label):
+    model = est.DecisionStump().fit(X, y)
+    assert model.left_ == model.right_ == label
+
+
+@pytest.mark.parametrize("X", [[np.nextafter(1, 0), 1], [1e308, 1.7e308]])
+def test_the_threshold_separates_any_two_floats(X):
+    assert est.DecisionStump().fit(X, [0, 1]).predict(X).tolist() == [0, 1]

@@ -1,0 +1,103 @@
+import os
+import threading
+import tracemalloc
+
+import joblib
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+import estimators as est
+from tests.estimators.helpers import blobs, general
+
+X, Y = blobs(24)
+STUMP = est.DecisionStump()
+DRAWS = {"n_resamples": 20, "rng": 1}
+CALLS = {
+    "jackknife": lambda **o: est.jackknife(X, est.mean, **o).replicates,
+    "groups": lambda **o: est.jackknife(X, est.mean, groups=Y, **o).replicates,
+    "bootstrap": lambda **o: est.bootstrap(X, est.mean, n_resamples=99, rng=1, **o).interval(),
+    "fast bootstrap": lambda **o: est.bootstrap(X[:, 0], np.mean, **DRAWS, **o).replicates,
+    "ideal": lambda **o: est.ideal_bootstrap(X[:6], est.mean, **o).variance,
+    "cross_validate": lambda **o: est.cross_validate(STUMP, X, Y, rng=1, **o).predictions,
+    "leave_one_out": lambda **o: est.leave_one_out(STUMP, X, Y, **o).predictions,
+    "hold_out": lambda **o: est.hold_out([STUMP, est.AdaBoost()], X, Y, rng=1, **o).error,
+    "compare": lambda **o: est.compare_classifiers(STUMP, est.NearestNeighbor(), X, Y, **o).z,
+    "bootstrap_error": lambda **o: est.bootstrap_error(STUMP, X, Y, **DRAWS, **o).point632_plus,
+    "accuracy": lambda **o: est.bootstrap_accuracy(STUMP, X, Y, **DRAWS, **o),
+    "bias_variance": lambda **o: est.bias_variance(STUMP, X, Y, X, Y, **DRAWS, **o).variance,
+    "bagging": lambda **o: est.Bagging(rng=1, **o).fit(X, Y).predict(X),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_workers_and_progress_change_no_digit(name, capsys):
+    serial = CALLS[name]()
+    assert capsys.readouterr() == ("", "")
+    np.testing.assert_array_equal(CALLS[name](n_jobs=2, progress=True), serial)
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert "100%" in err
+
+
+def test_the_work_really_leaves_the_caller():
+    assert os.getpid() not in est.bootstrap(X, lambda _: os.getpid(), n_jobs=2, **DRAWS).replicates
+    with joblib.parallel_config(backend="threading", n_jobs=2):
+        threads = est.jackknife(X, lambda _: threading.get_native_id()).replicates
+    assert threading.get_native_id() not in threads
+
+
+def test_a_dask_cluster_gives_the_serial_result(tmp_path):
+    def run(**options):
+        def statistic(rows):
+            return rows[:, 0].std(), os.getpid()
+
+        return est.bootstrap(X, statistic, n_resamples=200, rng=1, **options).replicates
+
+    cluster = LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        local_directory=tmp_path,
+    )
+    with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
+        workers = set(client.run(os.getpid).values())
+        remote = run(n_jobs=-1)
+    assert remote[:, 0].tolist() == run()[:, 0].tolist()
+    assert set(remote[:, 1]) <= workers - {os.getpid()}
+
+
+class Quick:
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        return np.zeros(len(X))
+
+
+N = 2000
+ROWS = np.random.default_rng(0).normal(size=N)
+LABELS = np.arange(N) % 2
+MANY = {"n_resamples": 500, "rng": 0}
+LINEAR = {
+    "bca": lambda: est.bootstrap(ROWS, np.mean, **MANY).interval(),
+    "bca of any function": lambda: est.bootstrap(ROWS, general(np.sum), **MANY).interval(),
+    "k_fold": lambda: est.k_fold(N, N),
+    "neighbours": lambda: est.leave_one_out(est.NearestNeighbor(), ROWS, LABELS),
+    "least squares": lambda: est.leave_one_out(est.LeastSquares(), ROWS, LABELS, loss="squared"),
+    "bootstrap_error": lambda: est.bootstrap_error(Quick(), ROWS, ROWS, loss="squared", **MANY),
+    "bootstrap_accuracy": lambda: est.bootstrap_accuracy(Quick(), ROWS, LABELS, **MANY),
+    "bias_variance": lambda: est.bias_variance(Quick(), ROWS, LABELS, ROWS, LABELS, **MANY),
+    "bagging": lambda: est.Bagging(Quick(), n_estimators=500).fit(ROWS, LABELS).predict(ROWS),
+}
+
+
+@pytest.mark.parametrize("name", LINEAR)
+def test_nothing_holds_an_array_of_rounds_by_rows(name):
+    tracemalloc.start()
+    LINEAR[name]()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 8 * N * MANY["n_resamples"] / 2
