@@ -77,7 +77,7 @@ def quotient(term: Apply) -> tuple[list[Term], list[Term]]:
     above, below = [], []
     for factor in term.args:
         match factor:
-            case Apply("div", (Number(1), q)) if factor is not term.args[0]:
+            case Apply("div", (Number(1), q)):
                 below.append(q)
             case Apply("pow", (Apply("div", (Number(1), q)), Number() as k)):
                 below.append(q**k)

@@ -1,0 +1,142 @@
+"""`theorems verify`, `list` and `show`, as a user meets them."""
+
+import json
+import re
+import subprocess
+import sys
+from dataclasses import FrozenInstanceError, replace
+
+import pytest
+from click.testing import CliRunner
+
+import estimators
+import theorems
+from tests.claims.faulty import Fault, faults_for
+from theorems.cli import main
+
+HEADLINES = [
+    "nfl.cancellation",
+    "duckling.shared-predicates",
+    "bias-variance.identity",
+    "jackknife.mean",
+    "bootstrap.inclusion-limit",
+    "perceptron.convergence",
+]
+
+
+def run(*args):
+    return CliRunner().invoke(main, args, catch_exceptions=False)
+
+
+def run_outside(folder, *args):
+    command = [sys.executable, "-m", "theorems", *args]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+def test_the_headline_claims_hold_and_leave_no_files(tmp_path):
+    done = run_outside(tmp_path, "verify", *HEADLINES, "--examples", "10")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert re.findall(r"^holds +(\S+)", done.stdout, re.M) == HEADLINES
+    assert "6 of 6 claims hold" in done.stdout
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("claim_id", HEADLINES)
+def test_a_faulty_estimator_exits_1_with_the_smallest_input(claim_id):
+    with faults_for(theorems.catalogue()[claim_id])[0].in_place():
+        result = run("verify", claim_id)
+    assert result.exit_code == 1
+    assert re.search(rf"^fails +{claim_id}", result.output, re.M)
+    assert re.search(r"^  smallest input +\w+ = ", result.output, re.M)
+
+
+def _shifted(real):
+    def jackknife(data, statistic):
+        result = real(data, statistic)
+        return replace(result, replicate_mean=result.replicate_mean + (max(data) > 3))
+
+    return jackknife
+
+
+def test_the_failing_input_is_shrunk():
+    with Fault("jackknife", _shifted).in_place():
+        report = theorems.verify("jackknife.mean")
+    assert not report
+    with pytest.raises(theorems.VerificationError, match=r"got 3, expected 2.*data = \[0, 4\]"):
+        report.raise_for_failure()
+
+
+@pytest.mark.parametrize("answer", [float("nan"), None])
+def test_an_estimator_that_gives_no_number_fails(monkeypatch, answer):
+    monkeypatch.setattr(estimators, "shared_predicates", lambda *args, **options: answer)
+    assert run("verify", "duckling.shared-predicates").exit_code == 1
+
+
+def test_json_mirrors_the_report():
+    document = json.loads(run("verify", "jackknife.mean", "--json", "--examples", "7").stdout)
+    report = theorems.verify("jackknife.mean", examples=7)
+    assert document == report.to_json()
+    assert document["format"] == 1
+    (claim,) = document["claims"]
+    assert list(claim) == ["id", "title", "source", "status", "evidence"]
+    assert [(each["kind"], each["status"]) for each in claim["evidence"]] == [
+        ("proof", "holds"),
+        ("property", "holds"),
+    ]
+    assert "(7 valid examples)" in claim["evidence"][1]["detail"]
+    assert report and report.raise_for_failure() is None
+    with pytest.raises(FrozenInstanceError):
+        report.claims[0].status = "fails"
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["verify", "jacknife.mean"], "Did you mean 'jackknife.mean'?"),
+        (["verify", "jackknife.meen"], "Did you mean 'jackknife.mean'?"),
+        (["verify", "perceptorn"], "Did you mean 'perceptron'?"),
+        (["verify", "jackknife.mean", "svm.*"], "no claim matches 'svm.*'"),
+        (["verify", "--examples", "0"], "--examples"),
+        (["show", "nfl.cancelation"], "Did you mean 'nfl.cancellation'?"),
+        (["show", "\x1b[2J[bold]"], r"\x1b[2J[bold]"),
+    ],
+)
+def test_wrong_usage_exits_2(args, message):
+    result = run(*args)
+    assert result.exit_code == 2
+    assert message in result.output
+
+
+def test_verify_stops_if_estimators_is_not_ours(tmp_path):
+    (tmp_path / "estimators.py").write_text("open('ran', 'w').close()")
+    done = run_outside(tmp_path, "verify")
+    assert done.returncode == 2
+    assert str(tmp_path / "estimators.py") in done.stderr
+    assert not (tmp_path / "ran").exists()
+
+
+def test_list_names_every_claim():
+    ids = list(theorems.catalogue())
+    assert [line.split()[0] for line in run("list").output.splitlines()] == ids
+    assert [claim["id"] for claim in json.loads(run("list", "--json").stdout)["claims"]] == ids
+
+
+def test_errata_come_with_a_computed_witness():
+    result = run("list", "--errata", "--json")
+    errata = [claim["erratum"] for claim in json.loads(result.stdout)["claims"]]
+    assert result.exit_code == 0
+    assert len(errata) == 17
+    assert all("is false" in erratum["witness"] for erratum in errata)
+
+
+def test_show_reads_as_a_derivation():
+    shown = run("show", "bias-variance.identity").output
+    assert "Sum(p[b], (b, 1, B)) = 1" in shown
+    assert re.search(r"= bias\^2 \+ variance\n +\[the cross term vanishes", shown)
+    assert "Trusts: the kernel" in shown
+
+
+def test_show_as_latex():
+    typeset = run("show", "jackknife.mean", "--latex").output
+    assert r"\frac{1}{n} \sum_{i=1}^{n} \mathrm{loo}_{i} = \mathrm{mean}" in typeset
+    assert typeset.count(r"\begin{align*}") == typeset.count(r"\end{align*}") > 0
