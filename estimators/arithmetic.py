@@ -103,9 +103,13 @@ def frozen(value: Value) -> Value:
     return value
 
 
-def result(value: Value, name: str) -> Value:
-    """Like `frozen`, for a quantity whose computation may have overflowed."""
+def check_finite(value: Value, name: str) -> None:
     array = np.asarray(value)
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise OverflowError(f"the {name} is too large for a float: rescale the data")
+
+
+def result(value: Value, name: str) -> Value:
+    """Like `frozen`, for a quantity whose computation may have overflowed."""
+    check_finite(value, name)
     return frozen(value)

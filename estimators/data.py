@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 
 from estimators.arithmetic import Array, Indices, in_common, is_fraction, to_fractions
-from estimators.checks import must_be, show
+from estimators.checks import must_be, show, warn
 
 # What callers pass: a list, an array, a Series or a DataFrame.
 Data: TypeAlias = Any
@@ -65,10 +65,16 @@ def as_array(data: Data, name: str) -> Array:
 def as_numbers(data: Data, name: str) -> Array:
     """An array of any shape that holds only numbers; integers are not yet floats."""
     array = as_array(data, name)
+    if array.dtype.kind in "mM":
+        raise TypeError(f"{name} must hold numbers, got {array.dtype}")
     if array.dtype.kind not in "bif":
         for value in array.flat:
             if not isinstance(value, _NUMBERS):
                 raise TypeError(f"{name} must hold numbers, got {show(value)}")
+    if array.size and type(array.item(0)) is int:
+        large = array[(array > 2**53) | (array < -(2**53))].tolist()
+        if any(float(value) != value for value in large):
+            warn(f"{name} has integers that floats will round: pass Fractions to keep every digit")
     return array
 
 
@@ -107,7 +113,7 @@ def as_indices(indices: Data, name: str, n: int, *, ndim: int = 1) -> Indices:
     """Positions among n rows. Negative ones and masks are refused: both hide mistakes."""
     array = as_array(indices, name)
     if array.ndim != ndim:
-        raise ValueError(f"{name} must be a {ndim}-D array of positions, got shape {array.shape}")
+        raise ValueError(must_be(name, f"a {ndim}-D array of positions", indices))
     if array.size and array.dtype.kind != "i":
         raise TypeError(f"{name} must hold integer positions, got {show(array.flat[0])}")
     if array.size and not 0 <= array.min() <= array.max() < n:

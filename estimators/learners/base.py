@@ -135,12 +135,13 @@ class BaseLearner(ABC):
         return features
 
 
-def two_classes(labels: Array, name: str = "y") -> tuple[Array, Indices]:
+def two_classes(labels: Array, name: str = "y", *, if_one: str = "") -> tuple[Array, Indices]:
     """The two classes in order, and -1 or +1 for each label."""
     classes, codes = encode(labels)
     if len(classes) != 2:
         raise ValueError(
             f"{name} must have exactly 2 classes, got {len(classes)}: {show(classes.tolist())}"
+            + (if_one if len(classes) == 1 else "")
         )
     return classes, 2 * codes - 1
 

@@ -12,7 +12,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from estimators import checks
-from estimators.arithmetic import Array, Indices, Number, frozen, in_common, like, result
+from estimators.arithmetic import (
+    Array,
+    Indices,
+    Number,
+    check_finite,
+    frozen,
+    has_fractions,
+    in_common,
+    like,
+    result,
+)
 from estimators.data import Data, as_column, as_features, as_numbers, positions
 from estimators.learners.base import BaseLearner, two_classes
 
@@ -93,7 +103,9 @@ class Hyperplane(BaseLearner):
         """``X @ coef_ + intercept_``."""
         features = self._features(X)
         features, weights = in_common(features, [*self.coef_, self.intercept_])
-        return scores(np.ascontiguousarray(features), weights)
+        values = scores(np.ascontiguousarray(features), weights)
+        check_finite(values, "score of a row")
+        return values
 
     def predict(self, X: Data) -> Array:
         """The class of each row; ``classes_[0]`` for a row on the plane."""
@@ -107,7 +119,7 @@ class Hyperplane(BaseLearner):
         n, d = features.shape
         labels = as_column(y, "y", n)
         if classes is None:
-            classes, signs = two_classes(labels)
+            classes, signs = two_classes(labels, if_one="; set classes to allow this")
         else:
             classes, _ = two_classes(as_column(classes, "classes", 2, per="class"), "classes")
             signs = 2 * positions(labels, classes, "y") - 1
@@ -119,7 +131,8 @@ class Hyperplane(BaseLearner):
         start = self._start(d, coef_init, intercept_init)
         # Float options are read as decimals rather than spoil exact data.
         options: list[Any] = [] if features.dtype == object else [start, rate]
-        features = np.ascontiguousarray(in_common(features, *options)[0])
+        features, *_ = in_common(features, *options, exact=has_fractions(labels))
+        features = np.ascontiguousarray(features)
         return Training(
             SignedSamples(features, like(signs, features), self.fit_intercept),
             classes,
@@ -141,7 +154,7 @@ class Hyperplane(BaseLearner):
 
     def _keep(self, X: Data, training: Training, weights: Array, steps: Any) -> None:
         d = training.samples.X.shape[1]
-        result(weights, "weight vector")
+        check_finite(weights, "weight vector")
         self.classes_ = training.classes
         self.coef_ = weights[:d].copy()
         self.intercept_: Number = frozen(weights[d] if len(weights) > d else like(0, weights))

@@ -6,7 +6,17 @@ from typing import Self
 import numpy as np
 
 from estimators import checks
-from estimators.arithmetic import Array, Number, average, centered, in_common, like, ratio, result
+from estimators.arithmetic import (
+    Array,
+    Number,
+    average,
+    centered,
+    check_finite,
+    in_common,
+    like,
+    ratio,
+    result,
+)
 from estimators.data import Data, as_column, as_features, as_numbers
 from estimators.learners.base import BaseLearner
 from estimators.linear_algebra import least_squares
@@ -37,7 +47,8 @@ class LeastSquares(BaseLearner):
             solution, intercept = least_squares(A, b, magnitudes=magnitudes), like(0, A)
             self.leverages_, self.rank_ = solution.leverages, solution.rank
         self.intercept_: Number = result(intercept, "intercept")
-        self.coef_: Array = result(solution.coefficients, "coefficient vector").copy()
+        check_finite(solution.coefficients, "coefficient vector")
+        self.coef_ = solution.coefficients
         self._remember_columns(X, d)
         return self
 
@@ -45,6 +56,7 @@ class LeastSquares(BaseLearner):
         """``X @ coef_ + intercept_``."""
         features, coef, intercept = in_common(self._features(X), self.coef_, self.intercept_)
         predictions: Array = features @ coef + intercept
+        check_finite(predictions, "prediction")
         return predictions
 
     @property

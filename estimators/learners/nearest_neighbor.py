@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from estimators import checks
-from estimators.arithmetic import Array, Indices, has_fractions, in_common, result
+from estimators.arithmetic import Array, Indices, check_finite, has_fractions, in_common
 from estimators.data import Data, as_column, as_features, as_numbers, encode
 from estimators.draws import BLOCK_SIZE
 from estimators.learners.base import BaseLearner
@@ -76,7 +76,7 @@ def _squared_distances(queries: Array, columns: Array) -> Array:
         difference = query[:, np.newaxis] - column
         difference *= difference
         total += difference
-    result(total.max(), "squared distance between two rows")
+    check_finite(total.max(), "squared distance between two rows")
     return total
 
 

@@ -18,12 +18,12 @@ from estimators.arithmetic import (
     sum_of_squares,
     to_fraction,
 )
-from estimators.data import Data, as_table
+from estimators.data import Data
 from estimators.draws import resamples
 from estimators.parallel import Runner
 from estimators.resampling import intervals, shortcuts
 from estimators.resampling.jackknife import Estimate, leave_rows_out
-from estimators.resampling.sample import Sample, Statistic, observe
+from estimators.resampling.sample import Sample, Statistic, observe, read
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ def bootstrap(
     """
     runner = Runner(n_jobs, progress)
     # A copy, because a BCa interval reads the data later.
-    table = as_table(data, "data", min_rows=2).copy()
+    table = read(data).copy()
     ddof = checks.integer(ddof, "ddof", minimum=0)
     draws = resamples(len(table), n_resamples, rng, indices, minimum=ddof + 1)
     sample = observe(table, statistic)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimators.arithmetic import Array, Indices, Value, frozen, like, result, square_root
-from estimators.data import Data, as_table
+from estimators.data import Data
 from estimators.parallel import Runner
-from estimators.resampling.sample import Sample, Statistic, observe
+from estimators.resampling.sample import Sample, Statistic, observe, read
 
 MAX_ROWS = 10  # 92,378 multisets
 MAX_ROWS_IN_ORDER = 7  # 823,543 sequences
@@ -37,7 +37,7 @@ def ideal_bootstrap(
     refused beyond 7 rows.
     """
     runner = Runner(n_jobs, progress)
-    table = as_table(data, "data")
+    table = read(data, min_rows=1)
     n = len(table)
     if n > MAX_ROWS:
         raise ValueError(

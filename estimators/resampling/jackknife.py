@@ -21,7 +21,7 @@ from estimators.checks import warn
 from estimators.data import Data, Table, as_column, encode, is_frame, take
 from estimators.parallel import Runner
 from estimators.resampling import shortcuts, statistics
-from estimators.resampling.sample import Sample, Statistic, bind
+from estimators.resampling.sample import Sample, Statistic, observe, read
 
 _NOT_SMOOTH = ((statistics.median, "median"), (np.median, "median"), (statistics.mode, "mode"))
 _WHERE = "the data with a part left out"
@@ -56,7 +56,7 @@ def jackknife(
     in the order of the sorted labels, and n is the number of groups.
     """
     runner = Runner(n_jobs, progress)
-    sample = bind(data, statistic)
+    sample = observe(read(data), statistic)
     if groups is None:
         observed, replicates, shifts = leave_rows_out(sample, runner)
     else:

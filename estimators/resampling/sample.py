@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from estimators.arithmetic import Array, Indices, Value, has_fractions, in_common
-from estimators.checks import must_be
+from estimators.checks import must_be, warn
 from estimators.data import Data, Table, as_numbers, as_table, take
 
 Statistic: TypeAlias = Callable[[Any], Any]
@@ -52,8 +52,14 @@ class Sample:
         return observed[()], replicates
 
 
-def bind(data: Data, statistic: Statistic) -> Sample:
-    return observe(as_table(data, "data", min_rows=2), statistic)
+def read(data: Data, *, min_rows: int = 2) -> Table:
+    table = as_table(data, "data", min_rows=min_rows)
+    if isinstance(data, tuple) and all(getattr(part, "ndim", 0) for part in data):
+        warn(
+            f"data is a tuple of arrays, read as {len(data)} rows and not as separate samples; "
+            "to resample them in pairs, pass np.column_stack(data)"
+        )
+    return table
 
 
 def observe(table: Table, statistic: Statistic) -> Sample:

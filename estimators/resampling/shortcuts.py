@@ -19,7 +19,7 @@ from estimators.arithmetic import (
     in_common,
     sum_of_squares,
 )
-from estimators.data import is_frame
+from estimators.data import as_numbers, is_frame
 from estimators.resampling import statistics
 from estimators.resampling.sample import Sample, Statistic
 
@@ -43,7 +43,7 @@ def find(sample: Sample) -> tuple[Shortcut, Array] | None:
         return None
     for statistic, shortcut in _SHORTCUTS:
         if statistic is sample.statistic:
-            return shortcut, in_common(table)[0]
+            return shortcut, in_common(as_numbers(table, "data"))[0]
     return None
 
 

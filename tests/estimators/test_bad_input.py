@@ -77,6 +77,9 @@ REFUSALS = {
     "data must have at least 2 rows, got 1": lambda: est.jackknife([1], np.mean),
     "data must have at least 2 rows for a sample variance": lambda: est.sample_variance([1]),
     "data must hold numbers, got 'a'": lambda: est.mean([1, "a"]),
+    "data must hold numbers, got timedelta64[s]": lambda: est.mean(np.array(X4, dtype="m8[s]")),
+    "must hold numbers, got timedelta64[D]": lambda: est.jackknife(np.array(X4, "m8[D]"), np.mean),
+    "indices must be a 2-D array of positions, got {0}": lambda: boot(indices={0}),
     "data must have at most 10 rows": lambda: est.ideal_bootstrap(range(11), np.mean),
     "depends on their order, got 8": lambda: est.ideal_bootstrap(range(8), lambda x: x[0]),
     "statistic must be a function of the data, got 'mean'": lambda: boot("mean"),
@@ -155,7 +158,9 @@ REFUSALS = {
     "patterns must have at most 24": lambda: est.shared_predicates(10**12, 0, 1),
     "patterns must be distinct, got 'a' twice": lambda: est.shared_predicates("aab", "a", "b"),
     "second must be among [0, 1, 2], got 3": lambda: est.shared_predicates(3, 0, 3),
-    "y must have exactly 2 classes, got 1: [7]": lambda: fit(est.Perceptron(), [7] * 4),
+    "y must have exactly 2 classes, got 1: [7]; set classes": lambda: fit(
+        est.Perceptron(), [7] * 4
+    ),
     "y must have exactly 2 classes, got 4": lambda: fit(est.AdaBoost(), X4),
     "y must have at least 2 classes": lambda: fit(est.QuadraticDiscriminant(), [7] * 4),
     "y must be among [1, 2], got 0": lambda: fit(est.Pocket(classes=(1, 2))),
@@ -193,6 +198,8 @@ def test_refusal(message):
     [
         lambda: est.jackknife([1e200, -1e200, 0], np.mean),
         lambda: est.bootstrap([1e200, -1e200, 0], np.mean, rng=0),
+        lambda: fit(est.Perceptron(learning_rate=10)).predict([1e308]),
+        lambda: fit(est.LeastSquares(), [10, 20, 40, 80]).predict([1e308]),
         lambda: est.plug_in_variance([1e200, -1e200]),
         lambda: cv(Constant(1e200), loss="squared"),
         lambda: fit(est.NearestNeighbor()).predict([1e200]),

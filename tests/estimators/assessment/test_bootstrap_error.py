@@ -27,6 +27,7 @@ NEAREST = est.NearestNeighbor()
         (0, 1, F(1, 2), F(102, 125)),  # Err1 above gamma: .632 Err1 + .368 gamma
         (0, F(1, 2), F(1, 2), F(1, 2)),  # R = 1: all the weight on Err1
         (0, F(1, 4), F(1, 2), F(79, 408)),  # R = 1/2: a weight of .632/.816
+        (F(1, 4), F(1, 2), F(3, 4), F(181, 408)),  # the same, 1/4 higher
         (F(1, 2), F(1, 4), 1, F(171, 500)),  # Err1 below err: plain .632
         (F(1, 2), 1, F(1, 2), F(102, 125)),  # gamma = err: plain .632
         (F(1, 2), 1, F(1, 4), F(102, 125)),  # gamma below err: plain .632

@@ -16,7 +16,7 @@ def test_the_jackknife_accuracy():
 
 def test_the_paired_statistic_is_that_of_a_paired_t_test():
     X, y = blobs(30)
-    learners = est.NearestNeighbor(), Majority()
+    learners = est.NearestNeighbor(), Constant(0)
     hits = [1 - est.leave_one_out(learner, X, y).fold_errors for learner in learners]
     result = est.compare_classifiers(*learners, X, y)
     assert result.z == pytest.approx(stats.ttest_rel(*hits).statistic)

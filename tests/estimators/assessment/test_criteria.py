@@ -43,3 +43,8 @@ def test_the_vc_bound():
 def test_srm_affords_more_capacity_with_more_rows():
     errors, dimensions = [0.4, 0.1, 0.05], [1, 10, 100]
     assert [est.srm(errors, dimensions, n) for n in (20, 1000, 10**7)] == [0, 1, 2]
+
+
+def test_nic_allows_the_asymmetry_of_finite_differences():
+    J = 1e6 * np.array([[2, 1], [1 + 1e-8, 3]])
+    assert est.nic(0, J, J) == pytest.approx(4)

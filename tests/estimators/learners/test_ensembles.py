@@ -87,3 +87,8 @@ def test_exact_boosting_refuses_weights_that_outgrow_the_limit():
     X, y = blobs(16, 1)
     with pytest.raises(ValueError, match=r"n_estimators must be at most \d+ for exact boosting"):
         est.AdaBoost(n_estimators=500).fit(exact(X), y)
+
+
+def test_an_exact_vote_sees_an_edge_that_floats_lose():
+    model = est.AdaBoost(n_estimators=1).fit([0, 0], [0, 1], [1, 1 + F(1, 10**30)])
+    assert model.predict([0]) == [1]

@@ -143,3 +143,20 @@ def test_the_pocket_needs_a_random_order_on_xor():
     assert est.Pocket(shuffle=False).fit(*XOR).n_errors_ == 2
     model = est.Pocket(rng=0).fit(*XOR)
     assert (model.n_errors_, model.converged_) == (1, False)
+
+
+@pytest.mark.parametrize("kind", ALL)
+def test_a_fraction_anywhere_makes_integer_data_exact(kind):
+    for model in (
+        kind().fit([-1, 1], exact([-1, 1])),
+        kind(learning_rate=F(1)).fit([-1, 1], [-1, 1]),
+        kind().fit([-1, 1], [-1, 1], intercept_init=F(0)),
+    ):
+        assert_exact(model.coef_, [2])
+
+
+def test_the_batch_record_outlives_a_change_to_the_data():
+    X = np.array([2.0, 1.0])
+    model = est.BatchPerceptron().fit(X, [1, 0])
+    X[:] = 0
+    assert [rows.tolist() for rows in model.update_rows_[:3]] == [[0, 1], [1], [0]]

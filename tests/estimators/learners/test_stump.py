@@ -39,3 +39,8 @@ def test_with_no_useful_threshold_it_is_constant(X, y, label):
 @pytest.mark.parametrize("X", [[np.nextafter(1, 0), 1], [1e308, 1.7e308]])
 def test_the_threshold_separates_any_two_floats(X):
     assert est.DecisionStump().fit(X, [0, 1]).predict(X).tolist() == [0, 1]
+
+
+def test_a_tie_in_floats_is_a_tie_and_a_hair_in_fractions_is_not():
+    assert est.DecisionStump().fit([0, 0, 0], [1, 1, 0], [0.1, 0.2, 0.3]).left_ == 0
+    assert est.DecisionStump().fit([0, 0], [0, 1], [1, 1 + F(1, 10**30)]).left_ == 1

@@ -40,3 +40,8 @@ def test_rounding_is_not_taken_for_dependence_on_order():
 
 def test_an_offset_does_not_hide_dependence_on_order():
     assert est.ideal_bootstrap(1e12 + np.array(X4), lambda x: x[0]).variance == 115 / 16
+
+
+def test_small_units_do_not_hide_dependence_on_order():
+    result = est.ideal_bootstrap(1e-20 * np.array(X4), lambda x: x[0])
+    assert result.variance * 1e40 == pytest.approx(115 / 16)
