@@ -29,7 +29,7 @@ def outcome(claim):
 @pytest.mark.parametrize(
     ("given", "then", "neighbour", "status", "detail"),
     [
-        ([a > 0], a**2 > 0, a**2 < 0, "holds", "accepted by the kernel"),
+        ([a > 0], a**2 > 0, a**2 < 0, "holds", "The kernel accepted it"),
         ([a > 0, a < 0], equal(a, 7), equal(a, 8), "undecided", "does not meet"),
         ([a > 0], a**2 > 0, a**2 > -1, "undecided", "does not refute the neighbour"),
         ([a > 0], a > 1, a > 5, "undecided", "cannot show a > 1"),

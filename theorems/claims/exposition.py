@@ -33,8 +33,11 @@ class Formulas:
 Part = Heading | Prose | Formulas | Line
 
 
-def exposition(claim: Claim) -> list[Part]:
-    """The first part is the claim's heading. Its proof is checked on the way."""
+def exposition(claim: Claim, findings: Sequence[tuple[str, str]] = ()) -> list[Part]:
+    """The first part is the claim's heading. Its proof is checked on the way.
+
+    `findings`, the kind and detail of evidence that has been run, replace its descriptions.
+    """
     seen: set[Definition] = set()
     statement = claim.statement
     parts: list[Part] = [
@@ -57,9 +60,10 @@ def exposition(claim: Claim) -> list[Part]:
             parts += [*_formulas(lemma.hypotheses, lemma.conclusions, seen), *_proof(lemma, seen)]
         parts += [Heading("Proof"), *_proof(claim.proof.result, seen)]
     parts.append(Heading("Evidence"))
-    parts += [Prose(each.kind.capitalize(), each.description) for each in claim.evidence]
+    findings = findings or [(each.kind, each.description) for each in claim.evidence]
+    parts += [Prose(kind.capitalize(), f"{said}.") for kind, said in findings]
     if claim.proof:
-        parts.append(Formulas("False, under the same hypotheses", [claim.proof.neighbour]))
+        parts.append(Formulas("A neighbour that is false under the same hypotheses", [claim.proof.neighbour]))
     if claim.uses:
         parts.append(Prose("Uses", ", ".join(claim.uses)))
     return [*parts, Prose("Trusts", "; ".join(trusts(claim)))]

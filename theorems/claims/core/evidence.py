@@ -37,7 +37,7 @@ class KernelProof:
     instance: Values
     neighbour: Proposition
     kind = "proof"
-    description = "the kernel checks the proof for every size"
+    description = "The kernel checks the proof above for every size"
 
     def run(self, settings: Settings) -> Finding:
         statement = Statement("", self.result.hypotheses, self.result.conclusions)
@@ -52,7 +52,7 @@ class KernelProof:
             self.result.checked  # noqa: B018  (computing it is the check)
         except (Stuck, Refusal) as refusal:
             return "undecided", str(refusal)
-        return "holds", "accepted by the kernel for every size"
+        return "holds", "The kernel accepted it for every size"
 
 
 @dataclass(frozen=True, eq=False)
