@@ -1,0 +1,82 @@
+import copy
+from dataclasses import replace
+
+import numpy as np
+
+import estimators
+from tests.claims.faulty import fault
+
+
+@fault("k_fold", "cv.partition")
+def drops_the_remainder(real):
+    return lambda n, k, **options: real(n - n % k, k, **options)
+
+
+@fault("k_fold", "cv.partition")
+def trains_on_every_row(real):
+    return lambda n, k, **options: [(np.arange(n), test) for _, test in real(n, k, **options)]
+
+
+class Leaking:
+    """Fits all the rows, whichever it is given."""
+
+    def __init__(self, learner, X, y):
+        self.fitted = copy.deepcopy(learner).fit(np.asarray(X), np.asarray(y))
+
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        return self.fitted.predict(X)
+
+
+def _leaking(real):
+    return lambda learner, X, y, **options: real(Leaking(learner, X, y), X, y, **options)
+
+
+@fault("cross_validate", "cv.partition", "cv.pooling", "cv.leave-one-out", "cv.expected-risk")
+def fits_before_it_splits(real):
+    return _leaking(real)
+
+
+@fault("cross_validate", "cv.pooling")
+def pools_by_averaging_the_folds(real):
+    def cross_validate(*args, **options):
+        result = real(*args, **options)
+        return replace(result, pooled_error=result.error)
+
+    return cross_validate
+
+
+@fault("leave_one_out", "cv.leave-one-out", "cv.least-squares-shortcut")
+def keeps_the_row_in(real):
+    return _leaking(real)
+
+
+@fault("leave_one_out", "cv.least-squares-shortcut")
+def uses_the_mean_leverage(real):
+    """That is generalised cross-validation."""
+
+    def leave_one_out(learner, X, y, **options):
+        model = estimators.LeastSquares(fit_intercept=learner.fit_intercept).fit(X, y)
+        predictions = y - (y - model.predict(X)) / (1 - model.leverages_.mean())
+        return replace(real(learner, X, y, **options), predictions=predictions)
+
+    return leave_one_out
+
+
+@fault("hold_out", "cv.validation-minimum")
+def trains_on_the_validation_rows(real):
+    def hold_out(learners, X, y, **options):
+        return real([Leaking(learner, X, y) for learner in learners], X, y, **options)
+
+    return hold_out
+
+
+@fault("hold_out", "cv.validation-minimum")
+def reports_the_last_model(real):
+    def hold_out(*args, **options):
+        result = real(*args, **options)
+        return replace(result, error=result.validation_errors[-1])
+
+    return hold_out

@@ -1,0 +1,9 @@
+"""Cross-validation: score a learner on rows that it was not fitted to.
+
+The rows are split into K folds, and each fold is predicted by a fit on the others. The risk of a
+learner at size m is its expected loss on a fresh row after training on m rows.
+"""
+
+from theorems.claims.cv import folds, risk, selection
+
+page = folds.page + risk.page + selection.page

@@ -1,0 +1,230 @@
+"""The jackknife of the mean, where the right answer is known and can be compared."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+import estimators as est
+from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
+from theorems.claims.core.draws import Array, samples
+from theorems.claims.moments import (
+    COIN,
+    SKEWED,
+    Population,
+    X,
+    average,
+    conclusion,
+    expected,
+    mu,
+    sigma2,
+    squares,
+    two_of,
+    uncorrelated,
+    uniform,
+    w,
+)
+from theorems.formulas import jackknife
+from theorems.formulas.jackknife import leave_one_out_mean as loo
+from theorems.formulas.notation import delta, equal, for_all, mean_over, sum_over
+from theorems.formulas.sample import i, j, mean, n, sample_variance, x
+from theorems.proving.evaluate import evaluate
+
+page = Page()
+
+rows = (i, 1, n)
+variance_of_the_mean = jackknife.variance.replace({jackknife.replicate: loo})
+paths = st.sampled_from(["fast", "general"])
+
+
+def on_path(statistic: Callable[[Array], Any], path: str) -> Callable[[Array], Any]:
+    """The estimators have closed forms for the statistics they know. A wrapper hides one."""
+    return statistic if path == "fast" else lambda data: statistic(data)
+
+
+accuracy = page.claim(
+    "jackknife.accuracy-of-the-mean",
+    "The variance of a mean is estimated by s^2/n, not by s^2",
+    Source(equations=(19, 20, 24)),
+    """Let n uncorrelated observations X[w, i] each have mean mu and variance sigma2. Their mean m
+    is unbiased and has variance sigma2/n. The sample variance s^2 = SS/(n - 1) has expectation
+    sigma2: it measures the spread of one observation, which is n times that of the mean.""",
+    given=[n >= 2, *uncorrelated(mu, sigma2)],
+    then=[
+        equal(expected(average(w)), mu),
+        equal(expected((average(w) - mu) ** 2), sigma2 / n),
+        equal(expected(squares(w) / (n - 1)), sigma2),
+    ],
+    erratum=Erratum(
+        printed="The sample variance s^2 (eq. 20) is offered as the accuracy of the sample mean.",
+        correction="The variance of the mean is estimated by s^2/n.",
+        remark="""The slide calls eq. 20 the sample variance, so OCR is unlikely to have lost the
+        factor n. The formula is right; the lecture is loose about what it measures.""",
+    ),
+)
+
+
+@accuracy.proof(
+    instance=SKEWED.values(3), neighbour=equal(expected((average(w) - mu) ** 2), sigma2)
+)
+def _(p: Proof) -> None:
+    p.chain(
+        expected(average(w)),
+        equals(mean_over(expected(X[w, i]), i, n), "swap the sums"),
+        equals(mu, "each observation has mean mu"),
+    )
+    covariance, pairs = expected((X[w, i] - mu) * (X[w, j] - mu)), [(j, 1, n), rows]
+    spread = p.chain(
+        expected((average(w) - mu) ** 2),
+        equals(sum_over(covariance, *pairs) / n**2, "multiply out the square"),
+        equals(sum_over(sigma2 * delta(i, j), *pairs) / n**2, "put in the covariances"),
+        equals(sigma2 / n, "only the n terms with j = i remain"),
+    )
+    p.chain(
+        expected(squares(w) / (n - 1)),
+        equals(
+            (sum_over(expected((X[w, i] - mu) ** 2), rows) - n * expected((average(w) - mu) ** 2))
+            / (n - 1),
+            "measure the deviations from mu instead of from m",
+        ),
+        equals((n * sigma2 - n * expected((average(w) - mu) ** 2)) / (n - 1), "n equal variances"),
+        equals(sigma2, "by the variance of the mean", spread),
+    )
+
+
+@accuracy.counterexample
+def _() -> Checks:
+    """Two tosses of a fair coin, over all four outcomes."""
+    tosses = COIN.draws(2)
+    s2 = tosses.expectation(map(est.sample_variance, tosses.samples))
+    truth = tosses.variance(map(est.mean, tosses.samples))
+    yield refuted(compare("the expected s^2 is the variance of the mean", s2, "=", truth))
+    yield compare("the expected s^2/n", s2 / 2, "=", truth)
+
+
+@accuracy.exact
+def _() -> Checks:
+    """Independent draws have the assumed moments: every sample of 2 or 3 from three populations."""
+    for population in (COIN, SKEWED, uniform([-2, 0, 7])):
+        for size in (2, 3):
+            yield from accuracy.statement.setting(population.values(size))
+
+
+@accuracy.tested(population=two_of(st.integers(-5, 5)), size=st.integers(2, 3))
+def _(population: Population, size: int) -> Checks:
+    """Over every sample from a population, mean and sample_variance have those three moments."""
+    space, values = population.draws(size), population.values(size)
+    means = [est.mean(data) for data in space.samples]
+    s2 = space.expectation(map(est.sample_variance, space.samples))
+    yield from accuracy.statement.at("the expected mean", values, left=space.expectation(means))
+    yield from conclusion(accuracy, "its variance", values, space.variance(means), part=1)
+    yield from conclusion(accuracy, "the expected s^2", values, s2, part=2)
+
+
+leave_one_out = page.claim(
+    "jackknife.leave-one-out-mean",
+    "A leave-one-out mean follows from the mean and the observation left out",
+    Source(equations=(21,)),
+    """Let loo(i) be the mean of the n - 1 observations other than x[i]. It can be had from the
+    sample mean and x[i] alone, so all n of them together cost one pass over the data.""",
+    given=[n >= 2],
+    then=[for_all(equal(loo(i), (n * mean - x[i]) / (n - 1)), rows)],
+)
+
+
+@leave_one_out.proof(
+    instance={"n": 3, "x": [1, 2, 6]},
+    neighbour=for_all(equal(loo(i), (n * mean - x[i]) / n), rows),
+)
+def _(p: Proof) -> None:
+    with p.for_each(leave_one_out.statement.conclusions[0], "Take any i.") as each:
+        each.body.chain(
+            loo(i),
+            equals((sum_over(x[j], (j, 1, n)) - x[i]) / (n - 1), "the delta takes out term j = i"),
+            equals((n * mean - x[i]) / (n - 1), "the total is n times the mean"),
+        )
+
+
+@leave_one_out.tested(data=samples(), path=paths)
+def _(data: Array, path: str) -> Checks:
+    """jackknife's replicates of the mean equal each side, by its closed form and by deletion."""
+    replicates = est.jackknife(data, on_path(est.mean, path)).replicates
+    values = {"n": len(data), "x": data}
+    yield from leave_one_out.statement.at("replicates", values, left=replicates)
+    yield from leave_one_out.statement.at("replicates", values, right=replicates)
+
+
+unbiased = page.claim(
+    "jackknife.mean",
+    "The leave-one-out means average to the sample mean",
+    Source(equations=(22,)),
+    """Let loo(i) be the mean of the n - 1 observations other than x[i]. The mean of these n
+    leave-one-out means is the mean of the sample, so the jackknife finds no bias in it.""",
+    given=[n >= 2],
+    then=[equal(mean_over(loo(i), i, n), mean)],
+    uses=[leave_one_out],
+)
+
+
+@unbiased.proof(
+    instance={"n": 3, "x": [1, 2, 6]}, neighbour=equal(mean_over(loo(i), i, n), (n - 1) / n * mean)
+)
+def _(p: Proof) -> None:
+    omitted = p.use(leave_one_out.result, "from the definition of loo(i)")
+    p.chain(
+        mean_over(loo(i), i, n),
+        equals(mean_over((n * mean - x[i]) / (n - 1), i, n), "put that in", omitted),
+        equals((n * mean - mean) / (n - 1), "the x[i] average to the mean"),
+        equals(mean, "cancel n - 1"),
+    )
+
+
+@unbiased.tested(data=samples(), path=paths)
+def _(data: Array, path: str) -> Checks:
+    """jackknife's replicates of the mean average to the sample mean, and its bias is 0."""
+    result, values = est.jackknife(data, on_path(est.mean, path)), {"n": len(data), "x": data}
+    yield from unbiased.statement.at("replicate_mean", values, left=result.replicate_mean)
+    yield compare("their mean", sum(result.replicates) / len(data), "=", result.replicate_mean)
+    yield compare("bias", result.bias, "=", 0)
+
+
+variance = page.claim(
+    "jackknife.variance",
+    "The jackknife variance of the mean is s^2/n",
+    Source(equations=(23, 24, 25)),
+    """The jackknife variance of a statistic is (n - 1)/n times the sum of squared deviations of its
+    replicates. For the mean that comes to s2/n, where s2 is the sample variance: the usual estimate
+    of the variance of the mean, found without a formula that is special to means.""",
+    given=[n >= 2],
+    then=[equal(variance_of_the_mean, sample_variance / n)],
+    uses=[leave_one_out, unbiased],
+)
+
+
+@variance.proof(
+    instance={"n": 3, "x": [1, 2, 6]}, neighbour=equal(variance_of_the_mean, sample_variance)
+)
+def _(p: Proof) -> None:
+    centre = p.use(unbiased.result, "the replicates centre on the mean")
+    omitted = p.use(leave_one_out.result, "each is known")
+    p.chain(
+        variance_of_the_mean,
+        equals((n - 1) / n * sum_over((loo(i) - mean) ** 2, rows), "put in the centre", centre),
+        equals(
+            (n - 1) / n * sum_over(((mean - x[i]) / (n - 1)) ** 2, rows),
+            "a replicate deviates n - 1 times less than its observation",
+            omitted,
+        ),
+        equals(sample_variance / n, "cancel n - 1"),
+    )
+
+
+@variance.tested(data=samples(), path=paths)
+def _(data: Array, path: str) -> Checks:
+    """jackknife's variance of the mean is s^2/n, and that of the range follows the definition."""
+    result, values = est.jackknife(data, on_path(est.mean, path)), {"n": len(data), "x": data}
+    yield from variance.statement.at("variance", values, left=result.variance)
+    ranges = [np.ptp(np.delete(data, row)) for row in range(len(data))]
+    defined = evaluate(jackknife.variance, {"n": len(data), "replicate": ranges})
+    yield compare("the variance of the range", est.jackknife(data, np.ptp).variance, "=", defined)

@@ -1,0 +1,143 @@
+"""Random samples on a finite space, for the jackknife, the bootstrap and cross-validation.
+
+Outcome w = 1..W has chance P[w], and there the sample is X[w, 1..n]. An expectation is a weighted
+sum. The proofs need only first and second moments; `Population` lists the outcomes of independent
+draws, so that those moments can be checked by enumeration.
+"""
+
+import itertools
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hypothesis import strategies as st
+
+from theorems.claims.core import Checks, Proof, instances_of, lemma
+from theorems.claims.core.draws import Array, chances, exactly, fractions
+from theorems.claims.core.page import Draft
+from theorems.formulas.notation import (
+    arrays,
+    define,
+    delta,
+    equal,
+    for_all,
+    integers,
+    mean_over,
+    reals,
+    sum_over,
+)
+from theorems.formulas.sample import i, j, n
+from theorems.kernel.propositions import ForAll, Proposition, Relation
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Operand, Term
+from theorems.proving.evaluate import Values
+
+W, w = integers("W w")
+mu, sigma2 = reals("mu sigma2")
+(P,) = arrays("P")
+(X,) = arrays("X", rank=2)
+
+certain = equal(sum_over(P[w], (w, 1, W)), 1)
+
+# The mean of the sample at outcome w, and its sum of squared deviations.
+average = define("m", mean_over(X[w, j], j, n), w)
+squares = define("SS", sum_over((X[w, i] - average(w)) ** 2, (i, 1, n)), w)
+
+
+def expected(term: Operand) -> Term:
+    return sum_over(P[w] * term, (w, 1, W))
+
+
+def uncorrelated(mean: Term, variance: Term, size: Term = n) -> list[Proposition]:
+    """The observations share this mean and this variance, and no two are correlated."""
+    covariance = expected((X[w, i] - mean) * (X[w, j] - mean))
+    return [
+        certain,
+        for_all(equal(expected(X[w, i]), mean), (i, 1, size)),
+        for_all(equal(covariance, variance * delta(i, j)), (j, 1, size), (i, 1, size)),
+    ]
+
+
+weight, first, second = arrays("weight first second")
+
+
+@lemma(
+    "equal terms have equal weighted sums",
+    given=[for_all(equal(first[i], second[i]), (i, 1, n))],
+    then=[equal(*(sum_over(weight[i] * each[i], (i, 1, n)) for each in (first, second)))],
+)
+def _termwise(p: Proof) -> None:
+    """The prover needs no help while the terms have no structure."""
+
+
+def weighted_sum(p: Proof, equations: Theorem, factor: Term, reason: str) -> Theorem:
+    """From an equation for each index from 1 on: their sum, each times the factor."""
+    each = equations.conclusion
+    assert isinstance(each, ForAll) and isinstance(each.body, Relation) and each.upper is not None
+    parts = {"weight": factor, "first": each.body.left, "second": each.body.right}
+    values: dict[str, Any] = {name: define("", term, each.index) for name, term in parts.items()}
+    return p.use(_termwise, reason, equations, n=each.upper, **values)
+
+
+class Space(NamedTuple):
+    """Every outcome, as a row of `samples`, with its chance."""
+
+    chances: list[Fraction]
+    samples: Array
+
+    def expectation(self, values: Iterable[Any]) -> Any:
+        return sum(chance * value for chance, value in zip(self.chances, values, strict=True))
+
+    def variance(self, values: Iterable[Any]) -> Any:
+        listed = fractions(list(values))
+        return self.expectation((listed - self.expectation(listed)) ** 2)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        count, size = self.samples.shape[:2]
+        return {"W": count, "n": size, "P": self.chances, "X": self.samples}
+
+
+class Population(NamedTuple):
+    """What one observation can be, and how likely each of those is."""
+
+    members: list[Any]
+    chances: list[Fraction]
+
+    @property
+    def mean(self) -> Any:
+        return Space(self.chances, fractions(self.members)).expectation(self.members)
+
+    def central_moment(self, order: int) -> Any:
+        return self.draws(1).expectation((fractions(self.members) - self.mean) ** order)
+
+    def draws(self, size: int) -> Space:
+        """All sequences of so many independent observations."""
+        return Space(
+            [math.prod(each) for each in itertools.product(self.chances, repeat=size)],  # type: ignore[misc]
+            fractions(list(itertools.product(self.members, repeat=size))),
+        )
+
+    def values(self, size: int) -> dict[str, Any]:
+        return {**self.draws(size).values, "mu": self.mean, "sigma2": self.central_moment(2)}
+
+
+def uniform(members: Iterable[Any]) -> Population:
+    listed = list(members)
+    return Population(listed, [Fraction(1, len(listed))] * len(listed))
+
+
+def two_of(members: st.SearchStrategy[Any]) -> st.SearchStrategy[Population]:
+    """Populations with two members, which is enough for skew and keeps the outcomes few."""
+    split = chances(interior=True).map(lambda chance: [chance, 1 - chance])
+    return st.builds(Population, exactly(2, members), split)
+
+
+COIN = uniform([0, 1])
+SKEWED = Population([1, 4], [Fraction(2, 3), Fraction(1, 3)])
+
+
+def conclusion(claim: Draft, label: str, values: Values, got: Any, *, part: int = 0) -> Checks:
+    """A program's output for the left side, where the hypotheses are enumerated elsewhere."""
+    return instances_of(label, claim.statement.conclusions[part], values, left=got)
