@@ -36,6 +36,12 @@ class Caller:
     binding: Binding
     dialect: Dialect
     deadline: float = math.inf  # by `time.monotonic`
+    blind: bool = False  # it takes a statistic, but no call of that can be recorded
+
+    def takes(self, role: str) -> bool:
+        if role == "recording":
+            return self.binding.takes("statistic") and not self.blind
+        return self.binding.takes(role)
 
     def relevant(self, case: Case) -> Case:
         dropped = [*_OPTIONAL, *self.contract.built_in]

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -80,12 +81,6 @@ def _cause_of_doubt(examination: Examination, replay: bool) -> str | None:
     return "no law that checks values could run" + (f": {reasons[0]}" if reasons else "")
 
 
-def _progress_made(examination: Examination) -> tuple[bool, int]:
-    """Of several failing ways to read a target, the one that got furthest is reported."""
-    passes = sum(each.examples - len(each.failures) for each in examination.findings)
-    return not examination.failed, passes
-
-
 def _fits_replay(meaning: Dialect, options: Options) -> bool:
     labels = options.replay[1].get("y") if options.replay else None
     return (
@@ -93,14 +88,22 @@ def _fits_replay(meaning: Dialect, options: Options) -> bool:
     )
 
 
-def _apply_laws(examination: Examination, contract: Contract, options: Options) -> None:
+def _apply_laws(
+    examination: Examination, options: Options, to_beat: tuple[int, int] | None
+) -> None:
+    contract = examination.subject.caller.contract
     if options.replay is None:
-        examination.apply_all(contract.laws, options.seed)
+        examination.apply_all(contract.laws, options.seed, to_beat)
         return
     law_id, case = options.replay
     if "y" in case:
         case = {**case, "y": [int(label > 0) for label in case["y"]]}
-    examination.apply(next(law for law in contract.laws if law.id == law_id), lambda: [case])
+    laws = [law for law in contract.laws if law.id == law_id]
+    if laws[0].quantity and not examination.subject.returns(laws[0].quantity):
+        # A wrong value was taken for the nearest quantity. Once fixed it may be another.
+        laws = [law for law in contract.laws if law.quantity]
+    for law in laws:
+        examination.apply(law, lambda: [case])
 
 
 def examine(
@@ -122,27 +125,27 @@ def examine(
         cause = f"{refusal}. `theorems contracts {contract.name}` lists the arguments"
         return inconclusive(contract, target, cause, origin.file)
     caller = Caller(contract, implementation, ways[0], {}, deadline)
-    examinations, causes = [], []
-    for meaning in meanings(contract, ways[0]):
-        if not _fits_replay(meaning, options):
-            continue
+    best: Examination | None = None
+    causes = []
+    for meaning in filter(partial(_fits_replay, options=options), meanings(contract, ways[0])):
         try:
             subject = introduce(caller, ways, meaning, origin.name, options.returns, show_progress)
         except Interrupted as cause:
             causes.append(str(cause))
             continue
         examination = Examination(subject, pins)
-        _apply_laws(examination, contract, options)
-        examinations = [*examinations, examination]
+        _apply_laws(examination, options, best.reach if best else None)
         if not examination.failed and not _cause_of_doubt(examination, bool(options.replay)):
-            examinations = [examination]
+            best = examination
             break
-        if examination.failed and contract.stops_at_failure:
-            examinations = [examination]
+        # An undecided reading outranks a failed one: it may be the one that was meant.
+        if best is None or examination.reach > best.reach:
+            best = examination
+        if contract.stops_at_failure:
             break
-    if not examinations:
+    if best is None:
         return inconclusive(contract, target, causes[0], origin.file)
-    return _report(max(examinations, key=_progress_made), pins, origin, target, options)
+    return _report(best, pins, origin, target, options)
 
 
 def _report(

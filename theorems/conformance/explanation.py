@@ -16,7 +16,7 @@ from theorems.conformance.running import Failure, Finding, first_failure, matchi
 from theorems.conformance.shrinking import shrink
 from theorems.conformance.subject import Subject
 from theorems.conformance.supply import coded
-from theorems.conformance.variants import Profiles, following
+from theorems.conformance.variants import Profiles, following, pinned
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law
 
 
@@ -54,19 +54,17 @@ def _smallest(
     return shrink(failure.case, failure, fails, subject.caller.contract.fewest_rows, seconds)
 
 
-def _other_variant(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> str | None:
-    """The diagnosis where the answer is right, but under a variant that was ruled out."""
-    fitting = matching(law, subject, failure.comparison)
-    ruled_out = [
-        name
-        for right in fitting[:1]
-        for name in right.variants
-        if not any(name in p for p in failure.profiles)
-    ]
-    if not ruled_out:
+def _other_variant(finding: Finding, subject: Subject, pins: Profiles) -> str | None:
+    """The diagnosis where the answers are right, but under a variant that was ruled out."""
+    fitting = pinned(subject.caller.contract, ())
+    for failure in finding.failures:
+        fitting = following(fitting, matching(finding.law, subject, failure.comparison))
+    if not fitting or finding.law.kind == "robustness":
         return None
-    names = ", ".join(ruled_out)
-    if not following(pins, fitting):
+    left = finding.failures[0].profiles
+    differences = sorted((p - q for p in fitting for q in left[:8]), key=len)
+    names = ", ".join(sorted(differences[0]))
+    if not set(fitting) & set(pins):
         return f"This is right for the variant {names}, but another one is pinned."
     return f"This is right for the variant {names}, but other examples rule that out."
 
@@ -112,7 +110,7 @@ def explain(
         pasted_test(law, subject, failure, origin, shown if outright else None, options),
     )
     wording = diagnosis.wording(found) if diagnosis else None
-    return counterexample, wording or _other_variant(law, subject, failure, pins) or found.hint
+    return counterexample, wording or _other_variant(finding, subject, pins) or found.hint
 
 
 def _alone(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> Failure | None:

@@ -1,5 +1,6 @@
 """Taking a result apart into its fields, and finding the same field in a later result."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
@@ -33,6 +34,12 @@ class Reading:
 class Step:
     key: Any
     attribute: bool = False
+    called: bool = False
+
+    def taken(self, value: Any) -> Any:
+        """A method that needs no argument is called, as in `result.variance()`."""
+        found = getattr(value, self.key) if self.attribute else value[self.key]
+        return found() if self.called else found
 
 
 @dataclass(frozen=True)
@@ -47,13 +54,15 @@ class Path:
     def __call__(self, result: Any) -> Any:
         try:
             for step in self.steps:
-                result = getattr(result, step.key) if step.attribute else result[step.key]
+                result = step.taken(result)
         except (LookupError, TypeError, AttributeError):
             raise Unreadable(f"its result has no {self}") from None
         return result
 
     def __str__(self) -> str:
-        return "".join(f".{s.key}" if s.attribute else f"[{s.key!r}]" for s in self.steps)
+        return "".join(
+            f".{s.key}{'()' * s.called}" if s.attribute else f"[{s.key!r}]" for s in self.steps
+        )
 
 
 def numeric(value: Any) -> Floats | None:
@@ -90,7 +99,8 @@ def parts(value: Any, wanted: Callable[[str], bool] = lambda name: False) -> lis
         return []
     stored = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
     names = dict.fromkeys([*stored, *filter(wanted, dir(value))])
-    return [Step(name, True) for name in names if not name.startswith("_")]
+    methods = {name for name in names if inspect.isfunction(getattr(type(value), name, None))}
+    return [Step(name, True, name in methods) for name in names if not name.startswith("_")]
 
 
 def paths(

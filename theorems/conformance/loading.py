@@ -86,10 +86,14 @@ def _only_fitting(contract: Contract, module: ModuleType, place: str) -> str:
     guesses = {}
     for name, value in public.items():
         try:
-            if not inspect.isclass(value) or any(hasattr(value, m) for m in contract.methods):
-                guesses[name] = bindings(contract, value)[0].by_position > 0
+            guessed = bindings(contract, value)[0].by_position > 0
         except Unbound:
             continue
+        # A class that only holds results would fit by position.
+        if not (guessed and inspect.isclass(value)) or any(
+            hasattr(value, m) for m in contract.methods
+        ):
+            guesses[name] = guessed
     # A helper often fits by the number of its parameters. It seldom has their names.
     fitting = [name for name, guessed in guesses.items() if not guessed] or list(guesses)
     if len(fitting or public) == 1:

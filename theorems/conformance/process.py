@@ -86,7 +86,7 @@ def check_in_child(
     timeout: float,
     show_progress: Callable[[str], None] = lambda text: None,
 ) -> CheckReport:
-    """Raises `UsageError` if the target does not name one callable, or the options do not fit it."""
+    """Raises `UsageError` if the target names no one callable, or the options do not fit it."""
     request = {
         "contract": contract.name,
         "target": target,

@@ -1,6 +1,6 @@
 """Reading a split into folds, however it is laid out, as (train, test) tuples of row numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from numbers import Integral
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from theorems.conformance import fields
 from theorems.conformance.fields import Path, Reading, Step, Unreadable
 from theorems.conformance.names import words
-from theorems.conformance.supply import ROW_BASE
+from theorems.conformance.supply import ROW_BASE, row_count
 from theorems.contracts.model import Case, Run
 
 Rows = tuple[int, ...]
@@ -79,7 +79,7 @@ def _layout(
     if not entries:
         raise Unreadable("it returns no folds")
     first = entries[0]
-    if len(entries) == len(case["y"]) and np.ndim(first) == 0:
+    if len(entries) == row_count(case) and np.isscalar(first):
         return "each row's fold", lambda found: [
             (None, np.equal(found, fold)) for fold in np.unique(found)
         ]
@@ -95,7 +95,8 @@ def _layout(
     ) and all(isinstance(e[1], Integral) for e in entries):
         return "(start, stop) of each test fold", lambda found: [(None, range(*e)) for e in found]
     holds_parts = fields.parts(first) or (
-        isinstance(first, tuple | list) and any(np.ndim(part) and len(part) != 1 for part in first)
+        isinstance(first, tuple | list)
+        and any(isinstance(part, Sized) and len(part) != 1 for part in first)
     )
     if not holds_parts:
         return "test folds", lambda found: [(None, entry) for entry in _entries(found)]

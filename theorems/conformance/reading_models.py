@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -107,7 +108,7 @@ class _Layout:
             bias = float(fields.number_at(self.bias, result))
         elif self.bias is not None:
             weights, bias = np.delete(weights, self.bias), weights[self.bias]
-        return np.array(points, float) @ weights + self.sign * bias
+        return np.asarray(np.array(points, float) @ weights + self.sign * bias)
 
     def errors(self, runs: Sequence[Run]) -> int:
         return sum(
@@ -181,7 +182,9 @@ def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
         if weights and array.shape == (len(case["X"][0]) + 1,):
             return True
     points = np.array(case["X"])
-    return any((predict(scale * points) != predict(points)).any() for scale in (1e-3, 1e3))
+    return any(
+        ((predict(scale * points) > 0) != (predict(points) > 0)).any() for scale in (1e-3, 1e3)
+    )
 
 
 def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None) -> Reading:
@@ -190,7 +193,7 @@ def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] |
     if place is not None:
         text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
         bias = any(
-            _has_bias(place(run["result"]), lambda x, r=run: predict(r["result"], x) > 0, run.case)  # type: ignore[misc]
+            _has_bias(place(run["result"]), partial(predict, run["result"]), run.case)
             for run in runs
         )
         text += "" if bias else " with no bias"

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations, pairwise, product
 from numbers import Integral
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ _MATCHES, _MISTAKEN, _UNLIKE = 0.4, 0.5, 1.0
 _MOST_ROUNDED_DIGITS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Field:
     path: Path
     values: list[Floats]  # one per probe
@@ -45,6 +46,10 @@ class _Choice:
     quantity: Quantity
     unit: int
     cost: float
+
+    @property
+    def slack(self) -> float:
+        return self.field.slack / self.unit
 
     def value(self, raw: Floats) -> Any:
         scaled = raw / self.unit
@@ -86,7 +91,7 @@ class _Vocabulary:
             if run in self.definite or (run and len(said) > 1 and run != said[0]):
                 found |= self.known[run or ""]
             said = said[len(runs) - runs.index(run) if run else 1 :]
-        return found
+        return found - {quantity.name for quantity in self.quantities if quantity.companion}
 
 
 def _find_fields(
@@ -136,8 +141,9 @@ def _find_fields(
     return kept, [f.path.name or str(f.path) for f in passed_over]
 
 
-def _cost(numbers: Numbers, choice: _Choice, runs: Sequence[Run]) -> float | None:
-    slack, misses, tried = choice.field.slack / choice.unit, [], 0
+def _misses(numbers: Numbers, choice: _Choice, runs: Sequence[Run]) -> tuple[list[Comparison], int]:
+    """The probes on which the field is not this quantity, and on how many that could be told."""
+    misses, tried = [], 0
     for run, raw in zip(runs, choice.field.values, strict=True):
         try:
             expected = numbers.expect(run, choice.quantity.name)
@@ -145,37 +151,41 @@ def _cost(numbers: Numbers, choice: _Choice, runs: Sequence[Run]) -> float | Non
             continue
         tried += 1
         got = expected.view(choice.value(raw)) if expected.view else choice.value(raw)
-        if not any(agrees(got, right, tolerance(expected, slack)) for right in expected.rights):
+        within = tolerance(expected, choice.slack)
+        if not any(agrees(got, right, within) for right in expected.rights):
             misses.append(Comparison("", got, expected, quantity=choice.quantity.name))
-    if not tried:
-        return None
-    if len(misses) < tried:
-        return _MATCHES * len(misses) / tried
-    gaps = [min(distance(m.got, right.value) for right in m.expected.rights) for m in misses]
-    if not choice.quantity.companion and diagnose(misses, slack):
-        return _MISTAKEN + float(np.mean(gaps)) / 20
-    return _UNLIKE + float(np.mean(gaps))
+    return misses, tried
 
 
-def _ranked(numbers: Numbers, field: _Field, runs: Sequence[Run]) -> list[_Choice]:
-    """What the field may be, likeliest first. A companion must have the very value."""
+def _ranked(
+    numbers: Numbers, field: _Field, runs: Sequence[Run], *, matching: bool
+) -> list[_Choice]:
+    """What the field may be, likeliest first: by its very value, or else by how it is wrong."""
     large = max(float(np.abs(value).max(initial=0)) for value in field.values) > 1.5
     found = []
     for quantity in field.candidates:
         for unit in (1, 100) if quantity.percent and large else (1,):
-            choice = _Choice(field, quantity, unit, 0.0)
-            cost = _cost(numbers, choice, runs)
-            if cost is None and len(field.candidates) == 1 and field.named and unit == 1:
-                cost = _UNLIKE
-            if cost is not None and (cost < _MATCHES or not quantity.companion):
+            choice = _Choice(field, quantity, unit, _UNLIKE)
+            misses, tried = _misses(numbers, choice, runs)
+            if len(misses) < tried:
+                found.append(replace(choice, cost=_MATCHES * len(misses) / tried))
+            elif matching or quantity.companion:
+                continue
+            elif misses:
+                gap = fmean(
+                    min(distance(m.got, r.value) for r in m.expected.rights) for m in misses
+                )
+                cost = _MISTAKEN + gap / 20 if diagnose(misses, choice.slack) else _UNLIKE + gap
                 found.append(replace(choice, cost=cost))
+            elif len(field.candidates) == 1 and field.named and unit == 1:
+                found.append(choice)
     return sorted(found, key=lambda choice: choice.cost)
 
 
-def _is_extra(
-    field: _Field, others: Sequence[_Field], numbers: Numbers, runs: Sequence[Run]
-) -> bool:
-    """Whether an unnamed value that matches nothing is plainly no attempt at a quantity."""
+def _is_extra(field: _Field, others: Sequence[_Field], runs: Sequence[Run]) -> bool:
+    """Whether a value that matches nothing is plainly no attempt at a quantity."""
+    if np.array_equal(field.values[0], runs[0].case.get("data", ())):
+        return True
     if field.named or len(others) == 0:
         return False
     if field.path.name or field.whole:
@@ -199,46 +209,51 @@ def _interval_ends(
         return []
     observed = [float(numbers.expect(run, "observed").rights[0].value) for run in runs]
     bare = [field for field in unmatched if not field.named and not field.values[0].ndim]
-    for low, high in zip(bare, bare[1:], strict=False):
+    for low, high in pairwise(bare):
         if all(a < x < b for a, x, b in zip(low.values, observed, high.values, strict=True)):
             return [low, high]
     return []
 
 
 def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
-    ranked = {field.path: _ranked(numbers, field, runs) for field in found}
     chosen: dict[Path, _Choice] = {}
 
-    def free(field: _Field) -> list[_Choice]:
+    def choose(field: _Field, matching: bool, companions: bool = True) -> None:
         taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
-        return [choice for choice in ranked[field.path] if choice.quantity not in taken]
+        for choice in _ranked(numbers, field, runs, matching=matching):
+            if choice.quantity not in taken and (companions or not choice.quantity.companion):
+                chosen[field.path] = choice
+                return
 
-    for field in sorted(found, key=lambda field: len(field.candidates)):
-        if (options := free(field)) and options[0].cost < _MATCHES:
-            chosen[field.path] = options[0]
+    surest_first = sorted(found, key=lambda field: len(field.candidates))
+    for field in surest_first:
+        choose(field, matching=True)
     unmatched = [field for field in found if field.path not in chosen]
     ends = _interval_ends(unmatched, numbers, runs) if chosen else []
-    for field in sorted(unmatched, key=lambda field: len(field.candidates)):
+    for field in surest_first:
         others = [other for other in found if other is not field]
-        extra = any(field is end for end in ends) or _is_extra(field, others, numbers, runs)
-        if not extra and (options := free(field)):
-            chosen[field.path] = options[0]
-    if all(choice.quantity.companion for choice in chosen.values()):
-        # An ingredient was returned for the answer.
-        for field in found:
-            if options := [c for c in ranked[field.path] if not c.quantity.companion]:
-                chosen[field.path] = options[0]
-                break
+        if field.path not in chosen and field not in ends and not _is_extra(field, others, runs):
+            choose(field, matching=False)
+    for field in found:
+        # If only ingredients came back, one of them was meant for the answer.
+        if all(choice.quantity.companion for choice in chosen.values()):
+            choose(field, matching=False, companions=False)
     return _in_order(numbers, [chosen[field.path] for field in found if field.path in chosen])
 
 
 def _in_order(numbers: Numbers, chosen: list[_Choice]) -> list[_Choice]:
-    """An unnamed (high, low) is an interval with its ends swapped, not another way to write one."""
-    movable = [
-        c for c in chosen if c.quantity.name in numbers.ordered and len(c.field.candidates) > 1
-    ]
-    due = iter(sorted((c.quantity for c in movable), key=lambda q: numbers.ordered.index(q.name)))
-    return [replace(c, quantity=next(due)) if any(c is m for m in movable) else c for c in chosen]
+    """Put in the contract's order the fields whose values leave it open, or must not decide it.
+
+    An unnamed (high, low) is an interval with its ends swapped, not another way to write one.
+    """
+    for first, second in combinations(range(len(chosen)), 2):
+        a, b = chosen[first], chosen[second]
+        ends = {a.quantity.name, b.quantity.name} == set(numbers.ordered)
+        twins = all(map(np.array_equal, a.field.values, b.field.values))
+        backwards = numbers.quantities.index(a.quantity) > numbers.quantities.index(b.quantity)
+        if (ends or twins) and backwards and a.field.candidates == b.field.candidates:
+            chosen[first], chosen[second] = replace(b, field=a.field), replace(a, field=b.field)
+    return chosen
 
 
 def _total_cost(chosen: Sequence[_Choice], found: Sequence[_Field]) -> float:
@@ -272,7 +287,8 @@ def read_numbers(
     unread = [f.path.name for f in found if f.path not in labels and f.path.name] + passed_over
     notes = [f"{role} taken to be {'the ' * isinstance(v, str)}{v}" for role, v in assumed.items()]
     notes += [
-        f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name}"
+        f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name} "
+        "(if it is something else, skip it with --returns)"
         for c in checked
         if c.cost >= _UNLIKE and len(c.field.candidates) > 1
     ]
@@ -282,7 +298,7 @@ def read_numbers(
         _layout(results[0], labels),
         (*notes, *([f"not checked: {', '.join(unread)}"] if unread else [])),
         assumed,
-        {choice.quantity.name: choice.field.slack / choice.unit for choice in checked},
+        {choice.quantity.name: choice.slack for choice in checked},
         {
             c.quantity.name: c.field.path
             for c in checked

@@ -50,7 +50,7 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
                 found.append((path, kind, unit, scores))
     if not found:
         raise Unreadable(
-            "it returns no score that is good on easy labels, so its direction and scale are unknown"
+            "no score that it returns is good on easy labels, so direction and scale are unknown"
         )
     if len(found) > 1:
         places = " and ".join(f"result{path}" for path, *_ in found)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from theorems.conformance.agreement import agrees, tolerance
@@ -35,6 +36,7 @@ class Finding:
     failures: list[Failure] = field(default_factory=list)
     note: str | None = None  # why it was skipped, or what its pass means
     undecided: bool = False
+    clean_start: int = 0  # examples before the first failure
 
     @property
     def passed(self) -> bool:
@@ -86,18 +88,32 @@ class Examination:
     def failed(self) -> list[Finding]:
         return [f for f in self.findings if f.failures and f.law.kind != "robustness"]
 
-    def apply_all(self, laws: Sequence[Law], seed: int) -> None:
+    @property
+    def reach(self) -> tuple[int, int]:
+        """How far it got without a failure: the law, and the example within that."""
+        failed = self.failed
+        if not failed:
+            return len(self.subject.caller.contract.laws), 0
+        return self.findings.index(failed[0]), failed[0].clean_start
+
+    def apply_all(self, laws: Sequence[Law], seed: int, to_beat: tuple[int, int] | None) -> None:
+        """Stops early once it is clear that another reading of the target got further."""
         for law in laws:
             self.subject.show_progress(law.id)
             # One stream for all laws, so that those with the same cases share their calls.
-            self.apply(law, lambda law=law: law.cases(Random(seed), self.subject))  # type: ignore[misc]
+            self.apply(law, partial(law.cases, Random(seed), self.subject))
+            if to_beat is not None and self.reach <= to_beat and self.failed:
+                return
 
     def apply(self, law: Law, cases: Callable[[], Iterable[Case]]) -> None:
         finding = Finding(law, note=self._reason_to_skip(law))
         self.findings.append(finding)
         if finding.note:
             return
-        profiles, start = self.profiles, time.process_time()
+        # Robustness is judged by the variants that will be reported, not by a looser one.
+        settled = law.kind == "robustness" and any(each.passed for each in self.findings)
+        profiles = self.profiles[:1] if settled else self.profiles
+        start = time.process_time()
         try:
             for case in cases():
                 profiles = self._try(finding, self.subject.adapted(case), profiles)
@@ -116,9 +132,11 @@ class Examination:
     def _reason_to_skip(self, law: Law) -> str | None:
         if law.quantity and not self.subject.returns(law.quantity):
             return "not returned"
+        if any(each.failures and each.law.id == law.after for each in self.findings):
+            return f"{law.after} does not hold"
         costly = self.subject.caller.contract.stops_at_failure
         if self.failed and (law.kind == "robustness" or costly):
-            return "another law has failed already"
+            return "not run, after a failure"
         return None
 
     def _try(self, finding: Finding, case: Case, profiles: Profiles) -> Profiles:
@@ -128,6 +146,8 @@ class Examination:
                 rights = matching(law, self.subject, comparison)
                 examples, remark = comparison.examples, comparison.remark
                 if not (left := following(left, rights)):
+                    if not finding.failures:
+                        finding.clean_start = finding.examples
                     finding.examples += examples
                     finding.failures.append(Failure(case, comparison, profiles))
                     return profiles

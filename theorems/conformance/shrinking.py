@@ -56,6 +56,8 @@ def _fewer(case: Case) -> Iterator[Case]:
         if least < case.get(role, 0) <= 100:
             for count in sorted({least, max(case[role] // 2, least), case[role] - 1}):
                 yield {**case, role: count}
+    if "k" in case and "n" in case and "ties" not in case:
+        yield from ({**case, "n": n} for n in range(max(case["k"], 3), case["n"]))
     if case.get("statistic", "mean") != "mean":
         yield {**case, "statistic": "mean"}
     if case.get("shuffle"):

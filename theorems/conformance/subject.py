@@ -18,6 +18,7 @@ from theorems.conformance.reading_score import read_score
 from theorems.conformance.supply import Dialect, spellings
 from theorems.conformance.surroundings import described, surroundings
 from theorems.contracts.model import Case, Numbers, Run
+from theorems.outcome import UsageError
 
 _USUAL = {"arrays", "an integer", "rounds by points", "as a fraction", "as its logarithm"}
 
@@ -32,7 +33,7 @@ class Subject:
     _runs: dict[str, Run] = field(default_factory=dict)
 
     def takes(self, role: str) -> bool:
-        return self.caller.binding.takes(role)
+        return self.caller.takes(role)
 
     def returns(self, quantity: str) -> bool:
         return quantity in self.reading.quantities
@@ -62,7 +63,7 @@ class Subject:
 def _probed(caller: Caller) -> list[Run]:
     return [
         caller.call(caller.relevant(case), lambda result, _: {"result": result})
-        for case in caller.contract.probes(caller.binding.takes)
+        for case in caller.contract.probes(caller.takes)
     ]
 
 
@@ -127,8 +128,14 @@ def introduce(
 ) -> Subject:
     """Raises `Interrupted` if the implementation never answers, or answers something else."""
     caller, runs = _answering(replace(caller, dialect=meaning), bindings)
+    if caller.takes("recording") and not any(run.samples for run in runs):
+        caller, runs = _answering(replace(caller, blind=True), bindings)
     try:
         with surroundings(0, None):
             return Subject(caller, _read(caller, name, runs, returns), show_progress)
     except Unreadable as refusal:
         raise Interrupted(str(refusal)) from None
+    except UsageError:
+        raise
+    except Exception as error:  # looking at a result runs the user's code, too
+        raise Interrupted(f"its result could not be read: {described(error)}") from error

@@ -91,7 +91,7 @@ def contained(values: Any, dialect: Dialect, dtype: str = "float64") -> Any:
 
 
 def row_count(case: Case) -> int:
-    return len(case.get("data") or case.get("y") or case.get("y_train") or ())
+    return len(case.get("data") or case.get("y") or case.get("y_train") or ()) or case.get("n", 0)
 
 
 def queries(case: Case) -> list[list[float]]:
@@ -162,9 +162,7 @@ def argument(role: str, parameter: Parameter, case: Case, dialect: Dialect, log:
     """The value for one parameter, or `OMIT` to leave it its default."""
     required = is_required(parameter)
     match role:
-        case "data" | "rows" | "X" | "y" | "X_train" | "y_train" | "X_test" | "y_test":
-            return _array(role, case, dialect)
-        case "predictions" | "truth":
+        case _ if role in (*_ARRAYS, "y", "y_train", "X_test", "y_test", "truth"):
             return _array(role, case, dialect)
         case "statistic":
             return RecordingStatistic(case[role], log.number)
@@ -179,7 +177,7 @@ def argument(role: str, parameter: Parameter, case: Case, dialect: Dialect, log:
         case "seed":
             return _SEEDS[dialect["seed"]](case.get("seed", 0))
         case "n" | "sample_size":
-            return case.get("n", row_count(case))
+            return row_count(case)
         case "n_features":
             return len(case["X"][0])
         case "log_likelihood":

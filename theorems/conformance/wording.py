@@ -68,13 +68,19 @@ def _tally(report: CheckReport, root: LawReport | None) -> Iterator[Line]:
     def having(outcome: str) -> list[LawReport]:
         return [law for law in report.laws if law.outcome == outcome and law is not root]
 
-    for law in having("failed"):
+    others = having("failed")
+    for law in others if len(others) <= 2 else ():
         yield from _entry("also", f"{_short(law)} fails. {law.diagnosis or ''}")
+    if len(others) > 2:
+        yield from _entry("also", f"{', '.join(map(_short, others))} fail.")
     for law in having("warned"):
         yield from _entry("warning", f"{_short(law)}: {law.diagnosis}", "yellow")
     if passed := having("passed"):
         examples = sum(law.examples for law in passed)
-        yield from _entry("passed", f"{', '.join(map(_short, passed))} ({examples} examples)")
+        yield from _entry(
+            "passed",
+            f"{', '.join(map(_short, passed))} ({examples} example{'s' * (examples != 1)})",
+        )
         for law in passed:
             yield from _entry("", law.diagnosis or "")
     reasons: dict[str | None, list[str]] = {}
@@ -86,15 +92,16 @@ def _tally(report: CheckReport, root: LawReport | None) -> Iterator[Line]:
 
 def screen(report: CheckReport) -> Iterator[Line]:
     verb = {"conforms": " to", "violates": "", "inconclusive": " for"}[report.verdict]
+    call, _, notes = (report.reading or "").partition("; ")
     yield [
         (f"{report.target} ", "bold"),
         ("is " * (report.verdict == "inconclusive"), ""),
         (report.verdict, _STYLES[report.verdict]),
-        (f"{verb} the {report.contract} contract", ""),
+        (f"{verb} the {report.contract} contract{', read as ' * bool(call)}{call}", ""),
     ]
-    if report.file:
+    if report.file and not report.target.startswith(report.file):
         yield [("  file".ljust(_INDENT), "dim"), (report.file, "")]
-    yield from _entry("read as", report.reading or "")
+    yield from _entry("with", notes)
     yield from _entry("variants", ", ".join(report.variants))
     for index, line in enumerate((report.cause or "").splitlines()):
         yield from _entry("" if index else "cause", line, "yellow")

@@ -95,6 +95,10 @@ def _ensembles(case: Case) -> dict[str, Ensemble] | None:
     for rule in STUMPS:
         if (ensemble := boost(rule, case["X"], case["y"], case["n_rounds"])) is None:
             return None
+        # Code may stop as soon as the training error is zero.
+        for rounds in range(1, len(ensemble)):
+            if [int(vote > 0) for vote in margins(ensemble[:rounds], case["X"])] == case["y"]:
+                return None
         found[rule] = ensemble
     return found
 

@@ -1,9 +1,11 @@
-"""Bagging: the prediction is worked out again from the resamples that the members were fitted on."""
+"""Bagging: the prediction is worked out again from the rows that each member was fitted on."""
 
 from collections.abc import Callable, Iterator
 from random import Random
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorems.contracts import values
 from theorems.contracts.arguments import (
@@ -64,7 +66,7 @@ def _sized(*sizes: tuple[int, int]) -> Callable[[Random, Trial], list[Case]]:
 
 
 def _cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    for n, members in (14, 3), (15, 5), (16, 4), (20, 9), (24, 15), (30, 7):
+    for n, members in (20, 3), (21, 5), (22, 4), (23, 9), (24, 15), (30, 7):
         for learner in "nearest", "contrary", "majority":
             yield _case(rng, n, members, learner)
 
@@ -80,7 +82,7 @@ def _prediction(trial: Trial, case: Case) -> Iterator[Comparison]:
     ballots = np.array([predict(case["learner"], fit, case["X_test"]) > 0 for fit in fits])
     share = ballots.mean(axis=0)
 
-    def labelled(classes: "np.ndarray") -> list[float]:
+    def labelled(classes: NDArray[Any]) -> list[float]:
         return list(low + (high - low) * classes.astype(float))
 
     vote = np.where(share == 0.5, got, labelled(share > 0.5))

@@ -129,7 +129,7 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
     if takes("learner"):
         return [
             {**_learner_case("local mean", lopsided_values(n), lopsided_values(7), 9), "seed": n}
-            for n in (14, 16, 17)
+            for n in (22, 23, 24)
         ]
     return [
         {
@@ -156,7 +156,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     # Square tables too: only there does a wrong axis go through without an exception.
     shapes = [(5, 3), (5, 5), (6, 8), (7, 7), (9, 4), (5, 12), (8, 5), (6, 6)]
     if trial.takes("learner"):
-        yield from _fitted(*((14 + points, points, rounds) for points, rounds in shapes))(
+        yield from _fitted(*((18 + points, points, rounds) for points, rounds in shapes))(
             rng, trial
         )
         return

@@ -42,36 +42,45 @@ DIVISOR = {
 }
 
 
-def resampled_values(run: Run) -> list[tuple[float, ...]]:
-    """The statistic's arguments, apart from the data itself and the jackknife's subsets of it."""
-    data = tuple(run.case["data"])
-    ordered = sorted(data)
-    left_out = {tuple(ordered[:i] + ordered[i + 1 :]) for i in range(len(data))}
-    samples = [
-        sample for sample in run.samples if sample != data and tuple(sorted(sample)) not in left_out
-    ]
+@lru_cache(maxsize=64)
+def _sorted_calls(run: Run) -> tuple[list[tuple[float, ...]], int]:
+    """The statistic's arguments that are surely resamples, and how many were the data itself.
+
+    The data may come sorted or in single precision. The jackknife's subsets of it are dropped.
+    """
+    data = sorted(run.case["data"])
+    wholes = {tuple(data), tuple(np.array(data, np.float32).tolist())}
+    left_out = {whole[:i] + whole[i + 1 :] for whole in wholes for i in range(len(data))}
+    keyed = [(tuple(sorted(sample)), sample) for sample in run.samples]
+    samples = [sample for key, sample in keyed if key not in wholes and key not in left_out]
     if len(samples) > 4 * run.case.get("n_resamples", math.inf):
         raise Inapplicable("it resamples its resamples, which no variant does")
-    return samples
+    if samples[::2] == samples[1::2] and len(set(samples)) > 1:
+        samples = samples[::2]  # it takes the statistic of each resample twice
+    return samples, sum(key in wholes for key, _ in keyed)
 
 
 @lru_cache(maxsize=64)
 def recorded_replicates(run: Run) -> list[list[float]]:
-    """The replicates of each pass over the resamples. Nearly all code makes one pass."""
+    """Each list of replicates that the record allows. Nearly always there is one."""
     run.require_answer()
-    samples = resampled_values(run)
-    rounds = run.case.get("n_resamples", len(samples))
-    # A resample that equals the data is mistaken for it, and then one seems to be missing.
-    if len(samples) < 2 or len(samples) % rounds:
-        raise Inapplicable("its resamples could not be told from its other calls")
-    if len({len(sample) for sample in samples}) > 1:
-        raise Inapplicable("its resamples differ in size")
+    samples, wholes = _sorted_calls(run)
+    if len(samples) < 2 or len({len(sample) for sample in samples}) > 1:
+        raise Inapplicable("it draws no resamples of one size")
     replicates = STATISTICS[run.case["statistic"]].compute(np.array(samples), axis=1).tolist()
     if len(set(replicates)) == 1:
         raise Inapplicable("all replicates are equal")
-    if len(replicates) == 2 * rounds and replicates[::2] == replicates[1::2]:
-        return [replicates[::2]]
-    return [replicates[start : start + rounds] for start in range(0, len(replicates), rounds)]
+    # A true resample can equal the data, and then it looks like a call for the observed value.
+    observed = [float(observed_value(run.case))]
+    rounds = run.case.get("n_resamples")
+    if rounds is None:
+        counts = range(max(wholes - 2, 0), wholes + 1) if wholes < len(samples) else range(3)
+        return [replicates + observed * count for count in counts]
+    if len(replicates) % rounds == 0:  # some code draws afresh for each quantity
+        return [replicates[start : start + rounds] for start in range(0, len(replicates), rounds)]
+    if not 0 < rounds - len(replicates) <= wholes:
+        raise Inapplicable("its resamples could not be told from its other calls")
+    return [replicates + observed * (rounds - len(replicates))]
 
 
 def observed_value(case: Case) -> Fraction:
@@ -152,8 +161,17 @@ NUMBERS = Numbers(QUANTITIES, expect, AMBIGUOUS, FILLERS)
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
-    if not takes("statistic"):
-        return [{"data": lopsided_values(n), "n_resamples": ROUNDS, "seed": n} for n in (6, 7)]
+    if not takes("recording"):
+        return [
+            # On these scales a variance cannot pass for a standard error, however wide the margin.
+            {
+                "data": [n * n * x for x in lopsided_values(n)],
+                "statistic": "variance",
+                "n_resamples": ROUNDS,
+                "seed": n,
+            }
+            for n in (6, 7)
+        ]
     return [
         {"data": lopsided_values(n), "statistic": statistic, "n_resamples": 2 * n, "seed": n}
         for n, statistic in [(12, "variance"), (13, "standard deviation"), (14, "variance")]
@@ -161,13 +179,18 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    if not trial.takes("statistic"):
-        for draw in (distinct_values, tied_values):
-            yield {"data": draw(rng, 5), "n_resamples": ROUNDS, "seed": values.draw_seed(rng)}
+    if not trial.takes("recording"):
+        for draw, n in (distinct_values, 5), (tied_values, 6), (distinct_values, 7):
+            yield {
+                "data": draw(rng, n),
+                "statistic": "variance" if n == 6 else "mean",
+                "n_resamples": ROUNDS,
+                "seed": values.draw_seed(rng),
+            }
         return
-    for n, rounds in [(12, 10), (13, 25), (15, 12), (20, 41)]:
-        for statistic in ("mean", "variance", "median"):
-            for draw in (distinct_values, tied_values):
+    for statistic in ("mean", "variance", "median"):
+        for draw in (distinct_values, tied_values):
+            for n, rounds in [(12, 10), (13, 25), (15, 12), (20, 41)]:
                 yield {
                     "data": draw(rng, n),
                     "statistic": statistic,
@@ -181,19 +204,17 @@ def _drawn(run: Run) -> Resamples:
         run.require_answer()
         raise Inapplicable("no call of the statistic could be recorded")
     row_of = {value: row for row, value in enumerate(run.case["data"])}
-    samples = resampled_values(run)
+    samples, _ = _sorted_calls(run)
     if not all(value in row_of for sample in samples for value in sample):
         raise Inapplicable("the statistic is called on values that are not in the data")
-    if samples[::2] == samples[1::2] and len(set(samples)) > 1:
-        samples = samples[::2]
     return [[row_of[value] for value in sample] for sample in samples]
 
 
 def laws_of_resampling(contract: str, few_rounds: int) -> tuple[Law, ...]:
     def sized(*sizes: tuple[int, int]) -> Callable[[Random, Trial], Iterator[Case]]:
         def draw(rng: Random, trial: Trial) -> Iterator[Case]:
-            if not trial.takes("statistic"):
-                raise Inapplicable("it takes no statistic to record")
+            if not trial.takes("recording"):
+                raise Inapplicable("it calls no statistic of ours, so its resamples cannot be seen")
             for n, rounds in sizes:
                 yield {
                     "data": [float(value) for value in rng.sample(range(2 * n), n)],
@@ -205,7 +226,7 @@ def laws_of_resampling(contract: str, few_rounds: int) -> tuple[Law, ...]:
 
         return draw
 
-    few = sized((24, few_rounds), (31, few_rounds + 3))
+    few = sized((28, few_rounds), (31, few_rounds + 3))
     return resampling_laws(contract, _drawn, few, sized((9, 2000)))
 
 

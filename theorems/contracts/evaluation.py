@@ -31,7 +31,8 @@ ROWS, COLUMNS, MOST_CALLS = 60, 200, 250
 FALSE_ALARM = 2e-7  # for each of the two laws, under each coding of the labels
 RISK = 1e-3  # that the bound which a pass reports is too low
 # The most calls could not show a smaller excess, so an arm stops once it has ruled this out.
-RESOLUTION = 0.04
+RESOLUTION = 0.03
+SUSPICION = 0.01
 # A pass that leaves room for a larger leak than this is no pass.
 WEAKEST = 0.15
 # What easy labels must score. Always naming their commoner class scores 0.8.
@@ -63,6 +64,7 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 class _Arm:
     scores: list[float]
     leaks: bool
+    suspect: bool = False  # it was on its way to showing a leak when the calls ran out
 
     @property
     def bound(self) -> float:
@@ -70,29 +72,33 @@ class _Arm:
 
 
 def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: float) -> _Arm:
-    rng, scores = Random(f"{labels}/{seed}"), []
+    rng, scores = Random(f"{labels}/{seed}"), list[float]()
     deadline = time.monotonic() + share_of_time * trial.seconds_left()
-    for call in range(1, MOST_CALLS + 1):
-        trial.show_progress(f"{labels} labels, call {call} of at most {MOST_CALLS}")
+    while True:
+        trial.show_progress(f"{labels} labels, call {len(scores) + 1}")
         score = trial.run({"labels": labels, "seed": rng.randrange(2**31)})["accuracy"]
         if not 0 <= score <= 1:
-            raise Inapplicable(f"it gave {score}, which is no accuracy")
+            raise Inapplicable(f"it gave {score}, which is no accuracy", undecided=True)
         scores.append(score)
         if betting.exceeds(scores, level, FALSE_ALARM):
             return _Arm(scores, leaks=True)
-        if betting.exceeds([1 - s for s in scores], 1 - level - RESOLUTION, RISK):
-            break
-        # An arm that looks like a leak may use more of the time, since it would settle the verdict.
-        promising = betting.exceeds(scores, level, 0.05) and trial.seconds_left() > 3
-        if time.monotonic() > deadline and not promising:
-            break
-    return _Arm(scores, leaks=False)
+        suspect = betting.exceeds(scores, level, SUSPICION)
+        if suspect:
+            # It may use more calls and more of the time, since it would settle the verdict.
+            if len(scores) >= 4 * MOST_CALLS or trial.seconds_left() < 2:
+                return _Arm(scores, leaks=False, suspect=True)
+        elif (
+            len(scores) >= MOST_CALLS
+            or time.monotonic() > deadline
+            or betting.exceeds([1 - each for each in scores], 1 - level - RESOLUTION, RISK)
+        ):
+            return _Arm(scores, leaks=False)
 
 
 def _judged(labels: str, arm: _Arm, level: float, calls: int, hint: str) -> Comparison:
     mean = fmean(arm.scores)
     what = f"mean accuracy of {len(arm.scores)} calls on {labels} noise"
-    if not arm.leaks and arm.bound > level + WEAKEST:
+    if not arm.leaks and (arm.suspect or arm.bound > level + WEAKEST):
         raise Inapplicable(
             f"{len(arm.scores)} calls with a mean accuracy of {mean:.2f} neither show a leak nor "
             "rule one out; a longer timeout allows more calls",
@@ -109,15 +115,15 @@ def _even_noise(trial: Trial, case: Case) -> Iterator[Comparison]:
     # Only a leak does both.
     labels, arm = "balanced", _arm(trial, "balanced", 0.5, case["seed"], 0.4)
     calls = len(arm.scores)
-    if arm.leaks:
+    if arm.leaks or arm.suspect:
+        proven = arm.leaks
         labels, arm = "coin-flip", _arm(trial, "coin-flip", 0.5, case["seed"], 0.7)
+        arm = arm if proven or not arm.leaks else _Arm(arm.scores, leaks=False, suspect=True)
         calls += len(arm.scores)
     hint = (
-        "Test labels reach the model: features are selected, or the model is fitted, before the "
-        "split; or rows are in both parts."
-        if fmean(arm.scores) > 0.66
-        else "The score also chooses the model: the best of several scores is reported. Choose "
-        "inside each training fold. A step that is fitted before the split can look the same."
+        "Test labels reach the model or its score. Features may be selected before the split, "
+        "rows may lie in both parts, or the best of several scores may be reported. Whatever "
+        "looks at labels belongs inside each training fold."
     )
     yield _judged(labels, arm, 0.5, calls, hint)
 

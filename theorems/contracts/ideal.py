@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorems.contracts.learners import Floats
 from theorems.contracts.model import Case, Inapplicable
@@ -29,11 +31,11 @@ class Ideal:
         mean = float(self.chances @ terms)
         variance = float(self.chances @ (terms - mean) ** 2)
         reach = float(np.abs(terms - mean).max())
-        return mean, self._bernstein(variance, reach)
+        return mean, float(self._bernstein(variance, reach))
 
-    def _bernstein(self, variance: float, reach: float) -> float:
+    def _bernstein(self, variance: Any, reach: float) -> Any:
         share = _SURPRISE / self.rounds
-        return math.sqrt(2 * variance * share) + 2 * reach * share / 3
+        return np.sqrt(2 * variance * share) + 2 * reach * share / 3
 
     def mean(self) -> tuple[float, float]:
         return self.average(self.values)
@@ -51,14 +53,14 @@ class Ideal:
     def quantile_range(self, level: float) -> tuple[float, float]:
         """Where the quantile of the drawn replicates lies, by any rule."""
         levels = np.cumsum(self.chances)
-        room = np.array([self._bernstein(max(p * (1 - p), 0), 1) for p in levels]) + 2 / self.rounds
+        room = self._bernstein(np.abs(levels * (1 - levels)), 1) + 2 / self.rounds
         low = np.argmax(levels + room >= level)
         above = np.flatnonzero(levels - room > level)
         return float(self.values[low]), float(self.values[above[0] if len(above) else -1])
 
 
 @lru_cache(maxsize=4)
-def _multisets(n: int) -> tuple["np.ndarray", Floats]:
+def _multisets(n: int) -> tuple[NDArray[Any], Floats]:
     rows = np.array(list(combinations_with_replacement(range(n), n)))
     orders = [math.factorial(n) / math.prod(map(math.factorial, np.bincount(r))) for r in rows]
     return rows, np.array(orders) / n**n

@@ -16,6 +16,7 @@ from theorems.contracts.learners import Floats
 from theorems.contracts.model import (
     Case,
     Contract,
+    Deferred,
     Expected,
     Form,
     Inapplicable,
@@ -60,11 +61,12 @@ def _recorded(replicates: Floats, observed: float) -> _Replicates:
     # A reordering of the data ties with the observed value only up to rounding.
     near = np.isclose(ordered, observed, rtol=1e-12, atol=0)
     below, ties = int(np.sum((ordered < observed) & ~near)), int(near.sum())
+    counted = np.linspace(0, ties, 2 * min(ties, 10) + 1).tolist()
     return _Replicates(
         lambda level: [Right(q, (rule,), margin) for rule, q, margin in quantiles(ordered, level)],
         Right(float(ordered.mean())),
         [Right(ordered.std(ddof=ddof), (name,)) for ddof, name in enumerate(bootstrap.DIVISOR)],
-        [(below + halves / 2) / len(ordered) for halves in range(2 * min(ties, 20) + 1)],
+        [(below + count) / len(ordered) for count in counted],
     )
 
 
@@ -95,9 +97,7 @@ def _acceleration(case: Case) -> float:
 
 def _adjusted(seen: _Replicates, level: float, acceleration: float) -> Iterator[Right]:
     for share in seen.shares_below:
-        if not 0 < share < 1:
-            raise Inapplicable("all replicates lie on one side of the observed value")
-        bias = _NORMAL.inv_cdf(share)
+        bias = _NORMAL.inv_cdf(min(max(share, 1e-9), 1 - 1e-9))
         shifted = bias + _NORMAL.inv_cdf(level)
         yield from seen.quantile(_NORMAL.cdf(bias + shifted / (1 - acceleration * shifted)))
 
@@ -164,16 +164,16 @@ def expect(run: Run, quantity: str) -> Expected:
     observed = float(bootstrap.observed_value(case))
     scale = 8 * max(map(abs, [observed, *case["data"]]))
     if run.samples:
-        seen = _recorded(np.array(bootstrap.recorded_replicates(run)[0]), observed)
+        views = [_recorded(np.array(each), observed) for each in bootstrap.recorded_replicates(run)]
     else:
-        seen = _unseen(ideal(case), observed)
+        views = [_unseen(ideal(case), observed)]
     if quantity == "centre":
-        return Expected([Right(observed), seen.mean], scale)
+        return Expected([Right(observed), *(seen.mean for seen in views)], scale)
     if quantity == "standard_error":
-        return Expected(seen.standard_errors, scale)
+        return Expected([error for seen in views for error in seen.standard_errors], scale)
     level = (1 + case["confidence"] * (1 if quantity == "high" else -1)) / 2
-    rights = list(_ends(case, seen, observed, level))
-    return Expected(rights, scale, list(_mistakes(case, seen, observed, level)))
+    rights = [right for seen in views for right in _ends(case, seen, observed, level)]
+    return Expected(rights, scale, Deferred(lambda: _mistakes(case, views[0], observed, level)))
 
 
 NUMBERS = Numbers(
@@ -191,7 +191,7 @@ NUMBERS = Numbers(
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
-    rounds, sizes = (400, (12, 13)) if takes("statistic") else (ROUNDS, (6, 7))
+    rounds, sizes = (400, (12, 13)) if takes("recording") else (ROUNDS, (6, 7))
     return [
         {
             "data": lopsided_values(n),
@@ -207,8 +207,11 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     plans = [(12, 400, 0.9), (14, 1000, 0.95), (13, 999, 0.99), (17, 501, 0.8)]
     statistics = ["mean", "variance"]
-    if not trial.takes("statistic"):
-        plans, statistics = [(7, ROUNDS, level) for level in (0.9, 0.99, 0.8)], ["mean"]
+    if not trial.takes("recording"):
+        plans, statistics = (
+            [(7, ROUNDS, level) for level in (0.9, 0.99, 0.8)],
+            statistics[: 1 + trial.takes("statistic")],
+        )
     for statistic in statistics:
         for n, rounds, confidence in plans:
             yield {

@@ -139,9 +139,10 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    for n in (5, 6, 7, 8, 10, 13, 24):
-        for statistic in ("mean", "variance", "median", "maximum"):
-            for draw in (distinct_values, tied_values):
+    # The size changes fastest, so that the first few failures show how a factor depends on it.
+    for statistic in ("mean", "variance", "median", "maximum"):
+        for draw in (distinct_values, tied_values):
+            for n in (5, 6, 7, 10, 13, 24):
                 yield {"data": draw(rng, n), "statistic": statistic}
 
 

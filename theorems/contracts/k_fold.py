@@ -92,15 +92,19 @@ def partition(tested: Counter[int], due: Counter[int], k: int) -> Iterator[Compa
         yield Comparison(f"test folds with row {row}", tested[row], exactly(due[row]), hint=hint)
 
 
+def _size(case: Case) -> int:
+    return len(case["y"]) if "y" in case else int(case["n"])
+
+
 def _rows(case: Case) -> Counter[int]:
     """Rows are numbered, and `ties` makes some equal to the first where data is passed."""
-    n = len(case["y"])
+    n = _size(case)
     return Counter(0 if row in case.get("ties", ()) else row for row in range(n))
 
 
 def _tests(trial: Trial, case: Case) -> Folds:
     run = trial.run(case)
-    if run.refused and len(case["y"]) < 2 * case.get("k", len(case["y"])):
+    if run.refused and _size(case) < 2 * case.get("k", _size(case)):
         raise Inapplicable("it declines folds so small")
     if run.refused and trial.takes("y") and case["y"].count(1) < case.get("k", 10):
         raise Inapplicable("it declines a class so small")
@@ -119,14 +123,14 @@ def _count(trial: Trial, case: Case) -> Iterator[Comparison]:
 def _partition(trial: Trial, case: Case) -> Iterator[Comparison]:
     tests = _tests(trial, case)
     tested = Counter(row for test in tests for row in test)
-    due = _rows(case) if trial.run(case)["by_value"] else Counter(range(len(case["y"])))
+    due = _rows(case) if trial.run(case)["by_value"] else Counter(range(_size(case)))
     yield from partition(tested, due, max(len(tests), 1))
 
 
 def _complement(trial: Trial, case: Case) -> Iterator[Comparison]:
     _tests(trial, case)
     run = trial.run(case)
-    everything = _rows(case) if run["by_value"] else Counter(range(len(case["y"])))
+    everything = _rows(case) if run["by_value"] else Counter(range(_size(case)))
     for number, (train, test) in enumerate(run["folds"]):
         if train is None:
             raise Inapplicable("it returns test folds only")
@@ -140,27 +144,28 @@ def _complement(trial: Trial, case: Case) -> Iterator[Comparison]:
         yield Comparison(f"training rows of fold {number}", sorted(train), exactly(due), hint=hint)
 
 
-def _labels(trial: Trial, case: Case) -> Sequence[int] | None:
-    return case["y"] if trial.takes("y") else None
-
-
 def _sizes(trial: Trial, case: Case) -> Iterator[Comparison]:
     tests = _tests(trial, case)
-    if sum(map(len, tests)) != len(case["y"]) or case.get("ties"):
+    if sorted(row for test in tests for row in test) != list(range(_size(case))):
         raise Inapplicable("the folds are no partition")
-    yield fold_sizes(tests, _labels(trial, case))
+    yield fold_sizes(tests, case.get("y"))
 
 
 def _order(trial: Trial, case: Case) -> Iterator[Comparison]:
     tests = _tests(trial, case)
-    if sorted(row for test in tests for row in test) != list(range(len(case["y"]))):
+    if sorted(row for test in tests for row in test) != list(range(_size(case))):
         raise Inapplicable("the folds are no partition")
-    yield fold_order(tests, _labels(trial, case))
+    yield fold_order(tests, case.get("y"))
+
+
+def _sized(takes: Callable[[str], bool], labels: list[int]) -> Case:
+    return {"y": labels} if takes("y") else {"n": len(labels)}
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
     return [
-        {"y": [i % 2 for i in range(n)], "k": k, "seed": n} for n, k in [(32, 4), (37, 5), (40, 5)]
+        {**_sized(takes, [i % 2 for i in range(n)]), "k": k, "seed": n}
+        for n, k in [(32, 4), (37, 5), (40, 5)]
     ]
 
 
@@ -168,19 +173,30 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     for n, k in SHAPES if trial.takes("k") else [(n, 0) for n in (20, 21, 23, 29, 30)]:
         for shuffle in (True, False):
             labels = noisy_labels(rng, n) if n > 5 else [0, 1, 0, 1, 0]
-            yield {"y": labels, "k": k, "shuffle": shuffle, "seed": values.draw_seed(rng)}
+            yield {
+                **_sized(trial.takes, labels),
+                "k": k,
+                "shuffle": shuffle,
+                "seed": values.draw_seed(rng),
+            }
     if trial.takes("rows"):
-        yield {"y": [0, 1] * 10, "ties": [3, 11, 18], "k": 4, "seed": values.draw_seed(rng)}
+        yield {
+            **_sized(trial.takes, [0, 1] * 10),
+            "ties": [3, 11, 18],
+            "k": 4,
+            "seed": values.draw_seed(rng),
+        }
 
 
 def large_case(rng: Random, trial: Trial) -> list[Case]:
     """The classes lie in blocks, so that folds of rows in order are far from stratified."""
     labels = [int(row % 8 == 0 or row >= 150) for row in range(200)]
-    return [{"y": labels, "k": 8, "learner": "majority", "seed": values.draw_seed(rng)}]
+    learner = {"learner": "majority"} if trial.takes("learner") else {}
+    return [{**_sized(trial.takes, labels), **learner, "k": 8, "seed": values.draw_seed(rng)}]
 
 
 def _shuffling(rng: Random, trial: Trial) -> Iterator[Case]:
-    return (case for case in cases(rng, trial) if case.get("shuffle") and len(case["y"]) > 9)
+    return (case for case in cases(rng, trial) if case.get("shuffle") and _size(case) > 9)
 
 
 _ROW_COUNT = Argument(

@@ -4,8 +4,9 @@ A law draws cases, has the implementation run on them, and returns both sides of
 It asserts nothing: `theorems.conformance` compares, shrinks and words the failure.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from random import Random
 from typing import Any, Literal, Protocol
 
@@ -71,6 +72,16 @@ class Right:
     margin: Any = 0.0  # room for chance or convention, apart from rounding
 
 
+class Deferred:
+    """Mistakes that are worked out only if a failure has to be explained."""
+
+    def __init__(self, mistakes: Callable[[], Iterable[tuple[str, Any]]]) -> None:
+        self._listed = cache(lambda: list(mistakes()))
+
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        return iter(self._listed())
+
+
 @dataclass(frozen=True)
 class Expected:
     """The right side of a relation."""
@@ -79,7 +90,7 @@ class Expected:
     # The size of the numbers whose rounding errors reach the answer.
     scale: float = 1.0
     # What known mistakes would give. A wording may recur, once per variant.
-    mistakes: Sequence[tuple[str, Any]] = ()
+    mistakes: Iterable[tuple[str, Any]] = ()
     # The sizes in which a wrong factor may be expressed, such as {"n": 5}.
     sizes: Mapping[str, int] = field(default_factory=dict)
     # Applied to the answer first, where only a summary of it is determined.
@@ -105,7 +116,8 @@ class Comparison:
 class Trial(Protocol):
     """An implementation, once it has been read."""
 
-    def takes(self, role: str) -> bool: ...
+    def takes(self, role: str) -> bool:
+        """The role "recording" is taken if the calls of a statistic can be seen."""
 
     def returns(self, quantity: str) -> bool: ...
 
@@ -132,6 +144,7 @@ class Law:
     kind: Literal["value", "structure", "robustness"] = "value"
     quantity: str | None = None  # the law is skipped unless this is returned
     shrinks: bool = True
+    after: str | None = None  # a law whose failure would make this one fail for the same reason
 
 
 @dataclass(frozen=True)

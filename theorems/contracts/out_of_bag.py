@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from statistics import mean
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorems.contracts.learners import predicted_classes
 from theorems.contracts.model import Inapplicable, Run
@@ -38,11 +40,11 @@ class Errors:
     mistaken_no_information: dict[str, Fraction]
 
 
-def _rate(events: "np.ndarray") -> Fraction:
+def _rate(events: NDArray[Any]) -> Fraction:
     return Fraction(int(events.sum()), events.size)
 
 
-def _no_information(labels: "np.ndarray", predictions: "np.ndarray") -> Fraction:
+def _no_information(labels: NDArray[Any], predictions: NDArray[Any]) -> Fraction:
     p, q = _rate(labels), _rate(predictions)
     return p * (1 - q) + (1 - p) * q
 

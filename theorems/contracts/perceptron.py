@@ -4,13 +4,14 @@ Any start, rate or order is right, so the laws ask only for what the convergence
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from random import Random
 
 import numpy as np
 
 from theorems.contracts import values
 from theorems.contracts.arguments import FEATURES, LABELS, LEARNING_RATE, SEED
+from theorems.contracts.learners import Floats
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -38,30 +39,52 @@ LIMITS = (150, 5000)
 EASY = 25
 
 
-def epochs_needed(case: Case, bias: bool) -> int:
+def _signed(case: Case, bias: bool) -> Floats:
     rows = np.array(case["X"], float)
     rows = np.c_[rows, np.ones(len(rows))] if bias else rows
-    signed = rows * (2 * np.array(case["y"]) - 1)[:, None]
-    online, batch = np.zeros(rows.shape[1]), np.zeros(rows.shape[1])
+    signed: Floats = rows * (2 * np.array(case["y"]) - 1)[:, None]
+    return signed
+
+
+def _epochs(signed: Floats, online: bool, falling: bool = False) -> int:
+    """What a rule needs from zero, with a constant step or one of 1/t; at most EASY + 1."""
+    weights = np.zeros(signed.shape[1])
     for epoch in range(EASY + 1):
-        if (signed @ online > 0).all() and (signed @ batch > 0).all():
+        if (signed @ weights > 0).all():
             return epoch
-        for row in signed:
-            online += row * (row @ online <= 0)
-        batch += signed[signed @ batch <= 0].sum(axis=0)
+        for rows in signed[:, None] if online else [signed]:
+            weights += (rows @ weights <= 0) @ rows / (epoch + 1 if falling else 1)
     return EASY + 1
 
 
-def _separable(rng: Random, direction: Sequence[float], threshold: float, n: int) -> Case:
-    """Pairs of rows on either side of a plane, at least 1/2 from it."""
+def is_easy(case: Case, bias: bool) -> bool:
+    signed = _signed(case, bias)
+    rules = (False, True), (False, False), (True, False), (True, True)
+    return all(_epochs(signed, online, falling) <= EASY for online, falling in rules)
+
+
+def _separable(
+    rng: Random, direction: Sequence[float], threshold: float, n: int, skew: float = 0
+) -> Case:
+    """Rows on either side of a plane, at least 1/2 from it.
+
+    Without skew they come as twins that differ along the normal alone, so no other direction
+    tells them apart. With it, the classes are sheared along the plane, so that neither the
+    difference of their means nor a single epoch separates them.
+    """
     normal = np.array(direction) / np.linalg.norm(direction)
-    for _ in range(200):
-        rows = []
+
+    def within_plane() -> Floats:
+        point = np.array([rng.uniform(-2, 2) for _ in normal])
+        return np.asarray(point - (point @ normal) * normal)
+
+    for attempt in range(400):
+        rows, shear = [], skew * within_plane()
         for _ in range(n // 2):
-            point = np.array([rng.uniform(-2, 2) for _ in normal])
-            foot = point + (threshold - point @ normal) * normal
-            # The twins differ along the normal alone, so no other direction tells them apart.
-            rows += [(foot + side * rng.uniform(0.5, 2) * normal, side > 0) for side in (-1, 1)]
+            foot = within_plane()
+            for side in (-1, 1):
+                foot = within_plane() + side * shear * rng.uniform(-0.7, 1.5) if skew else foot
+                rows.append((foot + (threshold + side * rng.uniform(0.5, 2)) * normal, side > 0))
         if threshold:
             # Two rows on one ray from the origin, which only a bias can tell apart.
             rows[:2] = [((threshold + side * 0.7) * normal, side > 0) for side in (-1, 1)]
@@ -71,7 +94,9 @@ def _separable(rng: Random, direction: Sequence[float], threshold: float, n: int
             "y": [int(label) for _, label in rows],
             "seed": values.draw_seed(rng),
         }
-        if epochs_needed(case, bias=bool(threshold)) <= EASY >= epochs_needed(case, bias=True):
+        if skew and attempt < 30 and _epochs(_signed(case, False), online=True) < 2:
+            continue
+        if is_easy(case, bias=True) and (threshold or is_easy(case, bias=False)):
             return case
     raise Inapplicable("no easy data was found")
 
@@ -90,8 +115,8 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 
 
 def _centred(rng: Random, trial: Trial) -> Iterator[Case]:
-    for index in range(12):
-        yield _separable(rng, _direction(rng, 2 + index % 3), 0, 6 + index // 3 * 4)
+    for index in range(16):
+        yield _separable(rng, _direction(rng, 2 + index % 3), 0, 6 + index // 3 * 2, skew=index % 4)
 
 
 def _each_coordinate(rng: Random, trial: Trial) -> Iterator[Case]:
@@ -110,7 +135,7 @@ def _off_centre(rng: Random, trial: Trial) -> Iterator[Case]:
         if index % 4 == 3:  # sorted by class, as data often comes
             rows = sorted(zip(case["y"], case["X"], strict=True), reverse=index % 8 == 3)
             ordered = {**case, "y": [y for y, _ in rows], "X": [x for _, x in rows]}
-            case = ordered if epochs_needed(ordered, bias=True) <= EASY else case
+            case = ordered if is_easy(ordered, bias=True) else case
         yield case
 
 
@@ -144,7 +169,7 @@ def _hint(trial: Trial, run: Run, usual: str) -> str:
 
 def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
-        if len(set(case["y"])) < 2 or epochs_needed(case, trial.returns("bias")) > EASY:
+        if len(set(case["y"])) < 2 or not is_easy(case, trial.returns("bias")):
             raise Inapplicable("the data is not easy to separate")
         for limit in LIMITS:
             raised = {"least_learning_rate": 0.1} if limit > LIMITS[0] else {}
@@ -191,17 +216,18 @@ def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
 
 
 def _limited(rng: Random, trial: Trial) -> Iterator[Case]:
-    return ({**case, "max_updates": LIMITS[0]} for case in _centred(rng, trial))
+    return ({**case, "max_updates": LIMITS[0]} for case in islice(_centred(rng, trial), 4))
 
 
 def _integers(rng: Random, trial: Trial) -> Iterator[Case]:
-    for case, _ in zip(_centred(rng, trial), range(4), strict=False):
+    for case in islice(_centred(rng, trial), 4):
         yield {**case, "X": np.round(4 * np.array(case["X"])).tolist(), "dtype": "int64"}
 
 
 def _laws(name: str, *more: Law) -> tuple[Law, ...]:
     def separation(law: str, statement: str, cases: Cases, usual: str) -> Law:
-        return Law(f"{name}.{law}", statement, cases, _separates(usual), "perceptron.convergence")
+        compare, claim = _separates(usual), "perceptron.convergence"
+        return Law(f"{name}.{law}", statement, cases, compare, claim, after=f"{name}.separates")
 
     stops = "It stops, or its update goes astray, while mistakes remain."
     return (
@@ -251,7 +277,7 @@ PERCEPTRON = Contract(
     methods=_METHODS,
     labels=_SIGNS,
     fewest_rows=2,
-    patience=4.0,
+    patience=3.0,
 )
 POCKET = Contract(
     "pocket",
@@ -272,5 +298,5 @@ POCKET = Contract(
     methods=_METHODS,
     labels=_SIGNS,
     fewest_rows=3,
-    patience=4.0,
+    patience=3.0,
 )

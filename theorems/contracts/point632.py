@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import product
+from itertools import cycle, product
 from random import Random
-from statistics import mean
+from statistics import fmean, mean
 from typing import Any
 
 from theorems.contracts import out_of_bag, values
@@ -28,6 +28,7 @@ from theorems.contracts.model import (
     Case,
     Comparison,
     Contract,
+    Deferred,
     Expected,
     Form,
     Inapplicable,
@@ -69,7 +70,6 @@ Triple = tuple[Fraction, Fraction, Fraction]  # err, Err1, gamma
 Variants = tuple[str, ...]
 
 
-@lru_cache(maxsize=8192)
 def _at(term: Term, triple: Triple) -> Fraction:
     return evaluate(term, dict(zip(("err", "Err1", "gamma"), triple, strict=True)))
 
@@ -83,16 +83,13 @@ def _ingredients(run: Run) -> Iterator[tuple[Variants, list[Triple]]]:
         yield (), [(err, err1, Fraction(case.get("no_information_rate", 1)))]
         return
     found = out_of_bag.errors(run)
-    for choice in product(
+    for (training, errs), (held_out, err1s), (rate, gammas) in product(
         found.training.items(), found.out_of_bag.items(), found.no_information.items()
     ):
-        names, (errs, err1s, gammas) = zip(*choice, strict=True)
+        names = training, held_out, rate
         yield (*names, "combine-means"), [(mean(errs), mean(err1s), mean(gammas))]
-        if "out-of-bag-per-round" in names:
-            triples = [
-                (errs[b % len(errs)], e, gammas[b % len(gammas)]) for b, e in enumerate(err1s)
-            ]
-            yield (*names, "combine-each-round"), triples
+        if held_out == "out-of-bag-per-round":
+            yield (*names, "combine-each-round"), list(zip(cycle(errs), err1s, cycle(gammas)))
 
 
 def _plain_rights(run: Run) -> Iterator[Right]:
@@ -102,25 +99,35 @@ def _plain_rights(run: Run) -> Iterator[Right]:
                 yield Right(_at(formula, triples[0]), (weight, *variants[:2]))
 
 
+@lru_cache(maxsize=8192)
+def _plus_at(weight: str, clipping: str, triple: Triple) -> Fraction:
+    if triple[1] <= triple[2] and clipping != "clip-rate":
+        return _plus_at(weight, "clip-rate", triple)  # they differ only where Err1 exceeds gamma
+    return _at(_PLUS[weight, clipping], triple)
+
+
+def _plus_values(weight: str, clipping: str, triple: Triple, computed: bool) -> set[Fraction]:
+    """What one form of the rule may give. `computed` says that the errors carry rounding."""
+    err, err1, gamma = triple
+    allowed = {_plus_at(weight, clipping, triple)}
+    if gamma <= err:
+        allowed.add(_at(_PLAIN[weight], triple))
+    # Where gamma = err the rate jumps from 0 to 1, and rounding picks the side.
+    if gamma == err < err1 and clipping == "clip-rate" and computed:
+        allowed.add(err1)
+    return allowed
+
+
 def _plus_rights(run: Run) -> Iterator[Right]:
-    for variants, triples in _ingredients(run):
-        for (weight, clipping), formula in _PLUS.items():
-            low, high = [], []
-            for triple in triples:
-                err, err1, gamma = triple
-                allowed = [_at(formula, triple)]
-                if gamma <= err:
-                    allowed.append(_at(_PLAIN[weight], triple))
-                # Where gamma = err the rate jumps from 0 to 1, and rounding picks the side.
-                if gamma == err < err1 and clipping == "clip-rate" and variants:
-                    allowed.append(err1)
-                low.append(min(allowed))
-                high.append(max(allowed))
-            names, ends = (weight, clipping, *variants), (mean(low), mean(high))
-            if len(triples) == 1:
-                yield from (Right(end, names) for end in set(ends))
-            else:
-                yield Right(mean(ends), names, (ends[1] - ends[0]) / 2)
+    for (variants, triples), (weight, clipping) in product(_ingredients(run), _PLUS):
+        names = (weight, clipping, *variants)
+        if len(triples) == 1:
+            for value in _plus_values(weight, clipping, triples[0], bool(variants)):
+                yield Right(value, names)
+        elif weight == "weight-0.632":
+            rounds = [_plus_values(weight, clipping, triple, True) for triple in triples]
+            low, high = fmean(map(min, rounds)), fmean(map(max, rounds))
+            yield Right((low + high) / 2, names, (high - low) / 2)
 
 
 def _slips(plus: bool, triple: Triple) -> Iterator[tuple[str, Any]]:
@@ -149,8 +156,8 @@ def _slips(plus: bool, triple: Triple) -> Iterator[tuple[str, Any]]:
 
 
 def _mistakes(plus: bool, run: Run) -> Iterator[tuple[str, Any]]:
-    formulas = [f for (w, _), f in _PLUS.items() if w == "weight-0.632"]
-    formulas = formulas if plus else [_PLAIN["weight-0.632"]]
+    rules = [partial(_plus_at, "weight-0.632", clipping) for clipping in CLIPPING]
+    rules = rules if plus else [partial(_at, _PLAIN["weight-0.632"])]
     for variants, triples in _ingredients(run):
         if len(triples) > 1 or "rate-per-round" in variants:
             continue
@@ -158,40 +165,41 @@ def _mistakes(plus: bool, run: Run) -> Iterator[tuple[str, Any]]:
         yield from _slips(plus, triples[0])
         if variants:
             found = out_of_bag.errors(run)
-            for formula in formulas:
+            for rule in rules:
                 for wording, wrong in found.mistaken_out_of_bag.items():
-                    yield wording, _at(formula, (err, wrong, gamma))
+                    yield wording, rule((err, wrong, gamma))
                 for wording, wrong in found.mistaken_no_information.items() if plus else ():
-                    yield wording, _at(formula, (err, err1, wrong))
+                    yield wording, rule((err, err1, wrong))
 
 
-def _companion(run: Run, quantity: str) -> Iterator[Fraction]:
-    for _, triples in _ingredients(run):
-        if len(triples) == 1:
-            yield from {
-                "ingredient": triples[0],
-                "overfitting_rate": [_at(point632.overfitting_rate, triples[0])],
-                "weight": [_at(point632.plus_weight(), triples[0])],
-                "point632": [_at(formula, triples[0]) for formula in _PLAIN.values()],
-            }[quantity]
+@lru_cache(maxsize=64)
+def _companion(run: Run, quantity: str) -> set[Fraction]:
+    terms: dict[str, list[Term]] = {
+        "ingredient": [point632.err, point632.Err1, point632.gamma],
+        "overfitting_rate": [point632.overfitting_rate],
+        "weight": [point632.plus_weight()],
+        "point632": list(_PLAIN.values()),
+    }
+    whole = {triples[0] for _, triples in _ingredients(run) if len(triples) == 1}
+    return {_at(formula, triple) for formula in terms[quantity] for triple in whole}
 
 
 @lru_cache(maxsize=64)
 def _error(plus: bool, run: Run) -> Expected:
     rights = list(_plus_rights(run) if plus else _plain_rights(run))
-    return Expected(rights, mistakes=list(_mistakes(plus, run)))
+    return Expected(rights, mistakes=Deferred(lambda: _mistakes(plus, run)))
 
 
 def expect(plus: bool, run: Run, quantity: str) -> Expected:
     if quantity not in ("error", "accuracy"):
-        found = set(_companion(run, quantity))
+        found = _companion(run, quantity)
         return Expected([Right(value) for value in found | {1 - value for value in found}])
     error = _error(plus, run)
     if quantity == "error":
         return error
     return Expected(
         [Right(1 - right.value, right.variants, right.margin) for right in error.rights],
-        mistakes=[(wording, 1 - value) for wording, value in error.mistakes],
+        mistakes=Deferred(lambda: ((wording, 1 - value) for wording, value in error.mistakes)),
     )
 
 
@@ -272,7 +280,7 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
     if not takes("learner"):
         return [_triple((1 / k, 3 / k, 6 / 13)) for k in (11, 17, 23)]
     return [
-        {"learner": "nearest", "y": blocky_labels(n), "n_resamples": 14, "seed": n}
+        {"learner": "nearest", "y": blocky_labels(n), "n_resamples": 5, "seed": n}
         for n in (23, 29, 31)
     ]
 
@@ -287,7 +295,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
         for _ in range(20):
             yield _triple([rng.randrange(65) / 64 for _ in range(3)])
         return
-    for n, rounds in (14, 12), (17, 3), (20, 7):
+    for n, rounds in (20, 7), (23, 2), (26, 4):
         for learner, labels in [
             ("nearest", blocky_labels(n)),
             ("nearest", noisy_labels(rng, n, 0.3)),

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorems.contracts.learners import is_full, recorded_fits
 from theorems.contracts.model import (
@@ -114,7 +115,7 @@ def resampling_laws(
                 "resamples drawn", len(found), exactly(passes * case[count]), hint=hint
             )
 
-    def counts(trial: Trial, case: Case) -> "np.ndarray[tuple[int, ...], np.dtype[np.int64]]":
+    def counts(trial: Trial, case: Case) -> NDArray[np.int64]:
         run = trial.run(case)
         found = drawn(run)
         run.require_answer()
@@ -123,7 +124,10 @@ def resampling_laws(
         return np.array([np.bincount(rows, minlength=_rows(case)) for rows in found])
 
     def uniform(trial: Trial, case: Case) -> Iterator[Comparison]:
-        totals = counts(trial, case).sum(axis=0)
+        table = counts(trial, case)
+        if (table == table[0]).all():
+            raise Inapplicable("all resamples are the same")
+        totals = table.sum(axis=0)
         n, draws = len(totals), int(totals.sum())
         expected = plausible_count(draws, 1 / n, FALSE_ALARM / n)
         for row in np.argsort(totals, kind="stable"):
@@ -145,7 +149,7 @@ def resampling_laws(
         (rounds, n), size = table.shape, int(table[0].sum())
         absent = table == 0
         false_alarm = FALSE_ALARM / (n * n + 2 * n)
-        repeated = len(np.unique(table, axis=0)) == 1
+        repeated = (table == table[0]).all()
         hint = (
             "Every resample is the same: the generator is seeded, or the rows are drawn, "
             "in the wrong place."
@@ -153,7 +157,7 @@ def resampling_laws(
             else "The draws depend on one another."
         )
 
-        def binomial(what: str, events: "np.ndarray", chance: float) -> Comparison:
+        def binomial(what: str, events: NDArray[np.bool_], chance: float) -> Comparison:
             expected = plausible_count(len(events), chance, false_alarm)
             return Comparison(f"{what}, of {len(events)}", int(events.sum()), expected, hint=hint)
 

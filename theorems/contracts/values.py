@@ -1,8 +1,10 @@
 """The laws that every contract with a numerical answer has: right values, and robustness."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 from random import Random
+from typing import Any
 
 from theorems.contracts.model import (
     Case,
@@ -24,9 +26,9 @@ def comparison(numbers: Numbers, run: Run, quantity: str) -> Comparison:
     expected = numbers.expect(run, quantity)
     got = run[quantity]
     what = quantity.replace("_", " ")
-    if expected.view:
-        return Comparison(what, expected.view(got), expected, quantity=quantity)
-    return Comparison(what, got, expected, quantity=quantity)
+    return Comparison(
+        what, expected.view(got) if expected.view else got, expected, quantity=quantity
+    )
 
 
 def value_law(
@@ -50,14 +52,17 @@ def every_value(numbers: Numbers, hint: str) -> Compare:
         if not returned:
             raise Inapplicable("no returned value could be read")
         for quantity in returned:
-            found = comparison(numbers, trial.run(case), quantity)
-            yield Comparison(found.what, found.got, found.expected, hint=hint, quantity=quantity)
+            yield replace(comparison(numbers, trial.run(case), quantity), hint=hint)
 
     return compare
 
 
 def _varied(cases: Cases, change: Callable[[Case], Case], count: int = 4) -> Cases:
-    return lambda rng, trial: map(change, islice(cases(rng, trial), count))
+    def varied(rng: Random, trial: Trial) -> Iterator[Case]:
+        every = list(cases(rng, trial))
+        return map(change, every[:: max(len(every) // count, 1)])
+
+    return varied
 
 
 def _robustness(contract: str, name: str, statement: str, cases: Cases, compare: Compare) -> Law:
@@ -72,46 +77,48 @@ def precision(contract: str, numbers: Numbers, cases: Cases) -> Law:
     )
 
 
+def _mapped(change: Callable[[float], float], values: Any) -> Any:
+    return (
+        [_mapped(change, each) for each in values] if isinstance(values, list) else change(values)
+    )
+
+
 def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> tuple[Law, ...]:
     """Laws for real-valued input in `roles`: as integers, as float32 and far from zero."""
 
-    def mapped(change: Callable[[float], float], dtype: str) -> Cases:
-        def entry(value: object) -> object:
-            return change(value) if isinstance(value, float | int) else list(map(entry, value))  # type: ignore[call-overload]
+    def law(
+        name: str, statement: str, change: Callable[[float], float], dtype: str, hint: str
+    ) -> Law:
+        def changed(case: Case) -> Case:
+            values = {role: _mapped(change, case[role]) for role in roles if role in case}
+            return {**case, **values, "dtype": dtype}
 
-        return _varied(
-            cases,
-            lambda case: {
-                **case,
-                **{role: entry(case[role]) for role in roles if role in case},
-                "dtype": dtype,
-            },
+        found = _robustness(
+            contract, name, statement, _varied(cases, changed), every_value(numbers, hint)
         )
+        return replace(found, after=f"{contract}.precision")
 
-    truncated = "An array with the input's type holds the results. Convert the input to float."
-    narrowed = "It computes in the input's float32. Convert the input to float64 first."
-    cancelled = "Large squares cancel, as in mean(x**2) - mean(x)**2. Subtract the mean first."
     return (
-        _robustness(
-            contract,
+        law(
             "integer-input",
             "Integers give the same answer as the equal floats.",
-            mapped(lambda value: round(8 * value), "int64"),
-            every_value(numbers, truncated),
+            lambda value: round(8 * value),
+            "int64",
+            "An array with the input's type holds the results. Convert the input to float.",
         ),
-        _robustness(
-            contract,
+        law(
             "float32-input",
             "float32 input gives the same answer as the equal float64.",
-            mapped(lambda value: round(8 * value) / 8, "float32"),
-            every_value(numbers, narrowed),
+            lambda value: round(8 * value) / 8,
+            "float32",
+            "It computes in the input's float32. Convert the input to float64 first.",
         ),
-        _robustness(
-            contract,
+        law(
             "large-offset",
             "The answer stays accurate when a billion is added to the data.",
-            mapped(lambda value: value + OFFSET, "float64"),
-            every_value(numbers, cancelled),
+            lambda value: value + OFFSET,
+            "float64",
+            "Large squares cancel, as in mean(x**2) - mean(x)**2. Subtract the mean first.",
         ),
     )
 
@@ -139,7 +146,8 @@ def same_seed(contract: str, cases: Cases) -> Law:
     def seeded(rng: Random, trial: Trial) -> Iterator[Case]:
         if not trial.takes("seed"):
             raise Inapplicable("it takes no seed")
-        yield from islice(cases(rng, trial), 3)
+        for index, case in enumerate(islice(cases(rng, trial), 3)):
+            yield {**case, "seed": 0} if index == 2 else case
 
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         runs = [trial.run(case), trial.run({**case, "global_seed": case["seed"] + 1})]

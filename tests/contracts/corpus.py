@@ -1,0 +1,15 @@
+"""Every specimen, for the tests and the benchmark."""
+
+from tests.contracts.specimens import (
+    assessment,
+    ensembles,
+    evaluation,
+    folds,
+    linear,
+    point632,
+    resampling,
+)
+
+_MODULES = resampling, folds, point632, assessment, linear, ensembles, evaluation
+CORRECT = [each for module in _MODULES for each in module.CORRECT]
+FAULTS = [each for module in _MODULES for each in module.FAULTS]
