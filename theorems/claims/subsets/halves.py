@@ -1,8 +1,4 @@
-"""Counting subsets, for No Free Lunch and the Ugly Duckling.
-
-The numbers f = 0, ..., 2^m - 1 name the subsets of m things: thing j, counted from 0, is in subset
-f if bit(f, j) is 1.
-"""
+"""One more thing doubles the subsets, and so how many have a given thing."""
 
 from theorems.claims.core import Proof, equals, lemma
 from theorems.formulas.notation import (
@@ -50,7 +46,7 @@ def doubling(p: Proof) -> None:
     p.apply(rules.split_sum(whole, two_to(m) - 1), "split the range in the middle", some, twice)
 
 
-def _new_thing(p: Proof, size: Term) -> tuple[Theorem, Theorem]:
+def new_thing(p: Proof, size: Term) -> tuple[Theorem, Theorem]:
     """With one more thing, the lower half of the subsets lacks it and the upper half has it."""
     lower = [(f, 0, two_to(size) - 1)]
     return (
@@ -59,14 +55,14 @@ def _new_thing(p: Proof, size: Term) -> tuple[Theorem, Theorem]:
     )
 
 
-def _old_thing(p: Proof, thing: Term, size: Term) -> Theorem:
+def old_thing(p: Proof, thing: Term, size: Term) -> Theorem:
     lower = [(f, 0, two_to(size) - 1)]
     return p.use(
         "bit-below-top", "the halves agree on an old thing", over=lower, k=f, j=thing, m=size
     )
 
 
-def _in_halves(p: Proof, count: Term, size: Term) -> Theorem:
+def in_halves(p: Proof, count: Term, size: Term) -> Theorem:
     return p.use(
         doubling, "pair each subset with itself plus the new thing", m=size, g=define("", count, f)
     )
@@ -82,7 +78,7 @@ def half(p: Proof) -> None:
         some = proof.step.use(some_subset, "there is at least one subset", m=t)
         with proof.step.for_each(_each_in_half(t + 1), "Take any thing j.") as each:
             q, count = each.body, over_subsets(bit(f, j), t + 1)
-            halves = _in_halves(q, bit(f, j), t)
+            halves = in_halves(q, bit(f, j), t)
             with q.cases(
                 equal(count, two_to(t)), j < t, "It is an old thing or the new one."
             ) as case:
@@ -93,7 +89,7 @@ def half(p: Proof) -> None:
                         2 * over_subsets(bit(f, j), t),
                         "so count one half twice",
                         halves,
-                        _old_thing(old, j, t),
+                        old_thing(old, j, t),
                     ),
                     equals(two_to(t), "by the induction hypothesis"),
                 )
@@ -104,7 +100,7 @@ def half(p: Proof) -> None:
                     last,
                     some,
                     halves,
-                    *_new_thing(new, t),
+                    *new_thing(new, t),
                 )
     p.have(_each_in_half(m), "take t = m", p.at(proof.theorem, m))
 
@@ -122,14 +118,14 @@ def quarter(p: Proof) -> None:
     goal = for_all(equal(_both(t), two_to(t) / 4), (t, b + 1, None))
     with p.induction(goal, "Start with the things up to b, and add one at a time.") as proof:
         q = proof.base
-        facts = [_in_halves(q, bit(f, a) * bit(f, b), b), _old_thing(q, a, b), *_new_thing(q, b)]
+        facts = [in_halves(q, bit(f, a) * bit(f, b), b), old_thing(q, a, b), *new_thing(q, b)]
         q.chain(
             _both(b + 1),
             equals(over_subsets(bit(f, a), b), "only the upper half has thing b", *facts),
             equals(two_to(b) / 2, "thing a is in half of those", q.use(half, "by the lemma", m=b)),
         )
         q = proof.step
-        facts = [_in_halves(q, bit(f, a) * bit(f, b), t), _old_thing(q, a, t), _old_thing(q, b, t)]
+        facts = [in_halves(q, bit(f, a) * bit(f, b), t), old_thing(q, a, t), old_thing(q, b, t)]
         q.chain(
             _both(t + 1),
             equals(2 * _both(t), "the two halves count the same", *facts),
