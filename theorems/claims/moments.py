@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from hypothesis import strategies as st
 
-from theorems.claims.core import Checks, Proof, instances_of, lemma
+from theorems.claims.core import Checks, instances_of
 from theorems.claims.core.draws import Array, chances, exactly, fractions
 from theorems.claims.core.page import Draft
 from theorems.formulas.notation import (
@@ -28,8 +28,7 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.sample import i, j, n
-from theorems.kernel.propositions import ForAll, Proposition, Relation
-from theorems.kernel.rules import Theorem
+from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import Operand, Term
 from theorems.proving.evaluate import Values
 
@@ -57,27 +56,6 @@ def uncorrelated(mean: Term, variance: Term, size: Term = n) -> list[Proposition
         for_all(equal(expected(X[w, i]), mean), (i, 1, size)),
         for_all(equal(covariance, variance * delta(i, j)), (j, 1, size), (i, 1, size)),
     ]
-
-
-weight, first, second = arrays("weight first second")
-
-
-@lemma(
-    "equal terms have equal weighted sums",
-    given=[for_all(equal(first[i], second[i]), (i, 1, n))],
-    then=[equal(*(sum_over(weight[i] * each[i], (i, 1, n)) for each in (first, second)))],
-)
-def _termwise(p: Proof) -> None:
-    """The prover needs no help while the terms have no structure."""
-
-
-def weighted_sum(p: Proof, equations: Theorem, factor: Term, reason: str) -> Theorem:
-    """From an equation for each index from 1 on: their sum, each times the factor."""
-    each = equations.conclusion
-    assert isinstance(each, ForAll) and isinstance(each.body, Relation) and each.upper is not None
-    parts = {"weight": factor, "first": each.body.left, "second": each.body.right}
-    values: dict[str, Any] = {name: define("", term, each.index) for name, term in parts.items()}
-    return p.use(_termwise, reason, equations, n=each.upper, **values)
 
 
 class Space(NamedTuple):

@@ -25,12 +25,13 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
+from theorems.claims.substitution import rewrite
 from theorems.formulas import bootstrap
 from theorems.formulas.bootstrap import B, b, ddof
 from theorems.formulas.notation import define, equal
 from theorems.formulas.sample import mean, n, sample_variance
 from theorems.formulas.sample import plug_in_variance as v
-from theorems.kernel.terms import Replacements
+from theorems.kernel.terms import Replacements, lift
 from theorems.proving.evaluate import evaluate
 
 page = Page()
@@ -104,12 +105,15 @@ ideal_bias = page.claim(
 )
 def _(p: Proof) -> None:
     centred = p.use(ideal_mean.result, "resampled means centre on the sample mean")
-    p.have(equal(expected(average(w)) - mean, 0), "so the mean has no bias", centred)
+    none = expected(average(w)) - mean
+    p.chain(none, rewrite(none, lift(0), "so the mean has no bias", centred))
     unbiased = p.use(accuracy.result, "s^2 is unbiased for one draw", part=2, mu=mean, sigma2=v)
+    rescaled = (n - 1) / n * expected(squares(w) / (n - 1)) - v
     p.chain(
         expected(squares(w) / n) - v,
-        equals((n - 1) / n * expected(squares(w) / (n - 1)) - v, "change the divisor"),
-        equals(-v / n, "put that in", unbiased),
+        equals(rescaled, "change the divisor"),
+        rewrite(rescaled, (n - 1) / n * v - v, "put that in", unbiased, times=(n - 1) / n),
+        equals(-v / n, "subtract"),
     )
 
 
@@ -205,15 +209,16 @@ monte_carlo = page.claim(
     instance={**SKEWED.values(3), "B": 3, "ddof": 0}, neighbour=equal(expected(variance(w)), sigma2)
 )
 def _(p: Proof) -> None:
-    p.use(accuracy.result, "the estimate is a mean of B replicates", part=1, n=B)
+    mean_of_b = p.use(accuracy.result, "the variance of a mean of B replicates", part=1, n=B)
+    miss = expected((estimate(w) - mu) ** 2)
+    p.chain(miss, rewrite(miss, sigma2 / B, "the estimate is that mean", mean_of_b))
     unbiased = p.use(accuracy.result, "their sample variance is unbiased", part=2, n=B)
+    factor = (B - 1) / (B - ddof)
+    rescaled = factor * expected(squares(w).replace({n: B}) / (B - 1))
     p.chain(
         expected(variance(w)),
-        equals(
-            (B - 1) / (B - ddof) * expected(squares(w).replace({n: B}) / (B - 1)),
-            "change the divisor",
-        ),
-        equals((B - 1) / (B - ddof) * sigma2, "put that in", unbiased),
+        equals(rescaled, "change the divisor"),
+        rewrite(rescaled, factor * sigma2, "put that in", unbiased, times=factor),
     )
 
 

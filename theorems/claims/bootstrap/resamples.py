@@ -14,6 +14,8 @@ from theorems.claims.jackknife.means import accuracy
 from theorems.claims.moments import (
     COIN,
     SKEWED,
+    P,
+    W,
     X,
     average,
     certain,
@@ -25,7 +27,7 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
-from theorems.claims.moments import W as outcome_count
+from theorems.claims.substitution import rewrite, summed
 from theorems.formulas.bootstrap import B, b, inclusion, n
 from theorems.formulas.notation import (
     arrays,
@@ -48,7 +50,7 @@ i, r, s, t, c = integers("i r s t c")
 (draw,) = arrays("draw", rank=2, integer=True)
 missed, distinct, count = arrays("missed distinct count", rank=2)
 (Q,) = arrays("Q")
-outcomes, turns = (w, 1, outcome_count), (t, 1, n)
+outcomes, turns = (w, 1, W), (t, 1, n)
 
 
 def every_resample(size: int) -> Array:
@@ -99,16 +101,18 @@ included = page.claim(
     instance=drawing(3, row=2), neighbour=equal(expected(missed[w, n + 1]), (1 - 1 / n) ** (n - 1))
 )
 def _(p: Proof) -> None:
-    shrinking = for_all(equal(expected(missed[w, t + 1]), (1 - 1 / n) ** t), (t, 0, n))
+    chance = define("miss", expected(missed[w, t + 1]), t)
+    shrinking = for_all(equal(chance(t), (1 - 1 / n) ** t), (t, 0, n))
     with p.induction(shrinking, "Each draw multiplies the chance of a miss by 1 - 1/n.") as proof:
-        before = missed[w, t + 1]
+        first_hit = expected(missed[w, t + 1] * delta(draw[w, t + 1], r))
         proof.step.chain(
-            expected(missed[w, t + 2]),
-            equals(expected(before) - expected(before * delta(draw[w, t + 1], r)), "one more draw"),
-            equals((1 - 1 / n) * expected(before), "it picks r with chance 1/n"),
+            chance(t + 1),
+            equals(chance(t) - first_hit, "one more draw"),
+            equals((1 - 1 / n) * chance(t), "it picks r with chance 1/n"),
             equals((1 - 1 / n) ** (t + 1), "by the induction hypothesis"),
         )
-    p.have(included.statement.conclusions[0], "take t = n", p.at(proof.theorem, n))
+    hit = 1 - expected(missed[w, n + 1])
+    p.chain(hit, rewrite(hit, inclusion, "take t = n", p.at(proof.theorem, n), times=-1))
 
 
 @included.exact
@@ -207,24 +211,24 @@ duplicates = page.claim(
     instance=drawing(3), neighbour=equal(expected(distinct[w, n + 1]), (1 - 1 / n) ** n)
 )
 def _(p: Proof) -> None:
-    def all_new(made: Term) -> Term:
-        return factorial(n) / (factorial(n - made) * n**made)
-
-    falling = for_all(equal(expected(distinct[w, t + 1]), all_new(t)), (t, 0, n))
+    chance = define("all_new", expected(distinct[w, t + 1]), t)
+    ways = define("ways", factorial(n) / (factorial(n - t) * n**t), t)
+    falling = for_all(equal(chance(t), ways(t)), (t, 0, n))
     with p.induction(falling, "After t different draws, n - t rows are still new.") as proof:
-        q, before = proof.step, distinct[w, t + 1]
-        match = expected(before * delta(draw[w, t + 1], draw[w, s]))
+        q = proof.step
+        match = expected(distinct[w, t + 1] * delta(draw[w, t + 1], draw[w, s]))
         fewer = q.use("factorial-successor", "the recursion of the factorial", k=n - t - 1)
         q.chain(
-            expected(distinct[w, t + 2]),
-            equals(expected(before) - sum_over(match, (s, 1, t)), "one more draw"),
-            equals((n - t) / n * expected(before), "each of t matches has chance 1/n"),
-            equals((n - t) / n * all_new(t), "by the induction hypothesis"),
-            equals(all_new(t + 1), "cancel n - t", fewer),
+            chance(t + 1),
+            equals(chance(t) - sum_over(match, (s, 1, t)), "one more draw"),
+            equals((n - t) / n * chance(t), "each of t matches has chance 1/n"),
+            equals((n - t) / n * ways(t), "by the induction hypothesis"),
+            equals(ways(t + 1), "cancel n - t", fewer),
         )
+    repeated = 1 - expected(distinct[w, n + 1])
     p.chain(
-        1 - expected(distinct[w, n + 1]),
-        equals(1 - all_new(n), "take t = n", p.at(proof.theorem, n)),
+        repeated,
+        rewrite(repeated, 1 - ways(n), "take t = n", p.at(proof.theorem, n), times=-1),
         equals(1 - factorial(n) / n**n, "0! is 1"),
     )
 
@@ -292,10 +296,11 @@ def _(p: Proof) -> None:
         "given the data, a resampled mean averages to the sample mean",
     )
     spread = p.use(accuracy.result, "the variance of the sample mean", part=1)
+    square, squared = expected(given_the_data**2), summed(centred, lambda each: P[w] * each**2)
     p.chain(
         covariance,
-        equals(expected(given_the_data**2), "given the data, the double sum is a square"),
-        equals(expected((average(w) - mu) ** 2), "put in that average", centred),
+        equals(square, "given the data, the double sum is a square"),
+        rewrite(square, expected((average(w) - mu) ** 2), "put in that average", squared),
         equals(sigma2 / n, "as above", spread),
     )
 

@@ -10,7 +10,7 @@ import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Array, Table, fractions, samples, seeds, tables
 from theorems.claims.cv.constant import Constant, cross_validated, majority
-from theorems.claims.moments import weighted_sum
+from theorems.claims.substitution import rewrite, summed
 from theorems.formulas.cross_validation import K, k, loss, mean_error, pooled_error, size
 from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.kernel.terms import Term
@@ -47,6 +47,7 @@ def _(folds: int, extra: int, shuffle: bool, seed: int) -> Checks:
     result = est.cross_validate(
         Constant(sum), rows[:, None], y, cv=folds, shuffle=shuffle, rng=seed
     )
+    assert result.predictions is not None
     for train, test in splits:
         yield compare("the two sides together", np.sort([*train, *test]), "=", rows)
         yield compare("the rows fitted, as bits", result.predictions[test], "=", y[train].sum())
@@ -176,16 +177,13 @@ def _(p: Proof) -> None:
         for_all(equal(apart, A[r, j] * held_out(r)), columns),
         "subtract the normal equations of the two fits",
     )
+    swapped = sum_over(u[j] * apart, columns)
     p.chain(
         held_out(r) - residual(r),
         equals(sum_over(change * A[r, j], columns), "the two fits differ by that at row r"),
         equals(sum_over(change * against(hat(i)), columns), "by the equations for u"),
-        equals(sum_over(u[j] * apart, columns), "swap the sums, to bring u outside"),
-        equals(
-            hat(r) * held_out(r),
-            "as above",
-            weighted_sum(p, row_r, u[j], "add them up with weights u"),
-        ),
+        equals(swapped, "swap the sums, to bring u outside"),
+        rewrite(swapped, hat(r) * held_out(r), "as above", summed(row_r, lambda each: u[j] * each)),
     )
 
 

@@ -20,8 +20,8 @@ from theorems.claims.moments import (
     expected,
     two_of,
     w,
-    weighted_sum,
 )
+from theorems.claims.substitution import rewrite, summed
 from theorems.formulas.cross_validation import K
 from theorems.formulas.notation import (
     arrays,
@@ -109,14 +109,12 @@ def _(p: Proof) -> None:
         for_all(equal(chance, share[z]), examples),
         "on average, example z has its share of the fold",
     )
-    added = weighted_sum(p, typical, expected(L[w, z]), "weigh each by its expected loss")
+    loss = expected(L[w, z])
+    swapped = sum_over(loss * chance, examples)
     p.chain(
         expected(sum_over(Q[b] * fold_error(w, b), folds)),
-        equals(
-            sum_over(expected(L[w, z]) * chance, examples),
-            "swap the sums: the fit does not depend on the fold",
-        ),
-        equals(risk, "as above", added),
+        equals(swapped, "swap the sums: the fit does not depend on the fold"),
+        rewrite(swapped, risk, "put in the shares", summed(typical, lambda each: loss * each)),
     )
 
 
@@ -152,7 +150,7 @@ fold_bias = page.claim(
     then=[equal(curve(n - s) - curve(n), c / (n * (K - 1))), curve(n - s) > curve(n)],
     uses=[expected_risk],
     erratum=Erratum(
-        printed="Fewer than n folds bring more bias, and the estimate errs on the pessimistic side.",
+        printed="Fewer than n folds bring more bias, and it is on the pessimistic side.",
         correction="""K folds estimate the risk at size n - n/K. The rest follows if the risk falls
         as the training set grows.""",
         remark="Not OCR. It is a rule of thumb, and a good one for most learners.",

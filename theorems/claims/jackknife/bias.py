@@ -11,6 +11,7 @@ from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, 
 from theorems.claims.core.draws import Array, samples
 from theorems.claims.jackknife.means import leave_one_out, on_path, paths, rows
 from theorems.claims.moments import COIN, SKEWED, Population, certain, expected, two_of, w
+from theorems.claims.substitution import rewrite, summed
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import (
@@ -221,10 +222,11 @@ def _(p: Proof) -> None:
             ),
             equals(remaining, "expand; deviations from the mean add up to 0"),
         )
-    v = plug_in_variance
+    v, replicates = plug_in_variance, summed(each.theorem, lambda one: (1 - n) / n * one)
+    spelled_out = n * v - (n - 1) * mean_over(remaining, i, n)
     p.chain(
         corrected_variance,
-        equals(n * v - (n - 1) * mean_over(remaining, i, n), "put that in", each.theorem),
+        rewrite(corrected_variance, spelled_out, "put that in", replicates),
         equals(n * v - (n * v - n / (n - 1) * v), "the squared deviations average to v"),
         equals(sample_variance, "n v is the sum of squares"),
     )

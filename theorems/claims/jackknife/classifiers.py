@@ -9,11 +9,13 @@ import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Table, fractions, tables
 from theorems.claims.jackknife.means import rows, variance
+from theorems.claims.substitution import rewrite
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import arrays, define, equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, j, n, x
 from theorems.kernel.terms import Definition, Term
+from theorems.proving.calculation import Move
 from theorems.proving.evaluate import evaluate
 
 page = Page()
@@ -29,6 +31,12 @@ def jackknife_variance(scores: Definition) -> Term:
     """Of the mean of the scores."""
     replicate = define("loo", loo(i).replace({x: scores}), i)
     return jackknife.variance.replace({jackknife.replicate: replicate})
+
+
+def as_a_mean(p: Proof, scores: Definition, centre: Term) -> Move:
+    general = p.use(variance.result, "for any mean it is s^2/n", x=scores)
+    result = sum_over((scores(i) - centre) ** 2, rows) / (n * (n - 1))
+    return rewrite(jackknife_variance(scores), result, "as for any mean", general)
 
 
 def refitted_hits(learner: Any, table: Table) -> list[int]:
@@ -59,11 +67,7 @@ classifier_accuracy = page.claim(
 def _(p: Proof) -> None:
     p.chain(
         jackknife_variance(hits),
-        equals(
-            sum_over((e[i] - accuracy) ** 2, rows) / (n * (n - 1)),
-            "so it is here",
-            p.use(variance.result, "for any mean it is s^2/n", x=hits),
-        ),
+        as_a_mean(p, hits, accuracy),
         equals((mean_over(e[i] ** 2, i, n) - accuracy**2) / (n - 1), "expand the square"),
         equals(accuracy * (1 - accuracy) / (n - 1), "a hit is its own square"),
     )
@@ -103,11 +107,7 @@ comparison = page.claim(
 def _(p: Proof) -> None:
     p.chain(
         jackknife_variance(wins),
-        equals(
-            sum_over((e[i] - f[i] - lead) ** 2, rows) / (n * (n - 1)),
-            "so it is here",
-            p.use(variance.result, "for any mean it is s^2/n", x=wins),
-        ),
+        as_a_mean(p, wins, lead),
         equals((mean_over((e[i] - f[i]) ** 2, i, n) - lead**2) / (n - 1), "expand the square"),
         equals((disagreement - lead**2) / (n - 1), "a hit is its own square"),
     )

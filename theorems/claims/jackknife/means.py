@@ -25,10 +25,12 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
+from theorems.claims.substitution import both_sides, rewrite, summed
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
-from theorems.formulas.notation import delta, equal, for_all, mean_over, sum_over
+from theorems.formulas.notation import equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, j, mean, n, sample_variance, x
+from theorems.kernel.terms import Term
 from theorems.proving.evaluate import evaluate
 
 page = Page()
@@ -74,22 +76,25 @@ def _(p: Proof) -> None:
         equals(mean_over(expected(X[w, i]), i, n), "swap the sums"),
         equals(mu, "each observation has mean mu"),
     )
-    covariance, pairs = expected((X[w, i] - mu) * (X[w, j] - mu)), [(j, 1, n), rows]
-    spread = p.chain(
-        expected((average(w) - mu) ** 2),
-        equals(sum_over(covariance, *pairs) / n**2, "multiply out the square"),
-        equals(sum_over(sigma2 * delta(i, j), *pairs) / n**2, "put in the covariances"),
-        equals(sigma2 / n, "only the n terms with j = i remain"),
+    covariance, miss = expected((X[w, i] - mu) * (X[w, j] - mu)), expected((average(w) - mu) ** 2)
+    row = p.have(
+        for_all(equal(sum_over(covariance, (j, 1, n)), sigma2), rows),
+        "of the covariances with observation i, only its own variance is not 0",
     )
+    pairs, diagonal = sum_over(covariance, (j, 1, n), rows) / n**2, sum_over(sigma2, rows) / n**2
+    spread = p.chain(
+        miss,
+        equals(pairs, "multiply out the square"),
+        rewrite(pairs, diagonal, "put that in", summed(row, lambda each: each / n**2)),
+        equals(sigma2 / n, "n equal terms"),
+    )
+    about_mu = sum_over(expected((X[w, i] - mu) ** 2), rows)
+    moved, known = ((about_mu - n * each) / (n - 1) for each in (miss, sigma2 / n))
     p.chain(
         expected(squares(w) / (n - 1)),
-        equals(
-            (sum_over(expected((X[w, i] - mu) ** 2), rows) - n * expected((average(w) - mu) ** 2))
-            / (n - 1),
-            "measure the deviations from mu instead of from m",
-        ),
-        equals((n * sigma2 - n * expected((average(w) - mu) ** 2)) / (n - 1), "n equal variances"),
-        equals(sigma2, "by the variance of the mean", spread),
+        equals(moved, "measure the deviations from mu instead of from m"),
+        rewrite(moved, known, "by the variance of the mean", spread, times=-n / (n - 1)),
+        equals(sigma2, "each observation has variance sigma2"),
     )
 
 
@@ -208,15 +213,19 @@ variance = page.claim(
 def _(p: Proof) -> None:
     centre = p.use(unbiased.result, "the replicates centre on the mean")
     omitted = p.use(leave_one_out.result, "each is known")
+
+    def around(middle: Term) -> Term:
+        return (n - 1) / n * sum_over((loo(i) - middle) ** 2, rows)
+
+    shrunk = (n - 1) / n * sum_over(((n * mean - x[i]) / (n - 1) - mean) ** 2, rows)
+    deviations = summed(omitted, lambda each: (each - mean) ** 2)
     p.chain(
         variance_of_the_mean,
-        equals((n - 1) / n * sum_over((loo(i) - mean) ** 2, rows), "put in the centre", centre),
-        equals(
-            (n - 1) / n * sum_over(((mean - x[i]) / (n - 1)) ** 2, rows),
-            "a replicate deviates n - 1 times less than its observation",
-            omitted,
+        rewrite(
+            variance_of_the_mean, around(mean), "put in the centre", both_sides(centre, around)
         ),
-        equals(sample_variance / n, "cancel n - 1"),
+        rewrite(around(mean), shrunk, "and the replicates", deviations, times=(n - 1) / n),
+        equals(sample_variance / n, "a replicate deviates n - 1 times less than its observation"),
     )
 
 

@@ -12,6 +12,7 @@ from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, 
 from theorems.claims.core.draws import Array, fractions, samples, seeds
 from theorems.claims.jackknife.means import rows
 from theorems.claims.moments import Space
+from theorems.claims.substitution import both_sides, rewrite
 from theorems.formulas import jackknife
 from theorems.formulas.notation import define, equal, for_all, integers, mean_over, step, sum_over
 from theorems.formulas.sample import i, n, x
@@ -80,11 +81,15 @@ def _(p: Proof) -> None:
     ]
     halves = _in_halves(p, loo_median(i), "take the halves apart")
     centre = p.have(equal(mean_over(loo_median(i), i, n), middle), "m of each", halves, *sides)
-    squared = (loo_median(i) - middle) ** 2
-    halves = _in_halves(p, squared, "likewise")
+    halves = _in_halves(p, (loo_median(i) - middle) ** 2, "likewise")
+
+    def around(point: Term) -> Term:
+        return (n - 1) / n * sum_over((loo_median(i) - point) ** 2, rows)
+
+    centred = both_sides(centre, around)
     p.chain(
         variance_of_the_median,
-        equals((n - 1) / n * sum_over(squared, rows), "put in the centre", centre),
+        rewrite(variance_of_the_median, around(middle), "put in the centre", centred),
         equals((n - 1) / n * n * (gap / 2) ** 2, "each is half a gap from it", halves, *sides),
         equals((n - 1) / 4 * gap**2, "cancel n"),
     )
