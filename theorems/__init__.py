@@ -9,13 +9,15 @@ if TYPE_CHECKING:
     from theorems.claims.index import catalogue
     from theorems.claims.verification import verify
     from theorems.conformance.checking import check
+    from theorems.proving.derivations.check import derive
 
-__all__ = ["UsageError", "VerificationError", "catalogue", "check", "verify"]
+__all__ = ["UsageError", "VerificationError", "catalogue", "check", "derive", "verify"]
 
 # Loaded on first use: `import theorems` must stay quick and must not import `estimators`.
 _HOMES: dict[str, str] = {
     "catalogue": "theorems.claims.index",
     "check": "theorems.conformance.checking",
+    "derive": "theorems.proving.derivations.check",
     "verify": "theorems.claims.verification",
 }
 

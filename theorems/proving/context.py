@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -21,6 +21,21 @@ def axioms_only(name: str) -> Theorem | None:
     return rules.axiom(name) if name in AXIOMS else None
 
 
+def _nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """Additions to the prover. Written proofs use none; `search` supplies them all."""
+
+    # Equations `atom = simpler`, and `atom**k = simpler` where k is at most the given power.
+    rewrites: Callable[[Context, Term], Iterable[Theorem | None]] = _nothing
+    powers: Callable[[Context, Term, int], Iterable[Theorem | None]] = _nothing
+    bounds: Callable[[Context, Term], Iterable[Theorem | None]] = _nothing  # on one atom
+    search: Callable[[Context, Relation, int], Theorem | None] | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Context:
     """Facts, in layers, so that what was worked out for a parent serves its children."""
@@ -29,6 +44,7 @@ class Context:
     cuts: frozenset[Term] = frozenset()  # a sum a few terms longer than one of these is cut to it
     parent: Context | None = None
     added: tuple[Theorem, ...] = ()
+    tactics: Tactics = Tactics()
     memory: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -40,6 +56,13 @@ class Context:
         inherited = self.parent.free if self.parent else frozenset()
         return inherited.union(*(p.free for t in self.added for p in (t.conclusion, *t.hypotheses)))
 
+    @cached_property
+    def plain(self) -> Context:
+        """The same facts, with no tactics."""
+        if self.tactics == Tactics():
+            return self
+        return Context(self.library, self.cuts, self.parent and self.parent.plain, self.added)
+
     def given(self, *theorems: Theorem) -> Context:
         """Each equation gets a layer of its own, to be read in the light of those before it."""
         equations = [t for t in theorems if is_equation(t.conclusion)]
@@ -47,8 +70,11 @@ class Context:
         context = self
         for layer in [others, *((equation,) for equation in equations)]:
             if layer:
-                context = Context(self.library, self.cuts, context, layer)
+                context = _layered(context, layer)
         return context
+
+    def cut_at(self, lengths: frozenset[Term]) -> Context:
+        return _with_cuts(self, self.cuts | lengths).given(*self.facts)
 
     def assuming(self, *propositions: Proposition) -> Context:
         key = "assuming", propositions
@@ -86,3 +112,13 @@ def remembered(
         return result
 
     return cached
+
+
+@remembered
+def _layered(parent: Context, added: tuple[Theorem, ...]) -> Context:
+    return Context(parent.library, parent.cuts, parent, added, parent.tactics)
+
+
+@remembered
+def _with_cuts(context: Context, cuts: frozenset[Term]) -> Context:
+    return Context(context.library, cuts, tactics=context.tactics)

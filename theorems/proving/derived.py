@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from theorems.kernel import rules
+from theorems.kernel.polynomial import order
 from theorems.kernel.propositions import ForAll, Proposition, Relation, equal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Definition, Operand, Sum, Symbol, Term, Variable, lift
@@ -45,11 +46,17 @@ def discharged(
 ) -> Theorem | None:
     """The theorem with its hypotheses, but those to keep, proved from the context."""
     proofs = []
-    for hypothesis in theorem.hypotheses - keep:
+    for hypothesis in sorted(theorem.hypotheses - keep, key=_effort):
         if (proof := prover(context, hypothesis)) is None:
             return None
         proofs.append(proof)
     return rules.cut(theorem, proofs)
+
+
+def _effort(proposition: Proposition) -> tuple[int, str]:
+    """Short premises first, and in the same order in every run."""
+    spelling = order(proposition.gap) if isinstance(proposition, Relation) else repr(proposition)
+    return len(spelling), spelling
 
 
 def instance(theorem: Theorem, values: Mapping[str, Operand | Definition]) -> Theorem:
@@ -63,7 +70,9 @@ def instance(theorem: Theorem, values: Mapping[str, Operand | Definition]) -> Th
     return rules.instantiate(theorem, replacements)
 
 
-def law(context: Context, name: str, prover: Prover, **values: Operand) -> Theorem | None:
+def law(
+    context: Context, name: str, prover: Prover, **values: Operand | Definition
+) -> Theorem | None:
     """An axiom or lemma at the given values, if the prover can meet its premises."""
     theorem = context.library(name)
     return theorem and discharged(context, instance(theorem, values), prover)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from theorems.kernel import rules
 from theorems.kernel.normal import cleared, normal
@@ -19,7 +19,7 @@ from theorems.kernel.polynomial import (
 )
 from theorems.kernel.propositions import Relation, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Symbol, lift
+from theorems.kernel.terms import Symbol, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import applied, by_denial, relation, restated
 from theorems.proving.simplex import mixture
@@ -48,6 +48,9 @@ class Fact:
         return restated(
             Relation(self.gap.term, ">=" if weaken else self.sign, lift(0)), self.theorem
         )
+
+
+_ONE = Fact(constant(1), ">", lambda: rules.combine(lift(1) > 0, slack=1))
 
 
 def fact(theorem: Theorem) -> Fact:
@@ -104,7 +107,7 @@ def follows(
         if above is None or below is None:
             return None
         return applied("antisymmetry", above, below, a=goal.left, b=goal.right)
-    facts = [*facts, tightened(fact(rules.assume(goal.negation)))]
+    facts = [*facts, _denial(goal)]
     absurd = _inconsistency(facts, nonzero)
     if absurd:
         return by_denial(goal, rules.contradiction(goal, absurd, restated(_ABSURD.negation)))
@@ -116,11 +119,15 @@ def follows(
     return None
 
 
+@lru_cache(maxsize=4096)
+def _denial(goal: Relation) -> Fact:
+    return tightened(fact(rules.assume(goal.negation)))
+
+
 def _inconsistency(facts: Sequence[Fact], nonzero: Sequence[Theorem]) -> Theorem | None:
     """0 > 0, as a mix of the facts and of 1 > 0 in which something strict takes part."""
-    one = Fact(constant(1), ">", lambda: rules.combine(lift(1) > 0, slack=1))
-    usable = [one, *(each for each in facts if each.sign != "!=")]
-    gaps = _over_one_denominator([each.gap for each in usable], nonzero)
+    usable = [_ONE, *(each for each in facts if each.sign != "!=")]
+    gaps = over_one_denominator([f.gap for f in usable], [relation(t).left for t in nonzero])
     signed = [
         (k, way) for k, each in enumerate(usable) for way in (1, -1) if way > 0 or each.sign == "="
     ]
@@ -135,12 +142,12 @@ def _inconsistency(facts: Sequence[Fact], nonzero: Sequence[Theorem]) -> Theorem
     return rules.combine(_ABSURD, parts, nonzero=nonzero)
 
 
-def _over_one_denominator(gaps: list[Polynomial], nonzero: Sequence[Theorem]) -> list[Polynomial]:
+def over_one_denominator(gaps: list[Polynomial], nonzero: Sequence[Term]) -> list[Polynomial]:
     if not nonzero:
         return gaps
     tags = [(Symbol(f"?fact {k}"), 1) for k in range(len(gaps))]
     tagged = total(gap * single([tag]) for gap, tag in zip(gaps, tags, strict=True))
-    common = cleared(tagged, [relation(theorem).left for theorem in nonzero])
+    common = cleared(tagged, nonzero)
     return [Polynomial((m - {tag}, c) for m, c in common if tag in m) for tag in tags]
 
 

@@ -4,7 +4,7 @@ A strategy tries one idea and returns a theorem or None. It may call the prover 
 with less depth. Whatever it does, only the kernel makes the theorem.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement
 
 from theorems.kernel import rules
@@ -40,7 +40,15 @@ def prove(context: Context, goal: Proposition, depth: int = DEPTH) -> Theorem | 
         return proof and rules.generalise(goal, index, proof)
     if isinstance(goal, Either):
         return quick(context, goal) or _either(context, goal, depth)
-    for strategy in (*DIRECT, *(SEARCHES if depth > 0 else ())):
+    if context.tactics.search:
+        return context.tactics.search(context, goal, depth)
+    return first_of((*DIRECT, *(SEARCHES if depth > 0 else ())), context, goal, depth)
+
+
+def first_of(
+    strategies: Iterable[Strategy], context: Context, goal: Relation, depth: int
+) -> Theorem | None:
+    for strategy in strategies:
         try:
             if proof := strategy(context, goal, depth):
                 return proof
@@ -109,11 +117,11 @@ def by_certificate(context: Context, goal: Relation, depth: int) -> Theorem | No
         *facts_about(context, goal.gap),
         *(each.fact for part in written if (each := sign(context, part))),
     ]
-    facts = _distinct([*facts_about(context, rest), *(rewritten(context, f) for f in known)])
+    facts = distinct([*facts_about(context, rest), *(rewritten(context, f) for f in known)])
     nonzero = nonzero_denominators(context, [rest], depth)
     proof = follows(about(goal, rest), facts, nonzero)
     if proof is None and goal.sign != "=":
-        facts = _distinct([*facts, *_atom_signs(context, normal(rest))])
+        facts = distinct([*facts, *atom_signs(context, normal(rest))])
         proof = follows(about(goal, rest), [*facts, *_products(facts, rest)], nonzero)
     return proof and through(goal, equation, proof)
 
@@ -132,11 +140,11 @@ def rewritten(context: Context, known: Fact) -> Fact:
     return tightened(Fact(normal(new), known.sign, derive))
 
 
-def _distinct(facts: list[Fact]) -> list[Fact]:
+def distinct(facts: list[Fact]) -> list[Fact]:
     return list({(each.gap, each.sign): each for each in facts}.values())
 
 
-def _atom_signs(context: Context, polynomial: Polynomial) -> Iterator[Fact]:
+def atom_signs(context: Context, polynomial: Polynomial) -> Iterator[Fact]:
     for atom in polynomial.atoms:
         if known := sign(context, atom) or sign(context, atom**2):
             yield known.fact
@@ -203,9 +211,7 @@ def by_ranges(context: Context, goal: Relation, depth: int) -> Theorem | None:
     cuts = shortest_lengths([goal.gap, *relations])
     if cuts <= context.cuts:
         return None
-    return prove(
-        Context(context.library, context.cuts | cuts).given(*context.facts), goal, depth - 1
-    )
+    return prove(context.cut_at(cuts), goal, depth - 1)
 
 
 def by_cases(context: Context, goal: Relation, depth: int) -> Theorem | None:

@@ -105,7 +105,8 @@ def _bounds(context: Context, atom: Term) -> list[Fact]:
     else:
         names, lemmas = BOUNDS.get(atom.function, ("", ()))
     values = dict(zip(names, atom.args, strict=False))
-    return [fact(t) for name in lemmas if (t := law(context, name, quick, **values))]
+    usual = (law(context, name, quick, **values) for name in lemmas)
+    return [fact(t) for t in (*usual, *context.tactics.bounds(context, atom)) if t]
 
 
 @remembered

@@ -42,14 +42,14 @@ def mixture(columns: Sequence[Column], target: Hashable) -> dict[int, Fraction] 
 
 def _usable(columns: Sequence[Column], target: Hashable) -> list[int]:
     """Drop each column with an entry that no other column could cancel."""
+    signs = [
+        [(key, entry.numerator > 0) for key, entry in column.items() if key != target]
+        for column in columns
+    ]
     numbers = list(range(len(columns)))
     while True:
-        signs = {(key, entry > 0) for k in numbers for key, entry in columns[k].items()}
-        kept = [
-            k
-            for k in numbers
-            if all(key == target or (key, entry < 0) in signs for key, entry in columns[k].items())
-        ]
+        cancels = {(key, not positive) for k in numbers for key, positive in signs[k]}
+        kept = [k for k in numbers if cancels.issuperset(signs[k])]
         if len(kept) == len(numbers):
             return kept
         numbers = kept

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
-from theorems.kernel.polynomial import Monomial, Polynomial, monomial_term, order, single
+from theorems.kernel.polynomial import UNIT, Monomial, Polynomial, monomial_term, order, single
 from theorems.kernel.propositions import ForAll, equal, unequal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, apply
@@ -65,15 +65,30 @@ def _by_equations(context: Context, polynomial: Polynomial) -> Theorem | None:
 def _rules_for(context: Context, polynomial: Polynomial) -> Iterator[Rule]:
     yield from _ground_rules(context)
     for theorem in instances(context, polynomial.term):
-        if is_equation(theorem.conclusion) and (rule := _rule(_unquantified(context), theorem)):
+        rule = _rule(_unquantified(context), theorem) if is_equation(theorem.conclusion) else None
+        if rule and not _runs_away(rule):
             yield rule
     for monomial, _ in polynomial:
         for atom, exponent in sorted(monomial, key=lambda factor: order(factor[0])):
             yield from _identities(context, atom, exponent, monomial)
 
 
+def _runs_away(rule: Rule) -> bool:
+    """A recurrence with no start would turn w[t] into w[t - 1] for ever. It stops at w[t - 2]."""
+    rest = [atom for atom in normal(relation(rule.theorem).gap).atoms if (atom, 1) not in rule.lead]
+    return any(
+        isinstance(atom, Element)
+        and any(normal(index)[UNIT] < -1 for index in atom.indices)
+        and any(atom.array in other.free for other in rest)
+        for atom, _ in rule.lead
+    )
+
+
 def _identities(context: Context, atom: Term, exponent: int, monomial: Monomial) -> Iterator[Rule]:
     """q (1/q) = 1 for an atom q, and the squares of indicators and roots."""
+    for equation in filter(None, context.tactics.powers(context, atom, exponent)):
+        ((lead, _),) = normal(relation(equation).left)
+        yield Rule(lead, equation)
     match atom:
         case Apply("div", (_, q)) if q in dict(monomial):
             if nonzero := quick(context, unequal(q, 0)):
@@ -189,6 +204,11 @@ def replaced(polynomial: Polynomial, equations: dict[Term, Theorem]) -> Theorem:
 @remembered
 def _atom(context: Context, atom: Term) -> Theorem | None:
     """atom = something simpler, if there is any."""
+    further = context.tactics.rewrites
+    return _evaluated(context, atom) or next(filter(None, further(context, atom)), None)
+
+
+def _evaluated(context: Context, atom: Term) -> Theorem | None:
     if isinstance(atom, Sum):
         return _arguments(context, atom) or next(filter(None, _sum(context, atom)), None)
     if isinstance(atom, Apply):

@@ -1,0 +1,61 @@
+"""A time limit for pure Python code that works in any thread and on any platform.
+
+Signals reach only the main thread, and Windows has no alarm. So a watcher raises an exception in
+the working thread instead. That takes effect between bytecodes; the limits on the size of numbers
+keep every single operation short.
+"""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
+
+# Held around work that must not stop half way, such as an import.
+UNINTERRUPTED = threading.RLock()
+
+
+class _Interrupt(BaseException):
+    """Not an `Exception`, so that no handler on the way swallows it."""
+
+
+def within(seconds: float, work: Callable[[], _Result]) -> _Result:
+    """The result of the work. Raises `TimeoutError` if it takes longer."""
+    # The work gets a thread of its own, so that a late interrupt can never reach the caller.
+    results: list[_Result] = []
+    errors: list[BaseException] = []
+    started = threading.Event()
+
+    def run() -> None:
+        try:
+            started.set()
+            results.append(work())
+        except BaseException as error:
+            errors.append(error)
+        finally:
+            with UNINTERRUPTED:
+                _raise_in(worker, None)
+                running.clear()
+
+    worker = threading.Thread(target=run, daemon=True)
+    running = [worker]
+    worker.start()
+    try:
+        started.wait()
+        worker.join(min(seconds, threading.TIMEOUT_MAX))
+    finally:  # also when the caller is interrupted
+        while worker.is_alive():
+            with UNINTERRUPTED:
+                if running:
+                    _raise_in(worker, _Interrupt)
+            worker.join(0.5)
+    if results:
+        return results[0]
+    raise errors[0] if errors and not isinstance(errors[0], _Interrupt) else TimeoutError
+
+
+def _raise_in(thread: threading.Thread, exception: type[BaseException] | None) -> None:
+    """None withdraws an exception that is still pending."""
+    target = ctypes.py_object(exception) if exception else None
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), target)

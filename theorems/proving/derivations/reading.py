@@ -1,0 +1,101 @@
+"""What a derivation says: which names are integers, what is assumed, and each step."""
+
+from dataclasses import dataclass, replace
+
+from theorems.kernel.propositions import ForAll, Proposition, Relation
+from theorems.kernel.terms import Element, Sum, Symbol, Term, Variable, free_in, fresh
+from theorems.proving.derivations.expansion import Expander, Scope
+from theorems.proving.derivations.syntax import Comparison, Document, Range, parse
+from theorems.proving.walk import subterms
+
+
+@dataclass(frozen=True)
+class Derivation:
+    assumptions: tuple[Proposition, ...]
+    steps: tuple[tuple[int, Relation], ...]  # each with its line
+    hints: tuple[str, ...]
+
+    @property
+    def variables(self) -> list[Variable]:
+        stated = (*self.assumptions, *(step for _, step in self.steps))
+        return sorted({v for each in stated for v in each.free}, key=lambda v: v.name)
+
+
+def read(text: str) -> Derivation:
+    """Raises `UsageError`, naming the line, if the text is malformed or past a limit."""
+    document = parse(text)
+    # Where a name stands shows only once lets are expanded, so the first expansion is a draft.
+    draft = _expanded(document, frozenset())
+    stated = (*draft.assumptions, *(step for _, step in draft.steps))
+    counted = {v.name for each in stated for v in _in_indices(each) | _in_limits(each)}
+    derivation = _expanded(document, frozenset(document.integers | counted))
+    return replace(derivation, assumptions=_generalised(derivation))
+
+
+def _expanded(document: Document, integers: frozenset[str]) -> Derivation:
+    unused = Expander(document.lets, integers)  # a mistake counts in any let, used or not
+    for name, let in document.lets.items():
+        parameters = {parameter: unused.placeholder(parameter) for parameter in let.parameters}
+        unused.term(let.body, Scope(let.line, parameters, (name,)))
+    expander = Expander(document.lets, integers)
+    assumptions = tuple(_assumption(expander, *each) for each in document.assumptions)
+    steps = tuple((s.line, _relation(expander, s, Scope(s.line))) for s in document.steps)
+    hints = tuple(
+        f"line {document.lets[name].line}: the {index} in {name} is one fixed number, not the "
+        f"index of the sum in which {name} is used. To make it vary, write "
+        f"let {name}({', '.join((*document.lets[name].parameters, index))}) = ..."
+        for name, index in expander.uncaptured
+    )
+    return Derivation(assumptions, steps, hints)
+
+
+def _relation(expander: Expander, written: Comparison, scope: Scope) -> Relation:
+    left, right = (expander.term(side, scope) for side in (written.left, written.right))
+    return Relation(left, written.sign, right)
+
+
+def _assumption(expander: Expander, written: Comparison, ranges: list[Range]) -> Proposition:
+    scope = Scope(written.line)
+    binders: list[tuple[str, Symbol, Term | None, Term | None]] = []
+    for each in ranges:
+        index = expander.placeholder(each.index)
+        lower, upper = [expander.integer(end, scope) for end in each.limits or ()] or (None, None)
+        binders.append((each.index, index, lower, upper))
+        names = {**scope.names, each.index: index}
+        scope = replace(scope, names=names, indices=scope.indices | {each.index})
+        scope = replace(scope, depth=scope.depth + 2)
+    proposition: Proposition = _relation(expander, written, scope)
+    for name, index, lower, upper in reversed(binders):
+        named = fresh(name, ForAll(proposition, index, lower, upper).free)
+        proposition = ForAll(proposition.replace({index: named}), named, lower, upper)
+    return proposition
+
+
+def _generalised(derivation: Derivation) -> tuple[Proposition, ...]:
+    """`assume w[i] >= 0` is about every i, unless a step or a plain assumption fixes i."""
+    fixed = {v for _, step in derivation.steps for v in step.free}
+    fixed.update(v for each in derivation.assumptions for v in each.free - _in_indices(each))
+    assumptions = []
+    for assumption in derivation.assumptions:
+        loose = [v for v in assumption.free - fixed if isinstance(v, Symbol)]
+        for index in sorted(loose, key=lambda v: v.name, reverse=True):
+            assumption = ForAll(assumption, index, None, None)
+        assumptions.append(assumption)
+    return tuple(assumptions)
+
+
+def _in_indices(proposition: Proposition) -> set[Variable]:
+    elements = ((t, bound) for t, bound in subterms(proposition) if isinstance(t, Element))
+    return {v for element, bound in elements for v in free_in(element.indices) - bound}
+
+
+def _in_limits(proposition: Proposition) -> set[Variable]:
+    sums = ((t, bound) for t, bound in subterms(proposition) if isinstance(t, Sum))
+    found = {v for s, bound in sums for v in free_in([s.lower, s.upper]) - bound}
+    quantified = set()
+    while isinstance(proposition, ForAll):
+        ends = [end for end in (proposition.lower, proposition.upper) if end is not None]
+        found |= free_in(ends) - quantified
+        quantified.add(proposition.index)
+        proposition = proposition.body
+    return found

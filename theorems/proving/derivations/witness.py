@@ -1,0 +1,224 @@
+"""The search for allowed values at which a step is false or undefined. It is deterministic."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count, product
+from random import Random
+
+from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, conditions
+from theorems.kernel.terms import Number, Symbol, Term
+from theorems.proving.derivations.allowed import BUDGET, Assumptions, Constraint, Move, Point
+from theorems.proving.derivations.intervals import Unknown, Value, compare
+from theorems.proving.derivations.valuation import Cell, Indices, UndefinedAt, Valuation
+from theorems.proving.evaluate import Undefined
+from theorems.proving.walk import subterms
+
+TRIAL = 40  # the work of setting up one trial, in parts evaluated
+
+
+def _numbers(text: str) -> list[Fraction]:
+    return [Fraction(word) for word in text.split()]
+
+
+SIMPLEST = _numbers("0 1 -1 2 -2 1/2 3 -1/2 1/4 3/4 1/3 4 5 10 1/10")
+_PALETTES = [
+    _numbers(text)
+    for text in (
+        "0 1 2 -1 3 -2 1/2",
+        "0 1",
+        "1/2 1/3 2/3 1/4 3/4 1/10 9/10",
+        "1 2 3 4 9 1/4",
+        "-1 1",
+        "-7/3 5/2 -3 7 11/5 -1/7 13/4 3/5",
+        "1",
+        "1/1000 1/100 99/100 999/1000 1/2 101/100",
+        "100 -100 1000 30 -10 1/100 1 1000000 1/1000000",
+        "0",
+    )
+]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    values: Move
+    left: Value | UndefinedAt
+    right: Value | UndefinedAt
+
+    @property
+    def defined(self) -> bool:
+        return not any(isinstance(side, UndefinedAt) for side in (self.left, self.right))
+
+
+class Search:
+    """For one step. Each call of `run` goes on from where the last one stopped."""
+
+    def __init__(self, assumptions: Assumptions, step: Relation | None) -> None:
+        self.assumptions, self.step = assumptions, step
+        self.found: Counterexample | None = None  # kept up to date, in case time runs out
+        self.held = 0  # allowed points at which the step was seen to hold
+        self._rng = Random(0)
+        self._work = 0
+        stated = [*assumptions.stated, *([step] if step is not None else [])]
+        written = {t.value for p in stated for t, _ in subterms(p) if isinstance(t, Number)}
+        self._written = sorted(written | {Fraction(1)})
+        self._aims = [*conditions(step), step] if step is not None else []
+        self._trials = self._allowed_points()
+
+    def any_allowed(self, effort: int) -> bool:
+        return any(self._within(effort))
+
+    def run(self, effort: int) -> Counterexample | None:
+        """Go on for about `effort` evaluations of a part, or until one is found."""
+        any(map(self._refutes, self._within(effort)))
+        return self.found
+
+    def _within(self, effort: int) -> Iterator[Point]:
+        limit = self._work + effort
+        while self._work < limit and (point := next(self._trials, False)) is not False:
+            if isinstance(point, Point):
+                yield point
+
+    def _allowed_points(self) -> Iterator[Point | None]:
+        """None for a trial that failed."""
+        rng, variables = self._rng, self.assumptions.variables
+        # Without a variable there is one point, and nothing to search.
+        for trial, start in zip(count() if variables else [0], self._starts(), strict=False):
+            point = Point(
+                self._drawing(trial), start, BUDGET + self._work // 3 if variables else 20 * BUDGET
+            )
+            allowed = self.assumptions.settle(point, self.step, rng)
+            yield point if allowed else None
+            if allowed and self._aims and trial % 2:
+                with suppress(Undefined, Unknown):
+                    if aim := self._breach(point, rng.choice(self._aims), {}):
+                        yield point if self.assumptions.settle(point, self.step, rng, aim) else None
+            self._work += TRIAL + point.work
+
+    def _starts(self) -> Iterator[Move]:
+        """Values for the integers: every small combination, mixed with ever larger ones."""
+        rng, free = self._rng, self.assumptions.variables
+        cells = [(v.name, ()) for v in free if isinstance(v, Symbol) and v.integer]
+        small = (
+            values
+            for size in range(1, 200)
+            for values in product(range(size + 1), repeat=min(len(cells), 6))
+            if size == 1 or size in values
+        )
+        for trial in count():
+            if trial % 3 < 2 and (values := next(small, None)):
+                yield dict(zip(cells, map(Fraction, values), strict=False))
+            else:
+                yield {cell: self._integer(trial) for cell in rng.sample(cells, len(cells))}
+
+    def _integer(self, trial: int) -> Fraction:
+        rng, chance = self._rng, self._rng.random()
+        if chance < 0.1:
+            return Fraction(-rng.randint(1, 3))
+        if trial > 60 and chance < 0.15:
+            return Fraction(int(rng.choice(self._written)) + rng.randint(-1, 1))
+        if trial > 60 and chance < 0.25:
+            return Fraction(int(2 ** rng.uniform(3, min(trial / 20, 24))))
+        return Fraction(rng.randint(0, min(3 + trial // 25, 8)))
+
+    def _drawing(self, trial: int) -> Callable[[Cell], Fraction]:
+        rng = self._rng
+        palettes: dict[str, Sequence[Fraction]] = {}
+        nearby = [c + d for c in rng.choices(self._written, k=3) for d in _numbers("0 1/64 -1/64")]
+        shared = _PALETTES[0] if trial < 6 else rng.choice([*_PALETTES, None, None, None, None])
+
+        def draw(cell: Cell) -> Fraction:
+            name = cell[0]
+            if name not in palettes:
+                palettes[name] = shared or rng.choice([*_PALETTES, nearby])
+            value = rng.choice(palettes[name])
+            return Fraction(round(value)) if name in self.assumptions.integers else value
+
+        return draw
+
+    def _breach(self, point: Point, claim: Proposition, indices: Indices) -> Constraint | None:
+        """One way for the claim to fail, such as a zero denominator at one index."""
+        if isinstance(claim, ForAll):
+            span = Valuation(point.lookup, 1000).span(claim, indices)
+            if not span:
+                return None
+            inner = {**indices, claim.index.name: Fraction(self._rng.choice(span))}
+            return self._breach(point, claim.body, inner)
+        if isinstance(claim, Either):
+            claim = self._rng.choice((claim.first, claim.second))
+        return Constraint(claim.negation, indices)
+
+    def _refutes(self, point: Point) -> bool:
+        """Whether the step fails at the point, which is allowed. If so, it is recorded."""
+        assert self.step is not None
+        try:
+            left, right = (_side(point, each) for each in (self.step.left, self.step.right))
+            defined = not any(isinstance(each, UndefinedAt) for each in (left, right))
+            if defined and compare(left, self.step.sign, right):
+                self.held += 1
+                return False
+        except Unknown:
+            return False
+        self.found = Counterexample({cell: point.values[cell] for cell in point.read}, left, right)
+        return True
+
+    def shrink(self) -> None:
+        """Make what was found as small as possible: first the integers, then the rest."""
+        limit = self._work + 300_000
+        improved = True
+        while improved:
+            improved = False
+            assert self.found is not None
+            for cell in sorted(self.found.values, key=self._importance):
+                for value in self._simpler(cell):
+                    if self._work > limit:
+                        return
+                    if self._improves(cell, value):
+                        improved = True
+                        break
+
+    def _importance(self, cell: Cell) -> tuple[bool, Cell]:
+        return cell[0] not in self.assumptions.integers, cell
+
+    def _simpler(self, cell: Cell) -> list[Fraction]:
+        assert self.found is not None
+        now = self.found.values.get(cell, Fraction(0))
+        options = [*SIMPLEST, *(now.limit_denominator(d) for d in (1, 10, 100, 1000))]
+        if cell[0] in self.assumptions.integers:
+            whole = int(now)
+            nearer = [whole - int(whole / 2**k) for k in range(1, min(whole.bit_length(), 40))]
+            options = [*map(Fraction, [*range(min(abs(whole), 40)), -1, -2, *nearer])]
+        return [each for each in dict.fromkeys(options) if _weight(each) < _weight(now)]
+
+    def _improves(self, cell: Cell, value: Fraction) -> bool:
+        best = self.found
+        assert best is not None
+        point = Point(lambda _: Fraction(0), {**best.values, cell: value}, BUDGET + self._work // 3)
+        # An equation may have to be solved again, for another cell.
+        better = (
+            self.assumptions.settle(point, self.step, self._rng)
+            and self._refutes(point)
+            and self.found is not None
+            and self._size(self.found) < self._size(best)
+        )
+        self._work += TRIAL + point.work
+        self.found = self.found if better else best
+        return better
+
+    def _size(self, found: Counterexample) -> tuple[Fraction, Fraction]:
+        sizes = [Fraction(0), Fraction(0)]
+        for cell, value in found.values.items():
+            sizes[self._importance(cell)[0]] += _weight(value)
+        return sizes[0], sizes[1]
+
+
+def _side(point: Point, term: Term) -> Value | UndefinedAt:
+    try:
+        return point.value(term, {})
+    except UndefinedAt as error:
+        return error
+
+
+def _weight(value: Fraction) -> Fraction:
+    return abs(value.numerator) + value.denominator - 1 + Fraction(value < 0, 2)

@@ -1,0 +1,172 @@
+"""The order in which the strategies are tried, and the search for an established theorem."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+
+from theorems.kernel import rules
+from theorems.kernel.normal import normal
+from theorems.kernel.polynomial import UNIT, order
+from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions, equal
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Apply, Element, Sum, Term, lift
+from theorems.proving import prover
+from theorems.proving.context import Context, Tactics, is_equation, remembered
+from theorems.proving.derived import law, relation
+from theorems.proving.linear import fact
+from theorems.proving.prover import Strategy, first_of, prove, rewritten
+from theorems.proving.search import cases, inequalities, sums
+from theorems.proving.search.bounds import atom_bounds
+from theorems.proving.search.factors import by_power, identity
+from theorems.proving.search.rewrites import powers, rewrites
+from theorems.proving.search.series import series
+from theorems.proving.signs import quick
+from theorems.proving.simplify import simplified
+
+# Says that a goal is false in a context, which spares the search for its proof. It may be wrong.
+Sceptic = Callable[[Context, Relation], bool]
+
+
+def by_cancelling(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """As `by_algebra`, with more ways to see that a denominator is not zero."""
+    if goal.sign != "=":
+        return None
+    return identity(context, goal.left, goal.right, simplified(context, goal.gap))
+
+
+def by_integrality(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    match goal:
+        case Relation(Apply("whole", (Apply("pow", (m, k)) as power,)), "=", right):
+            if right == power and m.is_integer and k.is_integer:
+                return law(context, "whole-power", quick, m=m, k=k)
+    return None
+
+
+CHEAP: tuple[Strategy, ...] = (prover.by_algebra, prover.by_signs, by_cancelling, by_integrality)
+DIRECT: tuple[Strategy, ...] = (inequalities.by_vanishing, inequalities.by_products)
+SEARCHES: tuple[Strategy, ...] = (
+    inequalities.by_factors,
+    prover.by_summands,
+    prover.by_ranges,
+    prover.by_cases,
+    inequalities.by_discriminant,
+    sums.by_binomials,
+    sums.by_pascal,
+    sums.by_one_sum,
+    sums.by_adding_up,
+    inequalities.by_squaring,
+    inequalities.by_both_bounds,
+    inequalities.by_logarithms,
+    sums.by_reversal,
+    prover.by_congruence,
+    cases.by_values,
+    cases.by_induction,
+    cases.by_side_conditions,
+    cases.by_first_value,
+)
+
+
+def tactics(sceptic: Sceptic = lambda context, goal: False) -> Tactics:
+    return Tactics(_rewrites, powers, atom_bounds, partial(_search, sceptic))
+
+
+def _rewrites(context: Context, atom: Term) -> Iterator[Theorem | None]:
+    if isinstance(atom, Apply):
+        yield from rewrites(context, atom)
+    elif isinstance(atom, Sum):
+        yield from series(context, atom)
+
+
+def _search(sceptic: Sceptic, context: Context, goal: Relation, depth: int) -> Theorem | None:
+    if proof := _directly(context, CHEAP, goal):
+        return proof
+    if _doubted(context, sceptic, goal):
+        return None
+    shallow = prove(context, goal, depth - 1) if depth > 0 else _directly(context, DIRECT, goal)
+    return shallow or (first_of(SEARCHES, context, goal, depth) if depth > 0 else None)
+
+
+@remembered
+def _directly(context: Context, strategies: tuple[Strategy, ...], goal: Relation) -> Theorem | None:
+    return first_of(strategies, context, goal, 0)
+
+
+@remembered
+def _doubted(context: Context, sceptic: Sceptic, goal: Relation) -> bool:
+    return sceptic(context, goal)
+
+
+class Setting:
+    """Hypotheses, and all that has been worked out from them."""
+
+    def __init__(self, hypotheses: Sequence[Proposition], empty: Context) -> None:
+        self.hypotheses, self._empty = hypotheses, empty
+
+    @cached_property
+    def context(self) -> Context:
+        stated = [_solved(self._empty, rules.assume(each)) for each in self.hypotheses]
+        return _knowing(self._empty, stated)
+
+    def establish(
+        self, goal: Relation, depth: int, lemmas: Sequence[Theorem] = ()
+    ) -> Theorem | Proposition:
+        """The kernel's theorem that the goal is defined and true, or else the part not proved."""
+        context, proofs = _knowing(self.context, lemmas), []
+        for claim in (*conditions(goal), goal):
+            proof = quick(context, claim) if claim is not goal else None
+            if proof is None:
+                proof = _proof(context, claim, depth)
+                if proof is None:
+                    return claim
+                context = _knowing(context, [proof]) if claim is not goal else context
+            elif isinstance(claim, Relation) and claim.sign != "=":
+                context = context.given(*_multiplied_out(context, proof))
+            proofs.append(proof)
+        return rules.establish(self.hypotheses, goal, proofs)
+
+
+def _proof(context: Context, claim: Proposition, depth: int) -> Theorem | None:
+    """The laws can take a term further from the one it should meet, so it is also tried without."""
+    if isinstance(claim, Relation) and (proof := _directly(context.plain, CHEAP[:2], claim)):
+        return proof
+    return prove(context, claim, depth) or (prove(context.plain, claim) if depth == 3 else None)
+
+
+def _knowing(context: Context, theorems: Sequence[Theorem]) -> Context:
+    context = context.given(*theorems)
+    return context.given(*(new for each in theorems for new in _multiplied_out(context, each)))
+
+
+@remembered
+def _multiplied_out(context: Context, theorem: Theorem) -> list[Theorem]:
+    """The fact as it will look once rewritten, where `quick` could not see it in that form."""
+    if not isinstance(theorem.conclusion, Relation) or is_equation(theorem.conclusion):
+        return []
+    new = rewritten(context, fact(theorem))
+    return [] if quick(context, Relation(new.gap.term, new.sign, lift(0))) else [new.theorem]
+
+
+def _solved(context: Context, theorem: Theorem) -> Theorem:
+    """A recurrence with its latest element alone on the left, the side that is replaced."""
+    stated = theorem.conclusion
+    if not isinstance(stated, ForAll):
+        return theorem
+    index, _ = context.given(theorem).entering(stated)
+    special = rules.specialise(theorem, index)
+    inner = _solved(context, special)
+    if is_equation(special.conclusion):
+        gap = normal(relation(special).gap)
+        elements = [a for a in gap.atoms if isinstance(a, Element) and index in a.free]
+        repeated = [a for a in elements if sum(a.array == b.array for b in elements) > 1]
+        if repeated:
+            latest = max(
+                repeated, key=lambda a: (sum(normal(i)[UNIT] for i in a.indices), order(a))
+            )
+            powers = by_power(gap, latest)
+            if max(powers) == 1 and (c := powers[1].constant):
+                rest = powers.get(0, gap - gap).scaled(-1 / c).term
+                inner = rules.combine(equal(latest, rest), [(1 / c, special)])
+    if inner is special:
+        return theorem
+    return rules.generalise(
+        ForAll(inner.conclusion, index, stated.lower, stated.upper), index, inner
+    )

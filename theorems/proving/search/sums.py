@@ -1,0 +1,120 @@
+"""Strategies for sums, beyond taking them term by term."""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from theorems.kernel.normal import normal
+from theorems.kernel.propositions import Relation, equal
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Apply, Element, Sum, Term, lift
+from theorems.proving.context import Context
+from theorems.proving.derived import law, opened, restated, summed
+from theorems.proving.instances import instances
+from theorems.proving.linear import Fact, fact, product
+from theorems.proving.prover import distinct, gathered_sums, prove
+from theorems.proving.search.bounds import from_one, laws_about
+from theorems.proving.search.inequalities import deeper, informed, is_inequality, rest_of
+from theorems.proving.search.series import binomial_sums, reads_backwards, reversed_sum
+from theorems.proving.signs import quick
+from theorems.proving.walk import closed_subterms
+
+MAX_LIFTED = 40
+
+
+def _sums(term: Term) -> list[Sum]:
+    return [part for part in closed_subterms(term) if isinstance(part, Sum)]
+
+
+def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """Spread what stands outside the sums evenly over the terms, and compare term by term."""
+    rest = rest_of(context, goal)
+    gathered = gathered_sums(context, rest)
+    if goal.sign == "!=" or len(gathered) != 1:
+        return None
+    (s,) = gathered
+    outside = normal(rest - s).term
+    if not (normal(outside) or goal.strict) or not quick(context, s.upper >= 1):
+        return None
+    whole = Sum(s.body + outside / s.upper, s.index, s.lower, s.upper)
+    if goal.strict:
+        proof = law(context, "sum-positive", deeper(depth), f=from_one(context, whole), m=s.upper)
+    else:
+        index, inside, summand = opened(context, whole)
+        pointwise = prove(
+            inside, Relation(summand, goal.sign.replace("<", ">"), lift(0)), depth - 1
+        )
+        proof = pointwise and summed(whole, index, pointwise)
+    same = proof and prove(context, equal(goal.gap, whole), 0)
+    return proof and same and restated(goal, same, proof)
+
+
+def by_adding_up(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """Add up what is known of each term, also times a weight, and argue from the totals."""
+    if not is_inequality(goal):
+        return None
+    known = {each.conclusion for each in context.facts}
+    totals = [
+        total
+        for s in gathered_sums(context, rest_of(context, goal))
+        for total in _totals(context, goal, s)
+        if total.conclusion not in known
+    ]
+    return prove(informed(context, goal).given(*totals), goal, depth - 1) if totals else None
+
+
+def _totals(context: Context, goal: Relation, s: Sum) -> Iterator[Theorem]:
+    index, inside, summand = opened(context, s)
+    alike = [w for w in _sums(goal.gap) if normal(w.upper - w.lower + 1) == normal(s.upper)]
+    terms = (summand, *(from_one(inside, w)(index) for w in alike), goal.gap)
+    assumed = [fact(t) for term in terms[:2] for t in instances(inside, term)]
+    laws = [fact(t) for t in laws_about(inside, terms)]
+    assumed, laws = (
+        distinct([f for f in facts if ">" in f.sign and index in f.gap.term.free])
+        for facts in (assumed, laws)
+    )
+    elements = [a for a in normal(summand).atoms if isinstance(a, Element) and index in a.free]
+    weights = [fact(t) for a in elements if (t := quick(inside, a >= 0))]
+    pointwise: list[Fact] = [
+        *assumed,
+        *(product(f, g) for f, g in combinations(assumed, 2)),
+        *(each for f in laws for each in (f, *(product(w, f) for w in weights))),
+    ]
+    for each in distinct(pointwise)[:MAX_LIFTED]:
+        yield summed(s, index, each.compared_with_zero(weaken=True))
+
+
+def by_reversal(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    known = (each.conclusion for each in context.facts)
+    turned = {normal(each.right) for each in known if isinstance(each, Relation)}
+    for s in _sums(rest_of(context, goal)):
+        promising = reads_backwards(s) and normal(s) not in turned
+        if promising and (proof := prove(context.given(reversed_sum(s)), goal, depth - 1)):
+            return proof
+    return None
+
+
+def by_binomials(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """The binomial theorem for those under a sum; factorials for the others."""
+    rest = rest_of(context, goal)
+    known = {each.conclusion for each in context.facts}
+    found = [t for s in _sums(rest) for t in binomial_sums(context, s)]
+    for part in closed_subterms(rest):
+        if isinstance(part, Apply) and part.function == "binomial" and part.args[0].is_integer:
+            found.append(law(context, "binomial-factorials", quick, m=part.args[0], k=part.args[1]))
+    new = {t.conclusion: t for t in found if t and t.conclusion not in known}
+    return prove(context.given(*new.values()), goal, depth - 1) if new else None
+
+
+def by_pascal(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """Write a binomial in terms of its neighbours below. This needs no bound on its arguments."""
+    rest = normal(rest_of(context, goal))
+    found = [a for a in rest.atoms if isinstance(a, Apply) and a.function == "binomial"]
+    for first, second in permutations(found, 2):
+        (a, k), (b, j) = first.args, second.args
+        if (normal(a - b).constant or 0) > 0 and normal(k - j).constant is not None:
+            pascal = law(context, "binomial-pascal", quick, a=a - 1, k=k - 1)
+            return pascal and prove(context.given(pascal), goal, depth - 1)
+        if not normal(a - b) and normal(k - j).constant == 1:
+            step = law(context, "binomial-successor", quick, a=a, k=j)
+            return step and prove(context.given(step), goal, depth - 1)
+    return None
