@@ -49,7 +49,8 @@ def main():
     times["all"] = [seconds for each in list(times.values()) for seconds in each]
     for contract, seconds in times.items():
         print(
-            f"{contract:17}{len(seconds):3} targets  median {median(seconds):.1f} s  most {max(seconds):.1f} s"
+            f"{contract:17}{len(seconds):3} targets",
+            f"median {median(seconds):.1f} s, most {max(seconds):.1f} s",
         )
     slowest = max(max(each) for name, each in times.items() if name not in ("all", "evaluation"))
     sys.exit(median(times["all"]) > 3 or slowest > 10)

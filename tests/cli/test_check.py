@@ -92,6 +92,9 @@ def test_the_users_own_estimators_and_siblings_are_the_ones_used(target):
 def test_modules_and_files_in_packages_load():
     write("pack/__init__.py", "TWO = 2\n")
     write("pack/scores.py", "from . import TWO\n" + RIGHT.replace("2 * k", "TWO * k"))
+    write("pack/estimators.py", WRONG)
+    write("pack/script.py", "from estimators import aic\n")
+    assert check("pack/script.py:aic").exit_code == 1
     assert check("pack/scores.py", "pack.scores:aic", "estimators:aic", "--strict").exit_code == 0
 
 

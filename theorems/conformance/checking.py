@@ -2,10 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from theorems.conformance.names import words
 from theorems.conformance.report import CheckReport, LawReport, Outcome, Verdict
 from theorems.conformance.reproduction import Origin
 from theorems.conformance.running import Examination, Finding
-from theorems.conformance.subject import introduce
+from theorems.conformance.subject import Subject, introduce
 from theorems.conformance.supply import Dialect, meanings
 from theorems.contracts import contract_named
 from theorems.contracts.model import Case, Contract
@@ -125,14 +124,23 @@ def examine(
         cause = f"{refusal}. `theorems contracts {contract.name}` lists the arguments"
         return inconclusive(contract, target, cause, origin.file)
     caller = Caller(contract, implementation, ways[0], {}, deadline)
+    causes: list[str] = []
+
+    def readable() -> Iterator[Subject]:
+        for meaning in meanings(contract, ways[0]):
+            try:
+                if _fits_replay(meaning, options):
+                    yield introduce(
+                        caller, ways, meaning, origin.name, options.returns, show_progress
+                    )
+            except Interrupted as cause:
+                causes.append(str(cause))
+
     best: Examination | None = None
-    causes = []
-    for meaning in filter(partial(_fits_replay, options=options), meanings(contract, ways[0])):
-        try:
-            subject = introduce(caller, ways, meaning, origin.name, options.returns, show_progress)
-        except Interrupted as cause:
-            causes.append(str(cause))
-            continue
+    subjects = readable()
+    for subject in subjects:
+        if subject.reading.merit:
+            subject = max([subject, *subjects], key=lambda each: each.reading.merit or ())
         examination = Examination(subject, pins)
         _apply_laws(examination, options, best.reach if best else None)
         if not examination.failed and not _cause_of_doubt(examination, bool(options.replay)):
@@ -141,8 +149,6 @@ def examine(
         # An undecided reading outranks a failed one: it may be the one that was meant.
         if best is None or examination.reach > best.reach:
             best = examination
-        if contract.stops_at_failure:
-            break
     if best is None:
         return inconclusive(contract, target, causes[0], origin.file)
     return _report(best, pins, origin, target, options)

@@ -110,7 +110,7 @@ def explain(
         pasted_test(law, subject, failure, origin, shown if outright else None, options),
     )
     wording = diagnosis.wording(found) if diagnosis else None
-    return counterexample, wording or _other_variant(finding, subject, pins) or found.hint
+    return counterexample, _other_variant(finding, subject, pins) or wording or found.hint
 
 
 def _alone(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> Failure | None:

@@ -26,6 +26,8 @@ class Reading:
     text: str
     notes: tuple[str, ...] = ()
     built_in: Mapping[str, Any] = field(default_factory=dict)
+    # Set where no law can tell a wrong coding of the labels: only the best reading is then used.
+    merit: tuple[float, ...] | None = None
     slack: Mapping[str, float] = field(default_factory=dict)  # how far rounding moves a quantity
     paths: Mapping[str, "Path"] = field(default_factory=dict)  # of those that are read as they are
 

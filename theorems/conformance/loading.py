@@ -45,11 +45,13 @@ def _import_file(path: Path) -> ModuleType:
         root, parts = root.parent, [root.name, *parts]
     name = ".".join(part for part in parts if part != "__init__")
     if len(parts) > 1:
-        sys.path[:0] = [str(root)]
-        sys.path.append(str(path.parent))
+        # Its siblings come before installed packages, but do not hide Python's own modules.
+        installed = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
+        sys.path.insert(next(installed, len(sys.path)), str(path.parent))
+        _put_first(root)
         if parts[0] not in sys.modules:
             return importlib.import_module(name)
-    sys.path.insert(0, str(path.parent))
+    _put_first(path.parent)
     spec = spec_from_file_location(name, path, loader=SourceFileLoader(name, str(path)))
     assert spec is not None and spec.loader is not None
     module = sys.modules[name] = module_from_spec(spec)
@@ -57,21 +59,19 @@ def _import_file(path: Path) -> ModuleType:
     return module
 
 
-def _make_way(folder: Path) -> None:
+def _put_first(folder: Path) -> None:
     """Let the user's `statistics.py` be imported, though the checker has loaded Python's own."""
     for file in folder.glob("*.py"):
         # The import system and numpy look these up again while they run.
         if file.stem not in ("numpy", "theorems", "__main__", "sys", "builtins", "importlib"):
             sys.modules.pop(file.stem, None)
+    sys.path.insert(0, str(folder))
 
 
 def import_target(target: Target, folder: Path) -> ModuleType:
     if target.is_file:
-        path = (folder / target.place).resolve()
-        _make_way(path.parent)
-        return _import_file(path)
-    _make_way(folder)
-    sys.path.insert(0, str(folder))
+        return _import_file((folder / target.place).resolve())
+    _put_first(folder)
     return importlib.import_module(target.place)
 
 
@@ -81,7 +81,7 @@ def _only_fitting(contract: Contract, module: ModuleType, place: str) -> str:
         for name, value in vars(module).items()
         if not name.startswith("_")
         and callable(value)
-        and getattr(value, "__module__", "").startswith(module.__name__)
+        and str(getattr(value, "__module__", "")).startswith(module.__name__)
     }
     guesses = {}
     for name, value in public.items():

@@ -179,6 +179,8 @@ def _ranked(
                 found.append(replace(choice, cost=cost))
             elif len(field.candidates) == 1 and field.named and unit == 1:
                 found.append(choice)
+            else:
+                return []  # it may be this quantity, whose right value is not known
     return sorted(found, key=lambda choice: choice.cost)
 
 
@@ -298,8 +300,8 @@ def read_numbers(
         _layout(results[0], labels),
         (*notes, *([f"not checked: {', '.join(unread)}"] if unread else [])),
         assumed,
-        {choice.quantity.name: choice.slack for choice in checked},
-        {
+        slack={choice.quantity.name: choice.slack for choice in checked},
+        paths={
             c.quantity.name: c.field.path
             for c in checked
             if c.unit == 1 and (c.quantity.shape == "vector" or not c.field.values[0].ndim)

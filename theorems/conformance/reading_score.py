@@ -55,11 +55,13 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
     if len(found) > 1:
         places = " and ".join(f"result{path}" for path, *_ in found)
         raise Unreadable(f"{places} could each be the score: name one with --returns")
-    path, kind, unit, _ = found[0]
+    path, kind, unit, scores = found[0]
 
     def digest(result: Any, case: Case) -> dict[str, float]:
         value = float(fields.number_at(path, result).mean()) / unit
         return {"accuracy": value if kind == "accuracy" else 1 - value}
 
     text = kind + " in percent" * (unit == 100) + (f" at result{path}" if path.steps else "")
-    return Reading(digest, frozenset({"accuracy"}), text)
+    # With labels that it does not expect, it does worse on easy ones or is as good on noise.
+    merit = round(scores[easy].mean(), 1), -round(scores[~easy].mean(), 1)
+    return Reading(digest, frozenset({"accuracy"}), text, merit=merit)

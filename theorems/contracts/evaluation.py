@@ -28,7 +28,7 @@ from theorems.contracts.model import (
 )
 
 ROWS, COLUMNS, MOST_CALLS = 60, 200, 250
-FALSE_ALARM = 2e-7  # for each of the two laws, under each coding of the labels
+FALSE_ALARM = 5e-7  # for each of the two laws
 RISK = 1e-3  # that the bound which a pass reports is too low
 # The most calls could not show a smaller excess, so an arm stops once it has ruled this out.
 RESOLUTION = 0.03

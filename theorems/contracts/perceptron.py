@@ -164,7 +164,7 @@ def _hint(trial: Trial, run: Run, usual: str) -> str:
         return "The weights run away from a solution: the update probably has the wrong sign."
     if trial.takes("max_updates"):
         return f"{usual} Its limit was raised to {LIMITS[-1]}; {EASY} epochs suffice."
-    return f"{usual} A hidden limit of a few epochs would look the same."
+    return f"{usual} A hidden epoch limit would look the same."
 
 
 def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:

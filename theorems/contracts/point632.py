@@ -387,7 +387,7 @@ PLAIN = _contract(
 )
 PLUS = _contract(
     "point632-plus",
-    "The .632+ estimate, which trusts the out-of-bag error more as the learner overfits.",
+    "The .632+ estimate, which leans on the out-of-bag error as a learner overfits.",
     "error = (1 - w) * err + w * Err1, with w = 0.632/(1 - 0.368 * R) and R in [0, 1]",
     "point632.plus-weight",
     plus=True,

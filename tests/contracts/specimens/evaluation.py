@@ -57,7 +57,19 @@ def folds_of_copies(X, y):
     return scores
 
 
+def signs_only(X, y):
+    weights = y[:40] @ X[:40]
+    return np.mean(np.sign(X[40:] @ weights) == y[40:])
+
+
+def zero_one_only(X, y):
+    centres = [X[:40][y[:40] == label].mean(axis=0) for label in (1, 0)]
+    distances = [((X[40:] - centre) ** 2).sum(axis=1) for centre in centres]
+    return np.mean(np.where(distances[0] > distances[1], 0, 1) == y[40:])
+
+
 CORRECT = [
+    Correct("evaluation", signs_only, "labels: -1/+1"),
     Correct("evaluation", select_then_score, "-> accuracy"),
     Correct("evaluation", hold_out, "error in percent"),
     Correct("evaluation", rarest_class, "accuracy at result[0]"),
@@ -66,6 +78,7 @@ CORRECT = [
 _leak = partial(Fault, "evaluation")
 
 FAULTS = [
+    _leak(zero_one_only, {"[:40]": ""}, "even-noise"),
     _leak(
         select_then_score, {"strongest(train, labels)": "strongest(X, y)"}, "even-noise", "before"
     ),

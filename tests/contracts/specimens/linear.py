@@ -140,7 +140,9 @@ FAULTS = [
         {"targets[wrong] @ data[wrong]": "targets @ data", "< T": "< min(T, 50)"},
         "separates",
     ),
-    _perceptron(until_done, {"done = done and not step": "pass"}, "separates", "hidden limit"),
+    _perceptron(
+        until_done, {"done = done and not step": "pass"}, "separates", "hidden epoch limit"
+    ),
     _perceptron(perceptron, {"return w, b": "return w, 0"}, "every-coordinate off-centre"),
     _perceptron(
         Neuron,
