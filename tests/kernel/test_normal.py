@@ -129,3 +129,10 @@ def test_huge_expansions_are_refused_or_left_alone():
 def test_terms_survive_pickling():
     term = Source(0).term(3)
     assert pickle.loads(pickle.dumps(term)) == term
+
+
+def test_limits_of_expansion():
+    assert normal(a**1000).atoms == [a]
+    assert normal(a**1001).atoms == [a**1001]
+    assert len(normal(sum_over(x[i], (i, 1, 100)))) == 100
+    assert len(normal(sum_over(x[i], (i, 1, 101)))) == 1

@@ -1,7 +1,7 @@
 """Bad proofs, each of which the kernel must turn down."""
 
 from contextlib import suppress
-from dataclasses import FrozenInstanceError, replace
+from dataclasses import FrozenInstanceError, fields, replace
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -21,7 +21,7 @@ from theorems.formulas.notation import (
 )
 from theorems.kernel import rules
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import ForAll, Relation
+from theorems.kernel.propositions import Either, ForAll, Relation
 from theorems.kernel.rules import Theorem, assume
 from theorems.kernel.terms import Apply, Number, Sum, Symbol, apply, lift
 from theorems.proving.calculation import Result, Stuck
@@ -233,3 +233,31 @@ def test_ill_formed_terms_cannot_be_built(build):
 def test_construction_never_evaluates():
     assert (n - 1) / (n - 1) != lift(1)
     assert lift(1) + 1 != lift(2)
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [
+        lift(1),
+        a,
+        x,
+        x[i],
+        a + 1,
+        S(a),
+        define("f", a),
+        define("f", a)(),
+        a > 0,
+        Either(a > 0, a < 0),
+        for_all(a > 0, (i, 1, n)),
+    ],
+    ids=lambda thing: type(thing).__name__,
+)
+def test_nothing_can_be_changed_once_built(thing):
+    with pytest.raises(FrozenInstanceError):
+        setattr(thing, fields(thing)[0].name, None)
+
+
+def test_equal_hashes_do_not_make_terms_equal():
+    assert hash(lift(-1)) == hash(lift(-2))
+    assert lift(-1) != lift(-2)
+    assert lift(1) != 1

@@ -212,6 +212,36 @@ def test_axiom_is_true(name):
     assert theorem.axioms == {name}
 
 
+@pytest.mark.parametrize(
+    ("name", "values", "says"),
+    [
+        ("square", {"a": 0}, "0 >= 0"),
+        ("product-nonnegative", {"a": 0, "b": 0}, "0 >= 0"),
+        ("product-nonnegative", {"a": 1, "b": 2}, "2 >= 0"),
+        ("product-positive", {"a": 0.5, "b": 0.5}, "1/4 > 0"),
+        ("reciprocal-positive", {"a": 0.5}, "2 > 0"),
+        ("integers-are-discrete", {"k": 3, "m": 2}, "3 >= 3"),
+        ("step-on", {"a": 0}, "1 = 1"),
+        ("step-off", {"a": -0.5}, "0 = 0"),
+        ("power-successor", {"a": 3, "k": 0}, "3 = 3"),
+        ("factorial-successor", {"k": 0}, "1 = 1"),
+        ("binomial-negative", {"a": 3, "k": -1}, "0 = 0"),
+        ("bit-top-clear", {"m": 0, "k": 0}, "0 = 0"),
+        ("bit-top-set", {"m": 0, "k": 0}, "1 = 1"),
+        ("bit-below-top", {"j": 0, "m": 1, "k": 0}, "0 = 0"),
+        ("sqrt-nonnegative", {"a": 0}, "0 >= 0"),
+        ("sqrt-square", {"a": 0}, "0 = 0"),
+        ("exp-tangent", {"a": 0}, "1 >= 1"),
+        ("power-of-zero", {"b": 0.5}, "0 = 0"),
+    ],
+)
+def test_axiom_reaches_its_boundary(name, values, says):
+    *premises, conclusion = AXIOMS[name]
+    assert all(holds(premise, values) for premise in premises)
+    left, right = (evaluate(side, values) for side in (conclusion.left, conclusion.right))
+    assert f"{left} {conclusion.sign} {right}" == says
+
+
 def test_conditions_are_exactly_what_evaluation_needs():
     rounded = partial(total, arithmetic=approximate)
     source, outcomes = Source(0), []

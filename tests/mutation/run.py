@@ -41,7 +41,7 @@ class Target:
 
 TARGETS = {
     "estimators": Target("estimators", ("tests/mutation/claims_and_contracts.py",), is_validation),
-    "kernel": Target("theorems/kernel", ("tests/kernel",)),
+    "kernel": Target("theorems/kernel", ("tests/kernel", "tests/mutation/proofs.py")),
 }
 
 

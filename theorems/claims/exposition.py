@@ -63,7 +63,9 @@ def exposition(claim: Claim, findings: Sequence[tuple[str, str]] = ()) -> list[P
     findings = findings or [(each.kind, each.description) for each in claim.evidence]
     parts += [Prose(kind.capitalize(), f"{said}.") for kind, said in findings]
     if claim.proof:
-        parts.append(Formulas("A neighbour that is false under the same hypotheses", [claim.proof.neighbour]))
+        parts.append(
+            Formulas("A neighbour that is false under the same hypotheses", [claim.proof.neighbour])
+        )
     if claim.uses:
         parts.append(Prose("Uses", ", ".join(claim.uses)))
     return [*parts, Prose("Trusts", "; ".join(trusts(claim)))]

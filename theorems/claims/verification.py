@@ -2,14 +2,17 @@
 
 import warnings
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 from theorems.claims.core.claim import Claim
 from theorems.claims.core.evidence import Evidence, Settings, Status
-from theorems.claims.index import find, select
+from theorems.claims.index import find, foundations_first, select
 from theorems.outcome import ExitCode, UsageError, VerificationError, exit_code
+
+Mapper = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]
 
 EXAMPLES = 50
 _WORST_FIRST: tuple[Status, ...] = ("fails", "undecided", "holds")
@@ -71,22 +74,34 @@ def verify(*patterns: str, seed: int = 0, examples: int = EXAMPLES) -> Verificat
     return VerificationReport(tuple(reports(select(patterns), seed, examples)))
 
 
-def reports(claims: Sequence[Claim], seed: int, examples: int) -> Iterator[ClaimReport]:
-    """One at a time. The claims that they use are run too, and pass their status on."""
+def reports(
+    claims: Sequence[Claim], seed: int, examples: int, mapper: Mapper = map
+) -> Iterator[ClaimReport]:
+    """In order, each as soon as it is ready. The claims that they use are run too.
+
+    `mapper` may be the `map` of a pool of processes.
+    """
     if examples < 1:
         raise UsageError(f"examples is {examples}; it must be at least 1")
+    needed = list(dict.fromkeys(each for claim in claims for each in foundations_first(claim)))
+    findings = mapper(partial(_run_all, seed, examples), [claim.id for claim in needed])
+    pending = zip(needed, findings, strict=True)
     done: dict[str, ClaimReport] = {}
 
-    def report(claim: Claim) -> ClaimReport:
-        if claim.id not in done:
-            used = [report(find(claim_id)) for claim_id in claim.uses]
-            own = [run(claim, each, seed, examples) for each in claim.evidence]
-            evidence = (_resting_on(used, own[0]), *own[1:])
+    def report(wanted: Claim) -> ClaimReport:
+        while wanted.id not in done:
+            claim, (first, *rest) = next(pending)
+            evidence = (_resting_on([done[used] for used in claim.uses], first), *rest)
             status = _worst(each.status for each in evidence)
             done[claim.id] = ClaimReport(claim.id, claim.title, claim.source, status, evidence)
-        return done[claim.id]
+        return done[wanted.id]
 
     return map(report, claims)
+
+
+def _run_all(seed: int, examples: int, claim_id: str) -> list[EvidenceReport]:
+    claim = find(claim_id)
+    return [run(claim, evidence, seed, examples) for evidence in claim.evidence]
 
 
 def run(
