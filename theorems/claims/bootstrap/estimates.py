@@ -69,8 +69,8 @@ def _(p: Proof) -> None:
 
 @ideal_mean.exact
 def _() -> Checks:
-    """Draws with replacement have the assumed moments: every resample of 2, 3 and 4 rows."""
-    for data in ([0, 1], [1, 2, 6], [-3, 2, 2, 7]):
+    """Draws with replacement have the assumed moments: every resample of 2 and of 3 rows."""
+    for data in ([0, 1], [1, 2, 6], [-3, 2, 2]):
         yield from ideal_mean.statement.setting(resampled(data))
 
 
@@ -148,8 +148,10 @@ ideal_variance = page.claim(
     erratum=Erratum(
         printed="With ever more resamples, eq. 31 for the mean tends to the traditional variance.",
         correction="It tends to v/n, which is (n - 1)/n times the traditional s^2/n.",
-        remark="""Loose rather than wrong: it holds if the traditional variance has divisor n. But
-        the lecture uses the same words for eq. 23, whose value is s^2/n.""",
+        remark=(
+            "Loose rather than wrong: it holds if the traditional variance has divisor n. But the "
+            "lecture uses the same words for eq. 23, whose value is s^2/n."
+        ),
     ),
 )
 

@@ -1,34 +1,25 @@
-"""What a resample looks like: which rows it misses or repeats, and what two of them share."""
+"""What a resample looks like: which rows it misses, and whether it repeats any."""
 
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
+from theorems.claims.bootstrap import powers
+from theorems.claims.core import Checks, Page, Proof, Source, at_most, below, compare, equals
 from theorems.claims.core.draws import Array, fractions, seeds
 from theorems.claims.core.margins import hoeffding
-from theorems.claims.jackknife.means import accuracy
 from theorems.claims.moments import (
-    COIN,
-    SKEWED,
-    P,
     W,
-    X,
-    average,
     certain,
     conclusion,
     expected,
-    mu,
-    sigma2,
-    uncorrelated,
     uniform,
     w,
 )
-from theorems.claims.substitution import rewrite, summed
-from theorems.formulas.bootstrap import B, b, inclusion, n
+from theorems.claims.substitution import rewrite
+from theorems.formulas.bootstrap import inclusion, n
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -38,24 +29,18 @@ from theorems.formulas.notation import (
     factorial,
     for_all,
     integers,
-    mean_over,
     sum_over,
 )
-from theorems.kernel.terms import Operand, Term
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Operand, Term, lift
 from theorems.proving.evaluate import evaluate
 
 page = Page()
 
-i, r, s, t, c = integers("i r s t c")
+r, s, t = integers("r s t")
 (draw,) = arrays("draw", rank=2, integer=True)
-missed, distinct, count = arrays("missed distinct count", rank=2)
-(Q,) = arrays("Q")
+missed, distinct = arrays("missed distinct", rank=2)
 outcomes, turns = (w, 1, W), (t, 1, n)
-
-
-def every_resample(size: int) -> Array:
-    """The positions, from 0, in each of the size^size resamples."""
-    return uniform(range(size)).draws(size).samples.astype(int)
 
 
 def drawing(size: int, row: int = 1) -> dict[str, Any]:
@@ -137,13 +122,57 @@ inclusion_limit = page.claim(
     "bootstrap.inclusion-limit",
     "The chance that a row is in a resample falls to 1 - 1/e, about 0.632",
     Source(sections=("1.5.1",)),
-    """As n grows, the chance 1 - (1 - 1/n)^n that a given row is in a resample tends to 1 - 1/e, so
-    0.632 is a rounded limit and not the value at any n. The limit is computed. That the chance
-    falls with n, and stays above the limit by 1/(2n) at most, is tested up to n = 60.""",
+    """The chance 1 - (1 - 1/n)^n that a given row is in a resample lies above 1 - 1/e, by 1/(2n) at
+    most. So 0.632 is a rounded limit, not the value at any n. The limit is also computed, and that
+    the chance falls at each step is tested up to n = 60.""",
     given=[n >= 1],
     then=[inclusion > limit, inclusion <= limit + 1 / (2 * n)],
     uses=[included],
 )
+
+
+@inclusion_limit.proof(instance={"n": 3}, neighbour=inclusion <= limit + 1 / (6 * n))
+def _(p: Proof) -> None:
+    stay, half = 1 - 1 / n, -1 / (2 * n)
+    small = p.have(1 / n <= 1, "n is at least 1", p.times(p.at(n >= 1), 1 / n))
+    tangent = p.use("exp-tangent", "exp lies above its tangent", a=half)
+    halves = p.use("exp-sum", "exponents add", a=half, b=half)
+    base = p.chain(
+        stay,
+        below((1 + half) ** 2, "add 1/(4 n^2)"),
+        at_most(
+            exp(half) ** 2, "square the tangent", p.times(tangent, exp(half) + 1 + half, small)
+        ),
+        equals(exp(-1 / n), "as above", halves),
+    )
+    whole = p.have(equal(exp(n * (-1 / n)), exp(-1)), "cancel n")
+    upper = p.use(powers.stays_below, "so for the n-th power", base, small, a=stay, b=-1 / n, k=n)
+    p.have(inclusion > limit, "take it from 1", upper, whole)
+
+    one = p.use("exp-zero", "for the other bound")
+
+    def reciprocal(x: Term) -> Theorem:
+        tangent = p.use("exp-tangent", "the tangent again", a=x)
+        added = p.use("exp-sum", "exponents add", a=x, b=-x)
+        inverse = p.have(equal(exp(x) * exp(-x), 1), "exp(0) is 1", added, one)
+        return p.have((1 + x) * exp(-x) <= 1, "divide", p.times(tangent, exp(-x)), inverse)
+
+    loss = 1 / n**2
+    base = p.have(
+        stay >= (1 - loss) * exp(-1 / n),
+        "multiply by 1 - 1/n",
+        p.times(reciprocal(1 / n), stay, small),
+    )
+    lower = p.use(
+        powers.stays_near, "so for the n-th power", base, small, a=stay, b=-1 / n, d=loss, k=n
+    )
+    half_at_most = p.times(reciprocal(lift(1)), 1 / n)
+    p.chain(
+        inclusion,
+        at_most(1 - (1 - n * loss) * exp(n * (-1 / n)), "take it from 1", lower),
+        equals(limit + exp(-1) / n, "cancel n"),
+        at_most(limit + 1 / (2 * n), "e is at least 2", half_at_most),
+    )
 
 
 @inclusion_limit.calculus
@@ -160,7 +189,7 @@ def _() -> Checks:
 def _(size: int, seed: int) -> Checks:
     """bootstrap's resamples include each row that often, within a margin that chance exceeds once
     in 1e12 times, and the formula lies that close to its limit."""
-    rounds, values = 100, {"n": size}
+    rounds, values = 200, {"n": size}
 
     def present(rows: Array) -> Array:
         return np.bincount(rows.astype(int), minlength=size) > 0
@@ -245,75 +274,3 @@ def _(data: Array) -> Checks:
     """By ideal_bootstrap, a resample of unequal rows has a duplicate with that chance."""
     found = est.ideal_bootstrap(data, lambda rows: int(len(set(rows)) < len(rows)))
     yield from conclusion(duplicates, "the chance", {"n": len(data)}, found.replicate_mean)
-
-
-resampled_mean = define("m_star", mean_over(count[b, i] * X[w, i], i, n), w, b)
-covariance = expected(
-    sum_over(
-        Q[b] * Q[c] * (resampled_mean(w, b) - mu) * (resampled_mean(w, c) - mu),
-        (c, 1, B),
-        (b, 1, B),
-    )
-)
-
-dependence = page.claim(
-    "bootstrap.dependence",
-    "Two resamples are independent given the data, and correlated through it",
-    Source(slides=(36,)),
-    """Now the data is random too: at outcome w it is X[w, 1..n], uncorrelated with variance sigma2.
-    Resample b has chance Q[b] and holds row i count[b, i] times, once on average. Draw two
-    resamples b and c, independently of each other and of the data. Their means still have
-    covariance sigma2/n, the whole variance of the sample mean.""",
-    given=[
-        n >= 2,
-        *uncorrelated(mu, sigma2),
-        equal(sum_over(Q[b], (b, 1, B)), 1),
-        for_all(equal(sum_over(Q[b] * count[b, i], (b, 1, B)), 1), (i, 1, n)),
-    ],
-    then=[equal(covariance, sigma2 / n)],
-    uses=[accuracy],
-)
-
-
-def counting(size: int) -> dict[str, Any]:
-    counts = [np.bincount(rows, minlength=size) for rows in every_resample(size)]
-    return {"B": len(counts), "Q": [Fraction(1, len(counts))] * len(counts), "count": counts}
-
-
-@dependence.proof(
-    instance={
-        **SKEWED.values(3),
-        "B": 3,
-        "Q": [Fraction(1, 3)] * 3,
-        "count": [[2, 1, 0], [0, 2, 1], [1, 0, 2]],
-    },
-    neighbour=equal(covariance, 0),
-)
-def _(p: Proof) -> None:
-    given_the_data = sum_over(Q[b] * (resampled_mean(w, b) - mu), (b, 1, B))
-    centred = p.have(
-        for_all(equal(given_the_data, average(w) - mu), outcomes),
-        "given the data, a resampled mean averages to the sample mean",
-    )
-    spread = p.use(accuracy.result, "the variance of the sample mean", part=1)
-    square, squared = expected(given_the_data**2), summed(centred, lambda each: P[w] * each**2)
-    p.chain(
-        covariance,
-        equals(square, "given the data, the double sum is a square"),
-        rewrite(square, expected((average(w) - mu) ** 2), "put in that average", squared),
-        equals(sigma2 / n, "as above", spread),
-    )
-
-
-@dependence.exact
-def _() -> Checks:
-    """bootstrap's means have that covariance, over all data and all pairs of resamples: two tosses
-    of a fair coin, and three draws from a skewed population."""
-    for population, size in ((COIN, 2), (SKEWED, 3)):
-        space, indices = population.draws(size), every_resample(size)
-        products = []
-        for data in space.samples:
-            deviations = est.bootstrap(data, est.mean, indices=indices).replicates - population.mean
-            products.append(np.outer(deviations, deviations).mean())
-        values, found = {**population.values(size), **counting(size)}, space.expectation(products)
-        yield from dependence.statement.at("the covariance", values, left=found)

@@ -8,7 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.bootstrap.resamples import every_resample, included
+from theorems.claims.bootstrap.dependence import every_resample
+from theorems.claims.bootstrap.resamples import included
 from theorems.claims.core import (
     Checks,
     Page,
@@ -86,7 +87,10 @@ def _run(p: Proof) -> None:
     p.chain(
         sum_over(e[i], rows),
         equals(
-            sum_over(e[i], before) + sum_over(e[i], run) + sum_over(e[i], after), "so", start, end
+            sum_over(e[i], before) + sum_over(e[i], run) + sum_over(e[i], after),
+            "put the two together",
+            start,
+            end,
         ),
         at_least(k + 1, "the run alone gives that much"),
     )

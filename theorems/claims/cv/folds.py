@@ -43,10 +43,15 @@ def _(folds: int, extra: int, shuffle: bool, seed: int) -> Checks:
     yield compare("the rows tested", np.sort(np.concatenate(tests)), "=", rows)
     yield compare("the spread of fold sizes", np.ptp([len(test) for test in tests]), "<=", 1)
     # Row i has target 2^i, so the sum of the training targets spells out the training rows.
-    y = 2**rows
-    result = est.cross_validate(
-        Constant(sum), rows[:, None], y, cv=folds, shuffle=shuffle, rng=seed
-    )
+    y, fits = 2**rows, []
+
+    def total(targets: Array) -> Any:
+        fits.append(targets)
+        return sum(targets)
+
+    learner, X = Constant(total), rows[:, None]
+    result = est.cross_validate(learner, X, y, cv=folds, shuffle=shuffle, rng=seed)
+    yield compare("the number of fits", len(fits), "=", folds)
     assert result.predictions is not None
     for train, test in splits:
         yield compare("the two sides together", np.sort([*train, *test]), "=", rows)

@@ -140,7 +140,7 @@ curve = define("curve", floor + c / m, m)
 
 fold_bias = page.claim(
     "cv.fold-bias",
-    "Fewer folds mean more pessimism only where the risk falls with more data",
+    "Fewer folds mean more pessimism, provided that the risk falls with more data",
     Source(sections=("1.4",)),
     """With K folds of s rows, the bias of cross-validation is the risk at size n - s less that at
     size n. If the risk at size m is floor + c/m with c > 0, the bias is c/(n(K - 1)), which is
@@ -151,8 +151,10 @@ fold_bias = page.claim(
     uses=[expected_risk],
     erratum=Erratum(
         printed="Fewer than n folds bring more bias, and it is on the pessimistic side.",
-        correction="""K folds estimate the risk at size n - n/K. The rest follows if the risk falls
-        as the training set grows.""",
+        correction=(
+            "K folds estimate the risk at size n - n/K. The rest follows if the risk falls as the "
+            "training set grows."
+        ),
         remark="Not OCR. It is a rule of thumb, and a good one for most learners.",
     ),
 )
@@ -174,7 +176,7 @@ def _(p: Proof) -> None:
 
 @fold_bias.counterexample
 def _() -> Checks:
-    """A majority vote, ties going to 1, on labels that are 1 with chance 3/4; every data set."""
+    """A majority vote with ties to 1, over all data whose labels are 1 with chance 3/4."""
     labels = Population([0, 1], [Fraction(1, 4), Fraction(3, 4)])
     two, four = (bias_of(majority, labels, 4, count) for count in (2, 4))
     yield refuted(compare("on 4 rows, 2 folds have more bias than 4", abs(two), ">", abs(four)))
@@ -184,7 +186,7 @@ def _() -> Checks:
 
 @fold_bias.exact
 def _() -> Checks:
-    """The mean under squared loss has such a curve, with floor = c = the variance. Every data set
+    """The mean under squared loss, whose curve has floor = c = the variance, over every data set
     of 4 rows from a skewed population."""
     size, spread = 4, SKEWED.central_moment(2)
     values = {"n": size, "floor": spread, "c": spread}

@@ -30,9 +30,9 @@ minimum = page.claim(
     "The least of several validation errors is optimistic",
     Source(slides=(40,), sections=("1.2",)),
     """C models are fitted apart from the validation set. On validation set w, of chance P[w], model
-    c has error[w, c], which is unbiased for its risk. Report the least of these errors. On average
-    that is at most the risk of every model, even the best, and a computed example shows it well
-    below. So the chosen model needs a test set of its own.""",
+    c has error[w, c], which is unbiased for its risk. The least of these is reported[w], so it
+    exceeds none of them. On average it is at most the risk of every model, even the best, and a
+    computed example shows it well below. So the chosen model needs a test set of its own.""",
     given=[
         certain,
         for_all(P[w] >= 0, outcomes),

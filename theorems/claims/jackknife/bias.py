@@ -88,8 +88,10 @@ sign = page.claim(
     erratum=Erratum(
         printed="Bias is theta - E[estimate] (eq. 26), and eq. 27 estimates it.",
         correction="Bias is E[estimate] - theta, as eqs. 8, 27, 28 and 30 all take it.",
-        remark="""Not OCR, since the words above eq. 26 have the same order. Either sign would do
-        as a convention, but with this one eq. 28 would double a bias instead of removing it.""",
+        remark=(
+            "Not OCR, since the words above eq. 26 have the same order. Either sign would do as a "
+            "convention, but with this one eq. 28 would double a bias instead of removing it."
+        ),
     ),
 )
 

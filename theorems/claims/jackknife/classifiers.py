@@ -9,6 +9,7 @@ import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Table, fractions, tables
 from theorems.claims.jackknife.means import rows, variance
+from theorems.claims.moments import COIN
 from theorems.claims.substitution import rewrite
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
@@ -52,8 +53,8 @@ classifier_accuracy = page.claim(
     Source(slides=(34,)),
     """Fit a classifier n times, each time without one row. Let e[i] be 1 if the fit without row i
     gets that row right, else 0. The jackknife accuracy p is the mean of these hits, and jackknifing
-    that mean gives p(1 - p)/(n - 1). The hits come from overlapping fits, so this need not be
-    the true variance of p.""",
+    that mean gives p(1 - p)/(n - 1). The hits come from overlapping fits, and a computed
+    example shows that this is then not unbiased for the variance of p.""",
     given=[n >= 2, for_all(equal(e[i] ** 2, e[i]), rows)],
     then=[equal(jackknife_variance(hits), accuracy * (1 - accuracy) / (n - 1))],
     uses=[variance],
@@ -71,6 +72,17 @@ def _(p: Proof) -> None:
         equals((mean_over(e[i] ** 2, i, n) - accuracy**2) / (n - 1), "expand the square"),
         equals(accuracy * (1 - accuracy) / (n - 1), "a hit is its own square"),
     )
+
+
+@classifier_accuracy.exact
+def _() -> Checks:
+    """A majority vote on four fair coins, over all 16 outcomes."""
+    space, X = COIN.draws(4), fractions([[0]] * 4)
+    vote = est.NearestNeighbor(n_neighbors=3)
+    results = [est.jackknife_accuracy(vote, X, y) for y in space.samples]
+    found = space.expectation(result.variance for result in results)
+    truth = space.variance(result.observed for result in results)
+    yield compare("the expected jackknife variance and the true one", found, "<", truth)
 
 
 @classifier_accuracy.tested(table=tables(2, 6, targets=(0, 1)))
@@ -133,11 +145,11 @@ def _() -> Checks:
         yield compare("that is (n - 1)/115", unpaired, "=", Fraction(size - 1, 115))
 
 
-@comparison.tested(table=tables(4, 5, targets=(0, 1)))
+@comparison.tested(table=tables(3, 4, targets=(0, 1)))
 def _(table: Table) -> Checks:
-    """compare_classifiers gives that lead and variance for one neighbour against three; unpaired,
+    """compare_classifiers gives that lead and variance for one neighbour against two; unpaired,
     it adds the variances of the two accuracies."""
-    first, second = est.NearestNeighbor(), est.NearestNeighbor(n_neighbors=3)
+    first, second = est.NearestNeighbor(), est.NearestNeighbor(n_neighbors=2)
     size, scores = len(table.y), [refitted_hits(learner, table) for learner in (first, second)]
     if abs(sum(scores[0]) - sum(scores[1])) == size:
         return  # a clean sweep has no variance, and draws a warning

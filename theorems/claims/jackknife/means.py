@@ -61,8 +61,10 @@ accuracy = page.claim(
     erratum=Erratum(
         printed="The sample variance s^2 (eq. 20) is offered as the accuracy of the sample mean.",
         correction="The variance of the mean is estimated by s^2/n.",
-        remark="""The slide calls eq. 20 the sample variance, so OCR is unlikely to have lost the
-        factor n. The formula is right; the lecture is loose about what it measures.""",
+        remark=(
+            "The slide calls eq. 20 the sample variance, so OCR is unlikely to have lost the "
+            "factor n. The formula is right; the lecture is loose about what it measures."
+        ),
     ),
 )
 

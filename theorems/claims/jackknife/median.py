@@ -49,7 +49,7 @@ def sorted_uniform(size: int) -> Space:
 median = page.claim(
     "jackknife.median",
     "The jackknife variance of a median sees only the two middle observations",
-    Source(equations=(25,), slides=(31, 32)),
+    Source(equations=(24, 25), slides=(31, 32)),
     """Sort n = 2m observations. Leaving out one of the lower half makes x[m + 1] the median, and
     one of the upper half x[m]. So the jackknife variance rests on a single gap, however large the
     sample. Tested, for odd n too: a replicate depends only on the side of the middle that its
@@ -59,8 +59,10 @@ median = page.claim(
     erratum=Erratum(
         printed="The jackknife variance carries over to any estimator, the median for one.",
         correction="Keep the jackknife for smooth statistics, and bootstrap a median.",
-        remark="""Not OCR. Eq. 25 can be computed for a median, which may be all that the slide
-        means, but the result does not approach the variance of the median.""",
+        remark=(
+            "Not OCR. Eq. 25 can be computed for a median, which may be all that the slide means, "
+            "but it misjudges the variance of the median, and more data does not help."
+        ),
     ),
 )
 
@@ -97,14 +99,13 @@ def _(p: Proof) -> None:
 
 @median.counterexample
 def _() -> Checks:
-    """Uniform data on [0, 1], integrated exactly: on average the jackknife gives 3/2 of the true
-    variance of the median at n = 4, and more data makes it worse."""
+    """The median of 4 and of 20 uniform numbers, with both expectations integrated exactly."""
     for size in (4, 20):
         space = sorted_uniform(size)
         results = [jackknife_of_the_median(data) for data in space.samples]
         found = space.expectation(result.variance for result in results)
         truth = space.variance(result.observed for result in results)
-        yield refuted(compare(f"at n = {size} it averages to the variance", found, "=", truth))
+        yield refuted(compare(f"at n = {size}, the mean of eq. 25 is eq. 24", found, "=", truth))
         yield compare("their ratio is 2(n - 1)/n", found / truth, "=", 2 - Fraction(2, size))
 
 
