@@ -1,35 +1,34 @@
-"""The perceptron: on separable data, correcting mistakes comes to an end.
-
-A signed sample z is a row, with a 1 appended, times +1 or -1 for its class. Weights w get it right
-if w.z > 0; a tie is a mistake. Coordinates are j = 1..D.
-"""
-
-import numpy as np
-from hypothesis import strategies as st
+"""The online perceptron, which corrects one mistake at a time."""
 
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, at_least, at_most, compare, equals
-from theorems.claims.core.draws import exactly, fractions
-from theorems.formulas.notation import arrays, define, equal, for_all, integers, reals, sum_over
-from theorems.kernel.terms import Term
+from theorems.claims.perceptron.setting import (
+    CLASSES,
+    R2,
+    N,
+    Separable,
+    T,
+    bounded,
+    coordinates,
+    dot,
+    final,
+    j,
+    length2,
+    separable,
+    separated,
+    signed,
+    t,
+    trained,
+    u,
+    updates,
+    z,
+)
+from theorems.formulas.notation import arrays, define, equal, for_all
 
 page = Page()
 
-N, D, T, i, j, t = integers("N D T i j t")
-(R2,) = reals("R2")
-(u,) = arrays("u")
-z, w = arrays("z w", rank=2)
+(w,) = arrays("w", rank=2)
 (row,) = arrays("row", integer=True)
-coordinates, updates = (j, 1, D), (t, 1, T)
-
-
-def dot(first: Term, second: Term) -> Term:
-    return sum_over(first * second, coordinates)
-
-
-def length2(vector: Term) -> Term:
-    return sum_over(vector**2, coordinates)
-
 
 progress = define("progress", dot(u[j], w[t, j]), t)
 size = define("size", length2(w[t, j]), t)
@@ -44,8 +43,8 @@ convergence = page.claim(
     given=[
         T >= 0,
         R2 > 0,
-        for_all(dot(u[j], z[i, j]) >= 1, (i, 1, N)),
-        for_all(length2(z[i, j]) <= R2, (i, 1, N)),
+        separated,
+        bounded,
         for_all(equal(w[1, j], 0), coordinates),
         for_all(row[t] >= 1, updates),
         for_all(row[t] <= N, updates),
@@ -112,36 +111,15 @@ def _(p: Proof) -> None:
     p.have(R2 * length2(u[j]) >= T, "divide by R2", p.times(squeezed, 1 / R2))
 
 
-@st.composite
-def separable(draw: st.DrawFn) -> dict[str, list[int] | list[list[int]]]:
-    """Whole-numbered rows and a plane, with its offset last, that misses each of them."""
-    columns = draw(st.integers(1, 3))
-    normal = draw(exactly(columns, st.integers(-2, 2)))
-    plane = [2 * each for each in normal] + [2 * draw(st.integers(-2, 2)) + 1]
-    rows = draw(st.lists(exactly(columns, st.integers(-3, 3)), min_size=2, max_size=6))
-    return {"X": rows, "u": plane}
-
-
 @convergence.tested(data=separable())
-def _(data: dict[str, list[int]]) -> Checks:
+def _(data: Separable) -> Checks:
     """Perceptron's recorded updates meet the hypotheses, obey the bound and separate the data."""
-    X, plane = fractions(data["X"]), np.array(data["u"])
-    augmented = np.column_stack([X, fractions(np.ones(len(X), dtype=int))])
-    y = np.where(augmented @ plane > 0, 1, -1)
-    signed = augmented * y[:, None]
-    radius2 = max((signed**2).sum(axis=1))
-    model = est.Perceptron(max_epochs=int(radius2 * (plane @ plane)) + 1, classes=[-1, 1]).fit(X, y)
-    values = {
-        "N": len(X),
-        "D": len(plane),
-        "T": len(model.update_rows_),
-        "R2": radius2,
-        "u": plane,
-        "z": signed,
-        "w": model.weight_path_,
-        "row": np.asarray(model.update_rows_) + 1,
-    }
-    yield from convergence.statement.at("n_updates_", values, left=model.n_updates_)
-    final = np.array([*model.coef_, model.intercept_])
-    yield compare("the final weights", final, "=", model.weight_path_[-1])
-    yield compare("w.z for every sample at the end", signed @ final, ">", 0)
+    values = signed(data.X, data.y)
+    # One epoch more than the bound allows updates, so that only a fault can run out of them.
+    epochs = int(values["R2"] * (data.u @ data.u)) + 1
+    model = trained(est.Perceptron(max_epochs=epochs, classes=CLASSES), data.X, data.y)
+    rows, path = model.update_rows_ + 1, model.weight_path_
+    values |= {"T": len(rows), "u": data.u, "w": path, "row": rows}
+    yield from convergence.statement.at("n_updates_", values, right=model.n_updates_)
+    yield compare("the final weights", final(model), "=", path[-1])
+    yield compare("w.z for every sample at the end", values["z"] @ final(model), ">", 0)

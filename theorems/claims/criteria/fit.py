@@ -1,0 +1,298 @@
+"""How well a model fits its own rows, and how much of that is flattery."""
+
+import math
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+from hypothesis import strategies as st
+
+import estimators as est
+from theorems.claims.core import (
+    Checks,
+    Erratum,
+    Page,
+    Proof,
+    Source,
+    at_least,
+    compare,
+    equals,
+    lemma,
+    refuted,
+)
+from theorems.claims.core.draws import Array, Table, fractions, tables
+from theorems.claims.criteria.logarithms import tangent
+from theorems.formulas.notation import (
+    arrays,
+    define,
+    delta,
+    equal,
+    for_all,
+    integers,
+    log,
+    mean_over,
+    reals,
+    sum_over,
+)
+from theorems.kernel.rules import add_up, combine
+from theorems.kernel.terms import Operand, Term
+from theorems.proving.evaluate import approximate, evaluate
+
+page = Page()
+
+n, d, B, K, b, c, i, j, k = integers("n d B K b c i j k")
+(sigma2,) = reals("sigma2")
+y, beta, other, mu, P, Q = arrays("y beta other mu P Q")
+X, H, e, g = arrays("X H e g", rank=2)
+rows, columns, outcomes, classes = (i, 1, n), (j, 1, d), (b, 1, B), (k, 1, K)
+
+residual = define("residual", y[i] - sum_over(X[i, j] * beta[j], columns), i)
+least_loss = sum_over(residual(i) ** 2, rows)
+other_loss = sum_over((y[i] - sum_over(X[i, j] * other[j], columns)) ** 2, rows)
+
+training_error_falls = page.claim(
+    "criteria.training-error-falls",
+    "More columns never raise the training error of least squares",
+    Source(sections=("1",)),
+    """Let beta solve the normal equations: its residuals are orthogonal to each of the d columns
+    of X. No other coefficients have a smaller sum of squared residuals. A fit to only some of the
+    columns is such a rival, with zeros for the rest. So the training error can never speak for the
+    smaller of two nested models.""",
+    given=[for_all(equal(sum_over(residual(i) * X[i, j], rows), 0), columns)],
+    then=[least_loss <= other_loss],
+)
+
+
+@training_error_falls.proof(
+    instance={
+        "n": 3,
+        "d": 2,
+        "X": [[1, 0], [1, 1], [1, 2]],
+        "y": [1, 1, 7],
+        "beta": [0, 3],
+        "other": [3, 0],
+    },
+    neighbour=equal(least_loss, other_loss),
+)
+def _(p: Proof) -> None:
+    shift = define("shift", sum_over(X[i, j] * (beta[j] - other[j]), columns), i)
+    along = (beta[j] - other[j]) * sum_over(residual(i) * X[i, j], rows)
+    each = p.have(for_all(equal(along, 0), columns), "by the normal equations")
+    p.chain(
+        other_loss,
+        equals(sum_over((residual(i) + shift(i)) ** 2, rows), "the rival shifts each prediction"),
+        equals(
+            least_loss + 2 * sum_over(along, columns) + sum_over(shift(i) ** 2, rows),
+            "expand the square, and swap the sums",
+        ),
+        equals(least_loss + sum_over(shift(i) ** 2, rows), "the cross term is 0", add_up(each)),
+        at_least(least_loss, "a sum of squares"),
+    )
+
+
+@training_error_falls.tested(data=tables(3, 5, columns=2))
+def _(data: Table) -> Checks:
+    """LeastSquares solves the normal equations, and does no better without its last column."""
+    full, part = (est.LeastSquares().fit(data.X[:, :kept], data.y) for kept in (2, 1))
+    values = {
+        "n": len(data.y),
+        "d": 3,
+        "X": [[1, *row] for row in data.X],
+        "y": data.y,
+        "beta": [full.intercept_, *full.coef_],
+        "other": [part.intercept_, *part.coef_, 0],
+    }
+    loss = sum((data.y - full.predict(data.X)) ** 2)
+    yield from training_error_falls.statement.at("the loss of the full fit", values, left=loss)
+
+
+def expected(term: Operand) -> Term:
+    return sum_over(P[b] * term, outcomes)
+
+
+def new_minus_own(fit: Term) -> Term:
+    """At row i: the expected loss on noise c, drawn afresh, less that on the fit's own noise b."""
+    fresh = sum_over(P[c] * (mu[i] + e[c, i] - fit) ** 2, (c, 1, B))
+    return expected(fresh) - expected((mu[i] + e[b, i] - fit) ** 2)
+
+
+smoothed = define("fit", sum_over(H[i, j] * (mu[j] + e[b, j]), (j, 1, n)), b, i)
+mean_optimism = define("optimism", mean_over(new_minus_own(smoothed(b, i)), i, n))()
+trace = sum_over(H[i, i], rows)
+chance_and_centring = [
+    equal(sum_over(P[b], outcomes), 1),
+    for_all(equal(expected(e[b, i]), 0), rows),
+]
+
+
+@lemma(
+    "any fit g is flattered by twice its covariance with the noise",
+    given=chance_and_centring,
+    then=[for_all(equal(new_minus_own(g[b, i]), 2 * expected(e[b, i] * g[b, i])), rows)],
+)
+def covariance_penalty(p: Proof) -> None:
+    with p.for_each(covariance_penalty.conclusions[0], "Take one row.") as row:
+        total, mean, miss = sum_over(P[b], outcomes), expected(e[b, i]), mu[i] - g[b, i]
+        row.body.chain(
+            new_minus_own(g[b, i]),
+            equals(
+                (total - 1) * expected(e[b, i] ** 2 + miss**2)
+                + 2 * mean * (expected(miss) - mu[i])
+                + 2 * expected(e[b, i] * g[b, i]),
+                "expand both squares",
+            ),
+            equals(2 * expected(e[b, i] * g[b, i]), "the total chance is 1, and the mean noise 0"),
+        )
+
+
+optimism = page.claim(
+    "criteria.optimism",
+    "The training error of a linear smoother is too small by 2 sigma^2 trace(H)/n",
+    Source(sections=("1", "1.3")),
+    """The target of row i is mu[i] plus noise. Outcome b has chance P[b] and gives the noise
+    e[b, i], which has mean 0 and variance sigma2, and is uncorrelated between rows. The fit is H
+    times the targets. Its expected squared error on new targets at the same rows exceeds its
+    expected training error by 2 sigma2 trace(H)/n. Nothing is assumed of mu, so the model may be
+    wrong. That trace(H) counts the free parameters of least squares is tested.""",
+    given=[
+        n >= 1,
+        *chance_and_centring,
+        for_all(equal(expected(e[b, i] * e[b, j]), sigma2 * delta(i, j)), (j, 1, n), rows),
+    ],
+    then=[equal(mean_optimism, 2 * sigma2 * trace / n)],
+    erratum=Erratum(
+        printed="The training deviance is too small by 2d/n if, and only if, the family of models "
+        "holds the truth.",
+        correction="It is 2d/n per row for a linear fit with known noise variance, whether or not "
+        "the model is right. For other models that hold the truth it is 2d/n only as n grows.",
+        remark="The notes are loose: they state as an equivalence what is a sufficient condition "
+        "in large samples.",
+    ),
+)
+
+
+@optimism.proof(
+    instance={
+        "n": 3,
+        "B": 4,
+        "P": [Fraction(1, 4)] * 4,
+        "e": [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]],
+        "sigma2": 1,
+        "mu": [0, 1, 4],
+        "H": fractions([[2, 1, 0], [1, 1, 1], [0, 1, 2]]) / 3,
+    },
+    neighbour=equal(mean_optimism, sigma2 * trace / n),
+)
+def _(p: Proof) -> None:
+    penalty = p.use(covariance_penalty, "by the lemma", g=smoothed)
+    covariance, others = expected(e[b, i] * smoothed(b, i)), (j, 1, n)
+    with p.for_each(
+        for_all(equal(covariance, sigma2 * H[i, i]), rows), "Only a row's own noise counts."
+    ) as row:
+        moment = H[i, j] * (mu[j] * expected(e[b, i]) + expected(e[b, i] * e[b, j]))
+        each = row.body.have(
+            for_all(equal(moment, H[i, j] * sigma2 * delta(i, j)), others), "by the two moments"
+        )
+        row.body.chain(
+            covariance,
+            equals(sum_over(moment, others), "swap the sums"),
+            equals(sum_over(H[i, j] * sigma2 * delta(i, j), others), "add up", add_up(each)),
+            equals(sigma2 * H[i, i], "only j = i is left"),
+        )
+    both = [(1 / n, add_up(penalty)), (2 / n, add_up(row.theorem))]
+    p.apply(combine(equal(mean_optimism, 2 * sigma2 * trace / n), both), "average over the rows")
+
+
+def observed_optimism(inputs: Array, targets: Array) -> Fraction:
+    """Of least squares, where each list of targets is equally likely."""
+    fits = np.array([est.LeastSquares().fit(inputs, each).predict(inputs) for each in targets])
+    new, own = (fits[:, None] - targets) ** 2, (fits - targets) ** 2
+    return Fraction(new.sum() / new.size - own.sum() / own.size)
+
+
+@optimism.counterexample
+def _() -> Checks:
+    """Fit N(mu, 1) to 4 fair signs, which no Gaussian describes, over all 16 samples."""
+    gap = observed_optimism(fractions([[0]] * 4), fractions(list(product((-1, 1), repeat=4))))
+    yield refuted(compare("the optimism of this wrong model", gap, "!=", Fraction(2, 4)))
+
+
+@optimism.calculus
+def _() -> Checks:
+    """With 4 Gaussian rows and both parameters fitted, the optimism is 4, where 2d/n is 1.
+
+    The fitted variance is q/4, where q is chi-squared with 3 degrees of freedom. A new row misses
+    the fitted mean by 5/4 in mean square, independently of q. The training rows score 1.
+    """
+    import sympy
+
+    from theorems.claims.core import calculus
+
+    r = sympy.Symbol("r", positive=True)  # the root of q
+    density = sympy.sqrt(2 / sympy.pi) * r**2 * sympy.exp(-(r**2) / 2)
+    gap = sympy.expand((5 / r**2 - 1) * density)
+    yield from calculus.integral("the optimism", gap, (r, 0, sympy.oo), 4)
+    yield compare("the penalty of aicc, per row", est.aicc(Fraction(0), 2, 4) / 4, "=", 4)
+
+
+@optimism.tested(data=tables(3, 3, bound=2), size=st.integers(1, 3))
+def _(data: Table, size: int) -> Checks:
+    """A LeastSquares line through 3 rows has that optimism, with its rank for trace(H).
+
+    The noise is three signs, independent in pairs, whose moments are checked by enumeration.
+    """
+    noise = size * np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
+    line = est.LeastSquares().fit(*data)
+    values = {"n": 3, "B": 4, "P": [Fraction(1, 4)] * 4, "e": noise, "sigma2": size**2}
+    values["H"] = np.diag(line.leverages_)  # the right side reads only the diagonal
+    gap = observed_optimism(data.X, data.y + noise)
+    yield from optimism.statement.at("the optimism", values, left=gap)
+    yield compare("trace(H)", sum(line.leverages_), "=", line.rank_)
+
+
+expected_deviance = sum_over(P[k] * 2 * (log(P[k]) - log(Q[k])), classes)
+
+deviance = page.claim(
+    "criteria.deviance",
+    "On new data, the deviance from the true model is not negative on average",
+    Source(sections=("1.3",)),
+    """The truth gives outcome k the chance P[k], and a model gives it Q[k]. The deviance is twice
+    the logarithm of the ratio of their likelihoods. Its expectation on a new row, twice the
+    Kullback-Leibler divergence, is at least 0. On the rows that the model was fitted to, it can be
+    negative: that is tested.""",
+    given=[
+        for_all(P[k] > 0, classes),
+        for_all(Q[k] > 0, classes),
+        equal(sum_over(P[k], classes), 1),
+        equal(sum_over(Q[k], classes), 1),
+    ],
+    then=[expected_deviance >= 0],
+)
+
+
+@deviance.proof(
+    instance={"K": 3, "P": fractions([1, 2, 3]) / 6, "Q": fractions([2, 1, 1]) / 4},
+    neighbour=for_all(2 * (log(P[k]) - log(Q[k])) >= 0, classes),
+)
+def _(p: Proof) -> None:
+    each = p.use(tangent, "by the lemma", a=Q[k], b=P[k], over=[classes])
+    p.chain(
+        expected_deviance,
+        at_least(2 * sum_over(P[k] - Q[k], classes), "add that up", add_up(each)),
+        equals(0, "both sets of chances add up to 1"),
+    )
+
+
+@deviance.tested(pairs=st.lists(st.tuples(*[st.integers(1, 6)] * 2), min_size=2, max_size=4))
+def _(pairs: list[tuple[int, int]]) -> Checks:
+    """deviance has that expectation, and is below 0 on the training rows of a fit that is off."""
+    odds, counts = fractions(pairs).T
+    true, fitted = odds / sum(odds), counts / sum(counts)
+    values = {"K": len(pairs), "P": true, "Q": fitted}
+    each = [est.deviance(math.log(q), math.log(p)) for p, q in zip(true, fitted, strict=True)]
+    # A handful of float logarithms, each good to about 1e-15.
+    exactly = evaluate(expected_deviance, values, approximate)
+    yield compare("the expected deviance", true @ each, "=", exactly, tolerance=1e-12)
+    yield from deviance.statement.at("its sign", values, left=true @ each, tolerance=1e-12)
+    if any(true != fitted):
+        yield compare("the training deviance", counts @ each, "<", 0)

@@ -1,0 +1,262 @@
+"""AIC and BIC: what they choose, and how AIC relates to cross-validation.
+
+The running example is a Gaussian of variance 1. The smaller model fixes its mean at 0, and the
+larger one fits it. On n rows, fitting the mean raises log L by n mean^2 / 2.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+import estimators as est
+from theorems.claims.core import (
+    Checks,
+    Erratum,
+    Page,
+    Proof,
+    Source,
+    above,
+    compare,
+    equals,
+    refuted,
+)
+from theorems.claims.core.draws import Array, fractions, samples
+from theorems.claims.core.margins import hoeffding
+from theorems.claims.criteria.logarithms import log_exceeds_two
+from theorems.formulas import criteria
+from theorems.formulas.criteria import d, log_likelihood, n
+from theorems.formulas.jackknife import leave_one_out_mean as loo
+from theorems.formulas.notation import define, equal, for_all, integers, log, mean_over, reals
+from theorems.formulas.sample import i, mean, x
+from theorems.formulas.sample import plug_in_variance as v
+from theorems.kernel.rules import add_up
+from theorems.proving.evaluate import approximate, evaluate
+
+page = Page()
+
+AIC = define("AIC", criteria.aic, log_likelihood, d)
+BIC = define("BIC", criteria.bic, log_likelihood, d)
+
+
+def larger_wins(
+    criterion: Callable[[float, int], float | Fraction], sums: Iterable[float], size: int
+) -> float:
+    """The share of samples, known by their sums, on which the criterion prefers a fitted mean."""
+    smaller = criterion(0, 0)
+    return float(np.mean([criterion(total**2 / (2 * size), 1) < smaller for total in sums]))
+
+
+def chance_on_signs(size: int) -> Fraction:
+    """That AIC prefers a fitted mean on fair signs, by going through the numbers of heads."""
+    gains = [Fraction((2 * heads - size) ** 2, 2 * size) for heads in range(size + 1)]
+    wins = (heads for heads, gain in enumerate(gains) if est.aic(gain, 1) < est.aic(0, 0))
+    return Fraction(sum(math.comb(size, heads) for heads in wins), 2**size)
+
+
+aic_growth = page.claim(
+    "criteria.aic-growth",
+    "A wrong family of models need not drive AIC to the larger ones",
+    Source(sections=("1.3",)),
+    """Let the data be fair signs, which no Gaussian describes, and let AIC choose between N(0, 1)
+    and N(mu, 1). It takes the larger model with chance 1/4 on 3 rows and still less than 1/6 on
+    1000: these are computed. It settles on the larger model when the extra parameter brings the
+    model nearer the truth, as it does for biased signs: that is simulated.""",
+    erratum=Erratum(
+        printed="When no model of the family is true, the one that AIC picks keeps growing with n.",
+        correction="It keeps growing only while more parameters bring it nearer the truth.",
+        remark="The notes are loose. They have in mind an endless list of ever better models.",
+    ),
+)
+
+
+@aic_growth.counterexample
+def _() -> Checks:
+    """Fair signs, and the exact chance that AIC prefers N(mu, 1) to N(0, 1)."""
+    few, many = chance_on_signs(3), chance_on_signs(1000)
+    yield compare("on 3 rows", few, "=", Fraction(1, 4))
+    yield refuted(compare("on 1000 rows it has grown", many, ">", few))
+    yield compare("it is near erfc(1) = 0.157", many, "<", Fraction(1, 6))
+
+
+@aic_growth.simulated(false_alarm=1e-6)
+def _(rng: np.random.Generator) -> Checks:
+    """How often aic prefers the larger model on 1000 signs, in 3000 trials, by Hoeffding's bound.
+
+    With 70% heads it can fail to only if fewer than 523 come up, a chance below 1e-27 a trial.
+    """
+    trials, size = 3000, 1000
+    fair, biased = (2 * rng.binomial(size, heads, trials) - size for heads in (0.5, 0.7))
+    # AIC charges 2 for the mean, so the larger model wins where sum^2 > 2n.
+    ways = sum(math.comb(size, k) for k in range(size + 1) if (2 * k - size) ** 2 > 2 * size)
+    share, margin = larger_wins(est.aic, fair, size), hoeffding(trials, 1, 9e-7)
+    yield compare("on fair signs", share, "=", ways / 2**size, tolerance=margin)
+    yield compare("with 70% heads", larger_wins(est.aic, biased, size), "=", 1)
+
+
+LOO = define("LOO", mean_over((x[i] - loo(i)) ** 2, i, n))()
+remainder = (3 * n - 2) / (n - 1) ** 2
+gap = n * LOO - AIC(-n * v / 2, 1)
+
+aic_cross_validation = page.claim(
+    "criteria.aic-cross-validation",
+    "For a Gaussian mean, AIC and leave-one-out agree to first order if the variance is right",
+    Source(sections=("1.3",)),
+    """Fit N(mu, 1) to n values of plug-in variance v. Without its constant, -2 log L is the sum of
+    squared errors, so AIC is nv + 2. The leave-one-out error is (n/(n - 1))^2 v. Summed over the
+    rows, it exceeds AIC by 2(v - 1) plus v times a remainder, whose limit 0 is computed. So the two
+    estimate the same optimism just when v tends to 1, the variance that the model assumes.""",
+    given=[n >= 2],
+    then=[equal(LOO, (n / (n - 1)) ** 2 * v), equal(gap, 2 * (v - 1) + v * remainder)],
+)
+
+
+@aic_cross_validation.proof(
+    instance={"n": 3, "x": [1, 2, 6]}, neighbour=equal(LOO, n / (n - 1) * v)
+)
+def _(p: Proof) -> None:
+    stretched = n / (n - 1) * (x[i] - mean)
+    with p.for_each(
+        for_all(equal((x[i] - loo(i)) ** 2, stretched**2), (i, 1, n)), "Take one row."
+    ) as row:
+        others = row.body.have(equal(loo(i), (n * mean - x[i]) / (n - 1)), "the total, less x[i]")
+        row.body.have(
+            equal((x[i] - loo(i)) ** 2, stretched**2), "its residual is stretched", others
+        )
+    error = p.chain(
+        LOO,
+        equals(mean_over(stretched**2, i, n), "row by row", add_up(row.theorem)),
+        equals((n / (n - 1)) ** 2 * v, "take out the factor"),
+    )
+    p.chain(
+        gap,
+        equals(n * (n / (n - 1)) ** 2 * v - (n * v + 2), "put that in", error),
+        equals(2 * (v - 1) + v * remainder, "divide out the polynomials"),
+    )
+
+
+@aic_cross_validation.calculus
+def _() -> Checks:
+    """The remainder as n grows."""
+    from sympy import oo
+
+    from theorems.claims.core import calculus
+
+    yield from calculus.limit("the limit", remainder, n, oo, 0, near=10**9, within=1e-8)
+
+
+@aic_cross_validation.tested(data=samples(2, 6))
+def _(data: Array) -> Checks:
+    """leave_one_out of a fitted mean has that error, and exceeds aic by that much."""
+    size, blank = len(data), fractions([[0]] * len(data))
+    values = {"n": size, "x": data}
+    error = est.leave_one_out(est.LeastSquares(), blank, data, loss="squared").error
+    yield from aic_cross_validation.statement.at("the error", values, left=error)
+    excess = size * error - est.aic(-size * est.plug_in_variance(data) / 2, 1)
+    yield from aic_cross_validation.statement.at("the excess", values, part=1, left=excess)
+
+
+(k,) = integers("k")
+small, large = reals("small large")
+
+bic_tougher = page.claim(
+    "criteria.bic-tougher",
+    "From 8 rows on, BIC charges more for a parameter than AIC",
+    Source(sections=("1.3",)),
+    """Of two models, one has d parameters and the log-likelihood small, and the other has k > d
+    and the log-likelihood large. With n >= 8 rows, BIC puts the larger model further behind than
+    AIC does, so it never chooses that one unless AIC does too. The charges are equal at n = e^2,
+    about 7.39, and up to 7 rows BIC is the softer: that is computed.""",
+    given=[n >= 8, k > d],
+    then=[BIC(large, k) - BIC(small, d) > AIC(large, k) - AIC(small, d)],
+)
+
+
+@bic_tougher.proof(
+    instance={"n": 8, "d": 1, "k": 3, "small": -9, "large": -4},
+    neighbour=BIC(large, k) > BIC(small, d),
+)
+def _(p: Proof) -> None:
+    dearer = p.use(log_exceeds_two, "by the lemma", a=n)
+    p.chain(
+        BIC(large, k) - BIC(small, d),
+        equals(2 * (small - large) + (k - d) * log(n), "the definition"),
+        above(
+            2 * (small - large) + (k - d) * 2, "for each extra parameter", p.times(dearer, k - d)
+        ),
+        equals(AIC(large, k) - AIC(small, d), "the definition"),
+    )
+
+
+@bic_tougher.calculus
+def _() -> Checks:
+    """BIC's charge less AIC's rises with n, and passes 0 at e^2, between 7 and 8."""
+    import sympy
+
+    from theorems.claims.core import calculus
+
+    rows = sympy.Symbol("n", positive=True)
+    excess = sympy.log(rows) - 2
+    yield from calculus.derivative("its slope", excess, rows, 1 / rows, at={rows: 8})
+    (root,) = sympy.solve(excess, rows)
+    yield compare("its root", root, ">", 7)
+    yield compare("its root", root, "<", 8)
+
+
+@bic_tougher.tested(
+    size=st.integers(1, 16),
+    counts=st.lists(st.integers(0, 6), min_size=2, max_size=2, unique=True).map(sorted),
+    fits=st.tuples(st.integers(-20, 0), st.integers(-20, 0)),
+)
+def _(size: int, counts: list[int], fits: tuple[int, int]) -> Checks:
+    """bic and aic differ in that way from 8 rows on, and the other way below."""
+    models = list(zip(fits, counts, strict=True))
+    by_bic = est.bic(*models[1], size) - est.bic(*models[0], size)
+    by_aic = est.aic(*models[1]) - est.aic(*models[0])
+    values = {"n": size, "d": counts[0], "k": counts[1], "small": fits[0], "large": fits[1]}
+    if size >= 8:
+        yield from bic_tougher.statement.at("bic's gap", values, left=by_bic, right=by_aic)
+    else:
+        yield compare("bic's gap against aic's", by_bic, "<", by_aic)
+    exactly = evaluate(BIC(large, k) - BIC(small, d), values, approximate)
+    # Float sums below 100 are good to about 1e-14.
+    yield compare("bic's gap", by_bic, "=", exactly, tolerance=1e-12)
+
+
+bic_consistency = page.claim(
+    "criteria.bic-consistency",
+    "When the smaller model is true, BIC finds it in the end, and AIC does not",
+    Source(sections=("1.3",)),
+    """Let the data be N(0, 1), and choose between that model and N(mu, 1). A criterion that charges
+    c for the mean takes the needless parameter with chance erfc(sqrt(c/2)). For AIC that is
+    erfc(1), about 0.157, at every n. For BIC it tends to 0. So BIC shines here with the truth among
+    the candidates, although the notes recommend it for the opposite case.""",
+)
+
+
+@bic_consistency.calculus
+def _() -> Checks:
+    """The root of n times the mean is standard normal, and its square must exceed c = 2 a^2."""
+    import sympy
+
+    from theorems.claims.core import calculus
+
+    z, a, rows = sympy.symbols("z a n", positive=True)
+    tails, beyond = 2 * sympy.exp(-(z**2)) / sympy.sqrt(sympy.pi), (z, a, sympy.oo)
+    yield from calculus.integral("the chance", tails, beyond, 1 - sympy.erf(a), at={a: 1})
+    chance = sympy.erfc(sympy.sqrt(sympy.log(rows) / 2))
+    yield from calculus.limit(
+        "its limit for BIC", chance, rows, sympy.oo, 0, near=10**12, within=1e-6
+    )
+
+
+@bic_consistency.simulated(false_alarm=1e-6)
+def _(rng: np.random.Generator) -> Checks:
+    """How often aic and bic overfit 100 rows, in 6000 trials, by Hoeffding's bound."""
+    trials, size = 6000, 100
+    sums, margin = rng.normal(size=(trials, size)).sum(axis=1), hoeffding(trials, 1, 1e-6 / 2)
+    yield compare("aic", larger_wins(est.aic, sums, size), "=", math.erfc(1), tolerance=margin)
+    share = larger_wins(lambda fit, count: est.bic(fit, count, size), sums, size)
+    yield compare("bic", share, "=", math.erfc(math.sqrt(math.log(size) / 2)), tolerance=margin)

@@ -1,0 +1,265 @@
+"""The batch perceptron, which adds up all its mistakes before it moves."""
+
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+import estimators as est
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    at_least,
+    compare,
+    equals,
+    instances_of,
+    lemma,
+)
+from theorems.claims.core.draws import fractions
+from theorems.claims.perceptron.setting import (
+    CLASSES,
+    R2,
+    N,
+    Separable,
+    T,
+    bounded,
+    coordinates,
+    dot,
+    final,
+    i,
+    j,
+    length2,
+    mistakes,
+    pull,
+    samples,
+    separable,
+    separated,
+    signed,
+    t,
+    trained,
+    u,
+    updates,
+    v,
+    wrong,
+    z,
+)
+from theorems.formulas.notation import (
+    arrays,
+    define,
+    equal,
+    for_all,
+    integers,
+    reals,
+    step,
+    sum_over,
+)
+from theorems.kernel.rules import add_up, combine, split_sum
+from theorems.kernel.terms import Sum, lift
+from theorems.proving.derived import restated
+
+page = Page()
+
+(k,) = integers("k")
+x, r, top, vs, us, ss, m = reals("x r top vs us ss m")
+rho, level, fall = arrays("rho level fall")
+(w,) = arrays("w", rank=2)
+a = define("a", top * N * R2)()
+
+
+@lemma("a score that counts is not positive", then=[step(-x) * x <= 0])
+def kept(p: Proof) -> None:
+    p.have(step(-x) * x <= 0, "by the sign of x")
+
+
+against = dot(v[j], pull(j)) <= 0
+along = dot(u[j], pull(j)) >= mistakes
+short = length2(pull(j)) <= mistakes**2 * R2
+
+
+@lemma(
+    "what is known of the sum s of the m mistakes",
+    given=[N >= 0, separated, bounded],
+    then=[against, along, short, mistakes >= 0, mistakes <= N],
+)
+def of_the_mistakes(p: Proof) -> None:
+    each = p.use(kept, "only scores of 0 or less count", x=dot(v[j], z[i, j]), over=[samples])
+    p.apply(restated(against, add_up(each)), "add up, and swap the sums")
+    with p.for_each(
+        for_all(wrong(i) * dot(u[j], z[i, j]) >= wrong(i), samples), "Each mistake points along u."
+    ) as one:
+        q = one.body
+        q.have(
+            wrong(i) * dot(u[j], z[i, j]) >= wrong(i),
+            "u.z >= 1",
+            q.times(q.at(separated, i), wrong(i)),
+        )
+    p.apply(restated(along, add_up(one.theorem)), "add up, and swap the sums")
+    both, overlap = wrong(i) * wrong(k), dot(z[i, j], z[k, j])
+    inner = sum_over(both * overlap, (k, 1, N)) <= sum_over(both * R2, (k, 1, N))
+    with p.for_each(for_all(inner, samples), "Take a sample i.") as first:
+        with first.body.for_each(
+            for_all(both * overlap <= both * R2, (k, 1, N)), "And a sample k."
+        ) as second:
+            q = second.body
+            square = q.have(length2(z[i, j] - z[k, j]) >= 0, "a sum of squares")
+            close = q.have(overlap <= R2, "expand it", square, q.at(bounded, i), q.at(bounded, k))
+            q.have(both * overlap <= both * R2, "if both are mistakes", q.times(close, both))
+        first.body.have(inner, "add up over k", add_up(second.theorem))
+    p.apply(restated(short, add_up(first.theorem)), "add up over i")
+    p.have(mistakes >= 0, "each sample counts 0 or 1")
+    p.have(
+        mistakes <= N,
+        "likewise",
+        add_up(p.use("step-at-most-one", "as here", a=-dot(v[j], z[i, j]), over=[samples])),
+    )
+
+
+@lemma(
+    "what a step gains, where vs, us and ss stand for v.s, u.s and s.s",
+    given=[R2 > 0, r > 0, r <= top, vs <= 0, us >= m, ss <= m**2 * R2, m >= 0, m <= N],
+    then=[2 * r * vs - 2 * a * r * us + r**2 * ss <= -a * r * m],
+)
+def gain(p: Proof) -> None:
+    p.chain(
+        -a * r * m - (2 * r * vs - 2 * a * r * us + r**2 * ss),
+        equals(
+            2 * r * -vs
+            + 2 * a * r * (us - m)
+            + r**2 * (m**2 * R2 - ss)
+            + r**2 * m * R2 * (N - m)
+            + r * m * N * R2 * (top - r),
+            "multiply out",
+        ),
+        at_least(0, "no factor is negative"),
+    )
+
+
+nears = length2(v[j] + r * pull(j) - a * u[j]) <= length2(v[j] - a * u[j]) - a * r * mistakes
+
+
+@lemma(
+    "one step nears a u",
+    given=[N >= 0, R2 > 0, r > 0, r <= top, separated, bounded],
+    then=[nears],
+)
+def one_step(p: Proof) -> None:
+    known = [p.use(of_the_mistakes, "as shown", part=part) for part in range(5)]
+    s = pull(j)
+    nearer = p.use(gain, "so", *known, m=mistakes, vs=dot(v[j], s), us=dot(u[j], s), ss=length2(s))
+    p.apply(restated(nears, nearer), "expand the square on the left")
+
+
+@lemma(
+    "a level that cannot go below 0 pays for only so many falls",
+    given=[
+        T >= 0,
+        x > 0,
+        level[T + 1] >= 0,
+        for_all(level[t + 1] <= level[t] - x * fall[t], updates),
+    ],
+    then=[sum_over(fall[t], updates) <= level[1] / x],
+)
+def telescope(p: Proof) -> None:
+    so_far = for_all(level[t + 1] + x * sum_over(fall[k], (k, 1, t)) <= level[1], (t, 0, T))
+    with p.induction(so_far, "The falls add up.") as paid:
+        longer = Sum(fall[k], k, lift(1), t + 1)
+        last = paid.step.apply(split_sum(longer, t), "the last fall apart")
+        paid.step.have(level[t + 2] + x * longer <= level[1], "and it is paid for", last)
+    total = p.have(x * sum_over(fall[t], updates) <= level[1], "at T", p.at(paid.theorem, T))
+    p.have(telescope.conclusions[0], "divide by x", p.times(total, 1 / x))
+
+
+wrong_at = define("wrong_at", step(-dot(w[t, j], z[i, j])), t, i)
+count_at = define("m_at", sum_over(wrong_at(t, i), samples), t)
+pull_at = define("s_at", sum_over(wrong_at(t, i) * z[i, j], samples), t, j)
+V = define("V", length2(w[t, j] - a * u[j]), t)
+spent = define("spent", rho[t] * count_at(t), t)
+descent = V(t + 1) <= V(t) - a * spent(t)
+update = for_all(equal(w[t + 1, j], w[t, j] + rho[t] * pull_at(t, j)), coordinates, updates)
+
+batch_convergence = page.claim(
+    "perceptron.batch-convergence",
+    "On separable data, the steps of the batch perceptron have a bounded sum",
+    Source(sections=("2",)),
+    """Let u.z >= 1 and |z|^2 <= R2 for each of N signed samples. From any start w[1], update t adds
+    rho[t] times the sum of all current mistakes, where 0 < rho[t] <= top. Each update lowers the
+    squared distance V from a u by at least a rho[t] times the number of mistakes. So those products
+    add up to at most V(1)/a, and steps with a divergent sum must run out of mistakes. From 0 with a
+    constant step, that allows N R2 |u|^2 updates. An example exceeds the online bound R2 |u|^2.""",
+    given=[
+        N >= 1,
+        T >= 0,
+        R2 > 0,
+        top > 0,
+        separated,
+        bounded,
+        for_all(rho[t] > 0, updates),
+        for_all(rho[t] <= top, updates),
+        update,
+    ],
+    then=[
+        for_all(descent, updates),
+        sum_over(spent(t), updates) <= V(1) / a,
+    ],
+)
+
+
+@batch_convergence.proof(
+    instance={
+        "N": 3,
+        "D": 2,
+        "T": 2,
+        "R2": 10,
+        "top": 1,
+        "u": [1, 2],
+        "z": [[3, -1], [-1, 1], [-1, 1]],
+        "rho": [1, Fraction(1, 2)],
+        "w": [[0, 0], [1, 1], [0, 2]],
+    },
+    neighbour=for_all(V(t + 1) <= V(t) - 2 * a * spent(t), updates),
+)
+def _(p: Proof) -> None:
+    with p.for_each(batch_convergence.statement.conclusions[0], "Take one update.") as falls:
+        q, moved = falls.body, w[t, j] + rho[t] * pull_at(t, j)
+        nearer = q.use(one_step, "by the lemma", v=define("", w[t, j], j), r=rho[t])
+        agree = equal((moved - a * u[j]) ** 2, (w[t + 1, j] - a * u[j]) ** 2)
+        with q.for_each(
+            for_all(agree, coordinates), "In each coordinate, that step is the update."
+        ) as same:
+            step_j = same.body.at(update, t, j)
+            both = moved + w[t + 1, j] - 2 * a * u[j]
+            same.body.apply(combine(agree, [(-both, step_j)]), "a difference of squares")
+        q.apply(restated(descent, nearer, add_up(same.theorem)), "add up over the coordinates")
+    floor = p.have(V(T + 1) >= 0, "a sum of squares")
+    p.use(telescope, "the falls add up", floor, falls.theorem, x=a, level=V, fall=spent)
+
+
+@batch_convergence.exact
+def _() -> Checks:
+    """25 copies of x = 3 in class 1 and one x = 1 in class 2, where u = (1, -2) and R2 = 10."""
+    X, y, plane = fractions([[3]] * 25 + [[1]]), np.array([1] * 25 + [-1]), np.array([1, -2])
+    values = signed(X, y)
+    yield compare("the least u.z", min(values["z"] @ plane), "=", 1)
+    made, online_bound = est.BatchPerceptron().fit(X, y).n_updates_, values["R2"] * (plane @ plane)
+    yield compare("the updates exceed the online bound", made, ">", online_bound)
+    yield compare("but not N times it", made, "<=", values["N"] * online_bound)
+
+
+@batch_convergence.tested(
+    data=separable(),
+    start=st.tuples(*[st.integers(-2, 2)] * 3),
+    schedule=st.sampled_from(["constant", "inverse"]),
+)
+def _(data: Separable, start: tuple[int, ...], schedule: str) -> Checks:
+    """BatchPerceptron's first three updates meet the hypotheses and obey both inequalities."""
+    model = est.BatchPerceptron(max_epochs=3, schedule=schedule, classes=CLASSES)
+    trained(model, data.X, data.y, start[: len(data.u)])
+    values = {**signed(data.X, data.y), "u": data.u, "top": 1}
+    values |= {"T": model.n_updates_, "w": model.weight_path_, "rho": model.steps_}
+    total = model.steps_ @ [len(rows) for rows in model.update_rows_]
+    yield from batch_convergence.statement.at("the sum", values, part=1, left=total)
+    yield from instances_of("the fall of V", batch_convergence.statement.conclusions[0], values)
+    solved = all(values["z"] @ final(model) > 0)
+    yield compare("it stops early only when done", solved or model.n_updates_ == 3, "=", True)

@@ -1,0 +1,320 @@
+"""From a separating plane to a loss, and from the loss to the update."""
+
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+import estimators as est
+from theorems.claims.core import (
+    Checks,
+    Erratum,
+    Page,
+    Proof,
+    Source,
+    at_least,
+    at_most,
+    compare,
+    equals,
+    lemma,
+    refuted,
+)
+from theorems.claims.core.draws import Array, Table, chances, fractions
+from theorems.claims.perceptron.setting import (
+    CLASSES,
+    D,
+    Separable,
+    augmented,
+    dot,
+    final,
+    i,
+    j,
+    labelled,
+    length2,
+    pull,
+    samples,
+    separable,
+    signed,
+    trained,
+    u,
+    v,
+    weights,
+    wrong,
+    z,
+)
+from theorems.formulas.notation import (
+    arrays,
+    equal,
+    for_all,
+    maximum,
+    reals,
+    step,
+    sum_over,
+)
+from theorems.kernel.rules import add_up
+from theorems.kernel.terms import Term
+from theorems.proving.evaluate import evaluate
+
+page = Page()
+
+a, b, c, gap, rho, share = reals("a b c gap rho share")
+(y,) = arrays("y")
+(x,) = arrays("x", rank=2)
+
+
+def loss(vector: Term) -> Term:
+    return sum_over(maximum(0, -dot(vector, z[i, j])), samples)
+
+
+score = dot(v[j], x[i, j]) - c
+longer = (j, 1, D + 1)
+
+augmentation = page.claim(
+    "perceptron.augmentation",
+    "A threshold is one more weight, and any gap between the classes can be scaled to 1",
+    Source(sections=("2",)),
+    """Append 1 to each row x, and -c to the weights v. The score v.x - c is then a plain dot
+    product. Suppose that each score, times the sign y of its class, is at least some gap > 0, as
+    holds for finitely many strictly separated rows. Then u = v/gap has u.z >= 1 for every signed
+    sample z = y x.""",
+    given=[
+        D >= 0,
+        for_all(equal(x[i, D + 1], 1), samples),
+        equal(v[D + 1], -c),
+        gap > 0,
+        for_all(y[i] * score >= gap, samples),
+    ],
+    then=[
+        for_all(equal(sum_over(v[j] * x[i, j], longer), score), samples),
+        for_all(sum_over(v[j] / gap * (y[i] * x[i, j]), longer) >= 1, samples),
+    ],
+)
+
+
+@augmentation.proof(
+    instance={
+        "N": 3,
+        "D": 2,
+        "x": [[3, 1, 1], [0, 1, 1], [2, 4, 1]],
+        "y": [1, -1, 1],
+        "v": [1, 2, -4],
+        "c": 4,
+        "gap": 1,
+    },
+    neighbour=for_all(equal(sum_over(v[j] * x[i, j], longer), dot(v[j], x[i, j]) + c), samples),
+)
+def _(p: Proof) -> None:
+    plain, scaled = augmentation.statement.conclusions
+    with p.for_each(plain, "Take one row.") as same:
+        same.body.chain(
+            sum_over(v[j] * x[i, j], longer),
+            equals(dot(v[j], x[i, j]) + v[D + 1] * x[i, D + 1], "the last term apart"),
+            equals(score, "it is -c times 1"),
+        )
+    with p.for_each(scaled, "And scale it.") as row:
+        q = row.body
+        clear = q.at(augmentation.statement.hypotheses[-1], i)
+        q.chain(
+            sum_over(v[j] / gap * (y[i] * x[i, j]), longer),
+            equals(y[i] * score / gap, "as shown", q.at(same.theorem, i)),
+            at_least(1, "it clears the gap", q.times(clear, 1 / gap)),
+        )
+
+
+@augmentation.tested(data=separable())
+def _(data: Separable) -> Checks:
+    """Perceptron without an intercept, on rows with a 1 appended, scores as it does with one."""
+    rows = augmented(data.X)
+    usual = trained(est.Perceptron(classes=CLASSES), data.X, data.y)
+    plain = trained(est.Perceptron(classes=CLASSES, fit_intercept=False), rows, data.y)
+    yield compare("the weights", final(usual), "=", plain.coef_)
+    scores = usual.decision_function(data.X)
+    values = {"N": len(rows), "D": data.X.shape[1], "x": rows, "y": data.y, "v": plain.coef_}
+    values |= {"c": -usual.intercept_, "gap": min(data.y * scores)}
+    yield from augmentation.statement.at("the score", values, right=scores)
+
+
+@lemma("the loss of one sample", then=[equal(maximum(0, a), step(a) * a)])
+def hinge(p: Proof) -> None:
+    p.have(equal(maximum(0, a), step(a) * a), "by the sign of a")
+
+
+sign = page.claim(
+    "perceptron.sign",
+    "The loss and the update of the notes have the wrong sign",
+    Source(sections=("2",)),
+    """Let s be the sum of the signed samples that the weights v get wrong. The loss is -v.s, which
+    is the sum of max(0, -v.z), and the update is v + rho s. The notes have v - rho s. After that
+    step the scores of the same samples still add up to 0 or less, so if there was a mistake, one is
+    left, and so on for ever.""",
+    given=[rho > 0],
+    then=[equal(loss(v[j]), -dot(v[j], pull(j))), dot(v[j] - rho * pull(j), pull(j)) <= 0],
+    erratum=Erratum(
+        printed="E is the sum of k w.x over the mistakes, with k = +1 in class 1, where w.x should "
+        "be positive, and k = -1 in class 2. The update subtracts rho times the sum of k x.",
+        correction="Take k = -1 in class 1 and k = +1 in class 2.",
+        remark="Loss, gradient and update all agree with each other, so OCR is an unlikely cause.",
+    ),
+)
+INSTANCE = {"N": 3, "D": 2, "z": [[3, 1], [-1, -1], [1, 1]], "v": [-1, 2], "u": [2, -1]}
+
+
+@sign.proof(instance={**INSTANCE, "rho": 1}, neighbour=dot(v[j] + rho * pull(j), pull(j)) <= 0)
+def _(p: Proof) -> None:
+    each = p.use(hinge, "by the lemma", a=-dot(v[j], z[i, j]), over=[samples])
+    same = p.have(equal(loss(v[j]), -dot(v[j], pull(j))), "add up, and swap the sums", add_up(each))
+    signs = p.have(loss(v[j]) >= 0, "no term is negative"), p.have(length2(pull(j)) >= 0, "squares")
+    p.chain(
+        dot(v[j] - rho * pull(j), pull(j)),
+        equals(-loss(v[j]) - rho * length2(pull(j)), "expand", same),
+        at_most(0, "by those signs", signs[0], p.times(signs[1], rho)),
+    )
+
+
+@sign.counterexample
+def _() -> Checks:
+    """The one row x = 1 in class 1, from w = -1, with steps of 1 and no intercept."""
+    path = [Fraction(-1)]
+    for _ in range(3):
+        values = {"N": 1, "D": 1, "z": [[1]], "v": path[-1:], "rho": 1}
+        path.append(evaluate(v[1] - rho * pull(1), values))
+    yield compare("the weights as printed run away", path, "=", [-1, -2, -3, -4])
+    yield refuted(compare("they near a solution", path[-1], ">", path[0]))
+    model = est.BatchPerceptron(classes=CLASSES, fit_intercept=False)
+    model.fit(fractions([[1]]), [1], coef_init=[-1])
+    yield compare("with the sign corrected", model.weight_path_[:, 0], "=", [-1, 0, 1])
+
+
+@sign.tested(data=labelled(), start=weights(), rate=st.integers(1, 3))
+def _(data: Table, start: Array, rate: int) -> Checks:
+    """perceptron_loss is that loss, and a step of BatchPerceptron adds rho s."""
+    values = {**signed(*data), "v": start, "rho": rate}
+    yield from sign.statement.at("the loss", values, left=est.perceptron_loss(start, *data))
+    model = est.BatchPerceptron(max_epochs=1, learning_rate=rate, classes=CLASSES)
+    corrected = [evaluate(v[k] + rho * pull(k), values) for k in (1, 2, 3)]
+    yield compare("the next weights", final(trained(model, *data, start)), "=", corrected)
+
+
+@lemma(
+    "the loss of one sample is convex",
+    given=[share >= 0, share <= 1],
+    then=[
+        maximum(0, share * a + (1 - share) * b)
+        <= share * maximum(0, a) + (1 - share) * maximum(0, b)
+    ],
+)
+def hinge_is_convex(p: Proof) -> None:
+    blend, chord = share * a + (1 - share) * b, share * maximum(0, a) + (1 - share) * maximum(0, b)
+    first, second = (p.use("max-above-second", "a maximum", a=0, b=each) for each in (a, b))
+    over = p.have(
+        blend <= chord, "blend the two", p.times(first, share), p.times(second, 1 - share)
+    )
+    positive = p.have(chord >= 0, "no factor is negative")
+    with p.cases(maximum(0, blend) <= chord, blend >= 0, "A maximum is one of the two.") as which:
+        which.if_so.chain(
+            maximum(0, blend), equals(blend, "here"), at_most(chord, "as shown", over)
+        )
+        which.if_not.chain(
+            maximum(0, blend), equals(0, "here"), at_most(chord, "as shown", positive)
+        )
+
+
+blended = share * u[j] + (1 - share) * v[j]
+
+convex_loss = page.claim(
+    "perceptron.convex-loss",
+    "The perceptron loss is convex, so it has no local minima to escape",
+    Source(sections=("2",)),
+    """Between any two weight vectors u and v, the loss lies on or below the straight line that
+    joins its values there. So every local minimum is global, and the better minima that the notes
+    expect from a random order cannot be minima of this loss. The count of mistakes does have false
+    minima, as an example shows. That the loss scales with the weights, and is 0 at w = 0 on any
+    data, is tested.""",
+    given=[share >= 0, share <= 1],
+    then=[loss(blended) <= share * loss(u[j]) + (1 - share) * loss(v[j])],
+)
+
+
+@convex_loss.proof(
+    instance={**INSTANCE, "share": Fraction(1, 3)},
+    neighbour=equal(loss(blended), share * loss(u[j]) + (1 - share) * loss(v[j])),
+)
+def _(p: Proof) -> None:
+    at_u, at_v = -dot(u[j], z[i, j]), -dot(v[j], z[i, j])
+    each = p.use(hinge_is_convex, "by the lemma", a=at_u, b=at_v, over=[samples])
+    p.have(convex_loss.statement.conclusions[0], "add up over the samples", add_up(each))
+
+
+@convex_loss.exact
+def _() -> Checks:
+    """The mistakes of a threshold as it passes the inputs 1..5, labelled -, +, -, -, +."""
+    data = signed(fractions([[1], [2], [3], [4], [5]]), np.array([-1, 1, -1, -1, 1]))
+    count = sum_over(wrong(i), samples)
+    counts = [evaluate(count, {**data, "v": [2, -2 * passed - 1]}) for passed in range(6)]
+    yield compare("a false minimum at 2, and the true one at 1", counts, "=", [3, 2, 3, 2, 1, 2])
+
+
+@convex_loss.tested(data=labelled(), first=weights(), second=weights(), part=chances(interior=True))
+def _(data: Table, first: Array, second: Array, part: Fraction) -> Checks:
+    """perceptron_loss lies below that line, and scales with the weights."""
+    values = {**signed(*data), "u": first, "v": second, "share": part}
+    between = est.perceptron_loss(part * first + (1 - part) * second, *data)
+    yield from convex_loss.statement.at("the loss in between", values, left=between)
+    whole = evaluate(loss(u[j]), values)
+    for scale in (0, part):
+        shrunk = est.perceptron_loss(scale * first, *data)
+        yield compare(f"the loss at {scale} u", shrunk, "=", scale * whole)
+
+
+@lemma("a term, kept or dropped, is at most its positive part", then=[step(b) * a <= maximum(0, a)])
+def part_of_hinge(p: Proof) -> None:
+    p.have(step(b) * a <= maximum(0, a), "the left side is a or 0")
+
+
+tangent = loss(v[j]) + dot(-pull(j), u[j] - v[j])
+
+gradient = page.claim(
+    "perceptron.gradient",
+    "The update follows a subgradient, which need not lead downhill",
+    Source(sections=("2",)),
+    """At any weights v, the plane through the loss with slope -s lies nowhere above the loss: -s is
+    a subgradient, also where a sample has v.z = 0 and no derivative exists. That -s is the gradient
+    everywhere else is tested. A whole step along s can raise the loss, as an example shows.""",
+    then=[tangent <= loss(u[j])],
+    uses=[sign],
+)
+
+
+@gradient.proof(instance=INSTANCE, neighbour=equal(tangent, loss(u[j])))
+def _(p: Proof) -> None:
+    at_v = p.use(sign.result, "the loss at v", rho=1)
+    each = p.use(
+        part_of_hinge, "by the lemma", a=-dot(u[j], z[i, j]), b=-dot(v[j], z[i, j]), over=[samples]
+    )
+    p.chain(
+        tangent,
+        equals(-dot(u[j], pull(j)), "the terms in v cancel", at_v),
+        at_most(loss(u[j]), "add up over the samples", add_up(each)),
+    )
+
+
+@gradient.exact
+def _() -> Checks:
+    """BatchPerceptron from 0, with x = 2 in class 1 and x = 1 in class 2."""
+    X, labels = fractions([[2], [1]]), [1, -1]
+    path = est.BatchPerceptron().fit(X, labels).weight_path_
+    losses = [est.perceptron_loss(each, X, labels) for each in path[:6]]
+    yield compare("the first six losses", losses, "=", [0, 1, 1, 2, 0, 2])
+
+
+@gradient.tested(data=labelled(), here=weights(), there=weights())
+def _(data: Table, here: Array, there: Array) -> Checks:
+    """perceptron_gradient is -s, gives such a plane, and off the kinks is the slope of the loss."""
+    values = {**signed(*data), "u": there, "v": here}
+    slope, height = est.perceptron_gradient(here, *data), est.perceptron_loss(here, *data)
+    yield compare("the gradient", slope, "=", [evaluate(-pull(k), values) for k in (1, 2, 3)])
+    yield from gradient.statement.at("the plane", values, left=height + slope @ (there - here))
+    if all(values["z"] @ here):
+        # The scores are whole and not 0, and this move changes none by more than 1/10.
+        rise = est.perceptron_loss(here + there / 100, *data) - height
+        yield compare("the slope towards u", slope @ there, "=", 100 * rise)

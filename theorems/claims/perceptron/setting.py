@@ -1,0 +1,88 @@
+"""The notation that the perceptron's claims share, and the data that they are tested on."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+from hypothesis import strategies as st
+
+import estimators as est
+from theorems.claims.core.draws import Array, Table, exactly, fractions, tables
+from theorems.formulas.notation import arrays, define, for_all, integers, reals, step, sum_over
+from theorems.kernel.terms import Term
+
+N, D, T, i, j, t = integers("N D T i j t")
+(R2,) = reals("R2")
+u, v = arrays("u v")
+(z,) = arrays("z", rank=2)
+samples, coordinates, updates = (i, 1, N), (j, 1, D), (t, 1, T)
+
+
+def dot(first: Term, second: Term) -> Term:
+    return sum_over(first * second, coordinates)
+
+
+def length2(vector: Term) -> Term:
+    return sum_over(vector**2, coordinates)
+
+
+# Of the weights v: whether they get sample i wrong, how many they do, and the sum of those.
+wrong = define("wrong", step(-dot(v[j], z[i, j])), i)
+mistakes = define("m", sum_over(wrong(i), samples))()
+pull = define("s", sum_over(wrong(i) * z[i, j], samples), j)
+
+separated = for_all(dot(u[j], z[i, j]) >= 1, samples)
+bounded = for_all(length2(z[i, j]) <= R2, samples)
+
+CLASSES = [-1, 1]
+XOR = Table(fractions([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([-1, 1, 1, -1]))
+
+
+class Separable(NamedTuple):
+    X: Array
+    y: Array
+    u: Array  # with u.z >= 1 for every signed sample
+
+
+@st.composite
+def separable(draw: st.DrawFn, reach: int = 2) -> Separable:
+    """Whole-numbered rows and a plane, with its offset last, that misses each of them."""
+    columns = draw(st.integers(1, 2))
+    *normal, offset = draw(exactly(columns + 1, st.integers(-1, 1)))
+    plane = np.array([2 * each for each in normal] + [2 * offset + 1])
+    row = st.tuples(*[st.integers(-reach, reach)] * columns)
+    X = fractions(draw(st.lists(row, min_size=2, max_size=4)))
+    return Separable(X, np.where(augmented(X) @ plane > 0, 1, -1), plane)
+
+
+def labelled(least: int = 2, most: int = 4) -> st.SearchStrategy[Table]:
+    """Rows of two whole numbers with any labels, small enough for many to lie on a plane."""
+    drawn = tables(least, most, columns=2, targets=(0, 1), bound=2)
+    return drawn.map(lambda data: Table(data.X, np.where(data.y, 1, -1)))
+
+
+def weights() -> st.SearchStrategy[Array]:
+    """For such rows: two coefficients and an intercept."""
+    return st.tuples(*[st.integers(-2, 2)] * 3).map(fractions)
+
+
+def augmented(X: Array) -> Array:
+    return fractions([[*row, 1] for row in X])
+
+
+def signed(X: Array, y: Array) -> dict[str, Any]:
+    """The values of z, N, D and the least R2."""
+    vectors = augmented(X) * y[:, None]
+    return {"z": vectors, "N": len(X), "D": X.shape[1] + 1, "R2": max((vectors**2).sum(axis=1))}
+
+
+def trained(model: Any, X: Array, y: Array, start: Any = None) -> Any:
+    """Fit from the given weights, or 0. The claims look at `converged_`, so no warning is due."""
+    with warnings.catch_warnings(action="ignore", category=est.EstimatorWarning):
+        if start is None:
+            return model.fit(X, y)
+        return model.fit(X, y, coef_init=start[:-1], intercept_init=start[-1])
+
+
+def final(model: Any) -> Array:
+    return np.array([*model.coef_, model.intercept_])

@@ -1,5 +1,0 @@
-"""To be written."""
-
-from theorems.claims.core import Page
-
-page = Page()
