@@ -132,8 +132,8 @@ disagreement = page.claim(
     erratum=Erratum(
         printed="max(F, 1 - F) = |2 F - 1| + P(y_B = y), where y_B is the Bayes rule's label.",
         correction="max(F, 1 - F) = |2 F - 1| + P(y_B != y).",
-        remark="""OCR may have lost the stroke of the sign, and equation 16 has it right. As printed
-        it holds only at F = 1/2.""",
+        remark="OCR may have lost the stroke of the sign, and equation 16 has it right. As "
+        "printed it holds only at F = 1/2.",
     ),
 )
 
@@ -266,13 +266,13 @@ variance_effect = page.claim(
     is, and to 1 if b < 0; at b = 0 it stays 1/2.""",
     uses=[gaussian],
     erratum=Erratum(
-        printed="""In classification variance dominates bias: low variance is what matters. The
-        boundary bias may be pictured by averaging the learnt boundaries.""",
-        correction="""Low variance helps where b > 0 and hurts where b < 0. The sign of b changes
-        where the mean estimate crosses 1/2, which need not be at the average boundary; it is there
-        if the estimates are parallel lines.""",
-        remark="""Both are offered as intuition, and the lecture itself says that the sign of b
-        affects the role of the variance.""",
+        printed="In classification variance dominates bias: low variance is what matters. The "
+        "boundary bias may be pictured by averaging the learnt boundaries.",
+        correction="Low variance helps where b > 0 and hurts where b < 0. The sign of b changes "
+        "where the mean estimate crosses 1/2, which need not be at the average "
+        "boundary; it is there if the estimates are parallel lines.",
+        remark="Both are offered as intuition, and the lecture itself says that the sign of "
+        "b affects the role of the variance.",
     ),
 )
 

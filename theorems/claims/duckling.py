@@ -36,9 +36,9 @@ shared_predicates = page.claim(
     "duckling.shared-predicates",
     "Any two of d patterns share 2^(d - 2) predicates",
     Source(equations=(7,), slides=(17,)),
-    """Number the 2^d predicates on d patterns by f. Whichever two patterns a < b are taken,
-    2^(d - 2) predicates hold of both. The lecture counts them rank by rank, and that sum has the
-    same value.""",
+    """Number the 2^d predicates on d patterns by f. Whichever two patterns a < b are taken, 2^(d -
+    2) predicates hold of both. The lecture counts them rank by rank, and that sum has the same
+    value.""",
     given=[a >= 1, a < b, b <= d],
     then=[equal(shared, two_to(d - 2)), equal(by_rank, two_to(d - 2))],
 )
@@ -92,9 +92,9 @@ shared_by_rank = page.claim(
     "duckling.shared-by-rank",
     "Any two of d patterns share binomial(d - 2, r - 2) predicates of rank r",
     Source(equations=(7,), slides=(14, 17)),
-    """The tie holds rank by rank. Of the predicates that hold of exactly r patterns,
-    binomial(d - 2, r - 2) hold of both a and b: none of rank 1, one of rank 2, d - 2 of rank 3.
-    Note that d counts patterns, not features: k binary features make d = 2^k.""",
+    """The tie holds rank by rank. Of the predicates that hold of exactly r patterns, binomial(d -
+    2, r - 2) hold of both a and b: none of rank 1, one of rank 2, d - 2 of rank 3. Note that d
+    counts patterns, not features: k binary features make d = 2^k.""",
     given=[a >= 1, a < b, b <= d],
     then=[equal(shared_of_rank, binomial(d - 2, r - 2))],
 )
@@ -194,12 +194,12 @@ boolean_closure = page.claim(
     count is then duckling.shared-predicates.""",
     uses=[shared_predicates],
     erratum=Erratum(
-        printed="""With any finite set of predicates that tells the patterns apart, every pair of
-        patterns shares the same number of them.""",
-        correction="""Every pair shares the same number of the predicates in the Boolean closure of
-        that set.""",
-        remark="""Loose wording, not OCR: the slide before counts all predicates, and that is surely
-        what is meant.""",
+        printed="With any finite set of predicates that tells the patterns apart, every pair "
+        "of patterns shares the same number of them.",
+        correction="Every pair shares the same number of the predicates in the Boolean closure "
+        "of that set.",
+        remark="Loose wording, not OCR: the slide before counts all predicates, and that is "
+        "surely what is meant.",
     ),
 )
 
@@ -209,7 +209,7 @@ def _() -> Checks:
     """The predicates {1} and {1, 2} tell the patterns 1, 2 and 3 apart."""
     patterns, family = [1, 2, 3], [{1}, {1, 2}]
     near, far = (est.shared_predicates(patterns, 1, other, predicates=family) for other in (2, 3))
-    yield refuted(compare("1 shares as many with 2 as with 3", near, "=", far))
+    yield refuted(compare("what 1 shares with 2, against what it shares with 3", near, "=", far))
     closed = [
         est.shared_predicates(patterns, *pair, predicates=family, closure=True)
         for pair in combinations(patterns, 2)

@@ -155,7 +155,7 @@ label_noise = page.claim(
 
 
 @lemma(
-    "a label is its own indicator and its own square",
+    "a label, the integer 0 or 1, is its own indicator and its own square",
     given=[c >= 0, c <= 1],
     then=[equal(delta(c, 1), c), equal(delta(c, 0), 1 - c), equal(c**2, c)],
 )
@@ -225,7 +225,7 @@ noisy_target = page.claim(
     training set, as in bias-variance.label-noise. Averaged over both, the squared error against y
     is the squared error against F, plus F (1 - F). So to minimise the one is to minimise the
     other.""",
-    given=[is_distribution, *BINARY_LABEL],
+    given=[is_distribution, B >= 1, *BINARY_LABEL],
     then=[
         equal(noisy_error, squared_error + F * (1 - F)),
         equal(noisy_error, bias**2 + variance + F * (1 - F)),
@@ -242,7 +242,7 @@ def _(proof: Proof) -> None:
     size = proof.use(label_noise.result, "the variance of a label", part=3)
     adds = proof.use(noise_adds, "the noise adds to the error", mean)
     first = proof.have(noisy_target.statement.conclusions[0], "put in that variance", adds, size)
-    split = proof.use(at_one_input, "split the error against F")
+    split = proof.use(identity.result, "split the error against F", m=1)
     proof.have(noisy_target.statement.conclusions[1], "put them together", first, split)
 
 
@@ -273,7 +273,7 @@ unbiased_error = page.claim(
     """If g is unbiased, its mean squared error is its variance. Stretch its misses by a factor M:
     it stays unbiased, and the error is multiplied by M^2. For example, F - M or F + M with equal
     chances has no bias and mean squared error M^2.""",
-    given=[is_distribution, equal(g_bar, F)],
+    given=[is_distribution, B >= 1, equal(g_bar, F)],
     then=[
         equal(squared_error, variance),
         equal(expected(stretched(b)), F),
@@ -288,7 +288,7 @@ unbiased_error = page.claim(
     neighbour=equal(expected((stretched(b) - F) ** 2), M * variance),
 )
 def _(proof: Proof) -> None:
-    split = proof.use(at_one_input, "split the error")
+    split = proof.use(identity.result, "split the error", m=1)
     all_variance = proof.have(equal(squared_error, variance), "there is no bias", split)
     proof.have(equal(expected(stretched(b)), F), "the misses still average to 0")
     proof.chain(

@@ -166,10 +166,10 @@ nearest_neighbor = page.claim(
     is about their own data set, which we do not have.""",
     erratum=Erratum(
         printed="One nearest neighbour has no bias and high variance.",
-        correction="""Its bias need not be 0 for any finite training set, though it is often small
-        beside its variance.""",
-        remark="""It is a figure's caption, for 400 examples, and "no bias" is fair shorthand for
-        too little to see.""",
+        correction="It can be biased however many examples it has, though the bias is often "
+        "small beside its variance.",
+        remark="The words describe a figure with 400 examples, and 'no bias' is fair "
+        "shorthand for too little to see.",
     ),
 )
 

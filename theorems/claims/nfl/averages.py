@@ -169,8 +169,8 @@ over_priors = page.claim(
     Source(equations=(5,), slides=(9,)),
     """In the setting of nfl.fixed-size, prior k gives target f the chance prior[k, f] and is itself
     taken with chance v[k]. Read a "uniform" average over these K priors as any that favours no
-    target; all the priors with one denominator, equally weighted, are an example. Then the mean of
-    the expected error is again that of a fair coin.""",
+    target; all the priors with one denominator, equally weighted, are an example, which is computed
+    for small denominators. Then the mean of the expected error is again that of a fair coin.""",
     given=[N >= 1, blind(H), favours_none],
     then=[equal(over_all_priors(risk(f)), guessing)],
     uses=[fixed_size],
@@ -231,8 +231,8 @@ given_data = page.claim(
     """Fix a training set, with m, P and h as in nfl.cancellation. A prior gives chance r[f] to the
     target that agrees with it and has labeling f elsewhere; not all of these are 0. Its mirror
     image gives that chance to the inverted target. The posterior errors under the two add up to the
-    unseen probability. So an average over priors that weights each like its mirror image is half
-    of that, for every learner. The kernel proves the pairing; the average is tested, on all priors
+    unseen probability. So an average over priors that weights each like its mirror image is half of
+    that, for every learner. The kernel proves the pairing; the average is tested, on all priors
     with a small denominator.""",
     given=[m >= 1, evidence > 0],
     then=[equal(posterior_error + mirrored_error, unseen_mass)],

@@ -244,11 +244,11 @@ some_target = page.claim(
     uses=[fixed_size],
     erratum=Erratum(
         printed="For any learner, random guessing does strictly better on some target.",
-        correction="""On some target guessing does at least as well. It does strictly better on some
-        target unless the learner's expected error is the same on all of them.""",
-        remark="""Loose rather than mistaken: the exceptions are the learners that tie with guessing
-        everywhere. With the training set fixed, a deterministic learner does get every unseen input
-        wrong on some target.""",
+        correction="On some target guessing does at least as well. It does strictly better on "
+        "some target unless the learner's expected error is the same on all of them.",
+        remark="Loose rather than mistaken: the exceptions are the learners that tie with "
+        "guessing everywhere. With the training set fixed, a deterministic learner "
+        "does get every unseen input wrong on some target.",
     ),
 )
 

@@ -64,10 +64,10 @@ general_loss = page.claim(
     "All learners tie just when every answer costs the same in total",
     Source(equations=(1, 4), slides=(6,)),
     """There are K labels, and answering a when the truth is y loses L[a, y]. Target t gives unseen
-    input i the label F[t, i]. Among the T targets each input has each label equally often, as it
-    does among all K^m labelings. Then a learner's mean loss depends only on the total cost of each
-    answer that it gives. So all learners tie if those totals are equal, and otherwise two constant
-    learners differ.""",
+    input i the label F[t, i]. Among the T targets each input has each label equally often; that all
+    K^m labelings are such a family is tested. Then a learner's mean loss depends only on the total
+    cost of each answer that it gives. So all learners tie if those totals are equal, and otherwise
+    two constant learners differ, unless the unseen inputs have probability 0.""",
     given=[
         K >= 1,
         T >= 1,
@@ -78,10 +78,10 @@ general_loss = page.claim(
     then=[equal(mean_loss, sum_over(P[i] * cost(answer[i]), unseen) / K)],
     erratum=Erratum(
         printed="The error in the theorem may be the zero-one loss or a general loss.",
-        correction="""All learners tie if and only if the loss of an answer, summed over the true
-        labels, is the same for every answer.""",
-        remark="""The slide is loose: it allows a general loss in passing, and its equations then
-        use only the zero-one loss, for which they hold.""",
+        correction="All learners tie if and only if the loss of an answer, summed over the true "
+        "labels, is the same for every answer.",
+        remark="The slide is loose: it allows a general loss in passing, and its equations "
+        "then use only the zero-one loss, for which they hold.",
     ),
 )
 
@@ -126,7 +126,7 @@ def _() -> Checks:
         sum(domain.error(Memoriser(said), target, [0], **options) for target in domain.targets) / 4
         for said in (0, 1)
     )
-    yield refuted(compare("always 0 and always 1 have one mean loss", always_0, "=", always_1))
+    yield refuted(compare("the mean loss of always 0, against always 1", always_0, "=", always_1))
 
 
 @general_loss.tested(

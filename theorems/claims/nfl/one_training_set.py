@@ -97,7 +97,7 @@ expected_error = sum_over(q[k] * M(k, t) * r[t], hypotheses, candidates)
 
 
 @lemma(
-    "two labels differ if just one of them is 1",
+    "two labels, each the integer 0 or 1, differ if just one of them is 1",
     given=[a >= 0, a <= 1, b >= 0, b <= 1],
     then=[equal(delta(a, b), 1 - wrong(a, b))],
 )
@@ -117,10 +117,10 @@ bilinear = page.claim(
     Source(equations=(1, 2)),
     """Given the training set, the learner picks hypothesis k with chance q[k], and independently
     the target is t with chance r[t]. They give unseen input i the labels says[k, i] and F[t, i],
-    and M(k, t) is the probability of the unseen inputs where they differ. The expected error is
-    the bilinear form q M r. It depends only on each side's chance of a 1 at each input. For one
-    sure target this is equation 2, with the sum over the learner's answers that the slide leaves
-    out.""",
+    each 0 or 1, and M(k, t) is the probability of the unseen inputs where they differ. The expected
+    error is the bilinear form q M r. It depends only on each side's chance of a 1 at each input.
+    For one sure target this is equation 2, with the sum over the learner's answers that the slide
+    leaves out.""",
     given=[
         equal(sum_over(q[k], hypotheses), 1),
         equal(sum_over(r[t], candidates), 1),
