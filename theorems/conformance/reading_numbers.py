@@ -292,7 +292,7 @@ def read_numbers(
         f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name} "
         "(if it is something else, skip it with --returns)"
         for c in checked
-        if c.cost >= _UNLIKE and len(c.field.candidates) > 1
+        if c.cost >= _UNLIKE and len(c.field.candidates) > 1 and not numbers.ordered
     ]
     return Reading(
         _digest(checked),
@@ -326,7 +326,7 @@ def _label(choice: _Choice) -> str:
 
 def _layout(result: Any, labels: Mapping[Path, str]) -> str:
     if not labels or Path() in labels:
-        return labels.get(Path(), "?")
+        return labels.get(Path(), "a value that could not be identified")
     if not all(isinstance(path.steps[0].key, int) for path in labels):
         return "{" + ", ".join(labels.values()) + "}"
     places = [

@@ -49,7 +49,7 @@ def comparisons(law: Law, subject: Subject, case: Case) -> Iterable[Comparison]:
     except Raised as raised:
         error = raised.args[0]
         got = str(error) if isinstance(error, Unreadable) else described(error)
-        hint = "It answers on other inputs, and nothing is unusual about this one."
+        hint = "It answers on other inputs, and should on this one too."
         yield Comparison("outcome", got, exactly("an answer"), hint=hint)
 
 

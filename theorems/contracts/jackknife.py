@@ -115,6 +115,7 @@ def expect(run: Run, quantity: str) -> Expected:
                 ("The bias that is subtracted lacks the factor n - 1.", 2 * observed - mean),
                 ("The bias that is subtracted has n for n - 1.", observed - bias * n / (n - 1)),
                 ("The bias is subtracted from the replicates' mean.", mean - bias),
+                ("The observed value and the replicates' mean are swapped.", mean + bias),
                 ("This is the mean of the replicates, with no correction.", mean),
                 ("This is the statistic of all rows, with no correction.", observed),
             )

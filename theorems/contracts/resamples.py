@@ -134,7 +134,7 @@ def resampling_laws(
             place = {0: "first", n - 1: "last"}.get(int(row))
             hint = (
                 f"The {place} row is never drawn: the range of the random index is off by one."
-                if place and not totals[row]
+                if place and not totals[row] and np.count_nonzero(totals) == n - 1
                 else "Some rows are drawn more often than others."
             )
             what = f"draws of row {row} among {draws}"
