@@ -80,7 +80,7 @@ def _(p: Proof) -> None:
         equals(spread + 2 * miss * mean_over(g[b] - bagged, b, B) + miss**2, "expand the square"),
         equals(spread + miss**2, "the cross term is 0", centred),
     )
-    p.have(miss**2 <= member_loss, "so", split, p.have(spread >= 0, "a mean of squares"))
+    p.have(miss**2 <= member_loss, "together", split, p.have(spread >= 0, "a mean of squares"))
 
 
 @ambiguity.tested(train=tables(3, 5), test=tables(1, 2), members=st.integers(2, 4), seed=seeds())

@@ -117,14 +117,13 @@ def _(p: Proof) -> None:
 
 @reweighting.tested(labels=labelings, n_rounds=st.integers(1, 3))
 def _(labels: list[int], n_rounds: int) -> Checks:
-    """In each round, AdaBoost's next weights are these, and give the mistakes exactly half."""
+    """AdaBoost's weights after its last round are these, and give the mistakes exactly half."""
     _, _, record = boosted(labels, n_rounds)
-    steps = zip(record["D"], record["D"][1:], record["miss"], record["eps"], strict=False)
-    for before, after, mistakes, error in steps:
-        values = {"N": len(labels), "weight": before, "wrong": mistakes, "e": error}
-        yield from reweighting.statement.at("the new error", values, left=after @ mistakes)
+    (before, after), mistakes = record["D"][-2:], record["miss"][-1]
+    values = {"N": len(labels), "weight": before, "wrong": mistakes, "e": record["eps"][-1]}
+    yield from reweighting.statement.at("the new error", values, left=after @ mistakes)
     expected = [evaluate(reweighted(row + 1), values) for row in range(len(labels))]
-    yield compare("the last weights", after, "=", expected)
+    yield compare("the new weights", after, "=", expected)
 
 
 alpha = define("alpha", log((1 - e) / e) / 2, e)
@@ -139,7 +138,10 @@ factor = define("factor", x / (2 * e) + (1 - x) / (2 * (1 - e)), e, x)
 )
 def equal_squares(p: Proof) -> None:
     squares, divisor = p.at(equal(a**2, b**2)), p.have(unequal(a + b, 0), "it is positive")
-    p.apply(combine(equal(a, b), [(1 / (a + b), squares)], nonzero=[divisor]), "divide by it")
+    p.apply(
+        combine(equal(a, b), [(1 / (a + b), squares)], nonzero=[divisor]),
+        "divide a^2 - b^2 = 0 by it",
+    )
 
 
 disguised = equal(exp(alpha(e) * (2 * x - 1)), Z(e) * factor(e, x))
@@ -185,7 +187,11 @@ shorter, longer = (sum_over(c[k], (k, 1, last)) for last in (t, t + 1))
 def one_more(p: Proof) -> None:
     p.chain(
         exp(longer),
-        equals(exp(shorter + c[t + 1]), "so", p.have(equal(longer, shorter + c[t + 1]), "split")),
+        equals(
+            exp(shorter + c[t + 1]),
+            "put that in",
+            p.have(equal(longer, shorter + c[t + 1]), "the last term apart"),
+        ),
         equals(
             exp(shorter) * exp(c[t + 1]),
             "as shown",
@@ -194,11 +200,12 @@ def one_more(p: Proof) -> None:
     )
 
 
-@lemma("the exponential covers the step", then=[step(a) <= exp(a)])
+@lemma("the exponential covers the step", given=[b > 0], then=[b * step(a) <= b * exp(a)])
 def step_below_exp(p: Proof) -> None:
     with p.cases(step(a) <= exp(a), a >= 0, "By the sign of a.") as sign:
         sign.if_so.use("exp-tangent", "it lies above its tangent")
         sign.if_not.use("exp-positive", "it is positive")
+    p.have(b * step(a) <= b * exp(a), "multiply by b", p.times(sign.theorem, b))
 
 
 D, miss = arrays("D miss", rank=2)
@@ -209,6 +216,7 @@ training_error = mean_over(step(-margin(T, i)), i, N)
 exponential_loss = mean_over(exp(-margin(T, i)), i, N)
 binary = for_all(equal(miss[t, i] ** 2, miss[t, i]), rows, rounds)
 update = for_all(equal(D[t + 1, i], D[t, i] * factor(eps[t], miss[t, i])), rows, rounds)
+
 
 training_bound = page.claim(
     "boosting.training-bound",
@@ -248,16 +256,14 @@ def _(p: Proof) -> None:
     now, mark, before, after = eps[t + 1], miss[t + 1, i], D[t + 1, i], D[t + 2, i]
     whole = for_all(equal(sum_over(before, rows), 1), (t, 0, T))
     with p.induction(whole, "The weights always add up to 1.") as total:
-        total.step.chain(
-            sum_over(after, rows),
-            equals(
-                sum_over(before * factor(now, mark), rows),
-                "the reweighting",
-                add_up(total.step.at(update, t + 1)),
-            ),
+        q, scaled = total.step, sum_over(before * factor(now, mark), rows)
+        halves = q.chain(
+            scaled,
             equals(now / (2 * now) + (1 - now) / (2 * (1 - now)), "the mistakes, and the rest"),
             equals(1, "half and half"),
         )
+        both = [(1, add_up(q.at(update, t + 1))), (1, halves)]
+        q.apply(combine(equal(sum_over(after, rows), 1), both), "those are the new weights")
 
     def tracks(last: Term) -> Relation:
         return equal(exp(-margin(last, i)), N * product(last) * D[last + 1, i])
@@ -288,9 +294,8 @@ def _(p: Proof) -> None:
         ),
         "average over the rows, whose weights add up to 1",
     )
-    each = p.use(step_below_exp, "a mistake costs at least 1", a=-margin(T, i), over=[rows])
-    mean = p.times(add_up(each), 1 / N)
-    p.apply(combine(training_error <= product(T), [(1, mean), (-1, identity)]), "average that too")
+    each = p.use(step_below_exp, "a mistake costs 1 or more", a=-margin(T, i), b=1 / N, over=[rows])
+    p.apply(combine(training_error <= product(T), [(1, add_up(each)), (-1, identity)]), "add up")
 
 
 @training_bound.calculus

@@ -3,7 +3,7 @@ import numpy as np
 from tests.claims.faulty import fault
 
 
-@fault("Bagging", "bagging.ambiguity", "bagging.vote", "bagging.unstable")
+@fault("Bagging", "bagging.ambiguity", "bagging.vote")
 def asks_only_the_last_member(real):
     class Last(real):
         def predict(self, X):

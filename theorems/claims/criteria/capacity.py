@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
 from theorems.claims.core.draws import chances, exactly, fractions
-from theorems.claims.criteria.logarithms import log_of_root, root_rises, tangent
+from theorems.claims.criteria.logarithms import log_of_root, log_rises, root_rises, tangent
 from theorems.claims.criteria.penalties import AIC, BIC
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.notation import (
@@ -150,45 +150,29 @@ srm = page.claim(
     neighbour=bound(g, m) <= bound(h, m),
 )
 def _(p: Proof) -> None:
-    spare = {}
-    for size, rows in ((h, n), (h, m), (g, n)):
-        slope = p.use(tangent, "the tangent", a=size, b=2 * rows)
-        scaled = p.have(
-            2 * rows * (log(2 * rows) - log(size)) >= 0, "its right side is not positive", slope
-        )
-        spare[size, rows] = p.have(
-            log(2 * rows) - log(size) >= 0, "divide", p.times(scaled, 1 / rows)
-        )
-    least = {r: p.have(cost(h, r) >= h, "so", p.times(spare[h, r], h)) for r in (n, m)}
-    positive = {r: p.times(p.have(cost(h, r) > 0, "so", least[r]), 1 / r) for r in (n, m)}
+    spare = p.use(log_rises, "since h <= 2n", a=h, b=2 * n)
+    least = p.have(cost(h, n) >= h + c, "multiply by h", p.times(spare, h))
+    positive = p.times(p.have(cost(h, n) > 0, "so the cost is positive", least), 1 / n)
     grows = p.have(
         cost(h, n) <= cost(g, n),
-        "the gain in the first factor outweighs the loss in the second",
-        p.use(tangent, "the tangent", a=g, b=h),
-        p.times(spare[g, n], g - h),
+        "the first factor gains more than the second loses",
+        p.use(tangent, "by the tangent at h", a=g, b=h),
+        p.times(p.use(log_rises, "since g <= 2n", a=g, b=2 * n), g - h),
     )
-    p.use(
-        root_rises,
-        "divide by n, and take roots",
-        positive[n],
-        p.times(grows, 1 / n),
-        a=cost(h, n) / n,
-        b=cost(g, n) / n,
-    )
-    slow = p.use(tangent, "the tangent", a=2 * m, b=2 * n)
+    here, richer, longer = cost(h, n) / n, cost(g, n) / n, cost(h, m) / m
+    p.use(root_rises, "divide, and take roots", positive, p.times(grows, 1 / n), a=here, b=richer)
+    slow = p.use(tangent, "by the tangent at 2n", a=2 * m, b=2 * n)
     shrinks = p.chain(
         n * cost(h, m),
-        at_most(n * cost(h, n) + (m - n) * h, "the logarithm grows slowly", p.times(slow, h)),
-        at_most(m * cost(h, n), "the cost is at least h", p.times(least[n], m - n)),
+        at_most(n * cost(h, n) + (m - n) * (h + c), "the logarithm is slow", p.times(slow, h)),
+        at_most(m * cost(h, n), "the cost is at least h + c", p.times(least, m - n)),
     )
-    p.use(
-        root_rises,
-        "divide by mn, and take roots",
-        positive[m],
-        p.times(shrinks, 1 / (m * n)),
-        a=cost(h, m) / m,
-        b=cost(h, n) / n,
+    spare = p.use(log_rises, "since h <= 2m", a=h, b=2 * m)
+    positive = p.times(
+        p.have(cost(h, m) > 0, "this cost is positive too", p.times(spare, h)), 1 / m
     )
+    divided = p.times(shrinks, 1 / (m * n))
+    p.use(root_rises, "divide, and take roots", positive, divided, a=longer, b=here)
 
 
 @srm.tested(

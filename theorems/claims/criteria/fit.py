@@ -78,16 +78,14 @@ def _(p: Proof) -> None:
     shift = define("shift", sum_over(X[i, j] * (beta[j] - other[j]), columns), i)
     along = (beta[j] - other[j]) * sum_over(residual(i) * X[i, j], rows)
     each = p.have(for_all(equal(along, 0), columns), "by the normal equations")
-    p.chain(
+    shifts, cross = sum_over(shift(i) ** 2, rows), sum_over(along, columns)
+    expanded = p.chain(
         other_loss,
         equals(sum_over((residual(i) + shift(i)) ** 2, rows), "the rival shifts each prediction"),
-        equals(
-            least_loss + 2 * sum_over(along, columns) + sum_over(shift(i) ** 2, rows),
-            "expand the square, and swap the sums",
-        ),
-        equals(least_loss + sum_over(shift(i) ** 2, rows), "the cross term is 0", add_up(each)),
-        at_least(least_loss, "a sum of squares"),
+        equals(least_loss + 2 * cross + shifts, "expand the square, and swap the sums"),
     )
+    parts = [(1, expanded), (2, add_up(each)), (1, p.have(shifts >= 0, "a sum of squares"))]
+    p.apply(combine(least_loss <= other_loss, parts), "the cross term is 0")
 
 
 @training_error_falls.tested(data=tables(3, 5, columns=2))
@@ -110,14 +108,20 @@ def expected(term: Operand) -> Term:
     return sum_over(P[b] * term, outcomes)
 
 
-def new_minus_own(fit: Term) -> Term:
-    """At row i: the expected loss on noise c, drawn afresh, less that on the fit's own noise b."""
-    fresh = sum_over(P[c] * (mu[i] + e[c, i] - fit) ** 2, (c, 1, B))
-    return expected(fresh) - expected((mu[i] + e[b, i] - fit) ** 2)
+def on_new_noise(fit: Term) -> Term:
+    """The expected loss at row i of the fit to outcome b, against an independent outcome c."""
+    return expected(sum_over(P[c] * (mu[i] + e[c, i] - fit) ** 2, (c, 1, B)))
 
 
+def on_own_noise(fit: Term) -> Term:
+    return expected((mu[i] + e[b, i] - fit) ** 2)
+
+
+flattery = define("flattery", on_new_noise(g[b, i]) - on_own_noise(g[b, i]), i)
 smoothed = define("fit", sum_over(H[i, j] * (mu[j] + e[b, j]), (j, 1, n)), b, i)
-mean_optimism = define("optimism", mean_over(new_minus_own(smoothed(b, i)), i, n))()
+new_loss = define("new_loss", on_new_noise(smoothed(b, i)), i)
+own_loss = define("own_loss", on_own_noise(smoothed(b, i)), i)
+mean_optimism = mean_over(new_loss(i) - own_loss(i), i, n)
 trace = sum_over(H[i, i], rows)
 chance_and_centring = [
     equal(sum_over(P[b], outcomes), 1),
@@ -128,13 +132,13 @@ chance_and_centring = [
 @lemma(
     "any fit g is flattered by twice its covariance with the noise",
     given=chance_and_centring,
-    then=[for_all(equal(new_minus_own(g[b, i]), 2 * expected(e[b, i] * g[b, i])), rows)],
+    then=[for_all(equal(flattery(i), 2 * expected(e[b, i] * g[b, i])), rows)],
 )
 def covariance_penalty(p: Proof) -> None:
     with p.for_each(covariance_penalty.conclusions[0], "Take one row.") as row:
         total, mean, miss = sum_over(P[b], outcomes), expected(e[b, i]), mu[i] - g[b, i]
         row.body.chain(
-            new_minus_own(g[b, i]),
+            flattery(i),
             equals(
                 (total - 1) * expected(e[b, i] ** 2 + miss**2)
                 + 2 * mean * (expected(miss) - mu[i])
@@ -214,7 +218,7 @@ def observed_optimism(inputs: Array, targets: Array) -> Fraction:
 def _() -> Checks:
     """Fit N(mu, 1) to 4 fair signs, which no Gaussian describes, over all 16 samples."""
     gap = observed_optimism(fractions([[0]] * 4), fractions(list(product((-1, 1), repeat=4))))
-    yield refuted(compare("the optimism of this wrong model", gap, "!=", Fraction(2, 4)))
+    yield refuted(compare("its optimism should differ from 2d/n", gap, "!=", Fraction(2, 4)))
 
 
 @optimism.calculus

@@ -25,6 +25,13 @@ def tangent(p: Proof) -> None:
     )
 
 
+@lemma("the logarithm keeps the order", given=[a > 0, a <= b], then=[log(a) <= log(b)])
+def log_rises(p: Proof) -> None:
+    slope = p.use(tangent, "by its tangent at b")
+    scaled = p.have(b * (log(b) - log(a)) >= 0, "the right side is not positive", slope)
+    p.have(log(a) <= log(b), "divide by b", p.times(scaled, 1 / b))
+
+
 @lemma("e^2 is less than 8", given=[a >= 8], then=[log(a) > 2])
 def log_exceeds_two(p: Proof) -> None:
     power, floor = Fraction(-1, 16), Fraction(15, 16)
@@ -42,11 +49,19 @@ def log_exceeds_two(p: Proof) -> None:
         equals(
             a * exp(-2) * exp(2),
             "multiply by 1",
-            p.have(equal(exp(2) * exp(-2), 1), "so", p.use("exp-zero", "a law"), inverse),
+            p.have(
+                equal(exp(2) * exp(-2), 1), "that is", p.use("exp-zero", "a law of exp"), inverse
+            ),
         ),
         above(exp(2), "by the bound", p.times(scaled, exp(2))),
     )
-    gap = p.have(a * (log(a) - 2) > 0, "so", bound, less, p.use("log-exp", "log undoes exp", a=2))
+    gap = p.have(
+        a * (log(a) - 2) > 0,
+        "put these into the tangent",
+        bound,
+        less,
+        p.use("log-exp", "log undoes exp", a=2),
+    )
     p.have(log(a) > 2, "divide by a", p.times(gap, 1 / a))
 
 
@@ -55,13 +70,17 @@ def log_of_root(p: Proof) -> None:
     half = log(sqrt(a))
     square = p.chain(
         exp(2 * half),
-        equals(exp(half) ** 2, "double the exponent", p.use("exp-sum", "a law", a=half, b=half)),
-        equals(sqrt(a) ** 2, "exp undoes log", p.use("exp-log", "a law", a=sqrt(a))),
+        equals(
+            exp(half) ** 2, "double the exponent", p.use("exp-sum", "exponents add", a=half, b=half)
+        ),
+        equals(sqrt(a) ** 2, "exp undoes log", p.use("exp-log", "exp undoes log", a=sqrt(a))),
         equals(a, "a root, squared"),
     )
     p.chain(
         2 * half,
-        equals(log(exp(2 * half)), "log undoes exp", p.use("log-exp", "a law", a=2 * half)),
+        equals(
+            log(exp(2 * half)), "log undoes exp", p.use("log-exp", "log undoes exp", a=2 * half)
+        ),
         equals(log(a), "as shown", square),
     )
 
@@ -75,5 +94,5 @@ def root_rises(p: Proof) -> None:
         sqrt(a) <= sqrt(b), sqrt(a) > sqrt(b), "Could the roots be out of order?"
     ) as swapped:
         q = swapped.if_so
-        gap = q.times(q.have(sqrt(a) > sqrt(b), "by the case"), both, positive)
+        gap = q.times(q.at(sqrt(a) > sqrt(b)), both, positive)
         q.have(sqrt(a) <= sqrt(b), "times their sum, that says a > b", gap, squares)

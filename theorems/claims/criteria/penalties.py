@@ -7,6 +7,7 @@ larger one fits it. On n rows, fitting the mean raises log L by n mean^2 / 2.
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 from hypothesis import strategies as st
@@ -19,8 +20,10 @@ from theorems.claims.core import (
     Proof,
     Source,
     above,
+    at_most,
     compare,
     equals,
+    lemma,
     refuted,
 )
 from theorems.claims.core.draws import Array, fractions, samples
@@ -29,10 +32,23 @@ from theorems.claims.criteria.logarithms import log_exceeds_two
 from theorems.formulas import criteria
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.jackknife import leave_one_out_mean as loo
-from theorems.formulas.notation import define, equal, for_all, integers, log, mean_over, reals
+from theorems.formulas.notation import (
+    arrays,
+    define,
+    delta,
+    equal,
+    for_all,
+    integers,
+    log,
+    mean_over,
+    reals,
+    step,
+    sum_over,
+)
 from theorems.formulas.sample import i, mean, x
 from theorems.formulas.sample import plug_in_variance as v
 from theorems.kernel.rules import add_up
+from theorems.proving.derived import restated
 from theorems.proving.evaluate import approximate, evaluate
 
 page = Page()
@@ -51,19 +67,35 @@ def larger_wins(
 
 def chance_on_signs(size: int) -> Fraction:
     """That AIC prefers a fitted mean on fair signs, by going through the numbers of heads."""
-    gains = [Fraction((2 * heads - size) ** 2, 2 * size) for heads in range(size + 1)]
-    wins = (heads for heads, gain in enumerate(gains) if est.aic(gain, 1) < est.aic(0, 0))
-    return Fraction(sum(math.comb(size, heads) for heads in wins), 2**size)
+    rises = [Fraction((2 * heads - size) ** 2, 2 * size) for heads in range(size + 1)]
+    won = (heads for heads, rise in enumerate(rises) if est.aic(rise, 1) < est.aic(0, 0))
+    return Fraction(sum(math.comb(size, heads) for heads in won), 2**size)
 
+
+B, b, j = integers("B b j")
+(P,) = arrays("P")
+(data,) = arrays("x", rank=2)
+(g,) = reals("g")
+outcomes = (b, 1, B)
+
+gain = define("gain", sum_over(data[b, i], (i, 1, n)) ** 2 / (2 * n), b)
+wins = define("wins", 1 - step(AIC(gain(b), 1) - AIC(0, 0)), b)
+chance_to_win = sum_over(P[b] * wins(b), outcomes)
+moment = sum_over(P[b] * data[b, i] * data[b, j], outcomes)
+white = for_all(equal(moment, delta(i, j)), (j, 1, n), (i, 1, n))
+THREE_SIGNS = {"n": 3, "B": 8, "P": [Fraction(1, 8)] * 8, "x": list(product((-1, 1), repeat=3))}
 
 aic_growth = page.claim(
     "criteria.aic-growth",
     "A wrong family of models need not drive AIC to the larger ones",
     Source(sections=("1.3",)),
-    """Let the data be fair signs, which no Gaussian describes, and let AIC choose between N(0, 1)
-    and N(mu, 1). It takes the larger model with chance 1/4 on 3 rows and still less than 1/6 on
-    1000: these are computed. It settles on the larger model when the extra parameter brings the
-    model nearer the truth, as it does for biased signs: that is simulated.""",
+    """Sample b has chance P[b] and the values x[b, i], which are orthonormal on average, as fair
+    signs are. No Gaussian need describe them. Let AIC choose between N(0, 1) and N(mu, 1), where
+    fitting mu raises log L by gain(b). However large n is, the larger model wins with chance at
+    most 1/2. That it does take over where the extra parameter brings it nearer the truth, as for
+    biased signs, is simulated.""",
+    given=[n >= 1, for_all(P[b] >= 0, outcomes), white],
+    then=[chance_to_win <= Fraction(1, 2)],
     erratum=Erratum(
         printed="When no model of the family is true, the one that AIC picks keeps growing with n.",
         correction="It keeps growing only while more parameters bring it nearer the truth.",
@@ -72,13 +104,39 @@ aic_growth = page.claim(
 )
 
 
+@lemma("a win takes a gain above 1", given=[g >= 0], then=[1 - step(2 - 2 * g) <= g])
+def markov(p: Proof) -> None:
+    p.have(1 - step(2 - 2 * g) <= g, "the left side is 0 unless g > 1")
+
+
+@aic_growth.proof(instance=THREE_SIGNS, neighbour=chance_to_win <= Fraction(1, 5))
+def _(p: Proof) -> None:
+    pairs = sum_over(moment, (j, 1, n), (i, 1, n))
+    diagonal = p.have(equal(pairs, n), "only the n pairs with i = j count")
+    with p.for_each(for_all(P[b] * wins(b) <= P[b] * gain(b), outcomes), "Take a sample.") as one:
+        q = one.body
+        small = q.use(markov, "by the lemma", g=gain(b))
+        q.apply(restated(P[b] * wins(b) <= P[b] * gain(b), q.times(small, P[b])), "times P[b]")
+    p.chain(
+        chance_to_win,
+        at_most(sum_over(P[b] * gain(b), outcomes), "add up", add_up(one.theorem)),
+        equals(pairs / (2 * n), "expand the square, and swap the sums"),
+        equals(Fraction(1, 2), "as shown", diagonal),
+    )
+
+
 @aic_growth.counterexample
 def _() -> Checks:
-    """Fair signs, and the exact chance that AIC prefers N(mu, 1) to N(0, 1)."""
-    few, many = chance_on_signs(3), chance_on_signs(1000)
-    yield compare("on 3 rows", few, "=", Fraction(1, 4))
-    yield refuted(compare("on 1000 rows it has grown", many, ">", few))
-    yield compare("it is near erfc(1) = 0.157", many, "<", Fraction(1, 6))
+    """Fair signs, where AIC chooses between N(0, 1) and N(mu, 1)."""
+    label = "the larger model should take over, but its chance on 1000 rows"
+    yield refuted(compare(label, chance_on_signs(1000), ">", Fraction(1, 2)))
+
+
+@aic_growth.exact
+def _() -> Checks:
+    """The chance that aic prefers the larger model on 3 and on 4 fair signs."""
+    yield compare("on 3 rows", chance_on_signs(3), "=", evaluate(chance_to_win, THREE_SIGNS))
+    yield compare("on 4 rows", chance_on_signs(4), "=", Fraction(1, 8))
 
 
 @aic_growth.simulated(false_alarm=1e-6)
@@ -147,14 +205,14 @@ def _() -> Checks:
     yield from calculus.limit("the limit", remainder, n, oo, 0, near=10**9, within=1e-8)
 
 
-@aic_cross_validation.tested(data=samples(2, 6))
-def _(data: Array) -> Checks:
+@aic_cross_validation.tested(sample=samples(2, 6))
+def _(sample: Array) -> Checks:
     """leave_one_out of a fitted mean has that error, and exceeds aic by that much."""
-    size, blank = len(data), fractions([[0]] * len(data))
-    values = {"n": size, "x": data}
-    error = est.leave_one_out(est.LeastSquares(), blank, data, loss="squared").error
+    size, blank = len(sample), fractions([[0]] * len(sample))
+    values = {"n": size, "x": sample}
+    error = est.leave_one_out(est.LeastSquares(), blank, sample, loss="squared").error
     yield from aic_cross_validation.statement.at("the error", values, left=error)
-    excess = size * error - est.aic(-size * est.plug_in_variance(data) / 2, 1)
+    excess = size * error - est.aic(-size * est.plug_in_variance(sample) / 2, 1)
     yield from aic_cross_validation.statement.at("the excess", values, part=1, left=excess)
 
 
@@ -238,7 +296,10 @@ bic_consistency = page.claim(
 
 @bic_consistency.calculus
 def _() -> Checks:
-    """The root of n times the mean is standard normal, and its square must exceed c = 2 a^2."""
+    """That chance as the two tails of a normal density beyond a = sqrt(c/2), and BIC's limit.
+
+    The gain in log L is z^2, where z is normal with variance 1/2, and it must exceed c/2.
+    """
     import sympy
 
     from theorems.claims.core import calculus

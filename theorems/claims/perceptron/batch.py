@@ -65,7 +65,7 @@ page = Page()
 x, r, top, vs, us, ss, m = reals("x r top vs us ss m")
 rho, level, fall = arrays("rho level fall")
 (w,) = arrays("w", rank=2)
-a = define("a", top * N * R2)()
+A = define("A", top * N * R2)()
 
 
 @lemma("a score that counts is not positive", then=[step(-x) * x <= 0])
@@ -108,25 +108,25 @@ def of_the_mistakes(p: Proof) -> None:
             q.have(both * overlap <= both * R2, "if both are mistakes", q.times(close, both))
         first.body.have(inner, "add up over k", add_up(second.theorem))
     p.apply(restated(short, add_up(first.theorem)), "add up over i")
-    p.have(mistakes >= 0, "each sample counts 0 or 1")
+    p.have(mistakes >= 0, "no sample counts less than 0")
     p.have(
         mistakes <= N,
-        "likewise",
-        add_up(p.use("step-at-most-one", "as here", a=-dot(v[j], z[i, j]), over=[samples])),
+        "add up",
+        add_up(p.use("step-at-most-one", "nor more than 1", a=-dot(v[j], z[i, j]), over=[samples])),
     )
 
 
 @lemma(
     "what a step gains, where vs, us and ss stand for v.s, u.s and s.s",
     given=[R2 > 0, r > 0, r <= top, vs <= 0, us >= m, ss <= m**2 * R2, m >= 0, m <= N],
-    then=[2 * r * vs - 2 * a * r * us + r**2 * ss <= -a * r * m],
+    then=[2 * r * vs - 2 * A * r * us + r**2 * ss <= -A * r * m],
 )
 def gain(p: Proof) -> None:
     p.chain(
-        -a * r * m - (2 * r * vs - 2 * a * r * us + r**2 * ss),
+        -A * r * m - (2 * r * vs - 2 * A * r * us + r**2 * ss),
         equals(
             2 * r * -vs
-            + 2 * a * r * (us - m)
+            + 2 * A * r * (us - m)
             + r**2 * (m**2 * R2 - ss)
             + r**2 * m * R2 * (N - m)
             + r * m * N * R2 * (top - r),
@@ -136,18 +136,26 @@ def gain(p: Proof) -> None:
     )
 
 
-nears = length2(v[j] + r * pull(j) - a * u[j]) <= length2(v[j] - a * u[j]) - a * r * mistakes
+nears = length2(v[j] + r * pull(j) - A * u[j]) <= length2(v[j] - A * u[j]) - A * r * mistakes
 
 
 @lemma(
-    "one step nears a u",
+    "one step nears A u",
     given=[N >= 0, R2 > 0, r > 0, r <= top, separated, bounded],
     then=[nears],
 )
 def one_step(p: Proof) -> None:
     known = [p.use(of_the_mistakes, "as shown", part=part) for part in range(5)]
     s = pull(j)
-    nearer = p.use(gain, "so", *known, m=mistakes, vs=dot(v[j], s), us=dot(u[j], s), ss=length2(s))
+    nearer = p.use(
+        gain,
+        "by the last lemma",
+        *known,
+        m=mistakes,
+        vs=dot(v[j], s),
+        us=dot(u[j], s),
+        ss=length2(s),
+    )
     p.apply(restated(nears, nearer), "expand the square on the left")
 
 
@@ -174,20 +182,21 @@ def telescope(p: Proof) -> None:
 wrong_at = define("wrong_at", step(-dot(w[t, j], z[i, j])), t, i)
 count_at = define("m_at", sum_over(wrong_at(t, i), samples), t)
 pull_at = define("s_at", sum_over(wrong_at(t, i) * z[i, j], samples), t, j)
-V = define("V", length2(w[t, j] - a * u[j]), t)
+V = define("V", length2(w[t, j] - A * u[j]), t)
 spent = define("spent", rho[t] * count_at(t), t)
-descent = V(t + 1) <= V(t) - a * spent(t)
+descent = V(t + 1) <= V(t) - A * spent(t)
+unsolved = for_all(count_at(t) >= 1, updates)
 update = for_all(equal(w[t + 1, j], w[t, j] + rho[t] * pull_at(t, j)), coordinates, updates)
 
 batch_convergence = page.claim(
     "perceptron.batch-convergence",
     "On separable data, the steps of the batch perceptron have a bounded sum",
     Source(sections=("2",)),
-    """Let u.z >= 1 and |z|^2 <= R2 for each of N signed samples. From any start w[1], update t adds
-    rho[t] times the sum of all current mistakes, where 0 < rho[t] <= top. Each update lowers the
-    squared distance V from a u by at least a rho[t] times the number of mistakes. So those products
-    add up to at most V(1)/a, and steps with a divergent sum must run out of mistakes. From 0 with a
-    constant step, that allows N R2 |u|^2 updates. An example exceeds the online bound R2 |u|^2.""",
+    """Let u.z >= 1 and |z|^2 <= R2 for each of N signed samples. From any start w[1], and while
+    there is a mistake, update t adds rho[t] times the sum of all mistakes, where 0 < rho[t] <= top.
+    The squared distance V to the point A u then falls by at least A rho[t] for each mistake. So the
+    steps add up to at most V(1)/A, and if their series diverges, the updates must end. From 0 with
+    a constant step, this reads T <= N R2 |u|^2. An example exceeds the online bound R2 |u|^2.""",
     given=[
         N >= 1,
         T >= 0,
@@ -197,11 +206,13 @@ batch_convergence = page.claim(
         bounded,
         for_all(rho[t] > 0, updates),
         for_all(rho[t] <= top, updates),
+        unsolved,
         update,
     ],
     then=[
         for_all(descent, updates),
-        sum_over(spent(t), updates) <= V(1) / a,
+        sum_over(spent(t), updates) <= V(1) / A,
+        sum_over(rho[t], updates) <= V(1) / A,
     ],
 )
 
@@ -218,22 +229,26 @@ batch_convergence = page.claim(
         "rho": [1, Fraction(1, 2)],
         "w": [[0, 0], [1, 1], [0, 2]],
     },
-    neighbour=for_all(V(t + 1) <= V(t) - 2 * a * spent(t), updates),
+    neighbour=for_all(V(t + 1) <= V(t) - 2 * A * spent(t), updates),
 )
 def _(p: Proof) -> None:
     with p.for_each(batch_convergence.statement.conclusions[0], "Take one update.") as falls:
         q, moved = falls.body, w[t, j] + rho[t] * pull_at(t, j)
         nearer = q.use(one_step, "by the lemma", v=define("", w[t, j], j), r=rho[t])
-        agree = equal((moved - a * u[j]) ** 2, (w[t + 1, j] - a * u[j]) ** 2)
+        agree = equal((moved - A * u[j]) ** 2, (w[t + 1, j] - A * u[j]) ** 2)
         with q.for_each(
             for_all(agree, coordinates), "In each coordinate, that step is the update."
         ) as same:
             step_j = same.body.at(update, t, j)
-            both = moved + w[t + 1, j] - 2 * a * u[j]
+            both = moved + w[t + 1, j] - 2 * A * u[j]
             same.body.apply(combine(agree, [(-both, step_j)]), "a difference of squares")
         q.apply(restated(descent, nearer, add_up(same.theorem)), "add up over the coordinates")
     floor = p.have(V(T + 1) >= 0, "a sum of squares")
-    p.use(telescope, "the falls add up", floor, falls.theorem, x=a, level=V, fall=spent)
+    total = p.use(telescope, "the falls add up", floor, falls.theorem, x=A, level=V, fall=spent)
+    with p.for_each(for_all(rho[t] <= spent(t), updates), "Each update has a mistake.") as some:
+        q = some.body
+        q.apply(restated(rho[t] <= spent(t), q.times(q.at(unsolved, t), rho[t])), "times rho[t]")
+    p.apply(restated(sum_over(rho[t], updates) <= V(1) / A, total, add_up(some.theorem)), "add up")
 
 
 @batch_convergence.exact
@@ -253,13 +268,15 @@ def _() -> Checks:
     schedule=st.sampled_from(["constant", "inverse"]),
 )
 def _(data: Separable, start: tuple[int, ...], schedule: str) -> Checks:
-    """BatchPerceptron's first three updates meet the hypotheses and obey both inequalities."""
+    """BatchPerceptron's first three updates meet the hypotheses and obey the inequalities."""
     model = est.BatchPerceptron(max_epochs=3, schedule=schedule, classes=CLASSES)
     trained(model, data.X, data.y, start[: len(data.u)])
     values = {**signed(data.X, data.y), "u": data.u, "top": 1}
     values |= {"T": model.n_updates_, "w": model.weight_path_, "rho": model.steps_}
     total = model.steps_ @ [len(rows) for rows in model.update_rows_]
     yield from batch_convergence.statement.at("the sum", values, part=1, left=total)
-    yield from instances_of("the fall of V", batch_convergence.statement.conclusions[0], values)
+    falls, _, steps = batch_convergence.statement.conclusions
+    yield from instances_of("the fall of V", falls, values)
+    yield from instances_of("the sum of the steps", steps, values, left=sum(model.steps_))
     solved = all(values["z"] @ final(model) > 0)
     yield compare("it stops early only when done", solved or model.n_updates_ == 3, "=", True)

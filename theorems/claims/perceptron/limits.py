@@ -55,10 +55,10 @@ inseparable = page.claim(
     "perceptron.inseparable",
     "If some signed samples cancel, all weights make a mistake, and training never ends",
     Source(sections=("2",)),
-    """Suppose that the signed samples, in shares that are not negative, add up to 0, and that the
-    first share is positive. That is so where the convex hulls of the classes meet. Then any weights
-    v get at least one sample wrong. On XOR the batch update is 0 while all four rows are wrong, so
-    weights that stand still are no sign of success: that is computed.""",
+    """Suppose that the signed samples add up to 0 in some shares, as they do where the convex hulls
+    of the classes meet. No share is negative, and a positive one comes first. Then any weights v
+    get a sample wrong. On XOR the batch update is 0 while all four rows are wrong, so weights that
+    stand still are no sign of success: that is computed.""",
     given=[
         N >= 1,
         share[1] > 0,

@@ -44,6 +44,7 @@ from theorems.claims.perceptron.setting import (
 )
 from theorems.formulas.notation import (
     arrays,
+    define,
     equal,
     for_all,
     maximum,
@@ -66,6 +67,7 @@ def loss(vector: Term) -> Term:
     return sum_over(maximum(0, -dot(vector, z[i, j])), samples)
 
 
+loss_u, loss_v = define("loss_u", loss(u[j]))(), define("loss_v", loss(v[j]))()
 score = dot(v[j], x[i, j]) - c
 longer = (j, 1, D + 1)
 
@@ -148,7 +150,7 @@ sign = page.claim(
     step the scores of the same samples still add up to 0 or less, so if there was a mistake, one is
     left, and so on for ever.""",
     given=[rho > 0],
-    then=[equal(loss(v[j]), -dot(v[j], pull(j))), dot(v[j] - rho * pull(j), pull(j)) <= 0],
+    then=[equal(loss_v, -dot(v[j], pull(j))), dot(v[j] - rho * pull(j), pull(j)) <= 0],
     erratum=Erratum(
         printed="E is the sum of k w.x over the mistakes, with k = +1 in class 1, where w.x should "
         "be positive, and k = -1 in class 2. The update subtracts rho times the sum of k x.",
@@ -162,11 +164,14 @@ INSTANCE = {"N": 3, "D": 2, "z": [[3, 1], [-1, -1], [1, 1]], "v": [-1, 2], "u": 
 @sign.proof(instance={**INSTANCE, "rho": 1}, neighbour=dot(v[j] + rho * pull(j), pull(j)) <= 0)
 def _(p: Proof) -> None:
     each = p.use(hinge, "by the lemma", a=-dot(v[j], z[i, j]), over=[samples])
-    same = p.have(equal(loss(v[j]), -dot(v[j], pull(j))), "add up, and swap the sums", add_up(each))
-    signs = p.have(loss(v[j]) >= 0, "no term is negative"), p.have(length2(pull(j)) >= 0, "squares")
+    same = p.have(equal(loss_v, -dot(v[j], pull(j))), "add up, and swap the sums", add_up(each))
+    signs = (
+        p.have(loss_v >= 0, "no term is negative"),
+        p.have(length2(pull(j)) >= 0, "a sum of squares"),
+    )
     p.chain(
         dot(v[j] - rho * pull(j), pull(j)),
-        equals(-loss(v[j]) - rho * length2(pull(j)), "expand", same),
+        equals(-loss_v - rho * length2(pull(j)), "expand", same),
         at_most(0, "by those signs", signs[0], p.times(signs[1], rho)),
     )
 
@@ -178,8 +183,8 @@ def _() -> Checks:
     for _ in range(3):
         values = {"N": 1, "D": 1, "z": [[1]], "v": path[-1:], "rho": 1}
         path.append(evaluate(v[1] - rho * pull(1), values))
-    yield compare("the weights as printed run away", path, "=", [-1, -2, -3, -4])
-    yield refuted(compare("they near a solution", path[-1], ">", path[0]))
+    yield compare("as printed, w goes", path, "=", [-1, -2, -3, -4])
+    yield refuted(compare("it should rise towards w > 0", path[-1], ">", path[0]))
     model = est.BatchPerceptron(classes=CLASSES, fit_intercept=False)
     model.fit(fractions([[1]]), [1], coef_init=[-1])
     yield compare("with the sign corrected", model.weight_path_[:, 0], "=", [-1, 0, 1])
@@ -219,7 +224,7 @@ def hinge_is_convex(p: Proof) -> None:
         )
 
 
-blended = share * u[j] + (1 - share) * v[j]
+loss_between = define("loss_between", loss(share * u[j] + (1 - share) * v[j]))()
 
 convex_loss = page.claim(
     "perceptron.convex-loss",
@@ -231,13 +236,13 @@ convex_loss = page.claim(
     minima, as an example shows. That the loss scales with the weights, and is 0 at w = 0 on any
     data, is tested.""",
     given=[share >= 0, share <= 1],
-    then=[loss(blended) <= share * loss(u[j]) + (1 - share) * loss(v[j])],
+    then=[loss_between <= share * loss_u + (1 - share) * loss_v],
 )
 
 
 @convex_loss.proof(
     instance={**INSTANCE, "share": Fraction(1, 3)},
-    neighbour=equal(loss(blended), share * loss(u[j]) + (1 - share) * loss(v[j])),
+    neighbour=equal(loss_between, share * loss_u + (1 - share) * loss_v),
 )
 def _(p: Proof) -> None:
     at_u, at_v = -dot(u[j], z[i, j]), -dot(v[j], z[i, j])
@@ -260,7 +265,7 @@ def _(data: Table, first: Array, second: Array, part: Fraction) -> Checks:
     values = {**signed(*data), "u": first, "v": second, "share": part}
     between = est.perceptron_loss(part * first + (1 - part) * second, *data)
     yield from convex_loss.statement.at("the loss in between", values, left=between)
-    whole = evaluate(loss(u[j]), values)
+    whole = evaluate(loss_u, values)
     for scale in (0, part):
         shrunk = est.perceptron_loss(scale * first, *data)
         yield compare(f"the loss at {scale} u", shrunk, "=", scale * whole)
@@ -271,7 +276,7 @@ def part_of_hinge(p: Proof) -> None:
     p.have(step(b) * a <= maximum(0, a), "the left side is a or 0")
 
 
-tangent = loss(v[j]) + dot(-pull(j), u[j] - v[j])
+tangent = loss_v + dot(-pull(j), u[j] - v[j])
 
 gradient = page.claim(
     "perceptron.gradient",
@@ -280,12 +285,12 @@ gradient = page.claim(
     """At any weights v, the plane through the loss with slope -s lies nowhere above the loss: -s is
     a subgradient, also where a sample has v.z = 0 and no derivative exists. That -s is the gradient
     everywhere else is tested. A whole step along s can raise the loss, as an example shows.""",
-    then=[tangent <= loss(u[j])],
+    then=[tangent <= loss_u],
     uses=[sign],
 )
 
 
-@gradient.proof(instance=INSTANCE, neighbour=equal(tangent, loss(u[j])))
+@gradient.proof(instance=INSTANCE, neighbour=equal(tangent, loss_u))
 def _(p: Proof) -> None:
     at_v = p.use(sign.result, "the loss at v", rho=1)
     each = p.use(
@@ -294,7 +299,7 @@ def _(p: Proof) -> None:
     p.chain(
         tangent,
         equals(-dot(u[j], pull(j)), "the terms in v cancel", at_v),
-        at_most(loss(u[j]), "add up over the samples", add_up(each)),
+        at_most(loss_u, "add up over the samples", add_up(each)),
     )
 
 

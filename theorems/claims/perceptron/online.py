@@ -1,7 +1,17 @@
 """The online perceptron, which corrects one mistake at a time."""
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, at_least, at_most, compare, equals
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    at_least,
+    at_most,
+    compare,
+    equals,
+    lemma,
+)
 from theorems.claims.perceptron.setting import (
     CLASSES,
     R2,
@@ -21,6 +31,7 @@ from theorems.claims.perceptron.setting import (
     trained,
     u,
     updates,
+    v,
     z,
 )
 from theorems.formulas.notation import arrays, define, equal, for_all
@@ -32,6 +43,23 @@ page = Page()
 
 progress = define("progress", dot(u[j], w[t, j]), t)
 size = define("size", length2(w[t, j]), t)
+
+
+@lemma(
+    "a short vector cannot reach far along u",
+    given=[R2 > 0, dot(u[j], v[j]) >= T, length2(v[j]) <= T * R2],
+    then=[R2 * length2(u[j]) >= T],
+)
+def squeeze(p: Proof) -> None:
+    squeezed = p.chain(
+        0,
+        at_most(length2(v[j] - R2 * u[j]), "a sum of squares"),
+        equals(length2(v[j]) - 2 * R2 * dot(u[j], v[j]) + R2**2 * length2(u[j]), "expand it"),
+        at_most(T * R2 - 2 * R2 * T + R2**2 * length2(u[j]), "by the two bounds"),
+        equals(R2 * (R2 * length2(u[j]) - T), "collect the terms"),
+    )
+    p.have(R2 * length2(u[j]) >= T, "divide by R2", p.times(squeezed, 1 / R2))
+
 
 convergence = page.claim(
     "perceptron.convergence",
@@ -96,19 +124,8 @@ def _(p: Proof) -> None:
             at_most(size(t + 1) + length2(mistake), "the sample was a mistake"),
             at_most((t + 1) * R2, "by the induction hypothesis, and |z|^2 <= R2", *valid),
         )
-    squeezed = p.chain(
-        0,
-        at_most(length2(w[T + 1, j] - R2 * u[j]), "a sum of squares"),
-        equals(size(T + 1) - 2 * R2 * progress(T + 1) + R2**2 * length2(u[j]), "expand it"),
-        at_most(
-            T * R2 - 2 * R2 * T + R2**2 * length2(u[j]),
-            "by the two bounds at t = T",
-            p.at(along.theorem, T),
-            p.at(slowly.theorem, T),
-        ),
-        equals(R2 * (R2 * length2(u[j]) - T), "collect the terms"),
-    )
-    p.have(R2 * length2(u[j]) >= T, "divide by R2", p.times(squeezed, 1 / R2))
+    bounds = p.at(along.theorem, T), p.at(slowly.theorem, T)
+    p.use(squeeze, "by the lemma, with both bounds at t = T", *bounds, v=define("", w[T + 1, j], j))
 
 
 @convergence.tested(data=separable())

@@ -1,12 +1,10 @@
 """The notation that the perceptron's claims share, and the data that they are tested on."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 from hypothesis import strategies as st
 
-import estimators as est
 from theorems.claims.core.draws import Array, Table, exactly, fractions, tables
 from theorems.formulas.notation import arrays, define, for_all, integers, reals, step, sum_over
 from theorems.kernel.terms import Term
@@ -45,12 +43,12 @@ class Separable(NamedTuple):
 
 
 @st.composite
-def separable(draw: st.DrawFn, reach: int = 2) -> Separable:
+def separable(draw: st.DrawFn) -> Separable:
     """Whole-numbered rows and a plane, with its offset last, that misses each of them."""
     columns = draw(st.integers(1, 2))
     *normal, offset = draw(exactly(columns + 1, st.integers(-1, 1)))
     plane = np.array([2 * each for each in normal] + [2 * offset + 1])
-    row = st.tuples(*[st.integers(-reach, reach)] * columns)
+    row = st.tuples(*[st.integers(-2, 2)] * columns)
     X = fractions(draw(st.lists(row, min_size=2, max_size=4)))
     return Separable(X, np.where(augmented(X) @ plane > 0, 1, -1), plane)
 
@@ -77,11 +75,10 @@ def signed(X: Array, y: Array) -> dict[str, Any]:
 
 
 def trained(model: Any, X: Array, y: Array, start: Any = None) -> Any:
-    """Fit from the given weights, or 0. The claims look at `converged_`, so no warning is due."""
-    with warnings.catch_warnings(action="ignore", category=est.EstimatorWarning):
-        if start is None:
-            return model.fit(X, y)
-        return model.fit(X, y, coef_init=start[:-1], intercept_init=start[-1])
+    """Fit from the given weights, with the intercept last, or from 0."""
+    if start is None:
+        return model.fit(X, y)
+    return model.fit(X, y, coef_init=start[:-1], intercept_init=start[-1])
 
 
 def final(model: Any) -> Array:

@@ -16,10 +16,10 @@ page = Page()
 
 step_sizes = page.claim(
     "perceptron.step-sizes",
-    "The steps must have a divergent sum, as c/t does; their squares need not converge",
+    "Convergence needs steps with a divergent sum, such as c/t, but not summable squares",
     Source(sections=("2",)),
     """The usual conditions are positive steps whose sum diverges while the sum of their squares
-    converges. In our copy of the notes the square is missing, probably through OCR, so that the two
+    converges. In the text of the notes the square is missing, probably through OCR, so that the two
     conditions contradict each other. The steps 1/t, from t = 1, meet both: that is computed. An
     example shows that the first is needed. The second is not: a constant step converges too.""",
     uses=[batch_convergence],

@@ -14,7 +14,6 @@ from theorems.claims.core import (
     Proof,
     Source,
     compare,
-    equals,
 )
 from theorems.claims.core.draws import Array, Table, chances, fractions, seeds, tables
 from theorems.claims.core.margins import hoeffding
@@ -32,7 +31,7 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.point632 import WEIGHT, Err1, err
-from theorems.kernel.rules import add_up
+from theorems.kernel.rules import add_up, combine
 from theorems.proving.evaluate import evaluate
 
 page = Page()
@@ -210,12 +209,13 @@ def _(p: Proof) -> None:
         q = own.body
         known = [q.have(bound, "it is a class") for bound in (label[i] >= 1, label[i] <= K)]
         q.have(equal(missed, 1 - guess_share(label[i])), "the other terms are 0", *known)
-    p.chain(
-        by_class,
-        equals(mean_over(missed, i, n), "write out p, and swap the sums"),
-        equals(mean_over(1 - guess_share(label[i]), i, n), "row by row", add_up(own.theorem)),
-        equals(all_pairs, "write out q"),
+    mean_missed = mean_over(1 - guess_share(label[i]), i, n)
+    by_rows = p.apply(
+        combine(equal(by_class, mean_missed), [(1 / n, add_up(own.theorem))]),
+        "average over the rows, and swap the sums",
     )
+    by_pairs = p.have(equal(all_pairs, mean_missed), "write out q")
+    p.apply(combine(equal(all_pairs, by_class), [(1, by_pairs), (-1, by_rows)]), "together")
 
 
 @no_information.tested(data=tables(3, 7, targets=(1, 3)))

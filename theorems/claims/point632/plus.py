@@ -21,11 +21,12 @@ from theorems.claims.core import (
     refuted,
 )
 from theorems.claims.core.draws import chances
-from theorems.claims.point632.plain import ideal_errors, plain
+from theorems.claims.point632.plain import between, ideal_errors, plain
 from theorems.formulas import point632 as rule
 from theorems.formulas.notation import define, equal, maximum, minimum, reals
 from theorems.formulas.point632 import WEIGHT, Err1, capped, err, gamma
 from theorems.formulas.point632 import overfitting_rate as R
+from theorems.kernel.rules import combine
 from theorems.proving.evaluate import evaluate
 
 page = Page()
@@ -134,6 +135,8 @@ def stays_in_range(p: Proof) -> None:
     p.have(corrected <= Err1, "it is at most what the .632 estimate lacks of Err1", most)
 
 
+not_below, not_above = plus >= minimum(err, Err1), plus <= maximum(err, Err1)
+
 plus_clipping = page.claim(
     "point632.plus-clipping",
     "The overfitting rate must be clipped, or .632+ can leave the range of errors",
@@ -142,8 +145,8 @@ plus_clipping = page.claim(
     exceeds err, and otherwise 0. Add (Err1' - err)(w(R) - .632) to the .632 estimate. Then,
     whatever the three errors are, R lies between 0 and 1, and the estimate between err and
     Err1.""",
-    then=[R >= 0, R <= 1, plus >= minimum(err, Err1), plus <= maximum(err, Err1)],
-    uses=[plus_weight],
+    then=[R >= 0, R <= 1, not_below, not_above],
+    uses=[between, plus_weight],
     erratum=Erratum(
         printed="0 <= R = (Err1 - err)/(gamma - err), with nothing clipped.",
         correction="Cap Err1 at gamma, and set R = 0 unless Err1 and gamma both exceed err.",
@@ -162,11 +165,16 @@ def _(p: Proof) -> None:
         p.use(plus_weight.result, "so its weight is in range", *share, part=part, r=R, s=R)
         for part in (0, 2)
     ]
-    for part, side in enumerate(("From below.", "From above.")):
-        with p.cases(plus_clipping.statement.conclusions[2 + part], capped > err, side) as overfits:
+    for part, side, bound, law, way in (
+        (0, "From below.", not_below, "min-is-first", 1),
+        (1, "From above.", not_above, "max-is-second", -1),
+    ):
+        with p.cases(bound, capped > err, side) as overfits:
             q = overfits.if_so
             cap = q.have(capped <= Err1, "the cap")
-            q.use(
+            ordered = q.have(err < Err1, "by the case", cap)
+            end = q.use(law, "which names that end", ordered, a=err, b=Err1)
+            inside = q.use(
                 stays_in_range,
                 "by the second lemma",
                 cap,
@@ -175,7 +183,11 @@ def _(p: Proof) -> None:
                 c=capped - err,
                 w=weight(R),
             )
-            overfits.if_not.have(equal(plus, plain), "R = 0, so nothing is added")
+            q.apply(combine(bound, [(1, inside), (-way, end)]), "together")
+            q = overfits.if_not
+            same = q.have(equal(plus, plain), "R = 0, so nothing is added")
+            inside = q.use(between.result, "and that is in range", part=1 + part)
+            q.apply(combine(bound, [(1, inside), (way, same)]), "together")
 
 
 @plus_clipping.counterexample
