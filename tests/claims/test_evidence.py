@@ -152,7 +152,9 @@ def test_a_claim_inherits_the_status_of_those_it_uses(monkeypatch):
     first.exact(lambda: [compare("", 1, "=", 2)])
     second = page.claim("demo.second", "", source, "", uses=[first])
     second.exact(lambda: [compare("", 1, "=", 1)])
-    monkeypatch.setattr(verification, "find", {"demo.first": first.claim}.get)
+    for module in ("verification", "index"):
+        claims = {"demo.first": first.claim, "demo.second": second.claim}
+        monkeypatch.setattr(f"theorems.claims.{module}.find", claims.get)
     (report,) = verification.reports([second.claim], 0, 1)
     assert report.status == "fails"
     assert "rests on demo.first (fails)" in report.evidence[0].detail

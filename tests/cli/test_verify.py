@@ -72,6 +72,12 @@ def test_an_estimator_that_gives_no_number_fails(monkeypatch, answer):
     assert run("verify", "duckling.shared-predicates").exit_code == 1
 
 
+def test_workers_give_the_same_report(monkeypatch):
+    monkeypatch.setattr(sys.modules["theorems.cli.verify"], "_WORTH_A_POOL", 1)
+    document = json.loads(run("verify", "jackknife.*mean", "--json", "--seed", "3").stdout)
+    assert document == theorems.verify("jackknife.*mean", seed=3).to_json()
+
+
 def test_json_mirrors_the_report():
     document = json.loads(run("verify", "jackknife.mean", "--json", "--examples", "7").stdout)
     report = theorems.verify("jackknife.mean", examples=7)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from theorems.claims.core.claim import Claim
-from theorems.claims.trust import ancestry, lemmas, trusts
+from theorems.claims.index import foundations_first
+from theorems.claims.trust import lemmas, trusts
 from theorems.claims.verification import witness
 from theorems.kernel.propositions import Proposition, equal
 from theorems.kernel.terms import Definition, Term
@@ -55,7 +56,9 @@ def exposition(claim: Claim, findings: Sequence[tuple[str, str]] = ()) -> list[P
             Prose("Remark", claim.erratum.remark),
         ]
     if claim.proof:
-        for lemma in lemmas(claim.proof.result, tuple(each.id for each in ancestry(claim))):
+        for lemma in lemmas(
+            claim.proof.result, tuple(each.id for each in foundations_first(claim))
+        ):
             parts.append(Heading(f"Lemma: {lemma.name}"))
             parts += [*_formulas(lemma.hypotheses, lemma.conclusions, seen), *_proof(lemma, seen)]
         parts += [Heading("Proof"), *_proof(claim.proof.result, seen)]

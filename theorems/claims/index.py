@@ -50,6 +50,12 @@ def find(claim_id: str) -> Claim:
     raise unknown_name("claim", claim_id, catalogue())
 
 
+def foundations_first(claim: Claim) -> list[Claim]:
+    """All the claims that this one uses, directly or not, each after those it uses; then itself."""
+    below = (each for used in claim.uses for each in foundations_first(find(used)))
+    return list(dict.fromkeys([*below, claim]))
+
+
 def select(patterns: Sequence[str]) -> list[Claim]:
     """The claims that any of the ids, topics and globs names; without patterns, all of them."""
     chosen = {claim for pattern in patterns or ["*"] for claim in _matching(pattern)}

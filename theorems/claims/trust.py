@@ -1,7 +1,7 @@
 """What a claim rests on, through the claims and lemmas that it uses too."""
 
 from theorems.claims.core.claim import Claim
-from theorems.claims.index import find
+from theorems.claims.index import foundations_first
 from theorems.proving.calculation import Result
 
 _TRUSTED = {
@@ -14,13 +14,8 @@ _TRUSTED = {
 }
 
 
-def ancestry(claim: Claim) -> list[Claim]:
-    """The claim and all that it uses, directly or not."""
-    return list(dict.fromkeys([claim, *(a for used in claim.uses for a in ancestry(find(used)))]))
-
-
 def trusts(claim: Claim) -> list[str]:
-    family = ancestry(claim)
+    family = foundations_first(claim)
     kinds = {evidence.kind for member in family for evidence in member.evidence}
     proofs = (member.proof.result.checked for member in family if member.proof)
     axioms = sorted({name for proof in proofs for t in proof.theorems for name in t.axioms})

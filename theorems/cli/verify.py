@@ -1,14 +1,19 @@
 """theorems verify"""
 
+import signal
 from collections import Counter
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from theorems.claims.verification import ClaimReport
 
 STYLES = {"holds": "green", "fails": "bold red", "undecided": "yellow"}
+_WORTH_A_POOL = 16  # claims; each worker has to load sympy for itself
 
 
 @click.command()
@@ -36,8 +41,11 @@ def verify(
     from theorems.cli.output import progress, say_json
 
     claims, done = select(patterns), []
-    running = reports(claims, seed, examples or EXAMPLES)
-    with progress(len(claims)) as update:
+    with ExitStack() as stack:
+        mapper = map if len(claims) < _WORTH_A_POOL else _pool(stack).map
+        # The workers start here, before the progress display has a thread that they would inherit.
+        running = reports(claims, seed, examples or EXAMPLES, mapper)
+        update = stack.enter_context(progress(len(claims)))
         for number, claim in enumerate(claims):
             update(claim.id, number)
             done.append(next(running))
@@ -49,6 +57,18 @@ def verify(
     else:
         _say_summary(done)
     context.exit(report.exit_code)
+
+
+def _pool(stack: ExitStack) -> "Executor":
+    from concurrent.futures import ProcessPoolExecutor
+
+    from joblib import cpu_count
+
+    # Only this process answers Ctrl-C.
+    quiet = (signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(min(cpu_count(), 8), initializer=signal.signal, initargs=quiet)
+    stack.callback(pool.shutdown, cancel_futures=True)
+    return pool
 
 
 def _say_claim(claim: "ClaimReport") -> None:

@@ -6,7 +6,7 @@ import theorems
 from proof_book.overviews import MEANINGS
 from proof_book.rst import directive, heading
 from proof_book.topics import standing
-from theorems.claims.trust import ancestry
+from theorems.claims.index import foundations_first
 
 WIDTH, HEIGHT, ROW = 290, 26, 36  # of a node, and of the grid, in pixels
 
@@ -45,9 +45,11 @@ def _families(claims):
     """The connected parts of the graph, each with a claim after all those that it uses."""
     family_of = {}
     for claim in claims.values():
-        merged = {claim}.union(*(family_of.get(other, {other}) for other in ancestry(claim)))
+        merged = {claim}.union(
+            *(family_of.get(other, {other}) for other in foundations_first(claim))
+        )
         family_of.update(dict.fromkeys(merged, merged))
-    order = list(dict.fromkeys(a for claim in claims.values() for a in reversed(ancestry(claim))))
+    order = list(dict.fromkeys(a for claim in claims.values() for a in foundations_first(claim)))
     families = (tuple(other for other in order if other in family_of[claim]) for claim in order)
     return list(dict.fromkeys(families))
 
