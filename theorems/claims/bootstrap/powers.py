@@ -1,10 +1,18 @@
-"""Powers against exponentials: the two bounds that squeeze (1 - 1/n)^n towards 1/e."""
+"""Powers against exponentials: the bounds that squeeze (1 - 1/n)^n towards 1/e."""
 
 from theorems.claims.core import Proof, at_least, at_most, below, equals, lemma
-from theorems.formulas.notation import exp, for_all, integers, reals
+from theorems.formulas.notation import equal, exp, for_all, integers, reals
 
 a, b, d = reals("a b d")
 k, t = integers("k t")
+
+
+@lemma("the tangent of exp, turned over", then=[(1 + a) * exp(-a) <= 1])
+def inverse_tangent(p: Proof) -> None:
+    tangent = p.use("exp-tangent", "exp lies above its tangent")
+    added, one = p.use("exp-sum", "exponents add", b=-a), p.use("exp-zero", "the empty product")
+    inverse = p.have(equal(exp(a) * exp(-a), 1), "so exp(-a) is its inverse", added, one)
+    p.have((1 + a) * exp(-a) <= 1, "multiply by it", p.times(tangent, exp(-a)), inverse)
 
 
 @lemma(

@@ -31,8 +31,7 @@ from theorems.formulas.notation import (
     integers,
     sum_over,
 )
-from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Operand, Term, lift
+from theorems.kernel.terms import Operand, Term
 from theorems.proving.evaluate import evaluate
 
 page = Page()
@@ -133,7 +132,7 @@ inclusion_limit = page.claim(
 
 @inclusion_limit.proof(instance={"n": 3}, neighbour=inclusion <= limit + 1 / (6 * n))
 def _(p: Proof) -> None:
-    stay, half = 1 - 1 / n, -1 / (2 * n)
+    stay, rate, half = 1 - 1 / n, -(1 / n), -(1 / (2 * n))
     small = p.have(1 / n <= 1, "n is at least 1", p.times(p.at(n >= 1), 1 / n))
     tangent = p.use("exp-tangent", "exp lies above its tangent", a=half)
     halves = p.use("exp-sum", "exponents add", a=half, b=half)
@@ -143,33 +142,26 @@ def _(p: Proof) -> None:
         at_most(
             exp(half) ** 2, "square the tangent", p.times(tangent, exp(half) + 1 + half, small)
         ),
-        equals(exp(-1 / n), "as above", halves),
+        equals(exp(rate), "as above", halves),
     )
-    whole = p.have(equal(exp(n * (-1 / n)), exp(-1)), "cancel n")
-    upper = p.use(powers.stays_below, "so for the n-th power", base, small, a=stay, b=-1 / n, k=n)
+    whole = p.have(equal(exp(n * rate), exp(-1)), "cancel n")
+    upper = p.use(powers.stays_below, "so for the n-th power", base, small, a=stay, b=rate, k=n)
     p.have(inclusion > limit, "take it from 1", upper, whole)
 
-    one = p.use("exp-zero", "for the other bound")
-
-    def reciprocal(x: Term) -> Theorem:
-        tangent = p.use("exp-tangent", "the tangent again", a=x)
-        added = p.use("exp-sum", "exponents add", a=x, b=-x)
-        inverse = p.have(equal(exp(x) * exp(-x), 1), "exp(0) is 1", added, one)
-        return p.have((1 + x) * exp(-x) <= 1, "divide", p.times(tangent, exp(-x)), inverse)
-
+    inverse = p.use(powers.inverse_tangent, "for the other bound", a=1 / n)
     loss = 1 / n**2
     base = p.have(
-        stay >= (1 - loss) * exp(-1 / n),
+        stay >= (1 - loss) * exp(rate),
         "multiply by 1 - 1/n",
-        p.times(reciprocal(1 / n), stay, small),
+        p.times(inverse, stay, small),
     )
     lower = p.use(
-        powers.stays_near, "so for the n-th power", base, small, a=stay, b=-1 / n, d=loss, k=n
+        powers.stays_near, "so for the n-th power", base, small, a=stay, b=rate, d=loss, k=n
     )
-    half_at_most = p.times(reciprocal(lift(1)), 1 / n)
+    half_at_most = p.times(p.use(powers.inverse_tangent, "the same at 1", a=1), 1 / n)
     p.chain(
         inclusion,
-        at_most(1 - (1 - n * loss) * exp(n * (-1 / n)), "take it from 1", lower),
+        at_most(1 - (1 - n * loss) * exp(n * rate), "take it from 1", lower),
         equals(limit + exp(-1) / n, "cancel n"),
         at_most(limit + 1 / (2 * n), "e is at least 2", half_at_most),
     )
@@ -188,7 +180,7 @@ def _() -> Checks:
 @inclusion_limit.tested(size=st.integers(2, 60), seed=seeds())
 def _(size: int, seed: int) -> Checks:
     """bootstrap's resamples include each row that often, within a margin that chance exceeds once
-    in 1e12 times, and the formula lies that close to its limit."""
+    in 1e12 times, and the chance falls with n within those bounds."""
     rounds, values = 200, {"n": size}
 
     def present(rows: Array) -> Array:

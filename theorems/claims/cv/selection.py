@@ -82,9 +82,9 @@ def _() -> Checks:
     population=two_of(st.tuples(st.integers(-3, 3), st.integers(0, 1))),
 )
 def _(train: Table, population: Population) -> Checks:
-    """Over every validation row from a population, hold_out's errors for one and two neighbours
-    are unbiased, and it reports the least."""
-    learners = [est.NearestNeighbor(n_neighbors=count) for count in (1, 2)]
+    """Over every validation row from a population, hold_out's errors for a nearest neighbour
+    and two fixed guesses are unbiased, and it reports the least."""
+    learners: list[Any] = [est.NearestNeighbor(), guessing(Fraction(0)), guessing(Fraction(1))]
     space = population.draws(1)
     X, y = space.samples[:, 0, :1], space.samples[:, 0, 1]
     results = [
