@@ -141,7 +141,7 @@ def _(truth: Table, degree: int, size: int) -> Checks:
     x, count = truth.X[:, 0], len(truth.y)
 
     def fitted(y: Array, highest: int) -> Array:
-        X = np.column_stack([x**power for power in range(highest + 1)])
+        X = np.column_stack([x**power for power in range(1, highest + 1)] or [0 * x])
         return est.LeastSquares().fit(X, y).predict(X)
 
     noise = size * np.vstack([np.eye(count, dtype=int), -np.eye(count, dtype=int)])

@@ -233,7 +233,7 @@ def trained(draw: st.DrawFn, most_unseen: int = 3) -> Trained:
 @st.composite
 def samplings(draw: st.DrawFn, most_fits: int = 8) -> Sampling:
     """Two or three inputs. A learner is fitted once for each target and training set."""
-    size = 3 if draw(st.integers(0, 3)) == 3 else 2  # three inputs cost thrice as much to check
+    size = draw(st.integers(2, 3))
     train = st.lists(st.integers(0, size - 1), min_size=1, max_size=2)
     chosen = draw(st.lists(train, min_size=1, max_size=most_fits // 2**size))
     return Sampling(draw(domains(size)), chosen, draw(distributions(len(chosen))))
