@@ -60,15 +60,15 @@ def exposition(claim: Claim, findings: Sequence[tuple[str, str]] = ()) -> list[P
             claim.proof.result, tuple(each.id for each in foundations_first(claim))
         ):
             parts.append(Heading(f"Lemma: {lemma.name}"))
-            parts += [*_formulas(lemma.hypotheses, lemma.conclusions, seen), *_proof(lemma, seen)]
-        parts += [Heading("Proof"), *_proof(claim.proof.result, seen)]
+            parts += _formulas(lemma.hypotheses, lemma.conclusions, seen)
+            parts += [Prose("", "Proof of the lemma."), *_proof(lemma, seen)]
+        parts += [Heading("Proof of the claim"), *_proof(claim.proof.result, seen)]
     parts.append(Heading("Evidence"))
     findings = findings or [(each.kind, each.description) for each in claim.evidence]
     parts += [Prose(kind.capitalize(), f"{said}.") for kind, said in findings]
     if claim.proof:
-        parts.append(
-            Formulas("A neighbour that is false under the same hypotheses", [claim.proof.neighbour])
-        )
+        parts.append(Prose("", "The hypotheses can be met, and they do not prove just anything."))
+        parts.append(Formulas("False", [claim.proof.neighbour]))
     if claim.uses:
         parts.append(Prose("Uses", ", ".join(claim.uses)))
     return [*parts, Prose("Trusts", "; ".join(trusts(claim)))]

@@ -224,7 +224,9 @@ class Proof:
         latest = (prove(self.context.given(each), goal, 0) for each in reversed(self.derived))
         theorem = next(filter(None, latest), None) or self._prove(goal, "conclusion", self.derived)
         if not any(_same_claim(goal, each.conclusion) for each in self.derived[-1:]):
-            self.lines.append(Step(goal, "by the above" if self.derived else "by the hypotheses"))
+            self.lines.append(
+                Step(goal, "by the above" if self.derived else "directly from what is given")
+            )
         return theorem
 
     def defined(self, condition: Proposition) -> Theorem:

@@ -66,9 +66,11 @@ def _range(binder: ForAll) -> str:
 
 
 def _name(name: str) -> str:
-    """mu is Greek, s2 and sigma2 are squares, y_bar has a bar, and a word is set upright."""
+    """mu is Greek, s2 a square, y_bar has a bar, loss_v a mark, and a word is set upright."""
     if name.endswith(("_bar", "_hat")):
         return rf"\{name[-3:]}{{{_name(name[:-4])}}}"
+    if name[-2:-1] == "_" and len(name) > 2:
+        return f"{{{_name(name[:-2])}^{{({name[-1]})}}}}"
     if name.endswith("2") and (len(name) == 2 or _GREEK.fullmatch(name[:-1])):
         return f"{{{_name(name[:-1])}^2}}"
     if _GREEK.fullmatch(name):
@@ -104,8 +106,9 @@ def _product(factors: list[Term]) -> str:
     *leading, last = factors
     parts = [_tight(factor, ATOM if _ends_in_sum(factor) else PRODUCT) for factor in leading]
     first, *rest = [*parts, _tight(last, PRODUCT)]
-    numeral = re.compile(r"\d|\\frac\{\d")
-    return first + "".join((r" \cdot " if numeral.match(p) else r" \, ") + p for p in rest)
+    # Side by side, two numerals or two words would read as one.
+    runs_on = re.compile(r"\d|\\frac\{\d|\\mathrm")
+    return first + "".join((r" \cdot " if runs_on.match(p) else r" \, ") + p for p in rest)
 
 
 def _typeset(term: Term) -> tuple[str, int]:

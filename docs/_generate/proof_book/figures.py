@@ -31,26 +31,22 @@ def cancellation(figure, rng):
 
 
 def flexibility(figure, rng):
-    """Polynomials fitted by least squares to 200 resamples of 60 noisy points on a sine wave, and
-    scored against the wave itself. Bias falls with the degree, and variance takes over."""
+    """Polynomials fitted by least squares to 500 training sets, each of 20 noisy points on a sine
+    wave, and scored against the wave. Bias falls with the degree, and variance takes over."""
     axes = figure.subplots()
-    x, grid = np.linspace(-1, 1, 60), np.linspace(-0.9, 0.9, 100)
-    y, degrees = np.sin(3 * x) + rng.normal(0, 0.5, 60), range(1, 11)
-    results = [
-        est.bias_variance(
-            est.LeastSquares(),
-            np.vander(x, d + 1)[:, :-1],
-            y,
-            np.vander(grid, d + 1)[:, :-1],
-            np.sin(3 * grid),
-            rng=0,
-        )
-        for d in degrees
-    ]
-    for name, colour in ("loss", GREY), ("bias_squared", BLUE), ("variance", ORANGE):
-        values = [getattr(result, name) for result in results]
-        axes.plot(degrees, values, "o-", color=colour, label=name.replace("_", " "))
-    axes.set(xlabel="degree of the polynomial", ylabel="squared error", ylim=(0, None))
+    x, degrees = np.linspace(-1, 1, 20), range(1, 13)
+    wave = np.sin(4 * x + 1)
+    targets = wave + rng.normal(0, 0.6, (500, 20))
+    bias2, variance = [], []
+    for degree in degrees:
+        X = np.vander(x, degree + 1)[:, :-1]
+        fits = np.array([est.LeastSquares().fit(X, y).predict(X) for y in targets])
+        bias2.append(np.mean((fits.mean(axis=0) - wave) ** 2))
+        variance.append(fits.var(axis=0).mean())
+    axes.plot(degrees, np.add(bias2, variance), "o-", color=GREY, label="squared error")
+    axes.plot(degrees, bias2, "o-", color=BLUE, label="squared bias")
+    axes.plot(degrees, variance, "o-", color=ORANGE, label="variance")
+    axes.set(xlabel="degree of the polynomial", ylabel="mean over the 20 points")
 
 
 def boundaries(figure, rng):
@@ -132,7 +128,9 @@ def overfitting(figure, rng):
     )
     for name, label, colour in curves:
         means = [np.mean([getattr(result, name) for result in row]) for row in results]
-        axes.plot(list(map(str, ks)), means, "o-", color=colour, label=label)
+        axes.plot(ks, means, "o-", color=colour, label=label)
+    axes.set_xticks(ks)
+    axes.invert_xaxis()
     axes.axhline(0.5, color=GREEN, linestyle="--", label="true error")
     axes.set(xlabel="neighbours, k (more overfitting to the right)", ylabel="estimated error")
 
