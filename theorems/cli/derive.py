@@ -1,5 +1,6 @@
 """theorems derive"""
 
+import gc
 from collections import Counter
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -39,6 +40,7 @@ def derive(context: click.Context, file: BinaryIO, as_json: bool, timeout: float
     from theorems.proving.derivations.report import DerivationReport
     from theorems.proving.derivations.tokens import lines
 
+    gc.set_threshold(100_000, 20, 100)  # a search keeps what it builds, so collecting is futile
     text = _text(file)
     checker, written = Checker(text, timeout), lines(text)
     for note in checker.notes:
@@ -56,7 +58,7 @@ def derive(context: click.Context, file: BinaryIO, as_json: bool, timeout: float
     if as_json:
         say_json(report.to_json())
     else:
-        counts = Counter(step.outcome for step in done)
+        counts: Counter[str] = Counter(step.outcome for step in done)
         say()
         say((", ".join(f"{counts[outcome]} {outcome}" for outcome in STYLES) + ".", "bold"))
     context.exit(report.exit_code)

@@ -6,6 +6,7 @@ keep every single operation short.
 """
 
 import ctypes
+import sys
 import threading
 from collections.abc import Callable
 from typing import TypeVar
@@ -14,6 +15,7 @@ _Result = TypeVar("_Result")
 
 # Held around work that must not stop half way, such as an import.
 UNINTERRUPTED = threading.RLock()
+_STOPPING = threading.Lock()
 
 
 class _Interrupt(BaseException):
@@ -25,34 +27,47 @@ def within(seconds: float, work: Callable[[], _Result]) -> _Result:
     # The work gets a thread of its own, so that a late interrupt can never reach the caller.
     results: list[_Result] = []
     errors: list[BaseException] = []
-    started = threading.Event()
+    exposed: list[bool] = []  # not empty while an interrupt would be caught
 
     def run() -> None:
         try:
-            started.set()
-            results.append(work())
+            try:
+                exposed.append(True)
+                results.append(work())
+            finally:
+                with UNINTERRUPTED:
+                    exposed.clear()
+                    _raise_in(worker, None)
         except BaseException as error:
+            exposed.clear()
             errors.append(error)
-        finally:
-            with UNINTERRUPTED:
-                _raise_in(worker, None)
-                running.clear()
 
     worker = threading.Thread(target=run, daemon=True)
-    running = [worker]
     worker.start()
     try:
-        started.wait()
         worker.join(min(seconds, threading.TIMEOUT_MAX))
-    finally:  # also when the caller is interrupted
-        while worker.is_alive():
-            with UNINTERRUPTED:
-                if running:
-                    _raise_in(worker, _Interrupt)
-            worker.join(0.5)
+    finally:  # also if the caller is interrupted
+        _stop(worker, exposed)
     if results:
         return results[0]
     raise errors[0] if errors and not isinstance(errors[0], _Interrupt) else TimeoutError
+
+
+def _stop(worker: threading.Thread, exposed: list[bool]) -> None:
+    """Python reports and drops an exception that lands in a finaliser: hush that, and repeat."""
+    if not worker.is_alive():
+        return
+    with _STOPPING:
+        hook = sys.unraisablehook
+        sys.unraisablehook = lambda e: None if e.exc_type is _Interrupt else hook(e)
+        try:
+            while worker.is_alive():
+                with UNINTERRUPTED:
+                    if exposed:
+                        _raise_in(worker, _Interrupt)
+                worker.join(0.1)
+        finally:
+            sys.unraisablehook = hook
 
 
 def _raise_in(thread: threading.Thread, exception: type[BaseException] | None) -> None:

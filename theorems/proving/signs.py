@@ -17,6 +17,7 @@ from theorems.proving.derived import (
     discharged,
     law,
     opened,
+    restated,
     summed,
 )
 from theorems.proving.instances import in_range, instances
@@ -91,11 +92,11 @@ def summands(term: Term) -> Iterator[Term]:
 
 def _known(context: Context, term: Term) -> list[Fact]:
     facts = [*ground_facts(context), *(tightened(fact(t)) for t in instances(context, term))]
-    return facts + [bound for atom in normal(term).atoms for bound in _bounds(context, atom)]
+    return facts + [bound for atom in normal(term).atoms for bound in bounds(context, atom)]
 
 
 @remembered
-def _bounds(context: Context, atom: Term) -> list[Fact]:
+def bounds(context: Context, atom: Term) -> list[Fact]:
     if not isinstance(atom, Apply):
         return []
     if atom.function == "pow":
@@ -134,18 +135,22 @@ def _sign_from_shape(context: Context, term: Term) -> Sign | None:
             return reduce(Sign.__mul__, signs) if len(signs) == len(args) else None
         case Apply("div", (numerator, denominator)):
             above, below = sign(context, numerator), sign(context, denominator)
-            return above * _reciprocal(below) if above and below and below.fact.strict else None
+            if above and below and below.fact.strict:
+                return above * _reciprocal(denominator, below)
         case Apply("pow", (base, exponent)):
             return _sign_of_power(context, base, exponent)
+        case Apply("sqrt", (a,)) if positive := law(context, "sqrt-positive", quick, a=a):
+            return Sign(1, fact(positive))
         case Sum():
             return _sign_of_sum(context, term)
     return None
 
 
-def _reciprocal(known: Sign) -> Sign:
-    positive = known.fact.gap.term
-    theorem = applied("reciprocal-positive", known.fact.compared_with_zero(), a=positive)
-    return Sign(known.way, fact(theorem))
+def _reciprocal(term: Term, known: Sign) -> Sign:
+    # As written: 1/(a + b)**2 and the reciprocal of its expansion have different normal forms.
+    positive = known.way * term
+    premise = restated(positive > 0, known.fact.theorem)
+    return Sign(known.way, fact(applied("reciprocal-positive", premise, a=positive)))
 
 
 def _sign_of_power(context: Context, base: Term, exponent: Term) -> Sign | None:

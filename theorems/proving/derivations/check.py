@@ -1,11 +1,11 @@
 """Deciding each step: first look for a witness, then for a proof."""
 
 import math
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from numbers import Real
 
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Proposition, Relation
@@ -16,15 +16,16 @@ from theorems.proving.deadline import within
 from theorems.proving.derivations import notes
 from theorems.proving.derivations.proof import assumptions_of, expandable, setting_of
 from theorems.proving.derivations.reading import Derivation, read
-from theorems.proving.derivations.repair import assume_line, broken_conditions, repair
+from theorems.proving.derivations.repair import broken_conditions, repair
 from theorems.proving.derivations.report import DerivationReport, StepReport
-from theorems.proving.derivations.witness import Search
+from theorems.proving.derivations.witness import Counterexample, Search
 from theorems.proving.prover import prove
 
 TIMEOUT = 10.0
 # Each round spends this effort on a witness, then searches this deep for a proof.
-ROUNDS = ((3_000, 0), (10_000, 1), (60_000, 2), (150_000, 3), (0, 4), (300_000, 5))
+ROUNDS = ((3_000, 0), (8_000, 1), (40_000, 2), (100_000, 3), (150_000, 4), (300_000, 5))
 MODEL_EFFORT = 400_000  # to find any values that satisfy the assumptions
+REPAIR_SHARE = 0.2  # of the timeout, to look for an assumption that repairs a refuted step
 MAX_LEMMAS = 6  # earlier steps that may help with a hard one
 
 _GAVE_UP = (Refusal, RecursionError, MemoryError)
@@ -44,7 +45,7 @@ class Checker:
     def __init__(self, text: str, timeout: float) -> None:
         if not isinstance(text, str):
             raise UsageError(f"text must be the derivation as a str, not {type(text).__name__}")
-        if not isinstance(timeout, Real) or not 0 < timeout < math.inf:
+        if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
             raise UsageError(f"timeout is {timeout!r}; it must be a positive number of seconds")
         self.derivation: Derivation = read(text)
         self.timeout = timeout
@@ -77,27 +78,32 @@ class Checker:
 
     def steps(self) -> Iterator[StepReport]:
         for line, step in self.derivation.steps:
-            report = StepReport(line, "undecided")
-            if not self.obstacle:
-                reports = [report]
-                with suppress(*_GAVE_UP):
-                    try:
-                        within(self.timeout, partial(_collect, reports, self._verdicts(line, step)))
-                    except TimeoutError:
-                        if reports[-1].outcome == "undecided":
-                            late = (*reports[-1].notes, f"stopped after {self.timeout:g} s")
-                            reports.append(replace(reports[-1], notes=late))
-                report = reports[-1]
-            yield report
+            yield StepReport(line, "undecided") if self.obstacle else self._decide(line, step)
 
-    def _verdicts(self, line: int, step: Relation) -> Iterator[StepReport]:
-        """Ever better reports, of which the last before the time is up stands."""
+    def _decide(self, line: int, step: Relation) -> StepReport:
+        end = time.monotonic() + self.timeout
         search = Search(assumptions_of(self.derivation.assumptions, step), step)
+        reports = [StepReport(line, "undecided")]
+        try:
+            within(self.timeout, partial(_collect, reports, self._verdicts(line, step, search)))
+        except TimeoutError:
+            late = (*reports[-1].notes, f"stopped after {self.timeout:g} s")
+            reports.append(reports[-1] if reports[-1] else replace(reports[-1], notes=late))
+        except _GAVE_UP:
+            pass
+        if search.found:
+            return self._refutation(line, step, search.found, end - time.monotonic())
+        if not reports[-1]:  # a failed search leaves much behind that no later step needs
+            self.setting = setting_of(self.derivation.assumptions)
+        return reports[-1]
+
+    def _verdicts(self, line: int, step: Relation, search: Search) -> Iterator[StepReport]:
+        """Ever better reports, of which the last before the time is up stands."""
         hints = tuple(notes.undeclared_integers(step))
         too_large = not expandable(step)
         for effort, depth in ROUNDS:
             if search.run(effort):
-                yield from self._refutations(line, step, search)
+                search.shrink()
                 return
             try:
                 if too_large:
@@ -114,24 +120,27 @@ class Checker:
             yield StepReport(line, "undecided", notes=(note, *tried, *hints))
 
     def _attempt(self, step: Relation, depth: int) -> Theorem | Proposition:
-        result = self.setting.establish(step, depth)
         lemmas = [each for each in self.proved[-MAX_LEMMAS:] if each.conclusion.free & step.free]
-        if isinstance(result, Theorem) or not lemmas or depth not in (2, 3):
-            return result
-        helped = self.setting.establish(step, depth - 1, lemmas)
-        return helped if isinstance(helped, Theorem) else result
+        if lemmas and depth in (2, 3):
+            helped = self.setting.establish(step, depth - 2, lemmas)
+            if isinstance(helped, Theorem):
+                return helped
+        return self.setting.establish(step, depth)
 
-    def _refutations(self, line: int, step: Relation, search: Search) -> Iterator[StepReport]:
-        assert search.found is not None
-        yield StepReport(line, "refuted", notes.witness(search.found))
-        search.shrink()
-        found = search.found
-        report = StepReport(line, "refuted", notes.witness(found), tuple(notes.undefined(found)))
-        needed = [] if found.defined else broken_conditions(step, found)[:1]
-        partly = (f"to be defined there it needs: {assume_line(each)}" for each in needed)
-        yield replace(report, notes=(*report.notes, *partly))
-        if added := repair(self.derivation.assumptions, step, found):
-            yield replace(report, notes=(*report.notes, f"it is proved if you add: {added}"))
+    def _refutation(
+        self, line: int, step: Relation, found: Counterexample, spare: float
+    ) -> StepReport:
+        said = [*notes.undefined(found)]
+        added = None
+        with suppress(TimeoutError, *_GAVE_UP):
+            seconds = max(min(spare, REPAIR_SHARE * self.timeout), 0)
+            added = within(seconds, partial(repair, self.derivation.assumptions, step, found))
+        if added is not None:
+            said.append(f"it is proved if you add: assume {notes.formula(added)}")
+        elif not found.defined:
+            needed = broken_conditions(step, found)[:1]
+            said += [f"to be defined it needs: assume {notes.formula(each)}" for each in needed]
+        return StepReport(line, "refuted", notes.witness(found), tuple(said))
 
 
 def _collect(into: list[StepReport], reports: Iterator[StepReport]) -> None:

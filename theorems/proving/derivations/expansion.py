@@ -153,7 +153,8 @@ class Expander:
         for each in reversed(ranges):
             name = each.parts[0].text
             index = self.placeholder(name)
-            binders.append((name, index, *(self.integer(end, scope) for end in each.parts[1:])))
+            lower, upper = (self.integer(end, scope) for end in each.parts[1:])
+            binders.append((name, index, lower, upper))
             scope = replace(scope, names={**scope.names, name: index})
             scope = replace(scope, indices=scope.indices | {name})
         term = self.term(body, scope)
@@ -217,7 +218,7 @@ def _check_exponent(exponent: Term, line: int) -> None:
     if exponent.free:
         return
     try:
-        size = Valuation({}.__getitem__, budget=1000).value(apply("abs", exponent), {})
+        size = Valuation(lambda _: Fraction(0), budget=1000).value(apply("abs", exponent), {})
         if compare(size, ">", Fraction(limits.MAX_EXPONENT)):
             raise malformed(line, f"an exponent may be at most {limits.MAX_EXPONENT:,} in size")
     except (Undefined, Unknown):

@@ -100,6 +100,11 @@ def _bits(x: Fraction) -> int:
     return (abs(above) | below).bit_length()
 
 
+def cost(result: Value) -> int:
+    """Roughly how many operations on small fractions it took, beyond one."""
+    return _bits(result) // 300 if type(result) is Fraction else 12
+
+
 def _is_zero(x: Value) -> bool:
     return type(x) is Fraction and x == 0
 
@@ -133,9 +138,9 @@ def rough(x: Value) -> Fraction:
     """A fraction at or near the value, to steer a search by."""
     if type(x) is Fraction:
         return x
-    if not abs(x).b < 1e300:
+    if not abs(_interval(x)).b < 1e300:
         raise Unknown
-    return Fraction(float(x.mid))
+    return Fraction(float(_interval(x).mid))
 
 
 def shown(x: Value, digits: int = 12) -> str:

@@ -92,7 +92,7 @@ def _in_indices(proposition: Proposition) -> set[Variable]:
 def _in_limits(proposition: Proposition) -> set[Variable]:
     sums = ((t, bound) for t, bound in subterms(proposition) if isinstance(t, Sum))
     found = {v for s, bound in sums for v in free_in([s.lower, s.upper]) - bound}
-    quantified = set()
+    quantified: set[Variable] = set()
     while isinstance(proposition, ForAll):
         ends = [end for end in (proposition.lower, proposition.upper) if end is not None]
         found |= free_in(ends) - quantified

@@ -15,16 +15,18 @@ from theorems.proving.derivations.intervals import Unknown
 from theorems.proving.derivations.proof import assumptions_of, setting_of
 from theorems.proving.derivations.witness import Counterexample, Search
 from theorems.proving.evaluate import Undefined
-from theorems.proving.printing import quantifiers, text
+from theorems.proving.printing import quantifiers
 
 EFFORT = 6_000  # of the search against each candidate
 MAX_CANDIDATES = 60
-MAX_PROOFS = 3
+MAX_PROOFS = 2
 DEPTH = 2
 
 
-def repair(stated: Sequence[Proposition], step: Relation, found: Counterexample) -> str | None:
-    """A line to add. It is offered only if the step is then proved, and leaves some freedom."""
+def repair(
+    stated: Sequence[Proposition], step: Relation, found: Counterexample
+) -> Proposition | None:
+    """It is offered only if the step is then proved, and leaves some freedom."""
     candidates = (c for c in _candidates(stated, step, found) if _excludes(c, found))
     plausible = (
         candidate
@@ -33,12 +35,8 @@ def repair(stated: Sequence[Proposition], step: Relation, found: Counterexample)
     )
     for candidate in islice(plausible, MAX_PROOFS):
         if isinstance(setting_of([*stated, candidate]).establish(step, DEPTH), Theorem):
-            return assume_line(candidate)
+            return candidate
     return None
-
-
-def assume_line(proposition: Proposition) -> str:
-    return f"assume {text(proposition)}"
 
 
 def broken_conditions(step: Relation, found: Counterexample) -> list[Proposition]:
@@ -74,7 +72,7 @@ def _candidates(
     variables = sorted(step.free, key=lambda v: v.name)
     symbols = [v for v in variables if isinstance(v, Symbol)]
     for s in (s for s in symbols if s.integer):
-        least = found.values.get((s.name, ()), Fraction(0)) + 1
+        least = int(found.values.get((s.name, ()), 0)) + 1
         yield from (s >= bound for bound in sorted({least, least + 1, 0, 1, 2}))
     if not found.defined:
         yield from broken_conditions(step, found)

@@ -62,7 +62,9 @@ class DerivationReport:
 
 
 def _json(witness: Witness | None) -> dict[str, Any] | None:
-    return witness and {"values": {**witness.values}, "left": witness.left, "right": witness.right}
+    if witness is None:
+        return None
+    return {"values": {**witness.values}, "left": witness.left, "right": witness.right}
 
 
 def details(step: StepReport) -> list[str]:

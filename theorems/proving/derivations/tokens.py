@@ -59,8 +59,8 @@ def lines(text: str) -> list[str]:
 def statements(text: str) -> Iterator[list[Token]]:
     """The tokens of each statement: a line, with the lines that continue it."""
     if len(text) > MAX_CHARACTERS:
-        line = text.count("\n", 0, MAX_CHARACTERS) + 1
-        raise malformed(line, f"the file goes on past the limit of {MAX_CHARACTERS:,} characters")
+        last = text.count("\n", 0, MAX_CHARACTERS) + 1
+        raise malformed(last, f"the file goes on past the limit of {MAX_CHARACTERS:,} characters")
     current: list[Token] = []
     brackets: list[Token] = []
     margin = 0  # the indentation of the line that began the chain

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from theorems.kernel.propositions import ForAll
 from theorems.kernel.terms import Apply, Element, Number, Sum, Symbol, Term, Use
-from theorems.proving.derivations.intervals import Unknown, Value, calculate
+from theorems.proving.derivations.intervals import Unknown, Value, calculate, cost
 from theorems.proving.evaluate import Undefined
 
 Cell: TypeAlias = tuple[str, tuple[int, ...]]  # a name, and the indices if it is an array's
@@ -56,6 +56,7 @@ class Valuation:
                     name, span = term.index.name, self.span(term, indices)
                     terms = [self.value(term.body, {**indices, name: Fraction(k)}) for k in span]
                     self._sums[key] = calculate("add", [Fraction(0), *terms])
+                    self.budget -= len(terms) * cost(self._sums[key])
                 return self._sums[key]
         raise TypeError(f"not a term: {term!r}")
 
@@ -81,8 +82,12 @@ class Valuation:
                 raise Unknown from error
             raise
         try:
-            return calculate(term.function, args)
+            result = calculate(term.function, args)
         except Undefined as error:
             raise UndefinedAt(term, indices) from error
         except ValueError as error:  # a number too long for Python to put in the message
             raise Unknown from error
+        self.budget -= cost(result)
+        if term.function == "binomial" and type(args[1]) is Fraction:
+            self.budget -= max(args[1].numerator, 0)
+        return result

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count, product
+from itertools import product
 from random import Random
 
 from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, conditions
@@ -64,53 +64,46 @@ class Search:
         written = {t.value for p in stated for t, _ in subterms(p) if isinstance(t, Number)}
         self._written = sorted(written | {Fraction(1)})
         self._aims = [*conditions(step), step] if step is not None else []
-        self._trials = self._allowed_points()
+        self._trial = 0
+        symbols = (v for v in assumptions.variables if isinstance(v, Symbol))
+        self._counts: list[Cell] = [(v.name, ()) for v in symbols if v.integer]
+        self._small = _small_tuples(min(len(self._counts), 6))
 
     def any_allowed(self, effort: int) -> bool:
-        return any(self._within(effort))
+        return any(self._allowed_points(effort))
 
     def run(self, effort: int) -> Counterexample | None:
         """Go on for about `effort` evaluations of a part, or until one is found."""
-        any(map(self._refutes, self._within(effort)))
+        any(map(self._refutes, self._allowed_points(effort)))
         return self.found
 
-    def _within(self, effort: int) -> Iterator[Point]:
-        limit = self._work + effort
-        while self._work < limit and (point := next(self._trials, False)) is not False:
-            if isinstance(point, Point):
+    def _allowed_points(self, effort: int) -> Iterator[Point]:
+        rng, limit = self._rng, self._work + effort
+        # Without a variable there is one point, and all the effort may go into it.
+        while self._work < limit:
+            budget = min(BUDGET, 2 * effort) + self._work // 3
+            if not self.assumptions.variables:
+                budget, self._work = effort, limit
+            self._trial += 1
+            point = Point(self._drawing(self._trial), self._start(self._trial), budget)
+            if self.assumptions.settle(point, self.step, rng):
                 yield point
-
-    def _allowed_points(self) -> Iterator[Point | None]:
-        """None for a trial that failed."""
-        rng, variables = self._rng, self.assumptions.variables
-        # Without a variable there is one point, and nothing to search.
-        for trial, start in zip(count() if variables else [0], self._starts(), strict=False):
-            point = Point(
-                self._drawing(trial), start, BUDGET + self._work // 3 if variables else 20 * BUDGET
-            )
-            allowed = self.assumptions.settle(point, self.step, rng)
-            yield point if allowed else None
-            if allowed and self._aims and trial % 2:
-                with suppress(Undefined, Unknown):
-                    if aim := self._breach(point, rng.choice(self._aims), {}):
-                        yield point if self.assumptions.settle(point, self.step, rng, aim) else None
+                if self._aims and self._trial % 2 and self._aimed(point):
+                    yield point
             self._work += TRIAL + point.work
 
-    def _starts(self) -> Iterator[Move]:
+    def _aimed(self, point: Point) -> bool:
+        """Solve for a way to fail, since chance would never hit a single bad value."""
+        with suppress(Undefined, Unknown):
+            aim = self._breach(point, self._rng.choice(self._aims), {})
+            return aim is not None and self.assumptions.settle(point, self.step, self._rng, aim)
+        return False
+
+    def _start(self, trial: int) -> Move:
         """Values for the integers: every small combination, mixed with ever larger ones."""
-        rng, free = self._rng, self.assumptions.variables
-        cells = [(v.name, ()) for v in free if isinstance(v, Symbol) and v.integer]
-        small = (
-            values
-            for size in range(1, 200)
-            for values in product(range(size + 1), repeat=min(len(cells), 6))
-            if size == 1 or size in values
-        )
-        for trial in count():
-            if trial % 3 < 2 and (values := next(small, None)):
-                yield dict(zip(cells, map(Fraction, values), strict=False))
-            else:
-                yield {cell: self._integer(trial) for cell in rng.sample(cells, len(cells))}
+        if trial % 3 and (values := next(self._small, None)):
+            return dict(zip(self._counts, map(Fraction, values), strict=False))
+        return {cell: self._integer(trial) for cell in self._counts}
 
     def _integer(self, trial: int) -> Fraction:
         rng, chance = self._rng, self._rng.random()
@@ -211,6 +204,13 @@ class Search:
         for cell, value in found.values.items():
             sizes[self._importance(cell)[0]] += _weight(value)
         return sizes[0], sizes[1]
+
+
+def _small_tuples(length: int) -> Iterator[tuple[int, ...]]:
+    """Of natural numbers, in order of their largest."""
+    for size in range(1, 200):
+        tuples = product(range(size + 1), repeat=length)
+        yield from (values for values in tuples if size == 1 or size in values)
 
 
 def _side(point: Point, term: Term) -> Value | UndefinedAt:

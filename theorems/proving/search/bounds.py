@@ -9,7 +9,17 @@ from itertools import combinations, permutations
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Definition, Element, Operand, Sum, Term, apply, lift
+from theorems.kernel.terms import (
+    Apply,
+    Definition,
+    Element,
+    Number,
+    Operand,
+    Sum,
+    Term,
+    apply,
+    lift,
+)
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import instance, law, opened, relation, restated
 from theorems.proving.search.factors import evident
@@ -27,6 +37,9 @@ HALVINGS = 40  # exp(x) is bounded by squaring 1 + x/2**40 that often: about 11 
 def atom_bounds(context: Context, atom: Term) -> Options:
     """Cheap enough to use whenever a sign is wanted."""
     match atom:
+        case Apply("pow", (Number(-1), k)) if k.is_integer:
+            yield from (law(context, f"sign-{end}", quick, k=k) for end in ("at-most", "at-least"))
+            yield law(context, "power-nonzero", quick, a=-1, k=k)
         case Apply("pow", (a, k)) if k.is_integer:
             if not quick(context, a > 0):
                 yield law(context, "power-nonzero", quick, a=a, k=k)
@@ -106,9 +119,8 @@ def _enclosure(context: Context, function: str, x: Fraction) -> Options:
     margin = (1 + value**2) / 10**11
     for way, bound in ((1, _rounded(value - margin, 60)), (-1, _rounded(value + margin, 60))):
         if function == "sqrt":
-            a, b = (bound**2, x)[::way]
-            yield _law(context, "sqrt-increasing", a=a, b=b)
-            yield _law(context, "sqrt-of-square", a=bound)
+            a, b = (lift(bound), apply("sqrt", x))[::way]
+            yield _law(context, "root-increasing", a=a, b=b)
         elif abs(value) <= 100:
             known = (_exp_below if way > 0 else _exp_above)(context, bound)
             name = "log-at-least" if way > 0 else "log-at-most"

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT
-from theorems.kernel.propositions import ForAll, Relation, equal
+from theorems.kernel.propositions import ForAll, Relation, equal, unequal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, Use, lift
-from theorems.proving.context import Context
-from theorems.proving.derived import discharged, opened
-from theorems.proving.instances import in_range
+from theorems.proving.context import Context, is_equation
+from theorems.proving.derived import discharged, opened, relation, through
+from theorems.proving.instances import in_range, instances
 from theorems.proving.linear import ground_facts, linear
-from theorems.proving.prover import prove
+from theorems.proving.prover import about, prove
 from theorems.proving.ranges import shortest_lengths
-from theorems.proving.search.inequalities import rest_of
+from theorems.proving.search.factors import factorised
+from theorems.proving.search.inequalities import concluded, rest_of
 from theorems.proving.signs import quick
-from theorems.proving.simplify import delta_point
-from theorems.proving.walk import closed_subterms, subterms
+from theorems.proving.simplify import delta_point, simplified
+from theorems.proving.walk import closed_subterms, denominators, subterms
 
 MAX_VALUES = 16  # an integer with no more possible values is taken one value at a time
 _COUNTER = "counter "  # no name in a file has a space
@@ -37,6 +38,13 @@ def by_induction(context: Context, goal: Relation, depth: int) -> Theorem | None
     return None
 
 
+def by_induction_on_series(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """A sum with no data in it has little else going for it, so there induction comes first."""
+    sums = [part for part in closed_subterms(rest_of(context, goal)) if isinstance(part, Sum)]
+    explicit = sums and all(isinstance(v, Symbol) for s in sums for v in s.free)
+    return by_induction(context, goal, depth) if explicit else None
+
+
 def _induction(context: Context, goal: ForAll, depth: int) -> Theorem | None:
     assert goal.lower is not None
     k = context.fresh(_COUNTER, goal)
@@ -46,8 +54,16 @@ def _induction(context: Context, goal: ForAll, depth: int) -> Theorem | None:
     before, after = goal.at(k), goal.at(k + 1)
     assert isinstance(before, Relation) and isinstance(after, Relation)
     inside = context.assuming(k >= goal.lower, *goal.in_range(k + 1)[1:])
-    cuts = shortest_lengths([rest_of(inside, before), rest_of(inside, after)])
-    step = prove(inside.cut_at(cuts).assuming(before), after, depth)
+    rests = [rest_of(inside, each) for each in (before, after)]
+    cut = inside.cut_at(shortest_lengths(rests))
+    if any(isinstance(part, Sum) and bound for part, bound in subterms(after)):
+        # Triangles must be turned the same way before their last rows are cut off.
+        known = about(before, rests[0])
+        step = concluded(inside, after, prove(cut.assuming(known), about(after, rests[1]), depth))
+        same = rules.combine(equal(rests[0], before.gap), [(-1, simplified(inside, before.gap))])
+        step = step and rules.cut(step, [through(known, same, rules.assume(before))])
+    else:
+        step = prove(cut.assuming(before), after, depth)
     return step and rules.induction(goal, k, base, step)
 
 
@@ -119,6 +135,31 @@ def _from(context: Context, goal: Relation, n: Symbol, value: int, depth: int) -
 def _integers(term: Term) -> list[Symbol]:
     symbols = (v for v in term.free if isinstance(v, Symbol) and v.integer)
     return sorted(symbols, key=lambda v: v.name)
+
+
+def by_roots(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """From y**2 = 1: either y = 1 or y = -1."""
+    rest = rest_of(context, goal)
+    parts = set(closed_subterms(rest))
+    for known in (*context.facts, *instances(context, rest)):
+        if not is_equation(known.conclusion) or denominators(relation(known).gap):
+            continue
+        product = factorised(relation(known).gap)
+        if [k for _, k in product.powers] != [1, 1]:
+            continue
+        (first, _), (second, _) = product.powers
+        test = equal(first, 0)
+        settled = quick(context, test) or quick(context, equal(second, 0))
+        if parts.isdisjoint(normal(first).atoms) or settled:
+            continue
+        inside = context.assuming(test.negation)
+        divisors = [t for q in denominators(1 / first) if (t := quick(inside, unequal(q, 0)))]
+        weight = 1 / (product.scale * first)
+        other = rules.combine(equal(second, 0), [(weight, known)], nonzero=divisors)
+        if_so = prove(context.assuming(test), goal, depth)
+        if_not = if_so and prove(context.given(other), goal, depth)
+        return if_so and if_not and rules.cases(test, if_so, if_not)
+    return None
 
 
 def by_side_conditions(context: Context, goal: Relation, depth: int) -> Theorem | None:

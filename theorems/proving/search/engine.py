@@ -12,7 +12,7 @@ from theorems.kernel.terms import Apply, Element, Sum, Term, lift
 from theorems.proving import prover
 from theorems.proving.context import Context, Tactics, is_equation, remembered
 from theorems.proving.derived import law, relation
-from theorems.proving.linear import fact
+from theorems.proving.linear import fact, linear
 from theorems.proving.prover import Strategy, first_of, prove, rewritten
 from theorems.proving.search import cases, inequalities, sums
 from theorems.proving.search.bounds import atom_bounds
@@ -21,6 +21,7 @@ from theorems.proving.search.rewrites import powers, rewrites
 from theorems.proving.search.series import series
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
+from theorems.proving.walk import arguments_of, denominators
 
 # Says that a goal is false in a context, which spares the search for its proof. It may be wrong.
 Sceptic = Callable[[Context, Relation], bool]
@@ -41,16 +42,26 @@ def by_integrality(context: Context, goal: Relation, depth: int) -> Theorem | No
     return None
 
 
+def by_free_cases(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """Each split removes a test for good, so it need not use up depth."""
+    return prover.by_cases(context, goal, depth + 1)
+
+
 CHEAP: tuple[Strategy, ...] = (prover.by_algebra, prover.by_signs, by_cancelling, by_integrality)
-DIRECT: tuple[Strategy, ...] = (inequalities.by_vanishing, inequalities.by_products)
+DIRECT: tuple[Strategy, ...] = (
+    inequalities.by_vanishing,
+    inequalities.by_products,
+    inequalities.by_factors,
+)
 SEARCHES: tuple[Strategy, ...] = (
+    cases.by_induction_on_series,
     inequalities.by_factors,
     prover.by_summands,
     prover.by_ranges,
-    prover.by_cases,
     inequalities.by_discriminant,
-    sums.by_binomials,
     sums.by_pascal,
+    sums.by_binomials,
+    cases.by_roots,
     sums.by_one_sum,
     sums.by_adding_up,
     inequalities.by_squaring,
@@ -62,6 +73,26 @@ SEARCHES: tuple[Strategy, ...] = (
     cases.by_induction,
     cases.by_side_conditions,
     cases.by_first_value,
+)
+
+
+# Clearing denominators loses nothing, nor does a case split. So where one applies, the other
+# strategies wait for its result, except those that make use of the goal as it is written.
+WITH_DENOMINATORS: tuple[Strategy, ...] = (
+    cases.by_induction_on_series,
+    inequalities.by_factors,
+    prover.by_summands,
+    inequalities.by_logarithms,
+    cases.by_induction,
+    cases.by_values,
+    cases.by_side_conditions,
+    inequalities.by_both_bounds,
+)
+WITH_TESTS: tuple[Strategy, ...] = (
+    cases.by_roots,
+    by_free_cases,
+    inequalities.by_squaring,
+    cases.by_induction,
 )
 
 
@@ -81,8 +112,16 @@ def _search(sceptic: Sceptic, context: Context, goal: Relation, depth: int) -> T
         return proof
     if _doubted(context, sceptic, goal):
         return None
+    depth = max(depth, 0)
     shallow = prove(context, goal, depth - 1) if depth > 0 else _directly(context, DIRECT, goal)
-    return shallow or (first_of(SEARCHES, context, goal, depth) if depth > 0 else None)
+    if shallow or depth == 0:
+        return shallow
+    rest = inequalities.rest_of(context, goal)
+    if any(arguments_of(function, rest) for function in ("abs", "min", "max", "delta")):
+        return first_of(WITH_TESTS, context, goal, depth)
+    if inequalities.is_inequality(goal) and denominators(rest):
+        return first_of(WITH_DENOMINATORS, context, goal, depth)
+    return first_of(SEARCHES, context, goal, depth)
 
 
 @remembered
@@ -138,11 +177,12 @@ def _knowing(context: Context, theorems: Sequence[Theorem]) -> Context:
 
 @remembered
 def _multiplied_out(context: Context, theorem: Theorem) -> list[Theorem]:
-    """The fact as it will look once rewritten, where `quick` could not see it in that form."""
+    """The fact as it will look once rewritten, and once its denominators are cleared."""
     if not isinstance(theorem.conclusion, Relation) or is_equation(theorem.conclusion):
         return []
     new = rewritten(context, fact(theorem))
-    return [] if quick(context, Relation(new.gap.term, new.sign, lift(0))) else [new.theorem]
+    forms = filter(None, (new, inequalities.cleared_fact(context, new)))
+    return [f.theorem for f in forms if not linear(context, Relation(f.gap.term, f.sign, lift(0)))]
 
 
 def _solved(context: Context, theorem: Theorem) -> Theorem:

@@ -12,16 +12,18 @@ from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Sum, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import Prover, applied, by_denial, law, relation, restated, through
-from theorems.proving.linear import Fact, fact, follows, product
+from theorems.proving.linear import Fact, fact, follows, ground_facts, product
 from theorems.proving.prover import about, atom_signs, distinct, prove, rewritten, split_on
 from theorems.proving.search.bounds import laws_about
 from theorems.proving.search.factors import Product, by_power, degree, identity, nonzero, oriented
-from theorems.proving.signs import facts_about, quick, sign
+from theorems.proving.search.shortlist import shortlist
+from theorems.proving.signs import bounds, facts_about, quick, sign
 from theorems.proving.simplify import simplified
 from theorems.proving.walk import arguments_of, closed_subterms, denominators
 
 MAX_FACTORS = 24
 MAX_COLUMNS = 700
+MAX_CLEARED = 30  # monomials in a fact whose denominators are cleared
 _RATIOS = [Fraction(c) for c in ("1", "-1", "2", "-2", "1/2", "-1/2")]
 
 
@@ -53,6 +55,8 @@ def by_products(context: Context, goal: Relation, depth: int) -> Theorem | None:
     if goal.sign == "!=":
         return None
     rest = rest_of(context, goal)
+    if goal.sign == "=" and not _may_be_pinned(context, rest):
+        return None
     written = [part for part in closed_subterms(goal) if isinstance(part, Apply | Sum)]
     known = [
         *facts_about(context, goal.gap),
@@ -61,26 +65,33 @@ def by_products(context: Context, goal: Relation, depth: int) -> Theorem | None:
         *map(fact, laws_about(context, (goal.gap,))),
     ]
     facts = [*facts_about(context, rest), *(rewritten(context, f) for f in distinct(known))]
+    functions = [a for f in ground_facts(context) for a in f.gap.atoms if _is_function(a)]
+    facts += [bound for atom in dict.fromkeys(functions) for bound in bounds(context, atom)]
     facts = distinct([*facts, *atom_signs(context, normal(rest))])
-    facts = distinct([*facts, *(new for f in facts if (new := _cleared(context, f)))])
+    facts = distinct([*facts, *(new for f in facts if (new := cleared_fact(context, f)))])
     facts = [f for f in facts if f.sign != "!=" and f.gap]
-    inverted = denominators(rest, *(f.gap.term for f in facts))
-    proofs = [proof for q in inverted if (proof := nonzero(context, q))]
     wanted = about(goal, rest)
-    proof = follows(wanted, facts, proofs)
+    proof = follows(wanted, facts)
     if proof is None and is_inequality(goal) and not denominators(rest):  # else clear them first
         facts = [f for f in facts if not denominators(f.gap.term)]
-        proof = follows(wanted, distinct([*facts, *_products(facts, normal(rest))]))
+        chosen = shortlist(wanted, distinct([*facts, *_products(facts, normal(rest))]))
+        proof = follows(wanted, chosen)
     return concluded(context, goal, proof)
+
+
+def _may_be_pinned(context: Context, term: Term) -> bool:
+    """Inequalities seldom settle an equation with a sum that no fact mentions."""
+    mentioned = {atom for known in ground_facts(context) for atom in known.gap.atoms}
+    return all(atom in mentioned for atom in normal(term).atoms if isinstance(atom, Sum))
 
 
 def _is_function(term: Term) -> bool:
     return isinstance(term, Apply) and term.function not in ("add", "mul", "div")
 
 
-def _cleared(context: Context, known: Fact) -> Fact | None:
+def cleared_fact(context: Context, known: Fact) -> Fact | None:
     """The inequality times its denominators, if their signs are evident."""
-    if ">" not in known.sign or not denominators(known.gap.term):
+    if ">" not in known.sign or len(known.gap) > MAX_CLEARED or not denominators(known.gap.term):
         return None
     factors = oriented(context, known.gap.term)
     below = Product(Fraction(1), tuple((b, -k) for b, k in factors.powers if k < 0)).term
@@ -148,14 +159,15 @@ def by_factors(context: Context, goal: Relation, depth: int) -> Theorem | None:
     if not denominators(rest) and [k for _, k in factors.powers] == [1]:
         return None
     for q in denominators(rest, factors.term):
-        if not (proof := nonzero(context, q) or prove(context, unequal(q, 0), depth - 1)):
+        proof = nonzero(context, q) or (prove(context, unequal(q, 0), depth - 1) if depth else None)
+        if proof is None:
             return None
         context = context if quick(context, unequal(q, 0)) else context.given(proof)
     same = identity(context, rest, factors.term)
     if is_inequality(goal):
         proof = same and _signed_product(informed(context, goal), goal, factors, depth)
     else:
-        proof = same and _zero_product(context, goal, factors, depth)
+        proof = _zero_product(context, goal, factors, depth) if same and depth else None
     if same is None or proof is None:
         return None
     return through(goal, simplified(context, goal.gap), through(about(goal, rest), same, proof))
@@ -186,13 +198,16 @@ def _signed_product(
     unknown: list[tuple[Term, int]] = []
     way = 1 if factors.scale > 0 else -1
     # The largest factor is left to the last: it is what the rest of the search is for.
-    for base, k in sorted(factors.powers, key=lambda power: len(normal(power[0]))):
+    *smaller, last = sorted(factors.powers, key=lambda power: len(normal(power[0])))
+    for base, k in (*smaller, last):
         strict = goal.strict or k < 0
         if k % 2 == 0:
             claims = [unequal(base, 0)] if strict else [base**2 >= 0]
         else:
             claims = [base > 0, base < 0] if strict else [base >= 0, base <= 0]
-        proofs = (prove(context, claim, min(depth - 1, k < 0)) for claim in claims)
+        # Only a denominator is worth a search, and a lone factor is the goal over again.
+        searched = depth > 0 and len(factors.powers) > 1 and (k < 0 or (base, k) != last)
+        proofs = (prove(context, c, 0) if searched else quick(context, c) for c in claims)
         if proof := next(filter(None, proofs), None):
             known.append(proof)
             way *= -1 if "<" in relation(proof).sign else 1
@@ -203,12 +218,14 @@ def _signed_product(
         base = unknown[0][0]
         test = base > 0 if goal.strict else base >= 0
         settled = quick(context, test) or quick(context, test.negation)
-        return None if settled else split_on(context, wanted, test, depth - 1)
+        return None if settled or not depth else split_on(context, wanted, test, depth - 1)
     core = Product(Fraction(way), tuple((b, 1 if k % 2 else 2) for b, k in unknown))
     others = tuple((b, k - dict(core.powers).get(b, 0)) for b, k in factors.powers)
     cofactor = Product(factors.scale * way, tuple(p for p in others if p[1])).term
     first = quick(context.given(*known), about(goal, cofactor))
-    second = first and prove(context, about(goal, core.term), depth - 1)
+    if not unknown:
+        return restated(wanted, first) if first and way > 0 else None
+    second = first and prove(context, about(goal, core.term), depth)
     return first and second and restated(wanted, product(fact(first), fact(second)).theorem)
 
 
@@ -217,7 +234,7 @@ def by_discriminant(context: Context, goal: Relation, depth: int) -> Theorem | N
     rest = rest_of(context, goal)
     if not is_inequality(goal) or denominators(rest):
         return None
-    options = []
+    options: list[tuple[Term, Term, Term, Term]] = []
     for atom in normal(rest).atoms:
         powers = by_power(normal(rest), atom)
         half, odd = divmod(max(powers), 2)
@@ -279,7 +296,8 @@ def by_logarithms(context: Context, goal: Relation, depth: int) -> Theorem | Non
     rest = rest_of(context, goal)
     kind = "increasing" if goal.strict else "monotone"
     symbolic = [e for _, e in arguments_of("pow", rest) if e.free]
-    if all(_is_linear_in_logs(m) for m, _ in normal(rest)) and arguments_of("log", rest):
+    with_logs = [m for m, _ in normal(rest) if arguments_of("log", monomial_term(m))]
+    if with_logs and all(map(_is_linear_in_logs, with_logs)):
         proof = law(context, f"from-exp-{kind}", deeper(depth), a=a, b=b)
     elif (symbolic or arguments_of("exp", rest)) and len(oriented(context, rest).powers) > 0:
         if not all(_is_monomial(context, side) for side in (a, b)):

@@ -10,7 +10,8 @@ from theorems.kernel.rules import Theorem
 from theorems.proving import lemmas
 from theorems.proving.calculation import Proof
 from theorems.proving.context import Context
-from theorems.proving.search.laws import LAWS, linearly
+from theorems.proving.search.laws import LAWS
+from theorems.proving.search.laws.scripts import linearly
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
@@ -10,7 +11,7 @@ from theorems.kernel.propositions import equal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Definition, Sum, Symbol, Term, lift
 from theorems.proving.context import Context
-from theorems.proving.derived import law, opened, relation, restated, summed, transitive
+from theorems.proving.derived import discharged, law, opened, relation, restated, summed, transitive
 from theorems.proving.search.factors import factorised, identity, nonzero
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
@@ -130,7 +131,22 @@ def binomial_sums(context: Context, s: Sum) -> Iterator[Theorem | None]:
         a, inverse = growth(others - falling, index), growth(falling, index)
         if a is not None and inverse is not None:
             for name in ("binomial-theorem", "binomial-mean", "binomial-pairs")[: d + 1]:
-                yield law(context, name, quick, a=a, b=normal(1 / inverse).term, m=top)
+                theorem = law(context, name, quick, a=a, b=normal(1 / inverse).term, m=top)
+                if theorem and isinstance(whole := relation(theorem).left, Sum):
+                    yield from _trimmed(context, whole, normal(chosen - index)[UNIT], s.upper)
+                yield theorem
+
+
+def _trimmed(
+    context: Context, whole: Sum, before: Fraction, length: Term
+) -> Iterator[Theorem | None]:
+    """Splits of a sum that set apart so many terms after the index `before`."""
+    start, end = lift(before), normal(length + before).term
+    if before >= 0:
+        yield discharged(context, rules.split_sum(whole, start), quick)
+    if normal(whole.upper - end):
+        tail = Sum(whole.body, whole.index, start + 1, whole.upper)
+        yield discharged(context, rules.split_sum(tail, end), quick)
 
 
 def _falls(atom: Term, index: Symbol) -> bool:

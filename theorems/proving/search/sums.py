@@ -6,12 +6,12 @@ from itertools import combinations, permutations
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Relation, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Sum, Term, lift
+from theorems.kernel.terms import Apply, Element, Number, Sum, Term
 from theorems.proving.context import Context
 from theorems.proving.derived import law, opened, restated, summed
 from theorems.proving.instances import instances
 from theorems.proving.linear import Fact, fact, product
-from theorems.proving.prover import distinct, gathered_sums, prove
+from theorems.proving.prover import about, distinct, gathered_sums, prove
 from theorems.proving.search.bounds import from_one, laws_about
 from theorems.proving.search.inequalities import deeper, informed, is_inequality, rest_of
 from theorems.proving.search.series import binomial_sums, reads_backwards, reversed_sum
@@ -26,7 +26,7 @@ def _sums(term: Term) -> list[Sum]:
 
 
 def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
-    """Spread what stands outside the sums evenly over the terms, and compare term by term."""
+    """Spread what stands outside the sums over the terms, and compare term by term."""
     rest = rest_of(context, goal)
     gathered = gathered_sums(context, rest)
     if goal.sign == "!=" or len(gathered) != 1:
@@ -35,17 +35,36 @@ def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
     outside = normal(rest - s).term
     if not (normal(outside) or goal.strict) or not quick(context, s.upper >= 1):
         return None
-    whole = Sum(s.body + outside / s.upper, s.index, s.lower, s.upper)
+    for share in _shares(context, s):
+        whole = Sum(s.body + outside * share, s.index, s.lower, s.upper)
+        if proof := _termwise(context, goal, whole, depth):
+            same = prove(context, equal(goal.gap, whole), 0)
+            return same and restated(goal, same, proof)
+    return None
+
+
+def _shares(context: Context, s: Sum) -> list[Term]:
+    """Summands that add up to 1 over the range of s: 1/n, assumed weights, and their mean."""
+    weights = []
+    for known in context.facts:
+        match known.conclusion:
+            case Relation(Sum() as total, "=", Number(c)) if c and _length(total) == s.upper:
+                weights.append(from_one(context, total)(s.index) / c)
+    mean = [sum(weights[1:], weights[0]) / len(weights)] if len(weights) > 1 else []
+    return [1 / s.upper, *weights, *mean]
+
+
+def _length(s: Sum) -> Term:
+    return normal(s.upper - s.lower + 1).term
+
+
+def _termwise(context: Context, goal: Relation, s: Sum, depth: int) -> Theorem | None:
+    """What the goal says of its gap, said of the sum."""
     if goal.strict:
-        proof = law(context, "sum-positive", deeper(depth), f=from_one(context, whole), m=s.upper)
-    else:
-        index, inside, summand = opened(context, whole)
-        pointwise = prove(
-            inside, Relation(summand, goal.sign.replace("<", ">"), lift(0)), depth - 1
-        )
-        proof = pointwise and summed(whole, index, pointwise)
-    same = proof and prove(context, equal(goal.gap, whole), 0)
-    return proof and same and restated(goal, same, proof)
+        return law(context, "sum-positive", deeper(depth), f=from_one(context, s), m=s.upper)
+    index, inside, summand = opened(context, s)
+    pointwise = prove(inside, about(goal, summand), depth - 1)
+    return pointwise and summed(s, index, pointwise)
 
 
 def by_adding_up(context: Context, goal: Relation, depth: int) -> Theorem | None:
@@ -64,7 +83,7 @@ def by_adding_up(context: Context, goal: Relation, depth: int) -> Theorem | None
 
 def _totals(context: Context, goal: Relation, s: Sum) -> Iterator[Theorem]:
     index, inside, summand = opened(context, s)
-    alike = [w for w in _sums(goal.gap) if normal(w.upper - w.lower + 1) == normal(s.upper)]
+    alike = [w for w in _sums(goal.gap) if _length(w) == s.upper]
     terms = (summand, *(from_one(inside, w)(index) for w in alike), goal.gap)
     assumed = [fact(t) for term in terms[:2] for t in instances(inside, term)]
     laws = [fact(t) for t in laws_about(inside, terms)]
@@ -109,12 +128,18 @@ def by_pascal(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Write a binomial in terms of its neighbours below. This needs no bound on its arguments."""
     rest = normal(rest_of(context, goal))
     found = [a for a in rest.atoms if isinstance(a, Apply) and a.function == "binomial"]
-    for first, second in permutations(found, 2):
-        (a, k), (b, j) = first.args, second.args
-        if (normal(a - b).constant or 0) > 0 and normal(k - j).constant is not None:
-            pascal = law(context, "binomial-pascal", quick, a=a - 1, k=k - 1)
-            return pascal and prove(context.given(pascal), goal, depth - 1)
-        if not normal(a - b) and normal(k - j).constant == 1:
-            step = law(context, "binomial-successor", quick, a=a, k=j)
-            return step and prove(context.given(step), goal, depth - 1)
-    return None
+    pairs = [(*first.args, *second.args) for first, second in permutations(found, 2)]
+    recursions = [
+        *(
+            law(context, "binomial-pascal", quick, a=a - 1, k=k - 1)
+            for a, k, b, j in pairs
+            if (normal(a - b).constant or 0) > 0 and normal(k - j).constant is not None
+        ),
+        *(
+            law(context, "binomial-successor", quick, a=a, k=j)
+            for a, k, b, j in pairs
+            if not normal(a - b) and normal(k - j).constant == 1
+        ),
+    ]
+    step = next(filter(None, recursions), None)
+    return step and prove(context.given(step), goal, depth - 1)

@@ -1,0 +1,184 @@
+"""What `theorems.derive` decides, and what it says."""
+
+import dataclasses
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import theorems
+from theorems.kernel import rules
+from theorems.kernel.polynomial import Refusal
+from theorems.proving.derivations import check
+
+PATIENT = 600  # no verdict here may depend on the machine's speed
+MEAN = "assume n >= 1\nlet mean = Sum(x[j], (j, 1, n))/n\n"
+
+
+def derive(text):
+    return theorems.derive(text, timeout=PATIENT)
+
+
+def only(text):
+    (step,) = derive(text).steps
+    return step
+
+
+@pytest.fixture
+def brief(monkeypatch):
+    """For steps that cannot be decided: give up after two rounds."""
+    monkeypatch.setattr(check, "ROUNDS", check.ROUNDS[:2])
+    monkeypatch.setattr(check, "MODEL_EFFORT", 20_000)
+
+
+def test_a_report_mirrors_the_json_and_is_frozen():
+    report = derive(MEAN + "Sum(x[i] - mean, (i, 1, n))\n = 0\n = n - 1")
+    witness = {"values": {"n": "2"}, "left": "0", "right": "1"}
+    assert report.to_json() == {
+        "format": 1,
+        "steps": [
+            {"line": 4, "outcome": "proved", "witness": None},
+            {"line": 5, "outcome": "refuted", "witness": witness},
+        ],
+    }
+    assert not report and report.steps[0] and not report.steps[1]
+    with pytest.raises(theorems.VerificationError, match=r"line 5: refuted\s+at n = 2"):
+        report.raise_for_failure()
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        report.steps[0].outcome = "refuted"
+    assert derive("1 = 1").raise_for_failure() is None
+
+
+def test_only_the_kernel_makes_a_step_proved(monkeypatch, brief):
+    def refuse(*_):
+        raise Refusal("no")
+
+    monkeypatch.setattr(rules, "establish", refuse)
+    assert only("x = x").outcome == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "left", "right"),
+    [
+        ("integer n\nassume n >= 0\n2^n >= n^2", {"n": "3"}, "8", "9"),
+        ("assume n >= 1\nSum(1/k, (k, 1, n)) < 3", {"n": "11"}, "83711/27720", "3"),
+        ("integer n\nassume n >= 1\nn^2 < 5000*n", {"n": "5000"}, "25000000", "25000000"),
+        ("1/(7*x - 22) = 1/(7*x - 22)", {"x": "22/7"}, "undefined", "undefined"),
+        ("assume a + b = 17\nassume a - b = 4\na = b", {"a": "21/2", "b": "13/2"}, "21/2", "13/2"),
+        ("exp(1) = 2.718281828459045", {}, "2.71828182846...", "543656365691809/200000000000000"),
+        ("assume n >= 1\nSum(1, (i, 1, n/2)) <= n", {"n": "1"}, "undefined", "1"),
+        ("assume p >= 0\nSum((-1)^r*binomial(p, r), (r, 0, p)) = 0", {"p": "0"}, "1", "0"),
+    ],
+)
+def test_a_witness_is_the_smallest(text, values, left, right):
+    witness = only(text).witness
+    assert (witness.values, witness.left, witness.right) == (values, left, right)
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        ("integer n\nassume n >= 1\n(n - 1)/(n - 1) = 1", "assume n >= 2"),
+        ("sqrt(x^2) = x", "assume x >= 0"),
+        ("assume p >= 0\np^2 <= p", "assume p <= 1"),
+        ("(a - b)/(a - b) = 1", "assume a - b != 0"),
+        ("assume k >= 1\nSum(KroneckerDelta(i, k)*x[i], (i, 1, n)) = x[k]", "assume k <= n"),
+        ("assume n >= 1\nSum(x[i], (i, 1, n)) >= 0", "assume x[i] >= 0 for every i"),
+        ("Sum(x[i]/x[i], (i, 1, 2)) = 2", "assume x[i] != 0 for i in 1..2"),
+    ],
+)
+def test_a_suggested_assumption_can_be_pasted_and_repairs_the_step(text, added):
+    assert only(text).notes[-1] == f"it is proved if you add: {added}"
+    assert derive(f"{added}\n{text}")
+
+
+def test_no_assumption_is_suggested_that_leaves_one_value():
+    assert only("assume p >= 0\n2*p = p").notes == ()
+
+
+@pytest.mark.parametrize(
+    "assumptions",
+    [
+        "assume n >= 2\nassume n <= 1",
+        "integer n\nassume 0 < n < 1",
+        "assume n^2 < 0",
+        "assume 1/(n - n) = 0",
+        "assume x[i] > x[i + 1] + 1\nassume x[i] >= 0",
+        "assume x[i] >= i\nassume x[i] <= 1000",
+        "assume x[i] = 1/(i - 1000)",
+    ],
+)
+def test_assumptions_that_nothing_satisfies_decide_nothing(assumptions, brief):
+    report = derive(f"{assumptions}\n1 = 1\n1 = 2")
+    assert [step.outcome for step in report.steps] == ["undecided", "undecided"]
+    assert report.notes[-1].startswith("No values")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Each is true only because of instances far from the elements that it mentions.
+        "assume x[i + 1] >= x[i] + c\nassume 0 <= x[i] <= 1000\nc <= 0",
+        "assume x[i + 1] = 2*x[i]\nassume -1000 <= x[i] <= 1000\nx[1] = 0",
+        "assume x[i + 1] = x[i]^2\nx[1] >= 0",
+        "assume x[i + 1] = c*x[i]\nassume c = 0\nx[1] = 0",
+        # True, but with equality at irrational values.
+        "exp(log(3)/7)^7 >= 3",
+        "sqrt(3 + 2*sqrt(2)) = 1 + sqrt(2)",
+        "KroneckerDelta(sqrt(2)^2, 2) = 1",
+        "(-1)^(sqrt(2)^2) = 1",
+        # True for whoever reads the factorial as the gamma function.
+        "assume a >= 0\nfactorial(a + 1) = (a + 1)*factorial(a)",
+    ],
+)
+def test_a_true_step_is_not_refuted(text, brief):
+    assert only(text).outcome != "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "assume n >= 1\nSum(1/k, (k, 1, n)) <= 100",
+        "integer n\n1/(n^3 - 12345678987654321^3) = 1/(n^3 - 12345678987654321^3)",
+        "0/(x^2 - 2) = 0",
+    ],
+)
+def test_a_false_step_with_no_witness_in_reach_is_not_proved(text, brief):
+    assert only(text).outcome != "proved"
+
+
+def test_an_undecided_step_shows_what_was_left_over(brief):
+    step = only("assume n >= 1\nx + Sum(1/k, (k, 1, n)) <= 100 + x")
+    assert step.notes[0] == "left over: 100 - Sum(1/i, (i, 1, n)) >= 0"
+    assert only("0/(x^2 - 2) = 0").notes[0].endswith("needs x^2 - 2 != 0")
+    assert "add: integer a" in only("assume a >= 0\nfactorial(a) >= 1").notes[-1]
+
+
+def test_an_earlier_step_helps_a_later_one(monkeypatch):
+    monkeypatch.setattr(check, "ROUNDS", [(0, depth) for depth in range(3)])
+    bound = "Sum(1/k^2, (k, 1, n))"
+    assert derive(f"assume n >= 1\n{bound} <= 2 - 1/n\n{bound} < 2")
+
+
+def test_the_timeout_stops_the_work_off_the_main_thread_too(monkeypatch):
+    def endless(*_):
+        while True:
+            pass
+
+    monkeypatch.setattr(rules, "establish", endless)
+    threads = threading.active_count()
+    with ThreadPoolExecutor(1) as pool:
+        (step,) = pool.submit(theorems.derive, "x = x", timeout=0.05).result().steps
+    assert (step.outcome, step.notes[-1]) == ("undecided", "stopped after 0.05 s")
+    assert threading.active_count() == threads
+
+
+@pytest.mark.parametrize("timeout", [0, -1, float("nan"), "3", None])
+def test_a_timeout_must_be_a_positive_number(timeout):
+    with pytest.raises(theorems.UsageError, match="positive number of seconds"):
+        theorems.derive("1 = 1", timeout=timeout)
+
+
+def test_a_huge_expansion_is_not_attempted(brief):
+    power = "(a + b + c + d + e + f + g)"
+    assert only(f"{power}^400 = {power}^399*{power}").notes[0] == "too large to multiply out"
