@@ -35,9 +35,8 @@ def within(seconds: float, work: Callable[[], _Result]) -> _Result:
                 exposed.append(True)
                 results.append(work())
             finally:
-                with UNINTERRUPTED:
+                with UNINTERRUPTED:  # an interrupt that is on its way arrives here at the latest
                     exposed.clear()
-                    _raise_in(worker, None)
         except BaseException as error:
             exposed.clear()
             errors.append(error)
@@ -64,13 +63,12 @@ def _stop(worker: threading.Thread, exposed: list[bool]) -> None:
             while worker.is_alive():
                 with UNINTERRUPTED:
                     if exposed:
-                        _raise_in(worker, _Interrupt)
+                        _interrupt(worker)
                 worker.join(0.1)
         finally:
             sys.unraisablehook = hook
 
 
-def _raise_in(thread: threading.Thread, exception: type[BaseException] | None) -> None:
-    """None withdraws an exception that is still pending."""
-    target = ctypes.py_object(exception) if exception else None
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), target)
+def _interrupt(thread: threading.Thread) -> None:
+    identity = ctypes.c_ulong(thread.ident or 0)
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(_Interrupt))

@@ -165,7 +165,7 @@ class Expander:
 
     def _function(self, call: Expression, args: list[Term], scope: Scope) -> Term:
         if call.text not in FUNCTIONS:
-            nearest = get_close_matches(call.text, ["Sum", *FUNCTIONS, *self.lets], n=1)
+            nearest = get_close_matches(call.text, ["Sum", *FUNCTIONS, *self.lets], 1, cutoff=0.7)
             advice = (
                 f"did you mean {nearest[0]}?"
                 if nearest

@@ -129,17 +129,16 @@ def by_pascal(context: Context, goal: Relation, depth: int) -> Theorem | None:
     rest = normal(rest_of(context, goal))
     found = [a for a in rest.atoms if isinstance(a, Apply) and a.function == "binomial"]
     pairs = [(*first.args, *second.args) for first, second in permutations(found, 2)]
-    recursions = [
-        *(
-            law(context, "binomial-pascal", quick, a=a - 1, k=k - 1)
-            for a, k, b, j in pairs
-            if (normal(a - b).constant or 0) > 0 and normal(k - j).constant is not None
-        ),
-        *(
-            law(context, "binomial-successor", quick, a=a, k=j)
-            for a, k, b, j in pairs
-            if not normal(a - b) and normal(k - j).constant == 1
-        ),
-    ]
-    step = next(filter(None, recursions), None)
+    steps: list[Theorem | None] = []
+    for a, k, b, j in pairs:
+        match normal(a - b).constant, normal(k - j).constant:
+            case (1, 1) if len(found) == 2:
+                steps.insert(0, law(context, "binomial-absorption", quick, a=a, k=k))
+            case (1, 0) if len(found) == 2:
+                steps.insert(0, law(context, "binomial-next-row", quick, a=a, k=k))
+            case (rise, shift) if rise and rise > 0 and shift is not None:
+                steps.insert(0, law(context, "binomial-pascal", quick, a=a - 1, k=k - 1))
+            case (0, 1):
+                steps.append(law(context, "binomial-successor", quick, a=a, k=j))
+    step = next(filter(None, steps), None)
     return step and prove(context.given(step), goal, depth - 1)

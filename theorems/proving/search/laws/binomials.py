@@ -122,6 +122,14 @@ follows(
 )
 
 
+follows(
+    "binomial-next-row",
+    [equal(a * binomial(a - 1, k), (a - k) * binomial(a, k))],
+    using("binomial-absorption", k=k + 1),
+    using("binomial-successor"),
+)
+
+
 def _moment(name: str, weight: Term, value: Term, lower_law: str, least: int) -> None:
     """Sum(i * weight(i) * term(m, i)) = value, from the law for weight(i + 1) and m - 1."""
     body, shifted = i * weight * _term(m, i), m * a * weight * _term(m - 1, i - 1)
