@@ -126,6 +126,11 @@ def test_huge_expansions_are_refused_or_left_alone():
     assert len(normal(sum_over(1 / i, (i, 1, 10**12)))) == 1
 
 
+def test_replacing_a_symbol_by_itself_changes_nothing():
+    named = define("f", x[i])()
+    assert named.replace({i: i}) == named
+
+
 def test_terms_survive_pickling():
     term = Source(0).term(3)
     assert pickle.loads(pickle.dumps(term)) == term

@@ -8,6 +8,7 @@ process, so this needs a Unix. The survivors are listed.
 
 import argparse
 import difflib
+import gc
 import multiprocessing
 import os
 import random
@@ -83,7 +84,7 @@ def rewrite(path, source):
 
 
 def survives(root, scratch, job):
-    mutant, tests, seconds = job
+    mutant, stages, seconds = job
     folder = copy_of(root, scratch)
     path, original = folder / mutant.path, (root / mutant.path).read_text(encoding="utf-8")
     rewrite(path, mutant.applied_to(original))
@@ -95,7 +96,10 @@ def survives(root, scratch, job):
         for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         signal.setitimer(signal.ITIMER_PROF, 10 + PATIENCE * seconds)
-        os._exit(pytest.main(["-x", "-q", "--tb=no", "-p", "no:cacheprovider", *tests]))
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        gc.set_threshold(100_000)
+        options = ["-x", "-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider"]
+        os._exit(any(pytest.main([*options, *stage]) for stage in stages))
     _, status = os.waitpid(child, 0)
     rewrite(path, original)
     return status == 0
@@ -113,13 +117,15 @@ def score(name, options, scratch):
         # Coverage may credit a long statement to its first line only.
         lines = (tests_at.get((mutant.path, mutant.line - back)) for back in range(4))
         tests = sorted(next(filter(None, lines), seconds), key=seconds.get)
-        jobs.append((mutant, tests, sum(map(seconds.get, tests))))
+        # Most mutants die in the first part of the tests, so the later parts are loaded late.
+        stages = [[test for test in tests if test.startswith(part)] for part in target.tests]
+        jobs.append((mutant, [*filter(None, stages)], sum(map(seconds.get, tests))))
     killed = 0
     with multiprocessing.get_context("fork").Pool(options.jobs) as pool:
-        for mutant, alive in zip(
-            chosen, pool.imap(partial(survives, root, scratch), jobs), strict=True
-        ):
+        fates = pool.imap(partial(survives, root, scratch), jobs)
+        for number, (mutant, alive) in enumerate(zip(chosen, fates, strict=True), start=1):
             killed += not alive
+            print(f"{number} of {len(chosen)}", end="\r", file=sys.stderr, flush=True)
             if alive:
                 source = (root / mutant.path).read_text(encoding="utf-8")
                 changes = difflib.ndiff(source.splitlines(), mutant.applied_to(source).splitlines())
@@ -141,6 +147,7 @@ def main():
     sys.dont_write_bytecode = False
     for module in PRELOADED:
         import_module(module)
+    gc.freeze()
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.targets:
             score(name, options, scratch)

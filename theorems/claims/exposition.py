@@ -78,6 +78,9 @@ def _formulas(
     given: Sequence[Proposition], then: Sequence[Proposition], seen: set[Definition]
 ) -> Iterator[Part]:
     yield from _notation([*given, *then], seen)
+    variables = (variable for formula in (*given, *then) for variable in formula.free)
+    if names := sorted({variable.name for variable in variables if variable.integer}):
+        yield Prose("Integers", ", ".join(names))
     yield from (Formulas(label, some) for label, some in (("Given", given), ("Then", then)) if some)
 
 

@@ -1,5 +1,6 @@
 """theorems verify"""
 
+import gc
 import signal
 from collections import Counter
 from contextlib import ExitStack
@@ -40,6 +41,8 @@ def verify(
     from theorems.claims.verification import EXAMPLES, VerificationReport, reports
     from theorems.cli.output import progress, say_json
 
+    # Proofs build many small terms and no cycles; the collector would take a quarter of the time.
+    gc.set_threshold(100_000)
     claims, done = select(patterns), []
     with ExitStack() as stack:
         mapper = map if len(claims) < _WORTH_A_POOL else _pool(stack).map

@@ -302,7 +302,7 @@ def relevant(
     replacements: Replacements, free: frozenset[Variable]
 ) -> dict[Variable, Term | Definition]:
     """The replacements for the given variables, each checked to be of its variable's sort."""
-    live = {old: new for old, new in replacements.items() if old in free}
+    live = {old: new for old, new in replacements.items() if old in free and old != new}
     for old, new in live.items():
         if isinstance(old, Array) != isinstance(new, Definition):
             raise TypeError(f"{old.name}: replace a symbol by a term, an array by a definition")

@@ -16,6 +16,7 @@ from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Definition, Operand, Symbol, Term, lift
+from theorems.proving import linear
 from theorems.proving.context import Context
 from theorems.proving.derived import instance, relation
 from theorems.proving.printing import text
@@ -243,7 +244,10 @@ class Proof:
 
     def _prove(self, goal: Proposition, reason: str, facts: Sequence[Theorem]) -> Theorem:
         context = self.context.given(*facts)
-        if (theorem := prove(context, goal)) is None:
+        # A step is often a plain sum of its facts, which needs no rewriting by the hypotheses.
+        handed = [linear.fact(each) for each in facts if isinstance(each.conclusion, Relation)]
+        plain = linear.follows(goal, handed) if handed and isinstance(goal, Relation) else None
+        if (theorem := plain or prove(context, goal)) is None:
             rest = leftover(context, goal)
             raise Stuck(f"step {reason!r}: cannot show {text(goal)}; left over: {text(rest)}")
         return theorem

@@ -8,6 +8,7 @@ import numpy as np
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, equals
 from theorems.claims.core.draws import Array
+from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.jackknife.means import accuracy
 from theorems.claims.moments import (
     COIN,
@@ -23,7 +24,6 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
-from theorems.claims.substitution import rewrite, summed
 from theorems.formulas.bootstrap import B, b, n
 from theorems.formulas.notation import (
     arrays,

@@ -10,6 +10,7 @@ import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, fractions, samples, seeds
 from theorems.claims.core.margins import hoeffding
+from theorems.claims.core.substitution import rewrite
 from theorems.claims.jackknife.means import accuracy
 from theorems.claims.moments import (
     SKEWED,
@@ -25,7 +26,6 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
-from theorems.claims.substitution import rewrite
 from theorems.formulas import bootstrap
 from theorems.formulas.bootstrap import B, b, ddof
 from theorems.formulas.notation import define, equal

@@ -10,6 +10,7 @@ from theorems.claims.bootstrap import powers
 from theorems.claims.core import Checks, Page, Proof, Source, at_most, below, compare, equals
 from theorems.claims.core.draws import Array, fractions, seeds
 from theorems.claims.core.margins import hoeffding
+from theorems.claims.core.substitution import rewrite
 from theorems.claims.moments import (
     W,
     certain,
@@ -18,7 +19,6 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
-from theorems.claims.substitution import rewrite
 from theorems.formulas.bootstrap import inclusion, n
 from theorems.formulas.notation import (
     arrays,

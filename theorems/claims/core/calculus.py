@@ -78,8 +78,10 @@ def _function(term: Any, variable: Any, at: Point | None) -> Any:
 
 
 def _same(label: str, computed: Any, expected: Any) -> Check:
-    """The two may be spelled differently; the numerical check guards against `simplify`."""
-    agree = computed == expected or sympy.simplify(computed - expected) == 0
+    """The two may be spelled differently; the numerical check guards against `equals`."""
+    agree = computed == expected or (computed - expected).equals(0)
+    if agree is None:
+        raise ArithmeticError(f"sympy cannot tell whether {computed} is {expected}")
     return compare(label, str(expected if agree else computed), "=", str(expected))
 
 

@@ -5,7 +5,7 @@ The first paragraph of an evidence function's docstring is what a report says ab
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -98,7 +98,8 @@ class Page:
         uses: Sequence[Draft] = (),
         erratum: Erratum | None = None,
     ) -> Draft:
-        statement = Statement(" ".join(words.split()), tuple(given), tuple(then))
+        statement = Statement(_one_line(words), tuple(given), tuple(then))
+        erratum = erratum and Erratum(*map(_one_line, astuple(erratum)))
         used = tuple(draft.claim.id for draft in uses)
         self.drafts.append(Draft(Claim(id, title, source, statement, (), used, erratum)))
         return self.drafts[-1]
@@ -113,4 +114,8 @@ def lemma(
 
 def _description(function: Callable[..., object]) -> str:
     first_paragraph = (inspect.getdoc(function) or "").partition("\n\n")[0]
-    return " ".join(first_paragraph.split()).removesuffix(".")
+    return _one_line(first_paragraph).removesuffix(".")
+
+
+def _one_line(prose: str) -> str:
+    return " ".join(prose.split())

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Array, Table, fractions, samples, seeds, tables
+from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.cv.constant import Constant, cross_validated, majority
-from theorems.claims.substitution import rewrite, summed
 from theorems.formulas.cross_validation import K, k, loss, mean_error, pooled_error, size
 from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.kernel.terms import Term

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array
+from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.cv.constant import cross_validated, majority
 from theorems.claims.cv.folds import partition
 from theorems.claims.moments import (
@@ -21,7 +22,6 @@ from theorems.claims.moments import (
     two_of,
     w,
 )
-from theorems.claims.substitution import rewrite, summed
 from theorems.formulas.cross_validation import K
 from theorems.formulas.notation import (
     arrays,

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, samples
+from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.jackknife.means import leave_one_out, on_path, paths, rows
 from theorems.claims.moments import COIN, SKEWED, Population, certain, expected, two_of, w
-from theorems.claims.substitution import rewrite, summed
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import (

@@ -8,9 +8,9 @@ import numpy as np
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Table, fractions, tables
+from theorems.claims.core.substitution import rewrite
 from theorems.claims.jackknife.means import rows, variance
 from theorems.claims.moments import COIN
-from theorems.claims.substitution import rewrite
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import arrays, define, equal, for_all, mean_over, sum_over

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, samples
+from theorems.claims.core.substitution import both_sides, rewrite, summed
 from theorems.claims.moments import (
     COIN,
     SKEWED,
@@ -25,7 +26,6 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
-from theorems.claims.substitution import both_sides, rewrite, summed
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import equal, for_all, mean_over, sum_over

@@ -10,9 +10,9 @@ import numpy as np
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, fractions, samples, seeds
+from theorems.claims.core.substitution import both_sides, rewrite
 from theorems.claims.jackknife.means import rows
 from theorems.claims.moments import Space
-from theorems.claims.substitution import both_sides, rewrite
 from theorems.formulas import jackknife
 from theorems.formulas.notation import define, equal, for_all, integers, mean_over, step, sum_over
 from theorems.formulas.sample import i, n, x
