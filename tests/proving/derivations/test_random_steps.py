@@ -113,6 +113,7 @@ def test_no_verdict_contradicts_the_evaluator(seed, monkeypatch):
         text = random_text(rng)
         (step,) = theorems.derive(text, timeout=600).steps
         assert not contradicts(text, step, rng), text
+        assert not any("fault" in note for note in step.notes), text
         outcomes[step.outcome] += 1
     assert outcomes["proved"] >= 10 and outcomes["refuted"] >= 10
 

@@ -149,6 +149,10 @@ LADDER = "let a0 = x\n" + "".join(f"let a{k + 1} = a{k}\n" for k in range(2000))
         ("(" * 500 + "x" + ")" * 500 + " = x", "nested more than 50 deep"),
         ("x" + "/x" * 2000 + " = x", "nested more than 50 deep"),
         ("x" + "+x" * 6000 + " = x", "more than 5,000 parts"),
+        (
+            "assume x[" + ",".join(f"i{k}" for k in range(999)) + "] > 0\n1 = 1",
+            "at most 50 indices",
+        ),
         (TOWER + "f30(x) = x", "with its lets written out"),
         (LADDER + "a2000 = x", "with its lets written out"),
         ("#" * 200_001, "past the limit of 200,000 characters"),
@@ -161,13 +165,82 @@ def test_a_malformed_text_is_refused_with_its_line_and_cause(source, message):
 
 
 PIECES = [
-    *"x y n i f 0 1 2 0.5 1e3 + - * / ^ ( ) [ ] , = <= > != .. # ² − \\ Sum( sqrt( log(".split(),
-    *"binomial( factorial( Max( x[i] f(i) (i,1,n) assume let integer for in and".split(),
+    *[
+        "x",
+        "y",
+        "n",
+        "i",
+        "f",
+        "0",
+        "1",
+        "2",
+        "0.5",
+        "1e3",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "(",
+        ")",
+        "[",
+        "]",
+        ",",
+        "=",
+        "<=",
+        ">",
+        "!=",
+        "..",
+        "#",
+        "²",
+        "−",
+        "\\",
+        "Sum(",
+        "sqrt(",
+        "log(",
+    ],
+    *[
+        "binomial(",
+        "factorial(",
+        "Max(",
+        "x[i]",
+        "f(i)",
+        "(i,1,n)",
+        "assume",
+        "let",
+        "integer",
+        "for",
+        "in",
+        "and",
+    ],
     *["\n", "\n = ", "\nassume ", "\nlet f(i) = ", " for i in 1..n"],
 ]
-SOUND = "assume n >= 1 \n let f(i) = x[i] / n \n Sum( f(i) , (i,1,n) ) \n <= sqrt( y ) + 2".split(
-    " "
-)
+SOUND = [
+    "assume",
+    "n",
+    ">=",
+    "1",
+    "\n",
+    "let",
+    "f(i)",
+    "=",
+    "x[i]",
+    "/",
+    "n",
+    "\n",
+    "Sum(",
+    "f(i)",
+    ",",
+    "(i,1,n)",
+    ")",
+    "\n",
+    "<=",
+    "sqrt(",
+    "y",
+    ")",
+    "+",
+    "2",
+]
 
 
 @st.composite
@@ -185,6 +258,7 @@ def damaged(draw):
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map(" ".join) | damaged())
 def test_any_text_gives_a_report_or_a_message_with_a_line(source):
     try:
-        assert theorems.derive(source, timeout=0.2).steps
+        steps = theorems.derive(source, timeout=0.2).steps
+        assert steps and not any("fault" in note for step in steps for note in step.notes)
     except theorems.UsageError as error:
         assert re.match(r"line \d+: ", str(error))

@@ -92,6 +92,21 @@ def test_a_suggested_assumption_can_be_pasted_and_repairs_the_step(text, added):
     assert derive(f"{added}\n{text}")
 
 
+def test_an_assumption_may_give_a_name_an_irrational_value():
+    assert derive("assume a = log(3)\nassume s^2 = 2\nexp(2*a) = s^4 + 5")
+
+
+def test_a_real_exponent_in_a_witness_suggests_an_integer():
+    assert only("(-1)^(2*k) = 1").notes[-1].endswith("add: integer k")
+
+
+def test_a_fault_in_the_prover_leaves_the_other_steps_their_verdicts(monkeypatch):
+    monkeypatch.setattr(rules, "establish", lambda *_: 1 / 0)
+    first, second = derive("x = x = x + 1").steps
+    assert (first.outcome, second.outcome) == ("undecided", "refuted")
+    assert "fault in the checker" in first.notes[-1]
+
+
 def test_no_assumption_is_suggested_that_leaves_one_value():
     assert only("assume p >= 0\n2*p = p").notes == ()
 
@@ -106,6 +121,8 @@ def test_no_assumption_is_suggested_that_leaves_one_value():
         "assume x[i] > x[i + 1] + 1\nassume x[i] >= 0",
         "assume x[i] >= i\nassume x[i] <= 1000",
         "assume x[i] = 1/(i - 1000)",
+        "assume a = log(b)\nassume b < 0",
+        "assume a = log(3)\nassume a^3 < 1",
     ],
 )
 def test_assumptions_that_nothing_satisfies_decide_nothing(assumptions, brief):

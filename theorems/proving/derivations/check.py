@@ -2,10 +2,12 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Proposition, Relation
@@ -14,6 +16,7 @@ from theorems.kernel.terms import lift
 from theorems.outcome import UsageError
 from theorems.proving.deadline import within
 from theorems.proving.derivations import notes
+from theorems.proving.derivations.allowed import substituted
 from theorems.proving.derivations.proof import assumptions_of, expandable, setting_of
 from theorems.proving.derivations.reading import Derivation, read
 from theorems.proving.derivations.repair import broken_conditions, repair
@@ -23,11 +26,12 @@ from theorems.proving.prover import prove
 
 TIMEOUT = 10.0
 # Each round spends this effort on a witness, then searches this deep for a proof.
-ROUNDS = ((3_000, 0), (8_000, 1), (40_000, 2), (100_000, 3), (150_000, 4), (300_000, 5))
+ROUNDS = ((3_000, 0), (8_000, 1), (40_000, 2), (100_000, 3), (150_000, 4), (1_000_000, 5))
 MODEL_EFFORT = 400_000  # to find any values that satisfy the assumptions
 REPAIR_SHARE = 0.2  # of the timeout, to look for an assumption that repairs a refuted step
 MAX_LEMMAS = 6  # earlier steps that may help with a hard one
 
+_Item = TypeVar("_Item")
 _GAVE_UP = (Refusal, RecursionError, MemoryError)
 
 
@@ -52,7 +56,7 @@ class Checker:
         self.setting = setting_of(self.derivation.assumptions)
         self.obstacle = self._obstacle()
         self.notes = (*notes.reading(self.derivation), *filter(None, [self.obstacle]))
-        self.proved: list[Theorem] = []
+        self.proved: deque[Theorem] = deque(maxlen=MAX_LEMMAS)
 
     def _obstacle(self) -> str | None:
         """Why no step can be decided, if none can: a contradiction would prove anything."""
@@ -69,7 +73,8 @@ class Checker:
             return None
         if prove(self.setting.context, lift(0) > 0, 0):
             return "No values satisfy the assumptions, so nothing is decided."
-        if search.any_allowed(MODEL_EFFORT):
+        solved = Search(assumptions_of(substituted(self.derivation.assumptions)), None)
+        if solved.any_allowed(MODEL_EFFORT // 20) or search.any_allowed(MODEL_EFFORT):
             return None
         advice = " Those about every integer may need a range, such as: for i in 1..n"
         return "No values were found that satisfy the assumptions, so nothing is decided." + (
@@ -86,11 +91,10 @@ class Checker:
         reports = [StepReport(line, "undecided")]
         try:
             within(self.timeout, partial(_collect, reports, self._verdicts(line, step, search)))
-        except TimeoutError:
-            late = (*reports[-1].notes, f"stopped after {self.timeout:g} s")
-            reports.append(reports[-1] if reports[-1] else replace(reports[-1], notes=late))
-        except _GAVE_UP:
-            pass
+        except Exception as error:  # whatever went wrong, the other steps deserve their verdicts
+            if not reports[-1]:
+                said = (*reports[-1].notes, notes.stopped(error, self.timeout))
+                reports.append(replace(reports[-1], notes=said))
         if search.found:
             return self._refutation(line, step, search.found, end - time.monotonic())
         if not reports[-1]:  # a failed search leaves much behind that no later step needs
@@ -99,28 +103,27 @@ class Checker:
 
     def _verdicts(self, line: int, step: Relation, search: Search) -> Iterator[StepReport]:
         """Ever better reports, of which the last before the time is up stands."""
-        hints = tuple(notes.undeclared_integers(step))
-        too_large = not expandable(step)
+        hints = tuple(notes.undeclared_integers(step, {v.name for v in step.free}))
+        note = "" if expandable(step) else notes.TOO_LARGE
         for effort, depth in ROUNDS:
             if search.run(effort):
                 search.shrink()
                 return
             try:
-                if too_large:
-                    raise Refusal("the expansion is too large")
-                result = self._attempt(step, depth)
-                if isinstance(result, Theorem):
-                    self.proved.append(result)
-                    yield StepReport(line, "proved")
-                    return
-                note = notes.left_over(self.setting.context, step, result)
+                if note != notes.TOO_LARGE:
+                    result = self._attempt(step, depth)
+                    if isinstance(result, Theorem):
+                        self.proved.append(result)
+                        yield StepReport(line, "proved")
+                        return
+                    note = notes.left_over(self.setting.context, step, result)
             except _GAVE_UP:
-                too_large, note = True, "too large to multiply out"
+                note = notes.TOO_LARGE
             tried = [f"it held at the {search.held:,} allowed values tried"] * (search.held > 1)
             yield StepReport(line, "undecided", notes=(note, *tried, *hints))
 
     def _attempt(self, step: Relation, depth: int) -> Theorem | Proposition:
-        lemmas = [each for each in self.proved[-MAX_LEMMAS:] if each.conclusion.free & step.free]
+        lemmas = [each for each in self.proved if each.conclusion.free & step.free]
         if lemmas and depth in (2, 3):
             helped = self.setting.establish(step, depth - 2, lemmas)
             if isinstance(helped, Theorem):
@@ -130,19 +133,22 @@ class Checker:
     def _refutation(
         self, line: int, step: Relation, found: Counterexample, spare: float
     ) -> StepReport:
-        said = [*notes.undefined(found)]
-        added = None
-        with suppress(TimeoutError, *_GAVE_UP):
+        advice: list[str] = []
+        with suppress(Exception):  # the verdict stands without advice
             seconds = max(min(spare, REPAIR_SHARE * self.timeout), 0)
-            added = within(seconds, partial(repair, self.derivation.assumptions, step, found))
-        if added is not None:
-            said.append(f"it is proved if you add: assume {notes.formula(added)}")
-        elif not found.defined:
-            needed = broken_conditions(step, found)[:1]
-            said += [f"to be defined it needs: assume {notes.formula(each)}" for each in needed]
-        return StepReport(line, "refuted", notes.witness(found), tuple(said))
+            within(seconds, partial(_collect, advice, self._advice(step, found)))
+        fractional = {name for (name, _), value in found.values.items() if value.denominator > 1}
+        said = (*notes.undefined(found), *notes.undeclared_integers(step, fractional), *advice[-1:])
+        return StepReport(line, "refuted", notes.witness(found), said)
+
+    def _advice(self, step: Relation, found: Counterexample) -> Iterator[str]:
+        """The best last."""
+        for needed in [] if found.defined else broken_conditions(step, found)[:1]:
+            yield f"to be defined it needs: assume {notes.formula(needed)}"
+        if (added := repair(self.derivation.assumptions, step, found)) is not None:
+            yield f"it is proved if you add: assume {notes.formula(added)}"
 
 
-def _collect(into: list[StepReport], reports: Iterator[StepReport]) -> None:
-    for report in reports:
-        into.append(report)  # one by one, since the time may run out at any moment
+def _collect(into: list[_Item], items: Iterator[_Item]) -> None:
+    for item in items:
+        into.append(item)  # one by one, since the time may run out at any moment

@@ -18,6 +18,8 @@ from theorems.proving.walk import subterms
 
 MAX_LENGTH = 600  # of a formula in a note
 
+TOO_LARGE = "too large to multiply out"
+
 _FAULTS = {
     "div": "divides by zero",
     "pow": "is a negative power of zero or a fractional power of a negative number",
@@ -85,21 +87,27 @@ def undefined(found: Counterexample) -> Iterator[str]:
 def left_over(context: Context, step: Relation, stuck: Proposition) -> str:
     if stuck != step:
         body, _ = quantifiers(stuck)
-        if isinstance(body, Relation) and getattr(body.left, "function", None) == "whole":
-            assert isinstance(body.left, Apply)
-            return f"could not show that {formula(body.left)} is an integer"
+        match body:
+            case Relation(Apply("whole") as number):
+                return f"could not show that {formula(number)} is an integer"
         return f"could not show that it is defined, which needs {formula(stuck)}"
     return f"left over: {formula(leftover(context, step))}"
 
 
-def undeclared_integers(step: Relation) -> Iterator[str]:
-    """Real names in places where only integers can be reasoned about."""
+def stopped(error: Exception, timeout: float) -> str:
+    if isinstance(error, TimeoutError):
+        return f"stopped after {timeout:g} s"
+    return f"stopped by a fault in the checker, which is worth reporting: {error!r}"
+
+
+def undeclared_integers(step: Relation, among: set[str]) -> Iterator[str]:
+    """Real names in places where authors usually mean an integer."""
     names = {
         v.name
         for part, _ in subterms(step)
         if isinstance(part, Apply) and part.function in ("factorial", "binomial", "pow")
         for v in part.args[-1].free
-        if not v.integer
+        if not v.integer and v.name in among
     }
     if names:
         listed = ", ".join(sorted(names))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from theorems.kernel.propositions import ForAll, Proposition, Relation
 from theorems.kernel.terms import Element, Sum, Symbol, Term, Variable, free_in, fresh
 from theorems.proving.derivations.expansion import Expander, Scope
+from theorems.proving.derivations.limits import MAX_DEPTH, malformed
 from theorems.proving.derivations.syntax import Comparison, Document, Range, parse
 from theorems.proving.walk import subterms
 
@@ -29,7 +30,7 @@ def read(text: str) -> Derivation:
     stated = (*draft.assumptions, *(step for _, step in draft.steps))
     counted = {v.name for each in stated for v in _in_indices(each) | _in_limits(each)}
     derivation = _expanded(document, frozenset(document.integers | counted))
-    return replace(derivation, assumptions=_generalised(derivation))
+    return replace(derivation, assumptions=_generalised(derivation, document))
 
 
 def _expanded(document: Document, integers: frozenset[str]) -> Derivation:
@@ -71,13 +72,15 @@ def _assumption(expander: Expander, written: Comparison, ranges: list[Range]) ->
     return proposition
 
 
-def _generalised(derivation: Derivation) -> tuple[Proposition, ...]:
+def _generalised(derivation: Derivation, document: Document) -> tuple[Proposition, ...]:
     """`assume w[i] >= 0` is about every i, unless a step or a plain assumption fixes i."""
     fixed = {v for _, step in derivation.steps for v in step.free}
     fixed.update(v for each in derivation.assumptions for v in each.free - _in_indices(each))
     assumptions = []
-    for assumption in derivation.assumptions:
+    for assumption, (written, _) in zip(derivation.assumptions, document.assumptions, strict=True):
         loose = [v for v in assumption.free - fixed if isinstance(v, Symbol)]
+        if len(loose) > MAX_DEPTH:
+            raise malformed(written.line, f"an assumption may have at most {MAX_DEPTH} indices")
         for index in sorted(loose, key=lambda v: v.name, reverse=True):
             assumption = ForAll(assumption, index, None, None)
         assumptions.append(assumption)

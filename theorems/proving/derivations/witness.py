@@ -31,6 +31,7 @@ _PALETTES = [
         "1/2 1/3 2/3 1/4 3/4 1/10 9/10",
         "1 2 3 4 9 1/4",
         "-1 1",
+        "3/5 4/5 -3/5 0",  # for unit vectors
         "-7/3 5/2 -3 7 11/5 -1/7 13/4 3/5",
         "1",
         "1/1000 1/100 99/100 999/1000 1/2 101/100",
@@ -81,7 +82,9 @@ class Search:
         rng, limit = self._rng, self._work + effort
         # Without a variable there is one point, and all the effort may go into it.
         while self._work < limit:
-            budget = min(BUDGET, 2 * effort) + self._work // 3
+            # Most trials are kept small, or a few large ones would use up all the effort.
+            generous = self.held < 3 or self._trial % 12 == 11
+            budget = min(BUDGET, 2 * effort) + self._work // (3 if generous else 100)
             if not self.assumptions.variables:
                 budget, self._work = effort, limit
             self._trial += 1
@@ -101,7 +104,8 @@ class Search:
 
     def _start(self, trial: int) -> Move:
         """Values for the integers: every small combination, mixed with ever larger ones."""
-        if trial % 3 and (values := next(self._small, None)):
+        sweeping = trial % 3 if trial < 20 else trial % 3 == 1
+        if sweeping and (values := next(self._small, None)):
             return dict(zip(self._counts, map(Fraction, values), strict=False))
         return {cell: self._integer(trial) for cell in self._counts}
 

@@ -9,7 +9,7 @@ from theorems.kernel.propositions import ForAll, Relation, equal, unequal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, Use, lift
 from theorems.proving.context import Context, is_equation
-from theorems.proving.derived import discharged, opened, relation, through
+from theorems.proving.derived import discharged, opened, relation, restated, through
 from theorems.proving.instances import in_range, instances
 from theorems.proving.linear import ground_facts, linear
 from theorems.proving.prover import about, prove
@@ -63,8 +63,23 @@ def _induction(context: Context, goal: ForAll, depth: int) -> Theorem | None:
         same = rules.combine(equal(rests[0], before.gap), [(-1, simplified(inside, before.gap))])
         step = step and rules.cut(step, [through(known, same, rules.assume(before))])
     else:
-        step = prove(cut.assuming(before), after, depth)
+        step = _by_increment(cut, before, after, depth) or prove(cut.assuming(before), after, depth)
     return step and rules.induction(goal, k, base, step)
+
+
+def _by_increment(
+    context: Context, before: Relation, after: Relation, depth: int
+) -> Theorem | None:
+    """The gap does not shrink. This is tried where the sums cancel in the comparison."""
+    grows = after.gap >= before.gap
+    if before.sign in ("=", "!=") or not _has_sum(before.gap) or _has_sum(rest_of(context, grows)):
+        return None
+    proof = prove(context, grows, depth)
+    return proof and restated(after, proof, rules.assume(before))
+
+
+def _has_sum(term: Term) -> bool:
+    return any(isinstance(part, Sum) for part in closed_subterms(term))
 
 
 def _counts(context: Context, goal: Relation) -> list[Symbol]:

@@ -65,8 +65,11 @@ def by_products(context: Context, goal: Relation, depth: int) -> Theorem | None:
         *map(fact, laws_about(context, (goal.gap,))),
     ]
     facts = [*facts_about(context, rest), *(rewritten(context, f) for f in distinct(known))]
-    functions = [a for f in ground_facts(context) for a in f.gap.atoms if _is_function(a)]
-    facts += [bound for atom in dict.fromkeys(functions) for bound in bounds(context, atom)]
+    for atom in dict.fromkeys(a for f in ground_facts(context) for a in f.gap.atoms):
+        if _is_function(atom):
+            facts += bounds(context, atom)
+        elif isinstance(atom, Apply):
+            facts += atom_signs(context, normal(atom))
     facts = distinct([*facts, *atom_signs(context, normal(rest))])
     facts = distinct([*facts, *(new for f in facts if (new := cleared_fact(context, f)))])
     facts = [f for f in facts if f.sign != "!=" and f.gap]
@@ -90,12 +93,16 @@ def _is_function(term: Term) -> bool:
 
 
 def cleared_fact(context: Context, known: Fact) -> Fact | None:
-    """The inequality times its denominators, if their signs are evident."""
-    if ">" not in known.sign or len(known.gap) > MAX_CLEARED or not denominators(known.gap.term):
+    """The inequality without its denominators and common factors, if their signs are evident."""
+    if ">" not in known.sign or not 0 < len(known.gap) <= MAX_CLEARED:
+        return None
+    common = set.intersection(*({atom for atom, _ in m} for m, _ in known.gap))
+    if not common and not denominators(known.gap.term):
         return None
     factors = oriented(context, known.gap.term)
-    below = Product(Fraction(1), tuple((b, -k) for b, k in factors.powers if k < 0)).term
-    above = Product(factors.scale, tuple((b, k) for b, k in factors.powers if k > 0)).term
+    gone = [(b, k) for b, k in factors.powers if k < 0 or (b in common and quick(context, b > 0))]
+    below = Product(Fraction(1), tuple((b, -k) for b, k in gone)).term
+    above = Product(factors.scale, tuple(p for p in factors.powers if p not in gone)).term
     positive = quick(context, below > 0)
     same = positive and identity(context, above, below * known.gap.term)
     if positive is None or same is None:

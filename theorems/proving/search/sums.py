@@ -44,14 +44,14 @@ def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
 
 
 def _shares(context: Context, s: Sum) -> list[Term]:
-    """Summands that add up to 1 over the range of s: 1/n, assumed weights, and their mean."""
+    """Summands that add up to 1 over the range of s: assumed weights, their mean, and 1/n."""
     weights = []
     for known in context.facts:
         match known.conclusion:
             case Relation(Sum() as total, "=", Number(c)) if c and _length(total) == s.upper:
                 weights.append(from_one(context, total)(s.index) / c)
     mean = [sum(weights[1:], weights[0]) / len(weights)] if len(weights) > 1 else []
-    return [1 / s.upper, *weights, *mean]
+    return [*mean, *weights, 1 / s.upper]
 
 
 def _length(s: Sum) -> Term:
