@@ -43,10 +43,10 @@ def derive(context: click.Context, file: BinaryIO, as_json: bool, timeout: float
     gc.set_threshold(100_000, 20, 100)  # a search keeps what it builds, so collecting is futile
     text = _text(file)
     checker, written = Checker(text, timeout), lines(text)
-    for note in checker.notes:
-        say(note, error=as_json)
-    if checker.notes and not as_json:
-        say()
+    if not as_json and checker.notes:
+        say("\n".join([*checker.notes, ""]))
+    elif checker.obstacle:
+        say(checker.obstacle, error=True)
     steps, done = checker.steps(), []
     with progress(len(checker.derivation.steps)) as update:
         for number, (line, _) in enumerate(checker.derivation.steps):

@@ -103,6 +103,12 @@ def test_an_index_in_an_assumption_is_for_every_value_unless_fixed(source, assum
     assert stated(source)[0] == assumed
 
 
+def test_an_assumption_about_one_fixed_index_of_a_sum_gets_a_hint():
+    (hint,) = read("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= w[i]").hints
+    assert hint.startswith("line 1: i is free elsewhere")
+    assert not read("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= 0").hints
+
+
 def test_a_let_captures_nothing():
     derivation = read(
         "let f(k) = Sum(x[j]*x[k], (j, 1, 2))\nlet r = x[i]\nf(j) = Sum(r, (i, 1, 2))"

@@ -1,5 +1,6 @@
 """What a derivation says: which names are integers, what is assumed, and each step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from theorems.kernel.propositions import ForAll, Proposition, Relation
@@ -30,7 +31,8 @@ def read(text: str) -> Derivation:
     stated = (*draft.assumptions, *(step for _, step in draft.steps))
     counted = {v.name for each in stated for v in _in_indices(each) | _in_limits(each)}
     derivation = _expanded(document, frozenset(document.integers | counted))
-    return replace(derivation, assumptions=_generalised(derivation, document))
+    derivation = replace(derivation, assumptions=_generalised(derivation, document))
+    return replace(derivation, hints=(*derivation.hints, *_fixed_indices(derivation, document)))
 
 
 def _expanded(document: Document, integers: frozenset[str]) -> Derivation:
@@ -85,6 +87,18 @@ def _generalised(derivation: Derivation, document: Document) -> tuple[Propositio
             assumption = ForAll(assumption, index, None, None)
         assumptions.append(assumption)
     return tuple(assumptions)
+
+
+def _fixed_indices(derivation: Derivation, document: Document) -> Iterator[str]:
+    """Hints for assumptions that look as if they held all through a sum, but do not."""
+    parts = (part for _, step in derivation.steps for part, _ in subterms(step))
+    summed = {part.index.name.rstrip("0123456789") for part in parts if isinstance(part, Sum)}
+    for assumption, (written, _) in zip(derivation.assumptions, document.assumptions, strict=True):
+        for name in sorted(summed.intersection(v.name for v in _in_indices(assumption))):
+            yield (
+                f"line {written.line}: {name} is free elsewhere, so this is assumed of that one "
+                f"{name} alone. To assume it of all, add: for every {name}"
+            )
 
 
 def _in_indices(proposition: Proposition) -> set[Variable]:

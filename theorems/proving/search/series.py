@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
 
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
@@ -18,6 +19,7 @@ from theorems.proving.simplify import simplified
 from theorems.proving.walk import subterms
 
 MAX_DEGREE = 8
+MAX_SHIFT = 3
 
 
 def series(context: Context, s: Sum) -> Iterator[Theorem | None]:
@@ -32,6 +34,8 @@ def series(context: Context, s: Sum) -> Iterator[Theorem | None]:
         elif nonzero(context, normal(ratio - 1).term):
             ahead = monomial_term(geometric).replace({index: index + 1})
             yield telescoped(context, s, index, _weighted_sum(index, d, ratio) * ahead)
+    if (partial := _partial_fractions(monomial, index)) is not None:
+        yield telescoped(context, s, index, partial)
     yield _swapped(context, s, index, monomial)
 
 
@@ -75,6 +79,20 @@ def _weighted_sum(i: Symbol, d: int, ratio: Term) -> Term:
         carried = sum((math.comb(j, k) * (-1) ** (j - k) * c for j, c in q.items()), lift(0))
         q[k] = carried / (ratio - 1)
     return sum((factorised(c).term * i**k for k, c in q.items()), lift(0))
+
+
+def _partial_fractions(monomial: Monomial, i: Symbol) -> Term | None:
+    """F with F(i) - F(i - 1) = 1/(q(i) q(i + d)), for a linear q."""
+    below = [
+        a.args[1] for a, k in monomial if isinstance(a, Apply) and a.function == "div" and k == 1
+    ]
+    for q, later in permutations(below) if len(below) == len(monomial) == 2 else ():
+        shifts = [q.replace({i: i + d}) for d in range(1, MAX_SHIFT + 1)]
+        if step := normal(later - q).constant:
+            for d, shifted in enumerate(shifts, start=1):
+                if not normal(shifted - later):
+                    return -sum((1 / each for each in shifts[:d]), lift(0)) / step
+    return None
 
 
 def telescoped(context: Context, s: Sum, index: Symbol, partial: Term) -> Theorem | None:
