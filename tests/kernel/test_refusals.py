@@ -5,6 +5,7 @@ from dataclasses import FrozenInstanceError, fields, replace
 from fractions import Fraction
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from tests.kernel.random_terms import A, a, b, i, j, k, n, r, x, y
@@ -261,3 +262,20 @@ def test_equal_hashes_do_not_make_terms_equal():
     assert hash(lift(-1)) == hash(lift(-2))
     assert lift(-1) != lift(-2)
     assert lift(1) != 1
+
+
+def test_premises_from_an_iterator_keep_their_hypotheses():
+    false, nonzero = equal(1, 0), unequal(a, 0)
+    assert rules.combine(false, zip([1], [assume(false)], strict=True)).hypotheses == {false}
+    assert rules.combine(equal(a / a, 1), nonzero=map(assume, [nonzero])).hypotheses == {nonzero}
+    assert rules.cut(assume(false), map(assume, [false])).hypotheses == {false}
+    assert rules.establish(iter([false]), false, [assume(false)]).hypotheses == {false}
+    with pytest.raises(Refusal, match="does not declare"):
+        rules.establish([], false, map(assume, [false]))
+
+
+def test_a_fraction_of_numpy_integers_does_not_overflow():
+    large = lift(Fraction(np.int64(2**62)))
+    with pytest.raises(Refusal, match="do not cancel"):
+        rules.combine(equal(large + large + large + large, 0))
+    assert rules.combine(equal(large + large + large + large, 2**64)).hypotheses == frozenset()

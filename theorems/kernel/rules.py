@@ -1,7 +1,8 @@
 """The rules of inference: the only code that makes a `Theorem`.
 
 In each docstring, G |- P says that P holds wherever the hypotheses G do. A rule's result inherits
-the hypotheses of its premises, less those that it is shown to discharge.
+the hypotheses of its premises, less those that it is shown to discharge. A rule copies each
+collection that it is given: an iterator, read a second time, would lose those hypotheses.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -84,6 +85,7 @@ def combine(
     An equation may have any term for its weight; an inequality needs a number >= 0. The facts
     q != 0 in `nonzero` let the comparison clear those denominators.
     """
+    parts, nonzero = [(weight, theorem) for weight, theorem in parts], tuple(nonzero)
     _require(goal.sign != "!=", "prove a != b by refuting a = b")
     _require(slack >= 0, "the slack is negative")
     exact, strict = slack == 0, slack > 0
@@ -122,6 +124,7 @@ def axiom(name: str) -> Theorem:
 
 def cut(theorem: Theorem, lemmas: Sequence[Theorem]) -> Theorem:
     """From P1, P2, ... |- Q and each |- Pk: |- Q."""
+    lemmas = tuple(lemmas)
     remaining = theorem.hypotheses - {lemma.conclusion for lemma in lemmas}
     hypotheses = remaining.union(*(lemma.hypotheses for lemma in lemmas))
     return _theorem(theorem.conclusion, theorem, *lemmas, hypotheses=hypotheses)
@@ -250,6 +253,7 @@ def establish(
 
     `proofs` must hold the conclusion and each of its `conditions`, from the hypotheses alone.
     """
+    hypotheses, proofs = tuple(hypotheses), tuple(proofs)
     proved = {proof.conclusion for proof in proofs}
     _require(conclusion in proved, "the conclusion has no proof")
     _require(proved.issuperset(conditions(conclusion)), "the statement is not shown to be defined")

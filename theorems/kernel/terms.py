@@ -166,6 +166,9 @@ class Number(Term):
     def __post_init__(self) -> None:
         if type(self.value) is not Fraction:
             raise TypeError(f"a number must be a Fraction, not {self.value!r}")
+        # A Fraction keeps the numpy integers that it was made from, and those overflow.
+        if any(type(part) is not int for part in self.value.as_integer_ratio()):
+            object.__setattr__(self, "value", Fraction(*map(int, self.value.as_integer_ratio())))
 
 
 @dataclass(frozen=True, eq=False)

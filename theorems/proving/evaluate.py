@@ -111,11 +111,11 @@ def _integer_root(k: int, degree: int) -> int:
 
 def rational(value: Any) -> Fraction:
     """The exact value of a Python or numpy number."""
-    if type(value) is Fraction:
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
     if isinstance(value, numbers.Integral) or not hasattr(value, "as_integer_ratio"):
         return Fraction(int(value))
-    return Fraction(*value.as_integer_ratio())
+    return Fraction(*map(int, value.as_integer_ratio()))  # numpy's integers would overflow
 
 
 def evaluate(term: Term, values: Values, arithmetic: Arithmetic = exact) -> Fraction:
