@@ -10,6 +10,7 @@ from theorems.claims.index import foundations_first
 from theorems.claims.trust import lemmas
 from theorems.claims.verification import run
 from theorems.kernel.terms import Sum
+from theorems.proving.printing import definitions
 from theorems.proving.walk import subterms
 
 CLAIMS = theorems.catalogue()
@@ -69,3 +70,12 @@ def test_instance_is_not_degenerate(claim):
     formulas = [*statement.hypotheses, *statement.conclusions]
     if any(isinstance(term, Sum) for formula in formulas for term, _ in subterms(formula)):
         assert any(isinstance(value, int) and value >= 3 for value in instance.values())
+
+
+@each_claim(lambda claim: claim.statement.conclusions)
+def test_each_name_in_a_statement_has_one_meaning(claim):
+    """The kernel tells two definitions of one name apart, but a reader could not."""
+    formulas = [*claim.hypotheses, *claim.statement.conclusions]
+    named = {variable for each in formulas for term, _ in subterms(each) for variable in term.free}
+    names = sorted(thing.name for thing in named.union(definitions(*formulas)))
+    assert names == sorted(set(names))

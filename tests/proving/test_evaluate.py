@@ -23,7 +23,7 @@ from theorems.formulas.notation import (
     two_to,
 )
 from theorems.kernel.normal import normal
-from theorems.kernel.terms import Symbol, lift
+from theorems.kernel.terms import Symbol, apply, lift
 from theorems.proving.evaluate import Irrational, Undefined, approximate, evaluate, holds
 from theorems.proving.export import to_sympy
 from theorems.proving.latex import escaped, latex
@@ -104,10 +104,37 @@ def test_values_must_fit():
             "g_bar(i) = sigma2 for i in 1..n",
             r"\bar{g}_{i} = {\sigma^2} \quad (1 \leq i \leq n)",
         ),
+        # The real number i is not the index i.
+        (sum_over(Symbol("i"), (i, 1, n)), "Sum(i, (j, 1, n))", r"\sum_{j=1}^{n} i"),
+        (
+            for_all(x[i] > Symbol("i"), (i, 1, n)),
+            "x[j] > i for j in 1..n",
+            r"x_{j} > i \quad (1 \leq j \leq n)",
+        ),
+        (
+            define("", sum_over(x[i], (i, 1, n)))() * x[i],
+            "Sum(x[i], (i, 1, n))*x[i]",
+            r"\left(\sum_{i=1}^{n} x_{i}\right) \, x_{i}",
+        ),
+        (
+            apply("whole", sum_over(x[i], (i, 1, n))) * x[i],
+            "Sum(x[i], (i, 1, n))*x[i]",
+            r"\left(\sum_{i=1}^{n} x_{i}\right) \, x_{i}",
+        ),
+        (a * apply("mul", b + 1), "a*(b + 1)", r"a \, \left(b + 1\right)"),
     ],
 )
 def test_written_forms(subject, plain, typeset):
     assert (text(subject), latex(subject)) == (plain, typeset)
+
+
+def test_an_exported_quantifier_does_not_capture_its_own_limit():
+    exported = to_sympy(for_all(x[i] > 0, (i, 1, i)))
+    assert str(exported) == "Implies((j >= 1) & (j <= i), x[j] > 0)"
+
+
+def test_a_fraction_of_numpy_integers_is_evaluated_exactly():
+    assert evaluate(a * a, {"a": Fraction(np.int64(2**62))}) == 2**124
 
 
 def test_prose_stays_text_in_latex():

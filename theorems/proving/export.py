@@ -41,9 +41,10 @@ def to_sympy(subject: Term | Proposition) -> Any:
             return sympy.Rel(to_sympy(left), to_sympy(right), operator, evaluate=False)
         case Either(first, second):
             return sympy.Or(to_sympy(first), to_sympy(second), evaluate=False)
-        case ForAll(body, index):
-            in_range = sympy.And(*map(to_sympy, subject.in_range(index)), evaluate=False)
-            return sympy.Implies(in_range, to_sympy(body), evaluate=False)
+        case ForAll():
+            each = readable_index(subject)
+            in_range = sympy.And(*map(to_sympy, each.in_range(each.index)), evaluate=False)
+            return sympy.Implies(in_range, to_sympy(each.body), evaluate=False)
         case Number(value):
             return sympy.Rational(value.numerator, value.denominator)
         case Symbol(name, integer):

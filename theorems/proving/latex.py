@@ -92,10 +92,13 @@ def _subscripted(name: str, indices: tuple[Term, ...]) -> str:
 
 
 def _ends_in_sum(term: Term) -> bool:
-    if isinstance(term, Apply) and term.function == "mul":
-        return _ends_in_sum(term.args[-1])
-    if isinstance(term, Apply) and term.function == "div":
-        return isinstance(term.args[0], Sum)
+    match term:
+        case Apply("mul" | "whole", args):
+            return _ends_in_sum(args[-1])
+        case Apply("div", (Sum(), _)):
+            return True
+        case Use(Definition(name="")):
+            return _ends_in_sum(term.value)
     return isinstance(term, Sum)
 
 
@@ -140,6 +143,8 @@ def _typeset(term: Term) -> tuple[str, int]:
                 f" - {_tight(t, PRODUCT)}" if minus else f" + {latex(t)}" for minus, t in parts
             )
             return latex(first) + "".join(later), SUM
+        case Apply("mul", (only,)):
+            return _typeset(only)
         case Apply("mul"):
             above, below = quotient(term)
             if below:

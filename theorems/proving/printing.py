@@ -1,7 +1,9 @@
 """Terms and propositions as plain text, spelled as in a derivation file."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+from typing import TypeVar
 
 from theorems.kernel.propositions import Either, ForAll, Proposition, Relation
 from theorems.kernel.terms import Apply, Definition, Element, Number, Sum, Symbol, Term, Use
@@ -9,6 +11,7 @@ from theorems.proving.walk import subterms
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a printed term binds
 
+_Binder = TypeVar("_Binder", Sum, ForAll)
 _NAMES = {"abs": "Abs", "min": "Min", "max": "Max", "delta": "KroneckerDelta"}
 
 
@@ -39,8 +42,8 @@ def quantifiers(proposition: Proposition) -> tuple[Proposition, list[ForAll]]:
     """The body under all the quantifiers, and these, outermost first."""
     binders = []
     while isinstance(proposition, ForAll):
-        binders.append(proposition)
-        proposition = proposition.body
+        binders.append(readable_index(proposition))
+        proposition = binders[-1].body
     return proposition, binders
 
 
@@ -86,15 +89,17 @@ def quotient(term: Apply) -> tuple[list[Term], list[Term]]:
     return above or [Number(Fraction(1))], below
 
 
-def readable_index(s: Sum) -> Sum:
-    """The sum with a letter for its index, in place of a canonical name."""
-    if s.index.name[0].isalpha():
+def readable_index(s: _Binder) -> _Binder:
+    """With a new letter for an index whose name is canonical, or means something else there too."""
+    if s.index.name[:1].isalpha() and all(s.index.name != other.name for other in s.free):
         return s
-    taken = {part.name for part, _ in subterms(s) if isinstance(part, Symbol)}
+    parts = [part for part, _ in subterms(s)]
+    taken = {part.name for part in parts if isinstance(part, Symbol)}
+    taken |= {part.definition.name for part in parts if isinstance(part, Use)}
     taken |= {variable.name for variable in s.free}
     letters = (f"{letter}{number or ''}" for number in count() for letter in "ijklrs")
     index = Symbol(next(name for name in letters if name not in taken), integer=True)
-    return Sum(s.body.replace({s.index: index}), index, s.lower, s.upper)
+    return replace(s, body=s.body.replace({s.index: index}), index=index)
 
 
 def as_index(term: Term) -> Term:
