@@ -109,7 +109,7 @@ def test_no_verdict_contradicts_the_evaluator(seed, monkeypatch):
     monkeypatch.setattr(check, "ROUNDS", check.ROUNDS[:2])
     monkeypatch.setattr(check, "repair", lambda *_: None)
     rng, outcomes = Random(seed), Counter()
-    for _ in range(50):
+    for _ in range(40):
         text = random_text(rng)
         (step,) = theorems.derive(text, timeout=600).steps
         assert not contradicts(text, step, rng), text

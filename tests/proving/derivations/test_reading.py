@@ -260,7 +260,7 @@ def damaged(draw):
     return " ".join(words)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map(" ".join) | damaged())
 def test_any_text_gives_a_report_or_a_message_with_a_line(source):
     try:

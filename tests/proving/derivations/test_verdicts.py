@@ -70,7 +70,8 @@ def test_only_the_kernel_makes_a_step_proved(monkeypatch, brief):
         ("assume p >= 0\nSum((-1)^r*binomial(p, r), (r, 0, p)) = 0", {"p": "0"}, "1", "0"),
     ],
 )
-def test_a_witness_is_the_smallest(text, values, left, right):
+def test_a_witness_is_the_smallest(text, values, left, right, monkeypatch):
+    monkeypatch.setattr(check, "repair", lambda *_: None)
     witness = only(text).witness
     assert (witness.values, witness.left, witness.right) == (values, left, right)
 
