@@ -64,8 +64,9 @@ included = page.claim(
     "A given row is in a resample with chance 1 - (1 - 1/n)^n",
     Source(slides=(36,), sections=("1.5.1",)),
     """Draw t of resample w picks row draw[w, t]. Let missed[w, t] be 1 if no draw before t picked
-    row r, else 0. Where r has been missed so far, the next draw still picks it with chance 1/n.
-    Then r is in the finished resample with chance 1 - (1 - 1/n)^n.""",
+    row r, else 0. Suppose that where r has been missed so far, the next draw still picks it with
+    chance 1/n. Then r is in the finished resample with chance 1 - (1 - 1/n)^n. That uniform
+    independent draws behave as supposed is enumerated for small n, not proved.""",
     given=[
         n >= 1,
         certain,
@@ -119,7 +120,7 @@ limit = 1 - exp(-1)
 
 inclusion_limit = page.claim(
     "bootstrap.inclusion-limit",
-    "The chance that a row is in a resample falls to 1 - 1/e, about 0.632",
+    "The chance that a row is in a resample tends to 1 - 1/e, about 0.632",
     Source(sections=("1.5.1",)),
     """The chance 1 - (1 - 1/n)^n that a given row is in a resample lies above 1 - 1/e, by 1/(2n) at
     most. So 0.632 is a rounded limit, not the value at any n. The limit is also computed, and that
@@ -208,8 +209,9 @@ duplicates = page.claim(
     "A resample repeats some row with chance 1 - n!/n^n",
     Source(slides=(36,)),
     """Draw t of resample w picks row draw[w, t]. Let distinct[w, t] be 1 if the draws before t all
-    differ, else 0. Where they do, the next draw matches each of them with chance 1/n. Then the
-    finished resample has a duplicate with chance 1 - n!/n^n.""",
+    differ, else 0. Suppose that where they do, the next draw matches each of them with chance 1/n.
+    Then the finished resample has a duplicate with chance 1 - n!/n^n. That uniform independent
+    draws behave as supposed is enumerated for small n, not proved.""",
     given=[
         n >= 1,
         certain,

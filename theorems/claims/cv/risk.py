@@ -140,7 +140,7 @@ curve = define("curve", floor + c / m, m)
 
 fold_bias = page.claim(
     "cv.fold-bias",
-    "Fewer folds mean more pessimism, provided that the risk falls with more data",
+    "Fewer folds mean more pessimism, if the risk on m rows is a constant plus c/m",
     Source(sections=("1.4",)),
     """With K folds of s rows, the bias of cross-validation is the risk at size n - s less that at
     size n. If the risk at size m is floor + c/m with c > 0, the bias is c/(n(K - 1)), which is

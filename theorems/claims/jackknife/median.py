@@ -50,10 +50,10 @@ median = page.claim(
     "jackknife.median",
     "The jackknife variance of a median sees only the two middle observations",
     Source(equations=(24, 25), slides=(31, 32)),
-    """Sort n = 2m observations. Leaving out one of the lower half makes x[m + 1] the median, and
-    one of the upper half x[m]. So the jackknife variance rests on a single gap, however large the
-    sample. Tested, for odd n too: a replicate depends only on the side of the middle that its
-    observation lies on, and the median of a resample only on the ranks that were drawn.""",
+    """Sort n = 2m observations, and define median_loo(i) as the m-th of those left without x[i]:
+    that is x[m + 1] if i <= m, else x[m]. So the jackknife variance rests on a single gap, however
+    large the sample. Tested, for odd n too: a replicate depends only on the side of the middle that
+    its observation lies on, and the median of a resample only on the ranks that were drawn.""",
     given=[m >= 1, equal(n, 2 * m), for_all(x[i] <= x[i + 1], (i, 1, n - 1))],
     then=[equal(variance_of_the_median, (n - 1) / 4 * gap**2)],
     erratum=Erratum(

@@ -226,7 +226,7 @@ mirrored_error = define(
 
 given_data = page.claim(
     "nfl.over-priors-given-data",
-    "Nor does averaging over priors once the training set is known",
+    "Given the training set, the errors under a prior and its mirror image average to guessing",
     Source(equations=(6,), slides=(9,)),
     """Fix a training set, with m, P and h as in nfl.cancellation. A prior gives chance r[f] to the
     target that agrees with it and has labeling f elsewhere; not all of these are 0. Its mirror

@@ -153,7 +153,7 @@ bound = define("bound", sum_over(P[i] * (1 - P[i]) ** n, inputs), n)
 
 iid_bound = page.claim(
     "nfl.iid-bound",
-    "Tested on fresh draws, a learner that memorises has an error bound that falls with n",
+    "On fresh draws, a learner that memorises errs no more often than a draw is unseen",
     Source(slides=(4,)),
     """Fix a target without noise. Training set s has chance w[s], and u[s, i] is 1 if it leaves
     input i unseen, else 0. Trained on it, the learner errs at input i with chance wrong[s, i]. If

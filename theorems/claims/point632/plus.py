@@ -149,7 +149,7 @@ plus_clipping = page.claim(
     uses=[between, plus_weight],
     erratum=Erratum(
         printed="0 <= R = (Err1 - err)/(gamma - err), with nothing clipped.",
-        correction="Cap Err1 at gamma, and set R = 0 unless Err1 and gamma both exceed err.",
+        correction="Cap Err1 at gamma, and set R = 0 whenever err is not below both.",
         remark="The formula is right in the usual case, err < Err1 <= gamma. The notes leave out "
         "the other cases, and a closing '<= 1' may have been lost in OCR.",
     ),
