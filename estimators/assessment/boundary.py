@@ -24,7 +24,7 @@ def boundary_error(predictions: Data, posterior: Data, *, weights: Data = None) 
     """How often the estimates g fall on the other side of 1/2 from the Bayes rule.
 
     ``predictions`` is training sets by points, or flat for a single point; 0/1 labels will do.
-    At each point the error rate is |2F - 1| times the boundary error, plus the Bayes error.
+    At each point the error rate is abs(2F - 1) times the boundary error, plus the Bayes error.
     """
     F, g = _posterior(posterior), as_numbers(predictions, "predictions")
     if g.size == 0 or not (g.shape[1:] == F.shape or (g.ndim == 1 and len(F) == 1)):
