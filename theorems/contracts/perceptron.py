@@ -224,6 +224,21 @@ def _integers(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {**case, "X": np.round(4 * np.array(case["X"])).tolist(), "dtype": "int64"}
 
 
+def _on_a_line(rng: Random, trial: Trial) -> Iterator[Case]:
+    """Evenly spaced points, on which the loss stalls and rises on the way to a solution."""
+    if not trial.returns("bias"):
+        raise Inapplicable("it has no bias")
+    for n, first, ones in (4, 1, 1), (4, 0, 1), (5, 0, 1), (5, 1, 3), (6, 0, 2):
+        rows = [[float(first + i)] for i in range(n)]
+        yield {"X": rows, "y": [0] * (n - ones) + [1] * ones, "seed": values.draw_seed(rng)}
+
+
+def _outlasts_plateaus(trial: Trial, case: Case) -> Iterator[Comparison]:
+    if trial.run({**case, "max_updates": LIMITS[0]}).error is not None:
+        raise Inapplicable("it declines a single feature")
+    return _separates("It may stop when the loss no longer falls, with mistakes left.")(trial, case)
+
+
 def _laws(name: str, *more: Law) -> tuple[Law, ...]:
     def separation(law: str, statement: str, cases: Cases, usual: str) -> Law:
         compare, claim = _separates(usual), "perceptron.convergence"
@@ -269,11 +284,21 @@ _DIMENSION = Argument("n_features", "n_features num_features dim input_dim input
 
 PERCEPTRON = Contract(
     "perceptron",
-    "A linear rule that separates separable data, from any start, at any rate, in any order.",
+    "A linear rule that separates separable data, whatever its start, rate and order.",
     (Form((FEATURES, LABELS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION), _FOREIGN),),
     "weights",
     probes,
-    _laws("perceptron"),
+    _laws(
+        "perceptron",
+        Law(
+            "perceptron.plateau",
+            "It separates evenly spaced points on a line, where some epochs bring no gain.",
+            _on_a_line,
+            _outlasts_plateaus,
+            "perceptron.convergence",
+            "robustness",
+        ),
+    ),
     methods=_METHODS,
     labels=_SIGNS,
     fewest_rows=2,
