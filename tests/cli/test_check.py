@@ -8,41 +8,13 @@ import time
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from theorems.cli import main
-
-RIGHT = "def aic(loglik, k):\n    return 2 * k - 2 * loglik\n"
-WRONG = RIGHT.replace("2 * k", "k")
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+from tests.cli.processes import RIGHT, SPAWNS, WRONG, check, ends, posix_only, write
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def write(name, source):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text(source, encoding="utf-8")
-    return name
-
-
-def check(*arguments):
-    return CliRunner().invoke(main, ["check", "aic", *arguments])
-
-
-def ends(pid):
-    """Whether the process is gone, or dead and waiting to be reaped, within ten seconds."""
-    for _ in range(200):
-        try:
-            os.kill(pid, 0)
-            if Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z":
-                return True
-        except (ProcessLookupError, FileNotFoundError):
-            return True
-        time.sleep(0.05)
-    return False
 
 
 def test_json_stands_alone_and_false_outranks_undecided():
@@ -119,14 +91,6 @@ def test_an_accident_is_inconclusive_with_its_cause(source, cause):
     result = check(write("a.py", source))
     assert result.exit_code == 3
     assert cause in " ".join(result.output.split())
-
-
-SPAWNS = """
-import pathlib, subprocess, sys, time
-helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-pathlib.Path(__file__).with_suffix(".pid").write_text(str(helper.pid))
-time.sleep(600)
-"""
 
 
 @posix_only

@@ -1,10 +1,16 @@
 """`theorems check`."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from theorems.outcome import UsageError, exit_code
+from theorems.outcome import ExitCode, UsageError, exit_code
+
+if TYPE_CHECKING:
+    from theorems.conformance.report import CheckReport
+    from theorems.conformance.request import Request
 
 
 @click.command()
@@ -27,6 +33,19 @@ from theorems.outcome import UsageError, exit_code
     default=60.0,
     help="Seconds for each target (default 60).",
 )
+@click.option(
+    "--definitions-only",
+    is_flag=True,
+    help="Load imports, constants and definitions, and leave out the rest of a script.",
+)
+@click.option("--csv", "table", metavar="FILE", help="Write a row for each target to this file.")
+@click.option("--details", is_flag=True, help="Print the whole report on each of many targets.")
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Targets to check at once (default: one for each core, at most 8).",
+)
 def check(
     contract: str,
     targets: tuple[str, ...],
@@ -37,48 +56,101 @@ def check(
     as_json: bool,
     seed: int,
     timeout: float,
+    definitions_only: bool,
+    table: str | None,
+    details: bool,
+    jobs: int | None,
 ) -> None:
     """Check implementations against a contract.
 
-    TARGET is file.py:name, package.module:name, or a file alone. `theorems contracts` lists the
-    contracts.
+    TARGET is file.py:name, package.module:name, a file or notebook alone, or a pattern of files.
+    `theorems contracts` lists the contracts.
 
     Each target runs in a child process, in a scratch folder, with its output captured. That
     contains accidents. It is not a sandbox: check only code that you would run.
     """
-    from theorems.cli.output import progress, say, say_json
-    from theorems.conformance.checking import Options, inconclusive, listed
-    from theorems.conformance.loading import Target
-    from theorems.conformance.process import check_in_child
-    from theorems.conformance.wording import screen
+    from theorems.cli import findings, spreadsheet
+    from theorems.cli.output import say, say_json
+    from theorems.conformance.batch import expanded
+    from theorems.conformance.checking import Options, listed
+    from theorems.conformance.request import Request
     from theorems.contracts import contract_named
 
-    chosen = contract_named(contract)
-    options = Options(listed(returns), listed(variant), strict, seed)
-    options.validate(chosen)
-    for target in targets:
-        Target.parse(target, function, Path.cwd())
-    reports = []
-    for done, target in enumerate(targets):
-        with progress(len(targets)) as update:
-
-            def show(stage: str, target: str = target, done: int = done) -> None:
-                update(f"{target}: {stage}", done)
-
-            try:
-                report = check_in_child(chosen, target, function, options, timeout, show)
-            except UsageError as error:
-                if len(targets) == 1:
-                    raise
-                # One file without the function must not cost the others their verdicts.
-                report = inconclusive(chosen, target, str(error))
-        reports.append(report)
-        for line in () if as_json else [*([[]] if done else []), *screen(report)]:
-            say(*line)
-    verdicts = [report.verdict for report in reports]
+    options, folder = Options(listed(returns), listed(variant), strict, seed), Path.cwd()
+    options.validate(contract_named(contract))
+    destination = None if table is None else spreadsheet.destination(table)
+    requests = [
+        Request(contract, target, folder, options, timeout, function, definitions_only)
+        for text in targets
+        for target in expanded(text, folder)
+    ]
+    alone = len(requests) == 1
+    try:
+        if alone and destination is None:
+            reports = [_check_one(requests[0], quiet=as_json)]
+        else:
+            reports = _check_many(requests, jobs, quiet=as_json, details=details or alone)
+    except KeyboardInterrupt:
+        say("Interrupted." + f" {table} was not written." * bool(table), error=True)
+        raise SystemExit(ExitCode.UNDECIDED) from None
     if as_json:
         say_json({"format": 1, "reports": [report.to_json() for report in reports]})
-    elif len(reports) > 1:
-        counts = [f"{verdict}: {verdicts.count(verdict)}" for verdict in sorted(set(verdicts))]
-        say("\n", (", ".join(counts), "bold"))
+    elif not alone:
+        findings.say_groups(reports)
+    if destination:
+        spreadsheet.write(destination, reports)
+    verdicts = [report.verdict for report in reports]
     raise SystemExit(exit_code(false="violates" in verdicts, undecided="inconclusive" in verdicts))
+
+
+def _say_report(report: "CheckReport") -> None:
+    from theorems.cli.output import say
+    from theorems.conformance.wording import screen
+
+    for line in screen(report):
+        say(*line)
+
+
+def _check_one(request: "Request", *, quiet: bool) -> "CheckReport":
+    """What would be one row among many is here a mistake in the command."""
+    from threading import Event
+
+    from theorems.cli.output import progress
+    from theorems.conformance.loading import Target
+    from theorems.conformance.process import check_in_child
+
+    if not request.is_command:
+        Target.parse(request.target, None, request.folder).require_source(request.folder)
+    with progress(1) as update:
+        report = check_in_child(request, lambda at: update(f"{request.target}: {at}", 0), Event())
+    if report.obstacle == "no-function":
+        raise UsageError(report.cause)
+    if not quiet:
+        _say_report(report)
+    return report
+
+
+def _check_many(
+    requests: "Sequence[Request]", jobs: int | None, *, quiet: bool, details: bool
+) -> "list[CheckReport]":
+    from joblib import cpu_count
+
+    from theorems.cli.findings import say_row
+    from theorems.cli.output import progress, say
+    from theorems.conformance.batch import as_class, checking
+
+    width = min(max(len(request.target) for request in requests), 48)
+    reports: list[CheckReport] = []
+    with (
+        progress(len(requests)) as update,
+        checking(as_class(requests), jobs or min(cpu_count(), 8), update) as running,
+    ):
+        for report in running:
+            if details and not quiet:
+                if reports:
+                    say()
+                _say_report(report)
+            elif not quiet:
+                say_row(report, width)
+            reports.append(report)
+    return reports

@@ -2,20 +2,21 @@
 
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from threading import Event
+from typing import IO
 
-from theorems.conformance.checking import Options, inconclusive
 from theorems.conformance.report import CheckReport
-from theorems.contracts.model import Contract
+from theorems.conformance.request import Request
 from theorems.outcome import UsageError
 
 MOST_OUTPUT = 64 * 2**20
@@ -44,87 +45,90 @@ def _end(child: "subprocess.Popen[bytes]") -> None:
     child.wait()
 
 
-def _last_words(output: Path) -> str:
-    with output.open("rb") as stream:
-        stream.seek(max(output.stat().st_size - 400, 0))
-        lines = stream.read().decode("utf-8", "replace").strip().splitlines()
-    return "\n".join(["\nIts output ended:", *lines[-4:]]) if lines else ""
+def _size(output: IO[bytes]) -> int:
+    return os.fstat(output.fileno()).st_size
+
+
+def _with_last_words(report: CheckReport, request: Request, output: IO[bytes]) -> CheckReport:
+    if request.is_command and report.verdict == "inconclusive":
+        heading, most = "Its standard error ended:", 20
+    elif report.obstacle in ("crash", "timeout"):
+        heading, most = "Its output ended:", 4
+    else:
+        return report
+    output.seek(max(_size(output) - 100 * most, 0))
+    lines = output.read(100 * most).decode("utf-8", "replace").strip().splitlines()[-most:]
+    return (
+        replace(report, cause="\n".join([str(report.cause), heading, *lines])) if lines else report
+    )
+
+
+def ending(status: int) -> str:
+    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+
+
+def _timed_out(request: Request, stage: str) -> CheckReport:
+    cause = f"it timed out after {request.timeout:g} s, during {stage}."
+    if request.is_command:
+        cause += " A program must flush its output after each line."
+    elif stage == "loading" and not request.definitions_only:
+        cause += " --definitions-only leaves out a script's own work."
+    return request.obstructed("timeout", cause)
 
 
 def _watch(
+    request: Request,
     child: "subprocess.Popen[bytes]",
     events: IO[str],
-    output: Path,
-    timeout: float,
+    output: IO[bytes],
     show_progress: Callable[[str], None],
-) -> dict[str, Any] | str:
-    """The child's last event, or else the reason why there is none."""
-    deadline, stage, pending = time.monotonic() + timeout + _GRACE, "starting", ""
-    while True:
+    stop: Event,
+) -> CheckReport:
+    deadline, stage, pending = time.monotonic() + request.timeout + _GRACE, "starting", ""
+    while not stop.wait(0.02):
         status = child.poll()
         *lines, pending = (pending + events.read()).split("\n")
         for event in map(json.loads, lines):
-            if "progress" not in event:
-                return dict(event)
+            if "usage" in event:
+                raise UsageError(event["usage"])
+            if "report" in event:
+                return CheckReport.from_json(event["report"])
             stage = event["progress"]
             show_progress(stage)
         if status is not None:
-            how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-            return f"the process {how} during {stage}.{_last_words(output)}"
-        if output.stat().st_size > MOST_OUTPUT:
-            return f"it printed more than {MOST_OUTPUT // 2**20} MB of output during {stage}"
+            return request.obstructed("crash", f"the process {ending(status)} during {stage}.")
+        if _size(output) > MOST_OUTPUT:
+            cause = f"it printed more than {MOST_OUTPUT // 2**20} MB of output during {stage}."
+            return request.obstructed("crash", cause)
         if time.monotonic() > deadline:
-            return f"it timed out after {timeout:g} s, during {stage}.{_last_words(output)}"
-        time.sleep(0.02)
+            return _timed_out(request, stage)
+    return request.obstructed(None, "the check was stopped")
 
 
 def check_in_child(
-    contract: Contract,
-    target: str,
-    function: str | None,
-    options: Options,
-    timeout: float,
-    show_progress: Callable[[str], None] = lambda text: None,
+    request: Request, show_progress: Callable[[str], None], stop: Event
 ) -> CheckReport:
-    """Raises `UsageError` if the target names no one callable, or the options do not fit it."""
-    request = {
-        "contract": contract.name,
-        "target": target,
-        "function": function,
-        "folder": str(Path.cwd()),
-        "options": asdict(options),
-        "deadline": time.time() + timeout,
-        "parent": os.getpid(),
-    }
+    """Ends early once `stop` is set. Raises `UsageError` if the options do not fit the target."""
     with TemporaryDirectory(prefix="theorems-", ignore_cleanup_errors=True) as temporary:
-        scratch, events, output = (
-            Path(temporary, name) for name in ("scratch", "events", "output")
-        )
-        scratch.mkdir()
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "theorems.conformance.child",
-            json.dumps(request),
-            str(events),
-        ]
-        with output.open("wb") as sink, events.open("w+", encoding="utf-8") as stream:
+        home = Path(temporary)
+        (home / "scratch").mkdir()
+        (home / "request").write_bytes(pickle.dumps((request, time.time() + request.timeout)))
+        module = "theorems.conformance.child"
+        with (
+            (home / "output").open("w+b") as output,
+            (home / "events").open("w+", encoding="utf-8") as events,
+        ):
             child = subprocess.Popen(
-                command,
-                cwd=scratch,
+                [sys.executable, "-P", "-m", module, temporary, str(os.getpid())],
+                cwd=home / "scratch",
                 env=_environment(),
                 stdin=subprocess.DEVNULL,
-                stdout=sink,
-                stderr=sink,
+                stdout=output,
+                stderr=output,
                 start_new_session=True,
             )
             try:
-                event = _watch(child, stream, output, timeout, show_progress)
+                report = _watch(request, child, events, output, show_progress, stop)
             finally:
                 _end(child)
-    if isinstance(event, str):
-        return inconclusive(contract, target, event)
-    if "usage" in event:
-        raise UsageError(event["usage"])
-    return CheckReport.from_json(event["report"])
+            return _with_last_words(report, request, output)

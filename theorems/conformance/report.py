@@ -8,6 +8,8 @@ from theorems.outcome import VerificationError
 
 Verdict = Literal["conforms", "violates", "inconclusive"]
 Outcome = Literal["passed", "failed", "warned", "skipped"]
+# What kept a target from a verdict, where that has nothing to do with its mathematics.
+Obstacle = Literal["load-error", "no-function", "timeout", "crash", "protocol-error"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class CheckReport:
     laws: tuple[LawReport, ...]
     cause: str | None = None  # of an inconclusive verdict
     file: str | None = None
+    obstacle: Obstacle | None = None
 
     def __bool__(self) -> bool:
         return self.verdict == "conforms"

@@ -1,0 +1,82 @@
+"""Many reports at a glance: a line for each target, and the targets grouped by fault."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from theorems.cli.output import say, say_wrapped
+from theorems.conformance.report import CheckReport
+
+_STYLES = {"conforms": "green", "violates": "red", "inconclusive": "yellow"}
+_OBSTACLES = {
+    "load-error": "did not load",
+    "no-function": "function not found",
+    "timeout": "ran out of time",
+    "crash": "crashed",
+    "protocol-error": "broke the protocol",
+    None: "could not be decided",
+}
+
+
+@dataclass(frozen=True)
+class Fault:
+    """The root cause of a violation. Two targets with the same mistake have equal faults."""
+
+    law: str
+    diagnosis: str
+
+
+def fault_of(report: CheckReport) -> Fault | None:
+    law = next((law for law in report.laws if law.outcome == "failed"), None)
+    return Fault(law.id, law.diagnosis or "") if law else None
+
+
+def warnings_of(report: CheckReport) -> list[str]:
+    return [law.id for law in report.laws if law.outcome == "warned"]
+
+
+def say_row(report: CheckReport, width: int) -> None:
+    if fault := fault_of(report):
+        note = fault.law
+    elif report.verdict == "inconclusive":
+        note = _OBSTACLES[report.obstacle]
+    else:
+        warned = ", ".join(law.split(".", 1)[1] for law in warnings_of(report))
+        read = (report.reading or "").partition(" -> ")[2].partition("; ")[0]
+        note = f"as {read}" + f"; warned of {warned}" * bool(warned)
+    verdict = (f"{report.verdict:<14}", _STYLES[report.verdict])
+    say(verdict, f"{report.target:<{width}}  ", (note, "dim"))
+
+
+def _say_faults(reports: Sequence[CheckReport]) -> None:
+    groups: dict[Fault, list[str]] = defaultdict(list)
+    for report in reports:
+        if fault := fault_of(report):
+            groups[fault].append(report.target)
+    if groups:
+        say("\n", ("Wrong mathematics", "bold red"))
+    for fault, targets in sorted(groups.items(), key=lambda group: -len(group[1])):
+        diagnosis = fault.diagnosis or "No known mistake explains it."
+        say_wrapped(f"{fault.law}: {diagnosis}", f"{len(targets):>4}  ", style="bold")
+        for target in targets:
+            say(f"{'':8}{target}")
+
+
+def _say_obstacles(reports: Sequence[CheckReport]) -> None:
+    undecided = [report for report in reports if report.verdict == "inconclusive"]
+    if undecided:
+        say("\n", ("Not judged", "bold yellow"))
+    for obstacle, heading in _OBSTACLES.items():
+        if group := [report for report in undecided if report.obstacle == obstacle]:
+            say(f"{len(group):>4}  ", (heading, "bold"))
+        for report in group:
+            say(f"{'':8}{report.target}")
+            for line in (report.cause or "").splitlines():
+                say_wrapped(line, " " * 10, style="dim")
+
+
+def say_groups(reports: Sequence[CheckReport]) -> None:
+    _say_faults(reports)
+    _say_obstacles(reports)
+    counts = Counter(report.verdict for report in reports)
+    say("\n", (", ".join(f"{verdict}: {counts[verdict]}" for verdict in sorted(counts)), "bold"))
