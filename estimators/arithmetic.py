@@ -69,6 +69,11 @@ def ratio(numerator: int, denominator: int, *, exact: bool) -> Number:
     return Fraction(int(numerator), int(denominator)) if exact else int(numerator) / denominator
 
 
+def share_of(share: Number, n: int) -> Number:
+    """``share * n`` as meant: in floats 0.29 * 100 falls short of 29."""
+    return to_fraction(share).limit_denominator(10**9) * n
+
+
 def average(values: Array) -> Value:
     """The mean over rows."""
     return values.sum(axis=0) / len(values)

@@ -73,11 +73,6 @@ def proper_fraction(value: Any, name: str) -> Number:
     return number
 
 
-def share_of(share: Number, n: int) -> Number:
-    """``share * n`` as meant: in floats 0.29 * 100 falls short of 29."""
-    return to_fraction(share).limit_denominator(10**9) * n
-
-
 def flag(value: Any, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise TypeError(must_be(name, "True or False", value))

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from estimators import checks
-from estimators.arithmetic import Array, Indices, Number, frozen
+from estimators.arithmetic import Array, Indices, Number, frozen, share_of
 from estimators.assessment.folds import Split
 from estimators.assessment.losses import Loss
 from estimators.assessment.problem import Problem, pose
@@ -151,7 +151,7 @@ def _split(n: int, validation: Data, shuffle: bool, rng: checks.Seed) -> Split:
         held = order[-checks.integer(validation, "validation") :]
     elif isinstance(validation, Real):
         share = checks.proper_fraction(validation, "validation")
-        held = order[-max(1, math.ceil(checks.share_of(share, n))) :]
+        held = order[-max(1, math.ceil(share_of(share, n))) :]
     else:
         held = as_indices(validation, "validation", n)
     held = np.unique(held)

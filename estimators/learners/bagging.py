@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from estimators import checks
-from estimators.arithmetic import Array, Indices, Number, has_fractions, in_common
+from estimators.arithmetic import Array, Indices, Number, has_fractions, in_common, share_of
 from estimators.data import Data, as_column, as_indices, as_numbers, as_table, encode, positions
 from estimators.draws import Resamples
 from estimators.learners.base import BaseLearner
@@ -96,7 +96,7 @@ class Bagging(BaseLearner):
             return Resamples(n, len(given), given.shape[1], given)
         size = checks.positive(self.max_samples, "max_samples")
         if not isinstance(size, Integral):
-            size = max(1, checks.share_of(size, n))
+            size = max(1, share_of(size, n))
         count = checks.integer(self.n_estimators, "n_estimators")
         return Resamples(n, count, int(size), checks.generator(self.rng))
 

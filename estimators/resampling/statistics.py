@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from estimators.arithmetic import Array, Number, Value, average, result, sum_of_squares
-from estimators.checks import must_be, real, share_of
+from estimators.arithmetic import Array, Number, Value, average, result, share_of, sum_of_squares
+from estimators.checks import must_be, real
 from estimators.data import Data, as_reals, as_table, encode
 
 
