@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -7,7 +9,7 @@ from theorems.contracts import CONTRACTS
 
 def test_the_list_has_all_fifteen():
     output = CliRunner().invoke(main, ["contracts"]).output
-    assert [line.split()[0] for line in output.splitlines()[:15]] == list(CONTRACTS)
+    assert re.findall(r"^  (\S+)", output, re.M) == list(CONTRACTS)
 
 
 @pytest.mark.parametrize("contract", CONTRACTS.values(), ids=CONTRACTS)
