@@ -41,6 +41,8 @@ class Caller:
     def takes(self, role: str) -> bool:
         if role == "recording":
             return self.binding.takes("statistic") and not self.blind
+        if role == "arrays":
+            return self.dialect.get("data") == "arrays"
         return self.binding.takes(role)
 
     def relevant(self, case: Case) -> Case:

@@ -90,7 +90,9 @@ def read_predictor(
 
     def digest(found: Any, case: Case) -> dict[str, Any]:
         predictions = predict(found, queries(case)).tolist()
-        return {"predictions": predictions, "classes": coded([0, 1], dialect)}
+        answer = {"predictions": predictions, "classes": coded([0, 1], dialect)}
+        score = getattr(place(found) if place else None, "__dict__", {}).get("oob_score_")
+        return {**answer, "out_of_bag_score": score} if isinstance(score, float) else answer
 
     return Reading(digest, frozenset({"predictions"}), text, notes)
 

@@ -41,11 +41,13 @@ class RecordingStatistic:
     def __call__(self, sample: Any, axis: int | None = None, **_: Any) -> Any:
         if np.ma.isMaskedArray(sample) and sample.ndim == 1:
             sample = sample.compressed()
-        values = np.array(sample if hasattr(sample, "__len__") else list(sample), dtype=float)
+        given = np.array(sample if hasattr(sample, "__len__") else list(sample))
+        values = given.astype(float)
         samples = values.reshape(1, -1) if axis is None else np.moveaxis(values, axis, -1)
         if samples.size:
             _log(self.log).samples += map(tuple, samples.reshape(-1, samples.shape[-1]).tolist())
-        return STATISTICS[self.name].compute(values, axis=axis)
+        # As with numpy's own functions, the sum of integers is an integer.
+        return STATISTICS[self.name].compute(given if given.dtype == int else values, axis=axis)
 
 
 def _first_column(X: Any) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 from theorems.conformance.binding import Binding, is_required
 from theorems.conformance.names import key, words
 from theorems.conformance.recording import Log, RecordingLearner, RecordingStatistic
+from theorems.contracts.containers import held
 from theorems.contracts.evaluation import dataset
 from theorems.contracts.learners import REGRESSORS
 from theorems.contracts.model import Case, Contract
@@ -163,7 +164,7 @@ def argument(role: str, parameter: Parameter, case: Case, dialect: Dialect, log:
     required = is_required(parameter)
     match role:
         case _ if role in (*_ARRAYS, "y", "y_train", "X_test", "y_test", "truth"):
-            return _array(role, case, dialect)
+            return held(role, _array(role, case, dialect), case)
         case "statistic":
             return RecordingStatistic(case[role], log.number)
         case "learner":

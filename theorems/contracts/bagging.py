@@ -19,6 +19,7 @@ from theorems.contracts.arguments import (
 )
 from theorems.contracts.learners import (
     is_full,
+    misses,
     noisy_labels,
     predict,
     recorded_fits,
@@ -98,6 +99,32 @@ def _prediction(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield Comparison("predictions", got.tolist(), Expected(rights, mistakes=mistakes))
 
 
+def _one_member(rng: Random, trial: Trial) -> list[Case]:
+    if not trial.takes("n_members"):
+        raise Inapplicable("it takes no number of members")
+    return [_case(rng, n, 1) for n in (20, 23)]
+
+
+def _out_of_bag_score(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """With one member, every way to combine out-of-bag predictions gives the same accuracy."""
+    run, labels = trial.run(case), np.array(case["y"])
+    if "out_of_bag_score" not in run.answer:
+        raise Inapplicable("the predictor has no oob_score_")
+    bags = fitted_resamples(run)
+    if len(bags) != 1:
+        raise Inapplicable("its members could not be told from its other fits")
+    left_out = ~np.isin(range(len(labels)), bags[0])
+    hits = ~misses(case, bags[0])[left_out]
+    fitted = labels[~left_out]
+    # A row with no vote may count as wrong, as right, or as a prediction of either class.
+    mistaken = (hits.sum() + np.array([0, len(fitted), *np.bincount(fitted)])) / len(labels)
+    got = run["out_of_bag_score"]
+    if np.isfinite(got) and not np.isclose(got, [hits.mean(), *mistaken]).any():
+        raise Inapplicable("its oob_score_ is some other measure than an accuracy")
+    hint = "Rows that no member left out have no prediction, yet count in oob_score_. Drop them."
+    yield Comparison("oob_score_", got, Expected([Right(hits.mean())]), hint=hint)
+
+
 _few = _sized((30, 7), (34, 12))
 
 CONTRACT = Contract(
@@ -128,6 +155,13 @@ CONTRACT = Contract(
             _cases,
             _prediction,
             "bagging.vote",
+        ),
+        Law(
+            "bagging.out-of-bag-score",
+            "An oob_score_ counts only the rows that some member left out.",
+            _one_member,
+            _out_of_bag_score,
+            kind="robustness",
         ),
         values.input_unchanged("bagging", _few),
         values.same_seed("bagging", _few),

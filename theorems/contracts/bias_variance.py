@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from theorems.contracts import values
+from theorems.contracts import containers, values
 from theorems.contracts.arguments import (
     FEATURES,
     LABELS,
@@ -246,6 +246,8 @@ CONTRACT = Contract(
         ),
         values.input_unchanged("bias-variance", cases),
         values.same_seed("bias-variance", _few),
+        containers.series_index("bias-variance", probes),
+        containers.column_targets("bias-variance", probes),
     ),
     (DIVISOR, BALANCE),
     fewest_rows=6,

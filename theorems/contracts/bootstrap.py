@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from theorems.contracts import values
+from theorems.contracts import containers, values
 from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
 from theorems.contracts.ideal import ROUNDS, ideal
 from theorems.contracts.jackknife import AMBIGUOUS, FILLERS, QUANTITIES
@@ -143,7 +143,13 @@ def expect(run: Run, quantity: str) -> Expected:
     if not run.samples:
         run.require_answer()
         return _from_ideal(run.case, float(observed), quantity)
-    passes = recorded_replicates(run)
+    try:
+        passes = recorded_replicates(run)
+    except Inapplicable:
+        # The replay of a case made for unseen resamples: with so few rows, many equal the data.
+        if run.case.get("n_resamples", 0) < ROUNDS:
+            raise
+        return _from_ideal(run.case, float(observed), quantity)
     found = [_from_replicates(observed, replicates, quantity) for replicates in passes]
     rights = [right for rights, _ in found for right in rights]
     if quantity == "variance":
@@ -259,6 +265,7 @@ CONTRACT = Contract(
         *values.number_types("bootstrap", NUMBERS, cases, "data"),
         values.input_unchanged("bootstrap", cases),
         values.same_seed("bootstrap", cases),
+        containers.series_index("bootstrap", probes),
     ),
     (DIVISOR, BALANCE),
     built_in={"statistic": BUILT_IN},

@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from theorems.contracts import k_fold, values
+from theorems.contracts import containers, k_fold, values
 from theorems.contracts.arguments import (
     FEATURES,
     FOLDS,
@@ -105,6 +105,11 @@ def expect(run: Run, quantity: str) -> Expected:
     if quantity.startswith("fold_"):
         mistakes = [(wording, sorted(terms)) for wording, terms in slips.items()]
         return Expected([Right(sorted(rates))], mistakes=mistakes, view=sorted)
+    signed = [
+        wrong[row] * (2 * case["y"][row] - 1)
+        for wrong, (_, test) in zip(missed, splits, strict=True)
+        for row in test
+    ]
     return Expected(
         [
             Right(evaluate(cross_validation.mean_error, known), ("per-fold",)),
@@ -117,6 +122,7 @@ def expect(run: Run, quantity: str) -> Expected:
                 for last in (rates[-1], rates[-1] / k, Fraction(losses[-1], n))
             ),
             ("Only the first fold counts: it returns from inside the loop.", rates[0]),
+            ("This is the variance of the errors, which leaves out their mean.", np.var(signed)),
             ("This is the lowest of the folds, not their mean.", min(rates)),
             ("This is the highest of the folds, not their mean.", max(rates)),
             ("This is the median of the folds, not their mean.", np.median(np.array(rates, float))),
@@ -255,6 +261,8 @@ CONTRACT = Contract(
         values.precision("cross-validation", NUMBERS, _shuffling),
         values.input_unchanged("cross-validation", _shuffling),
         values.same_seed("cross-validation", _shuffling),
+        containers.series_index("cross-validation", probes),
+        containers.column_targets("cross-validation", probes),
     ),
     (POOLING, k_fold.SIZES, k_fold.ORDER),
     fewest_rows=4,

@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from theorems.contracts import bootstrap, values
+from theorems.contracts import bootstrap, containers, values
 from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
 from theorems.contracts.ideal import ROUNDS, Ideal, ideal
 from theorems.contracts.learners import Floats
@@ -243,6 +243,7 @@ CONTRACT = Contract(
         *values.number_types("interval", NUMBERS, _quick_cases, "data"),
         values.input_unchanged("interval", _quick_cases),
         values.same_seed("interval", _quick_cases),
+        containers.series_index("interval", probes),
     ),
     (METHODS, RULES, bootstrap.DIVISOR, BALANCE),
     built_in={"statistic": BUILT_IN, "confidence": USUAL_LEVELS},

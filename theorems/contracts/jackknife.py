@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from random import Random
 
-from theorems.contracts import values
+from theorems.contracts import containers, values
 from theorems.contracts.arguments import CONFIDENCE, DATA, STATISTIC
 from theorems.contracts.model import (
     Case,
@@ -213,6 +213,8 @@ CONTRACT = Contract(
         values.precision("jackknife", NUMBERS, cases),
         *values.number_types("jackknife", NUMBERS, cases, "data"),
         values.input_unchanged("jackknife", cases),
+        containers.series_index("jackknife", probes),
+        containers.masked_input("jackknife", probes),
     ),
     built_in={"statistic": BUILT_IN},
     fewest_rows=3,

@@ -117,7 +117,7 @@ class Trial(Protocol):
     """An implementation, once it has been read."""
 
     def takes(self, role: str) -> bool:
-        """The role "recording" is taken if the calls of a statistic can be seen."""
+        """Also "recording", if calls of a statistic are seen, and "arrays" for numpy input."""
 
     def returns(self, quantity: str) -> bool: ...
 

@@ -10,7 +10,7 @@ from random import Random
 from statistics import fmean, mean
 from typing import Any
 
-from theorems.contracts import out_of_bag, values
+from theorems.contracts import containers, out_of_bag, values
 from theorems.contracts.arguments import (
     FEATURES,
     LABELS,
@@ -38,6 +38,7 @@ from theorems.contracts.model import (
     Right,
     Run,
     Trial,
+    exactly,
 )
 from theorems.contracts.resamples import BALANCE, fitted_resamples, resampling_laws
 from theorems.formulas import point632
@@ -316,6 +317,9 @@ def _learner_cases(*sizes: tuple[int, int]) -> Callable[[Random, Trial], list[Ca
     return draw
 
 
+_A_RATE = Expected([Right(0.5, margin=0.5)])
+
+
 def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
     run = trial.run(case)
     if "learner" in case and run.error is not None:
@@ -325,8 +329,26 @@ def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
         "[0, 1], let it be 0 unless gamma > err, and skip rows that are never out of bag."
     )
     for quantity in filter(trial.returns, ("error", "accuracy")):
-        rights = [Right(0.5, margin=0.5)]
-        yield Comparison(quantity, run[quantity], Expected(rights), hint=hint)
+        yield Comparison(quantity, run[quantity], _A_RATE, hint=hint)
+
+
+def _tiny(rng: Random, trial: Trial) -> Iterator[Case]:
+    if not (trial.takes("learner") and trial.takes("n_resamples")):
+        raise Inapplicable("it takes no learner with a number of resamples")
+    # One resample in 26 has all five rows, so 400 lack such a one with a chance of 2e-7.
+    yield _learner_case(rng, "nearest", [0, 0, 0, 1, 1], 400)
+
+
+def _survives_empty_rounds(trial: Trial, case: Case) -> Iterator[Comparison]:
+    run = trial.run(case)
+    if run.refused:
+        raise Inapplicable("it declines so few rows")
+    hint = "It fails on five rows, where some rounds leave nothing out of bag. Skip such a round."
+    if run.error is not None:
+        yield Comparison("outcome", type(run.error).__name__, exactly("an answer"), hint=hint)
+        return
+    for quantity in filter(trial.returns, ("error", "accuracy")):
+        yield Comparison(quantity, run[quantity], _A_RATE, hint=hint)
 
 
 def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -> Contract:
@@ -363,8 +385,18 @@ def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -
             value("error", statement, claim),
             value("accuracy", f"accuracy = 1 - error, where {statement}", claim),
             values.precision(name, numbers, cases),
+            Law(
+                f"{name}.empty-round",
+                "It still answers when a round leaves no row out of bag.",
+                _tiny,
+                _survives_empty_rounds,
+                kind="robustness",
+                shrinks=False,
+            ),
             values.input_unchanged(name, few),
             values.same_seed(name, few),
+            containers.series_index(name, probes),
+            containers.column_targets(name, probes),
         ),
         (
             *([CLIPPING] if plus else []),

@@ -43,10 +43,11 @@ STATISTICS = {
         _formula(sqrt(sample.sample_variance)),
     ),
     "maximum": Statistic("np.max", np.max, max),
+    "sum": Statistic("np.sum", np.sum, lambda values: sum(values, Fraction(0))),
 }
 
 # What a function that takes no statistic may have built in.
-BUILT_IN = tuple(name for name in STATISTICS if name != "maximum")
+BUILT_IN = tuple(name for name in STATISTICS if name not in ("maximum", "sum"))
 
 
 def distinct_values(rng: Random, n: int) -> list[float]:

@@ -93,9 +93,13 @@ def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> 
             values = {role: _mapped(change, case[role]) for role in roles if role in case}
             return {**case, **values, "dtype": dtype}
 
-        found = _robustness(
-            contract, name, statement, _varied(cases, changed), every_value(numbers, hint)
-        )
+        def drawn(rng: Random, trial: Trial) -> list[Case]:
+            found = list(_varied(cases, changed)(rng, trial))
+            # A mean of integers is a float. A sum hands their type on to the code that uses it.
+            summed = dtype == "int64" and trial.takes("recording")
+            return [*found, {**found[0], "statistic": "sum"}] if summed else found
+
+        found = _robustness(contract, name, statement, drawn, every_value(numbers, hint))
         return replace(found, after=f"{contract}.precision")
 
     return (

@@ -10,7 +10,7 @@ from tests.contracts.specimen import Correct, Fault
 
 
 def decompose(predictions, truth):
-    table, truth = np.array(predictions, dtype=float), np.array(truth, dtype=float)
+    table, truth = np.array(predictions, dtype=float), np.array(truth, dtype=float).ravel()
     centre = table.mean(axis=0)
     variance = np.mean((table - centre) ** 2)
     return np.mean((table - truth) ** 2), np.mean((centre - truth) ** 2), variance
@@ -28,6 +28,7 @@ def refit(estimator, X_train, y_train, X_test, y_test, loss="0-1_loss", num_roun
     if loss != "mse":
         raise NotImplementedError(loss)
     rng, n = np.random.default_rng(seed), len(y_train)
+    y_train = np.asarray(y_train)
     table = np.zeros((num_rounds, len(y_test)))
     for b in range(num_rounds):
         bag = rng.integers(0, n, n)
@@ -95,6 +96,14 @@ FAULTS = [
             "    return": "    X_train += 1\n    return",
         },
         "integer-input float32-input input-unchanged same-seed",
+    ),
+    _split(
+        decompose,
+        {
+            "truth, dtype=float).ravel()": "truth[np.arange(len(truth))], float)",
+            "(table - truth)": "(table - truth.ravel())",
+        },
+        "series-index column-targets",
     ),
     _split(decompose, {"dtype=float": "dtype='f4'"}, "precision"),
     _split(decompose, {"(table - centre) ** 2": "table**2 - centre**2"}, "large-offset"),

@@ -29,6 +29,16 @@ class Averager:
         return sum(member.predict(X) for member in self.members) / self.count
 
 
+class Scored(Averager):
+    def fit(self, X, y):
+        bags = np.random.randint(len(y), size=(self.count, len(y)))
+        self.members = [copy.copy(self.base).fit(X[bag], y[bag]) for bag in bags]
+        out = np.array([~np.isin(range(len(y)), bag) for bag in bags])
+        votes = np.sum(out * [member.predict(X) for member in self.members], axis=0)
+        right = (2 * votes > out.sum(axis=0)) == y
+        self.oob_score_ = np.mean(right[out.any(axis=0)])
+
+
 def bag_and_predict(model_factory, X_train, y_train, X_test, B=11):
     total = np.zeros(len(X_test))
     for bag in np.random.choice(len(y_train), (B, len(y_train))):
@@ -94,6 +104,7 @@ FAULTS = [
     _bagging(bagging, {"copy.deepcopy(learner)": "learner"}, "prediction", "last member"),
     _bagging(bagging, {"> 0.5": ">= 1"}, "prediction"),
     _bagging(Averager, {" / self.count": ""}, "prediction", "added"),
+    _bagging(Scored, {"right[out.any(axis=0)]": "right"}, "out-of-bag-score", "no member left out"),
     _bagging(bagging, SLOPPY, "input-unchanged same-seed"),
     _boosting(adaboost, {"-say * y": "say * y"}, "training-bound ensemble"),
     _boosting(

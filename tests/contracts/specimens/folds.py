@@ -61,7 +61,7 @@ class Splitter:
 
 def cross_validate(learner, X, y, k=5, seed=None):
     order = np.random.default_rng(seed).permutation(len(y))
-    errors = []
+    y, errors = np.ravel(y), []
     for test in np.array_split(order, k):
         train = np.setdiff1d(order, test)
         model = copy.deepcopy(learner).fit(X[train], y[train])
@@ -167,9 +167,10 @@ FAULTS = [
         cross_validate,
         {
             **UNSEEDED,
+            "np.ravel(y)": "y",
             "    return {": "    y[:] = 0\n    return {",
             '"error": errors.mean()': '"error": errors.mean().round(2)',
         },
-        "precision input-unchanged same-seed",
+        "precision input-unchanged same-seed series-index column-targets",
     ),
 ]

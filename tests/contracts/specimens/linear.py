@@ -58,6 +58,17 @@ def falling_steps(X, y, max_iter=1000):
     return {"w": w, "epochs": t}
 
 
+def patient(X, y, epochs=100):
+    Z = y[:, None] * np.c_[X, np.ones(len(X))]
+    w, least, stale = np.zeros(Z.shape[1]), np.inf, 0
+    while stale < epochs and (Z @ w <= 0).any():
+        loss = 0.0
+        for z in Z:
+            w, loss = w + z * (z @ w <= 0), loss + max(-z @ w, 0)
+        least, stale = min(least, loss), 0 if loss < least else stale + 1
+    return w
+
+
 class Neuron:
     def __init__(self, n_inputs, learning_rate=0.001, n_iters=10):
         self.weights, self.bias = np.random.randn(n_inputs), 0.0
@@ -143,6 +154,7 @@ FAULTS = [
     _perceptron(
         until_done, {"done = done and not step": "pass"}, "separates", "hidden epoch limit"
     ),
+    _perceptron(patient, {"stale < epochs": "stale < 7"}, "plateau", "no longer falls"),
     _perceptron(perceptron, {"return w, b": "return w, 0"}, "every-coordinate off-centre"),
     _perceptron(
         Neuron,

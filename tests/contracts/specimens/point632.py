@@ -11,6 +11,7 @@ from tests.contracts.specimen import Correct, Fault
 
 def efron(learner, X, y, n_resamples=200, seed=None):
     rng, n = np.random.default_rng(seed), len(y)
+    y = np.ravel(y)
     wrong, left_out = np.zeros(n), np.zeros(n)
     for _ in range(n_resamples):
         bag = rng.integers(0, n, n)
@@ -83,6 +84,9 @@ SLOPPY = {
     ": plain,": ": round(plain, 3),",
     ": plus}": ": round(plus, 3)}",
     "    return {": "    X += 1\n    return {",
+    "left_out += out": "left_out += out\n        X[out][0]",
+    "y = np.ravel(y)": "given, y = y, np.ravel(y)",
+    "np.mean(fitted != y)": "np.mean(fitted != given[np.arange(n)])",
 }
 
 FAULTS = [
@@ -96,7 +100,11 @@ FAULTS = [
                 "labels resamples uniform independent",
             ),
             kind(efron, {"[left_out > 0]": ""}, "range"),
-            kind(efron, SLOPPY, "precision input-unchanged same-seed"),
+            kind(
+                efron,
+                SLOPPY,
+                "precision empty-round input-unchanged same-seed series-index column-targets",
+            ),
         ]
     ),
     _plain(
@@ -109,6 +117,7 @@ FAULTS = [
         "error",
         "never out of bag",
     ),
+    _plain(each_round, {"if len(out):": "if True:"}, "empty-round", "Skip"),
     _plain(each_round, {"(X[out], y[out])": "(X, y)"}, "accuracy", "all rows"),
     _plus(efron, {"(capped - err) / (gamma": "(err1 - err) / (gamma"}, "range error"),
     _plus(efron, {"np.mean(fitted[:, None] != y)": "0.5"}, "error", "1/2"),

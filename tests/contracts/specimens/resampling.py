@@ -251,6 +251,12 @@ FAULTS = [
         "large-offset",
     ),
     _jackknife(jackknife, IN_PLACE, "input-unchanged"),
+    _jackknife(
+        jackknife,
+        {"statistic(np.delete(x, i))": "statistic(data[np.delete(np.arange(n), i)])"},
+        "series-index masked-input",
+        "indexed from 0",
+    ),
     _bootstrap(bootstrap, {"rng.integers(0, n, n)": "rng.permutation(n)"}, "resamples", "without"),
     _bootstrap(bootstrap, {"(0, n, n)": "(0, n, n - 1)"}, "resamples", "as many rows"),
     _bootstrap(bootstrap, {"range(n_resamples)": "range(1, n_resamples)"}, "resamples", "loop"),
@@ -281,6 +287,15 @@ FAULTS = [
     ),
     _bootstrap(
         bootstrap, {"np.sum((reps - centre) ** 2)": "np.sum(reps**2 - centre**2)"}, "large-offset"
+    ),
+    _bootstrap(bootstrap, {"statistic(x[rng": "statistic(data[rng"}, "series-index"),
+    _interval(
+        interval,
+        {
+            "np.array(data, dtype=float)": "np.array(data[np.arange(len(data))])",
+            "[tail, 1 - tail]": "np.array([tail, 1 - tail], reps.dtype)",
+        },
+        "integer-input series-index",
     ),
     _interval(interval, {"(n_resamples, n)": "(n_resamples, n // 2)"}, "resamples"),
     _interval(interval, {"(0, n,": "(0, n - 1,"}, "uniform independent", "last row"),
