@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from statistics import NormalDist
 
@@ -36,6 +36,7 @@ METHODS = {
     "normal": "the observed value, plus and minus z standard errors",
     "bca": "quantiles at levels corrected for bias and acceleration",
     "bias-corrected": "the same with no acceleration",
+    "bca-regression": "bca, with the acceleration fitted to the resamples, as R's boot does",
     "normal-corrected": "normal, about the observed value less the bias",
     "normal-replicate-mean": "normal, about the mean of the replicates",
     "normal-student": "normal, with Student's t on n - 1 degrees of freedom for z",
@@ -54,9 +55,10 @@ class _Replicates:
     mean: Right
     standard_errors: list[Right]
     shares_below: list[float]  # of the observed value, by each way of counting ties
+    fitted_acceleration: float | None = None
 
 
-def _recorded(replicates: Floats, observed: float) -> _Replicates:
+def _recorded(replicates: Floats, observed: float, acceleration: float) -> _Replicates:
     ordered = np.sort(replicates)
     # A reordering of the data ties with the observed value only up to rounding.
     near = np.isclose(ordered, observed, rtol=1e-12, atol=0)
@@ -67,6 +69,7 @@ def _recorded(replicates: Floats, observed: float) -> _Replicates:
         Right(float(ordered.mean())),
         [Right(ordered.std(ddof=ddof), (name,)) for ddof, name in enumerate(bootstrap.DIVISOR)],
         [(below + count) / len(ordered) for count in counted],
+        acceleration,
     )
 
 
@@ -90,7 +93,21 @@ def _unseen(limit: Ideal, observed: float) -> _Replicates:
 def _acceleration(case: Case) -> float:
     data, compute = np.array(case["data"], float), STATISTICS[case["statistic"]].compute
     replicates = np.array([compute(np.delete(data, i)) for i in range(len(data))])
-    influence = replicates.mean() - replicates
+    return _skewness(replicates.mean() - replicates)
+
+
+@lru_cache(maxsize=64)
+def _fitted_acceleration(run: Run) -> float:
+    """A row's influence is the slope of the replicates on how often it was drawn."""
+    data = run.case["data"]
+    samples = np.array([s for s in run.samples if len(s) == len(data)] or [data])
+    counts = np.equal(samples[..., None], data).sum(axis=1)
+    replicates = STATISTICS[run.case["statistic"]].compute(samples, axis=1)
+    slopes = np.linalg.lstsq(counts, replicates - replicates.mean(), rcond=None)[0]
+    return _skewness(slopes - slopes.mean())
+
+
+def _skewness(influence: Floats) -> float:
     spread = float(np.sum(influence**2))
     return float(np.sum(influence**3)) / (6 * spread**1.5) if spread else 0.0
 
@@ -123,7 +140,10 @@ def _ends(case: Case, seen: _Replicates, observed: float, level: float) -> Itera
         for error in seen.standard_errors:
             margin = centre_margin + abs(factor) * error.margin + _TABLE_ERROR * error.value
             yield Right(centre + factor * error.value, (method, *error.variants), margin)
-    for method, acceleration in [("bca", _acceleration(case)), ("bias-corrected", 0.0)]:
+    accelerations = {"bca": _acceleration(case), "bias-corrected": 0.0}
+    if seen.fitted_acceleration is not None:
+        accelerations["bca-regression"] = seen.fitted_acceleration
+    for method, acceleration in accelerations.items():
         for right in _adjusted(seen, level, acceleration):
             yield named(method, right, right.value)
 
@@ -164,7 +184,8 @@ def expect(run: Run, quantity: str) -> Expected:
     observed = float(bootstrap.observed_value(case))
     scale = 8 * max(map(abs, [observed, *case["data"]]))
     if run.samples:
-        views = [_recorded(np.array(each), observed) for each in bootstrap.recorded_replicates(run)]
+        passes = bootstrap.recorded_replicates(run)
+        views = [_recorded(np.array(each), observed, _fitted_acceleration(run)) for each in passes]
     else:
         views = [_unseen(ideal(case), observed)]
     if quantity == "centre":
