@@ -31,6 +31,7 @@ _FIRST_LABEL, _HIDDEN = 100, 1000.0
 # Indexing a Series is slow, and two answers can be compared after any number of resamples.
 _MOST_RESAMPLES = 60
 
+# Reports and pasted tests store these words, so they cannot be changed.
 SERIES = "a Series"
 OFFSET_SERIES = f"a Series indexed from {_FIRST_LABEL}"
 COLUMN = "targets of shape (n, 1)"
