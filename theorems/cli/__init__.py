@@ -7,6 +7,7 @@ from theorems.cli.contracts import contracts
 from theorems.cli.derive import derive
 from theorems.cli.listing import list_claims
 from theorems.cli.show import show
+from theorems.cli.vectors import vectors
 from theorems.cli.verify import verify
 from theorems.outcome import ExitCode, UsageError
 
@@ -38,3 +39,4 @@ main.add_command(show)
 main.add_command(derive)
 main.add_command(check)
 main.add_command(contracts)
+main.add_command(vectors)

@@ -15,7 +15,14 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("contract")
-@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@click.argument("targets", metavar="[TARGET]...", nargs=-1)
+@click.option(
+    "--command",
+    "commands",
+    metavar="COMMAND",
+    multiple=True,
+    help="Check a program in any language, such as 'Rscript impl.R', through JSON lines.",
+)
 @click.option("--function", metavar="NAME", help="The callable, where a target is a file alone.")
 @click.option(
     "--returns",
@@ -49,6 +56,7 @@ if TYPE_CHECKING:
 def check(
     contract: str,
     targets: tuple[str, ...],
+    commands: tuple[str, ...],
     function: str | None,
     returns: str | None,
     variant: tuple[str, ...],
@@ -66,13 +74,14 @@ def check(
     TARGET is file.py:name, package.module:name, a file or notebook alone, or a pattern of files.
     `theorems contracts` lists the contracts.
 
-    Each target runs in a child process, in a scratch folder, with its output captured. That
-    contains accidents. It is not a sandbox: check only code that you would run.
+    Each target runs in a child process with its output captured, a Python one in a scratch folder.
+    That contains accidents. It is not a sandbox: check only code that you would run.
     """
     from theorems.cli import findings, spreadsheet
     from theorems.cli.output import say, say_json
     from theorems.conformance.batch import expanded
     from theorems.conformance.checking import Options, listed
+    from theorems.conformance.programs.channel import words_of
     from theorems.conformance.request import Request
     from theorems.contracts import contract_named
 
@@ -84,6 +93,13 @@ def check(
         for text in targets
         for target in expanded(text, folder)
     ]
+    for command in commands:
+        words_of(command)
+        requests.append(Request(contract, command, folder, options, timeout, is_command=True))
+    if not requests:
+        raise UsageError("name a TARGET to check, or a --command")
+    if not targets and (function or definitions_only):
+        raise UsageError("--function and --definitions-only are for Python files, not --command")
     alone = len(requests) == 1
     try:
         if alone and destination is None:

@@ -77,6 +77,17 @@ def _check_python(
     )
 
 
+def _check_command(
+    request: Request, deadline: float, show_progress: Callable[[str], None]
+) -> CheckReport:
+    from theorems.conformance.programs.checking import check_program
+
+    # A program that is killed cannot clear away its temporary files.
+    os.environ["TMPDIR"] = str(Path.cwd())
+    os.chdir(request.folder)
+    return check_program(request, deadline, show_progress)
+
+
 def main() -> None:
     home, parent = Path(sys.argv[1]), int(sys.argv[2])
     request, due = pickle.loads((home / "request").read_bytes())
@@ -94,7 +105,8 @@ def main() -> None:
     faulthandler.dump_traceback_later(request.timeout + 30, exit=True)
     sys.dont_write_bytecode = True  # or the user's folder would gain a __pycache__
     try:
-        report = _check_python(request, deadline, lambda text: tell(progress=text))
+        check = _check_command if request.is_command else _check_python
+        report = check(request, deadline, lambda text: tell(progress=text))
         if report.verdict == "inconclusive" and time.monotonic() >= deadline:
             report = replace(report, obstacle=report.obstacle or "timeout")
         tell(report=report.to_json())

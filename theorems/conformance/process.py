@@ -69,7 +69,7 @@ def ending(status: int) -> str:
 
 def _timed_out(request: Request, stage: str) -> CheckReport:
     cause = f"it timed out after {request.timeout:g} s, during {stage}."
-    if request.is_command:
+    if request.is_command and stage in ("its greeting", "its first calls"):
         cause += " A program must flush its output after each line."
     elif stage == "loading" and not request.definitions_only:
         cause += " --definitions-only leaves out a script's own work."

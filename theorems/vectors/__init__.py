@@ -1,0 +1,35 @@
+"""Test vectors for each contract. Inputs are written here; every answer is computed.
+
+`schema.json` is the one description of the format.
+"""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+from theorems.contracts import contract_named
+from theorems.vectors import assessment, learning, resampling
+
+FORMAT = 1
+_SUITES = {**resampling.SUITES, **assessment.SUITES, **learning.SUITES}
+
+
+def schema() -> Any:
+    return json.loads(files(__name__).joinpath("schema.json").read_bytes())
+
+
+def document(name: str) -> dict[str, Any]:
+    contract = contract_named(name)
+    vectors = list(_SUITES[name].vectors())
+    used = {variant for each in vectors for answer in each.answers for variant in answer.variants}
+    choices = [
+        {variant: meaning for variant, meaning in choice.items() if variant in used}
+        for choice in contract.variants
+    ]
+    return {
+        "format": FORMAT,
+        "contract": name,
+        "notes": _SUITES[name].notes,
+        "variants": [choice for choice in choices if choice],
+        "cases": [each.to_json() for each in vectors],
+    }
