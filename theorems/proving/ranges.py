@@ -33,9 +33,10 @@ def splits(context: Context, atoms: list[Term]) -> Iterator[Theorem]:
         if kind != other_kind:
             continue
         for point in (other_offset - offset, other_offset - offset + other.upper):
-            if normal(point) and normal(point - s.upper):
-                if split := discharged(context, rules.split_sum(s, normal(point).term), quick):
-                    yield split
+            if not (normal(point) and normal(point - s.upper)):
+                continue
+            if split := discharged(context, rules.split_sum(s, normal(point).term), quick):
+                yield split
 
 
 def _position(s: Sum) -> tuple[frozenset[Hashable], Term]:

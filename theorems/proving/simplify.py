@@ -51,6 +51,8 @@ def _changed(equation: Theorem) -> bool:
 def _by_equations(context: Context, polynomial: Polynomial) -> Theorem | None:
     for rule in _rules_for(context, polynomial):
         lead, gap = Counter(dict(rule.lead)), normal(relation(rule.theorem).gap)
+        if not gap[rule.lead]:  # solving for it gave an equation that says nothing
+            continue
         multiple = Polynomial(
             (frozenset((Counter(dict(monomial)) - lead).items()), c / gap[rule.lead])
             for monomial, c in polynomial

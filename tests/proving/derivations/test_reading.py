@@ -82,6 +82,15 @@ def test_each_relation_is_a_step_with_its_own_line():
     ]
 
 
+def test_a_plus_after_a_blank_line_starts_a_chain():
+    assert stated("a = b\n\n# next\n+c = c")[1] == [(1, "a = b"), (4, "c = c")]
+    assert stated("a = b\n# more\n+c")[1] == [(1, "a = b + c")]
+
+
+def test_a_let_that_is_an_integer_anyway_may_be_declared_one():
+    assert integers("integer m, n\nlet m = n - 1\nm = m") == {"n"}
+
+
 def test_integers_are_found_once_lets_are_expanded():
     source = "integer a\nlet f(m, c) = c*Sum(x[j + s], (j, 1, m))\nf(n, b) = a + E + x[y[1]]"
     assert integers(source) == {"a", "n", "s", "y"}
@@ -97,6 +106,16 @@ def test_integers_are_found_once_lets_are_expanded():
         ("assume w[i] >= 0\nassume i >= 1\nw[1] = 0", ["w[i] >= 0", "i >= 1"]),
         ("assume w[i] >= 0 for i in 1..n\nw[i] = 0", ["w[i] >= 0 for i in 1..n"]),
         ("w[1] = 0\nassume a > 0 and b > 0, c > 0", ["a > 0", "b > 0", "c > 0"]),
+        ("assume n >= 1, w[i] > 0 for i in 1..n\n1 = 1", ["n >= 1", "w[i] > 0 for i in 1..n"]),
+        (
+            "assume Sum(w[i], (i, 1, n)) = 1 and w[i] > 0 for i in 1..n\n1 = 1",
+            ["Sum(w[i], (i, 1, n)) = 1", "w[i] > 0 for i in 1..n"],
+        ),
+        (
+            "assume u[i] > 0, v[j] > 0 for i in 1..n, j in 1..i\n1 = 1",
+            ["u[i] > 0 for i in 1..n", "v[j] > 0 for i in 1..n, j in 1..i"],
+        ),
+        ("assume c > 0 for i in 1..n\n1 = 1", ["c > 0 for i in 1..n"]),
     ],
 )
 def test_an_index_in_an_assumption_is_for_every_value_unless_fixed(source, assumed):
@@ -149,6 +168,7 @@ LADDER = "let a0 = x\n" + "".join(f"let a{k + 1} = a{k}\n" for k in range(2000))
         ("let f(k) = f(k - 1)\n1 = 1", "line 1: f is defined in terms of itself"),
         ("let a = b\nlet b = a\na = 1", "defined in terms of itself"),
         ("let a = 1\nlet a = 2\na = 1", "line 2: a is already defined, on line 1"),
+        ("let h = n/2\ninteger h, n\nx[h] = 1", "line 2: h is a let"),
         ("assume n\n1 = 1", "line 1: expected a relation"),
         ("7^7^77 = 1", "an exponent may be at most"),
         ("1e999999999 = 1", "at most 1,000 digits"),

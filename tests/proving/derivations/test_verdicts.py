@@ -3,6 +3,7 @@
 import dataclasses
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import pytest
 
@@ -10,6 +11,7 @@ import theorems
 from theorems.kernel import rules
 from theorems.kernel.polynomial import Refusal
 from theorems.proving.derivations import check
+from theorems.proving.derivations.report import details
 
 PATIENT = 600  # no verdict here may depend on the machine's speed
 MEAN = "assume n >= 1\nlet mean = Sum(x[j], (j, 1, n))/n\n"
@@ -65,7 +67,12 @@ def test_only_the_kernel_makes_a_step_proved(monkeypatch, brief):
         ("integer n\nassume n >= 1\nn^2 < 5000*n", {"n": "5000"}, "25000000", "25000000"),
         ("1/(7*x - 22) = 1/(7*x - 22)", {"x": "22/7"}, "undefined", "undefined"),
         ("assume a + b = 17\nassume a - b = 4\na = b", {"a": "21/2", "b": "13/2"}, "21/2", "13/2"),
-        ("exp(1) = 2.718281828459045", {}, "2.71828182846...", "543656365691809/200000000000000"),
+        (
+            "exp(1) = 2.718281828459045",
+            {},
+            "2.71828182845904523536028747135...",
+            "543656365691809/200000000000000",
+        ),
         ("assume n >= 1\nSum(1, (i, 1, n/2)) <= n", {"n": "1"}, "undefined", "1"),
         ("assume p >= 0\nSum((-1)^r*binomial(p, r), (r, 0, p)) = 0", {"p": "0"}, "1", "0"),
     ],
@@ -97,15 +104,80 @@ def test_an_assumption_may_give_a_name_an_irrational_value():
     assert derive("assume a = log(3)\nassume s^2 = 2\nexp(2*a) = s^4 + 5")
 
 
+def test_a_quadratic_assumption_is_solved():
+    assert derive("assume g^2 = g + 1\ng^3 = 2*g + 1")
+
+
+def test_a_step_is_refuted_at_an_irrational_value_that_an_assumption_gives(brief):
+    witness = only("assume 2*a = log(3)\na > 1").witness
+    assert witness.values == {"a": "0.549306144334..."}
+
+
+def test_an_eliminated_name_is_not_captured_by_an_index(monkeypatch):
+    monkeypatch.setattr(check, "ROUNDS", [(3_000, 1)])
+    text = "assume a = exp(i)\nassume i > 5\nSum(a, (i, 1, 1)) > 100"
+    assert only(text).outcome != "refuted"
+
+
+def test_a_recurrence_may_have_varying_coefficients():
+    values = only(
+        "assume w[t + 1] = (1 - h[t])*w[t]\nassume 0 < h[t] < 1\nw[2] <= w[1]"
+    ).witness.values
+    assert Fraction(values["w[2]"]) == (1 - Fraction(values["h[1]"])) * Fraction(values["w[1]"]) < 0
+
+
+def test_a_denominator_may_be_zero_in_an_empty_sum():
+    assert derive("assume n >= 0\nSum(1/n, (i, 1, n)) <= 1")
+
+
+def test_an_equation_that_rewrites_itself_away_is_no_fault(brief):
+    text = "assume p = 1/(1 + exp(-z))\np*(1 - p) = exp(-z)/(1 + exp(-z))^2"
+    assert derive(text)
+
+
+def test_a_smaller_size_is_tried_with_fresh_data():
+    text = "assume 1 <= c <= K\nexp(z[c])/Sum(exp(z[k]), (k, 1, K)) >= 1/K"
+    assert only(text).witness.values["K"] == "2"
+
+
+def test_sides_that_are_hard_to_compare_come_with_their_difference():
+    assert only("sqrt(2) = 1.4142135623730951").notes == ("left - right = -5.12...e-17",)
+    step = only("Sum(1/k^2, (k, 1, 90)) < 1.6")
+    assert details(step)[0] == "left side:  1.63388445551..."
+    assert Fraction(step.witness.left) == sum(Fraction(1, k * k) for k in range(1, 91))
+
+
+def test_a_long_witness_is_printed_short():
+    step = only("Sum(x[i], (i, 1, 40)) = Sum(x[i], (i, 2, 40))")
+    assert details(step)[0] == "at x[1] = 1, and every other element 0"
+    assert len(step.witness.values) == 40
+
+
+def test_what_is_undefined_is_named_as_the_author_named_it():
+    step = only("let S = Sum(x[i]^2, (i, 1, 2))\n1/S > 0")
+    assert step.notes[0] == "1/S divides by zero" and step.notes[1].endswith("assume S != 0")
+    assert only("0^(-1) = 0").notes[0].endswith("is a negative power of zero")
+
+
+def test_a_contradiction_through_a_sum_is_named(brief):
+    report = derive("assume n >= 2\nassume x[i] > 0\nassume Sum(x[i], (i, 1, n)) = 0\n1 = 1")
+    assert report.notes[-1].startswith("No values satisfy") and "rule out" in report.notes[-1]
+
+
+def test_the_step_itself_is_not_suggested_as_an_assumption():
+    assert only("a < b").notes == ()
+
+
 def test_a_real_exponent_in_a_witness_suggests_an_integer():
     assert only("(-1)^(2*k) = 1").notes[-1].endswith("add: integer k")
 
 
-def test_a_fault_in_the_prover_leaves_the_other_steps_their_verdicts(monkeypatch):
-    monkeypatch.setattr(rules, "establish", lambda *_: 1 / 0)
+def test_a_fault_in_the_prover_costs_no_refutation(monkeypatch):
+    monkeypatch.setattr(check, "ROUNDS", [(0, 0), (3_000, 0)])
+    monkeypatch.setattr(check.Checker, "_attempt", lambda *_: 1 / 0)
     first, second = derive("x = x = x + 1").steps
     assert (first.outcome, second.outcome) == ("undecided", "refuted")
-    assert "fault in the checker" in first.notes[-1]
+    assert "fault in the checker" in first.notes[0]
 
 
 def test_no_assumption_is_suggested_that_leaves_one_value():

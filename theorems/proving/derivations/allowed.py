@@ -10,7 +10,7 @@ from itertools import product
 from random import Random
 
 from theorems.kernel.propositions import ForAll, Proposition, Relation, unequal
-from theorems.kernel.terms import Apply, Number, Symbol, Term, Variable, apply
+from theorems.kernel.terms import Symbol, Term, Variable
 from theorems.proving.derivations.endless import Recurrence, continuations, is_endless
 from theorems.proving.derivations.intervals import Unknown, Value, compare, rough
 from theorems.proving.derivations.valuation import Cell, Indices, Valuation
@@ -226,23 +226,6 @@ class Assumptions:
 
 
 _DISTANCES = [Fraction(1), Fraction(1), Fraction(1, 2), Fraction(1, 4), Fraction(1, 100)]
-
-
-def substituted(stated: Sequence[Proposition]) -> list[Proposition]:
-    """Satisfiable only if the stated ones are, but with no `a = log(2)` to solve in fractions."""
-    rest = list(stated)
-    for position in range(len(rest)):
-        equation = rest[position]
-        if isinstance(equation, Relation) and equation.sign == "=":
-            for name, value in ((equation.left, equation.right), (equation.right, equation.left)):
-                match name:
-                    case Apply("pow", (base, Number(2))):
-                        name, value = base, apply("sqrt", value)
-                if isinstance(name, Symbol) and not name.integer and name not in value.free:
-                    rest = [each.replace({name: value}) for each in rest]
-                    rest[position] = value < value + 1  # it must still be defined
-                    break
-    return rest
 
 
 def instances(

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,7 @@ from theorems.kernel.terms import lift
 from theorems.outcome import UsageError
 from theorems.proving.deadline import within
 from theorems.proving.derivations import notes
-from theorems.proving.derivations.allowed import substituted
+from theorems.proving.derivations.elimination import eliminated, is_irrational
 from theorems.proving.derivations.proof import assumptions_of, expandable, setting_of
 from theorems.proving.derivations.reading import Derivation, read
 from theorems.proving.derivations.repair import broken_conditions, repair
@@ -32,6 +32,7 @@ REPAIR_SHARE = 0.2  # of the timeout, to look for an assumption that repairs a r
 MAX_LEMMAS = 6  # earlier steps that may help with a hard one
 
 _Item = TypeVar("_Item")
+_CONTRADICTORY = "No values satisfy the assumptions, so nothing is decided."
 _GAVE_UP = (Refusal, RecursionError, MemoryError)
 
 
@@ -62,9 +63,12 @@ class Checker:
         """Why no step can be decided, if none can: a contradiction would prove anything."""
         if not self.derivation.assumptions:
             return None
-        with suppress(TimeoutError, *_GAVE_UP):
+        try:
             return within(self.timeout, self._unsatisfied)
-        return "No values that satisfy the assumptions were found in time, so nothing is decided."
+        except (TimeoutError, *_GAVE_UP):
+            return "No values were found in time that meet the assumptions, so nothing is decided."
+        except Exception as error:
+            return f"Nothing is decided: the search for values {notes.stopped(error, self.timeout)}"
 
     def _unsatisfied(self) -> str | None:
         assumptions = assumptions_of(self.derivation.assumptions)
@@ -72,10 +76,13 @@ class Checker:
         if search.any_allowed(MODEL_EFFORT // 20):
             return None
         if prove(self.setting.context, lift(0) > 0, 0):
-            return "No values satisfy the assumptions, so nothing is decided."
-        solved = Search(assumptions_of(substituted(self.derivation.assumptions)), None)
+            return _CONTRADICTORY
+        solved = Search(assumptions_of(eliminated(self.derivation.assumptions).rest), None)
         if solved.any_allowed(MODEL_EFFORT // 20) or search.any_allowed(MODEL_EFFORT):
             return None
+        if (denied := _denied(self.derivation.assumptions)) is not None:
+            culprit = notes.formula(notes.abbreviated(denied, self.derivation.lets))
+            return f"{_CONTRADICTORY} The others rule out {culprit}."
         advice = " Those about every integer may need a range, such as: for i in 1..n"
         return "No values were found that satisfy the assumptions, so nothing is decided." + (
             advice if assumptions.endless else ""
@@ -87,28 +94,31 @@ class Checker:
 
     def _decide(self, line: int, step: Relation) -> StepReport:
         end = time.monotonic() + self.timeout
-        search = Search(assumptions_of(self.derivation.assumptions, step), step)
+        searches = [Search(assumptions_of(self.derivation.assumptions, step), step)]
         reports = [StepReport(line, "undecided")]
         try:
-            within(self.timeout, partial(_collect, reports, self._verdicts(line, step, search)))
+            within(self.timeout, partial(_collect, reports, self._verdicts(line, step, searches)))
         except Exception as error:  # whatever went wrong, the other steps deserve their verdicts
             if not reports[-1]:
                 said = (*reports[-1].notes, notes.stopped(error, self.timeout))
                 reports.append(replace(reports[-1], notes=said))
-        if search.found:
-            return self._refutation(line, step, search.found, end - time.monotonic())
+        if found := searches[-1].found or searches[0].found:
+            return self._refutation(line, step, found, end - time.monotonic())
         if not reports[-1]:  # a failed search leaves much behind that no later step needs
             self.setting = setting_of(self.derivation.assumptions)
         return reports[-1]
 
-    def _verdicts(self, line: int, step: Relation, search: Search) -> Iterator[StepReport]:
+    def _verdicts(self, line: int, step: Relation, searches: list[Search]) -> Iterator[StepReport]:
         """Ever better reports, of which the last before the time is up stands."""
         hints = tuple(notes.undeclared_integers(step, {v.name for v in step.free}))
         note = "" if expandable(step) else notes.TOO_LARGE
         for effort, depth in ROUNDS:
-            if search.run(effort):
-                search.shrink()
-                return
+            if depth == 1:  # a witness in fractions has had its chance
+                searches += self._among_irrationals(step)
+            for search in searches:
+                if search.run(effort // len(searches)):
+                    search.shrink()
+                    return
             try:
                 if note != notes.TOO_LARGE:
                     result = self._attempt(step, depth)
@@ -119,8 +129,18 @@ class Checker:
                     note = notes.left_over(self.setting.context, step, result)
             except _GAVE_UP:
                 note = notes.TOO_LARGE
-            tried = [f"it held at the {search.held:,} allowed values tried"] * (search.held > 1)
+            except Exception as error:  # a fault in the prover need not cost a refutation
+                note = notes.stopped(error, self.timeout)
+            held = sum(search.held for search in searches)
+            tried = [f"it held at the {held:,} allowed values tried"] * (held > 1)
             yield StepReport(line, "undecided", notes=(note, *tried, *hints))
+
+    def _among_irrationals(self, step: Relation) -> Iterator[Search]:
+        with suppress(*_GAVE_UP):
+            solved = eliminated(self.derivation.assumptions)
+            if any(map(is_irrational, solved.solutions.values())):
+                step = step.replace(solved.solutions)
+                yield Search(assumptions_of(solved.rest, step), step, solved.solutions)
 
     def _attempt(self, step: Relation, depth: int) -> Theorem | Proposition:
         lemmas = [each for each in self.proved if each.conclusion.free & step.free]
@@ -138,15 +158,33 @@ class Checker:
             seconds = max(min(spare, REPAIR_SHARE * self.timeout), 0)
             within(seconds, partial(_collect, advice, self._advice(step, found)))
         fractional = {name for (name, _), value in found.values.items() if value.denominator > 1}
-        said = (*notes.undefined(found), *notes.undeclared_integers(step, fractional), *advice[-1:])
+        said = (
+            *notes.difference(found),
+            *notes.undefined(found, self.derivation.lets),
+            *notes.undeclared_integers(step, fractional),
+            *advice[-1:],
+        )
         return StepReport(line, "refuted", notes.witness(found), said)
 
     def _advice(self, step: Relation, found: Counterexample) -> Iterator[str]:
         """The best last."""
+
+        def written(assumption: Proposition) -> str:
+            return notes.formula(notes.abbreviated(assumption, self.derivation.lets))
+
         for needed in [] if found.defined else broken_conditions(step, found)[:1]:
-            yield f"to be defined it needs: assume {notes.formula(needed)}"
+            yield f"to be defined it needs: assume {written(needed)}"
         if (added := repair(self.derivation.assumptions, step, found)) is not None:
-            yield f"it is proved if you add: assume {notes.formula(added)}"
+            yield f"it is proved if you add: assume {written(added)}"
+
+
+def _denied(assumptions: Sequence[Proposition]) -> Relation | None:
+    """One whose opposite follows from the others."""
+    for each in assumptions:
+        others = setting_of([other for other in assumptions if other is not each])
+        if isinstance(each, Relation) and prove(others.context, each.negation, 1):
+            return each
+    return None
 
 
 def _collect(into: list[_Item], items: Iterator[_Item]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Polynomial
-from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions
+from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions, unequal
 from theorems.kernel.terms import Array, Element, Symbol, Term
 from theorems.proving.printing import quantifiers
 from theorems.proving.walk import subterms
@@ -20,7 +20,8 @@ class Recurrence:
     """It can be solved for the first and for the last element of `array` that it reads.
 
     So it continues that array in both directions, whatever the other arrays are, provided that
-    the `coefficients` of those two elements are not zero.
+    the `coefficients` of those two elements are not zero. Those that vary with the indices are
+    left to the `provisos`, which are further assumptions about every integer.
     """
 
     body: Relation
@@ -28,6 +29,7 @@ class Recurrence:
     indices: tuple[Symbol, ...]  # the one that runs along each axis
     offsets: tuple[tuple[int, int], ...]  # the least and greatest along each axis
     coefficients: tuple[Term, ...]
+    provisos: tuple[Proposition, ...]
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ def continuations(endless: Sequence[Proposition]) -> tuple[list[Recurrence], lis
     waiting, recurrences = list(endless), []
     while found := _next_recurrence(waiting):
         waiting.remove(found[0])
+        waiting += found[1].provisos
         recurrences.append(found[1])
     uniform = [each for assumption in waiting if (each := _uniform(assumption))]
     return (recurrences, uniform) if len(uniform) == len(waiting) else None
@@ -64,7 +67,8 @@ def _next_recurrence(waiting: list[Proposition]) -> tuple[Proposition, Recurrenc
         if options:
             # A coefficient with a name in it keeps that name from being zero.
             return assumption, min(
-                options, key=lambda r: (any(c.free for c in r.coefficients), r.array.name)
+                options,
+                key=lambda r: (len(r.provisos), any(c.free for c in r.coefficients), r.array.name),
             )
     return None
 
@@ -107,14 +111,24 @@ def _recurrence(assumption: Proposition, array: Array) -> Recurrence | None:
     nested = any(array in a.free for a in gap.atoms if getattr(a, "array", None) != array)
     if nested or sum(least < greatest for least, greatest in offsets) > 1:
         return None
-    coefficients = []
+    coefficients, provisos = [], []
     for end in (min, max):
         (atom,) = normal(end(positions, key=positions.__getitem__)).atoms
         coefficient = Polynomial((m - {(atom, 1)}, c) for m, c in gap if atom in dict(m)).term
-        if coefficient.free & {*indices, array} or not normal(coefficient):
+        if array in coefficient.free or not normal(coefficient):
             return None
-        coefficients.append(coefficient)
-    return Recurrence(body, array, along, offsets, tuple(coefficients))
+        if coefficient.free.isdisjoint(indices):
+            coefficients.append(coefficient)
+            continue
+        if all(least == greatest for least, greatest in offsets):
+            return None  # a condition on one element at a time is uniform, with no proviso
+        proviso: Proposition = unequal(coefficient, 0)
+        for index in indices:
+            proviso = ForAll(proviso, index, None, None)
+        if _uniform(proviso) is None:
+            return None
+        provisos.append(proviso)
+    return Recurrence(body, array, along, offsets, tuple(coefficients), tuple(provisos))
 
 
 def _uniform(assumption: Proposition) -> Uniform | None:

@@ -147,5 +147,9 @@ def shown(x: Value, digits: int = 12) -> str:
     """A fraction of readable length as it is; anything else as a decimal that ends in `...`."""
     if type(x) is Fraction and _bits(x) <= 4000:
         return str(x)
+    return rounded(x, digits)
+
+
+def rounded(x: Value, digits: int) -> str:
     mantissa, e, exponent = libmp.to_str(_interval(x).mid._mpi_[0], digits).partition("e")
     return f"{mantissa}...{e}{exponent}"

@@ -1,13 +1,16 @@
 """The words of a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
 from types import MappingProxyType
+from typing import Any, TypeVar, cast
 
-from theorems.kernel.propositions import Proposition, Relation
-from theorems.kernel.terms import Apply, Array, Symbol, Variable
+from theorems.kernel.propositions import ForAll, Proposition, Relation
+from theorems.kernel.terms import Apply, Array, Sum, Symbol, Term, Variable
 from theorems.proving.context import Context
 from theorems.proving.derivations.endless import is_endless
-from theorems.proving.derivations.intervals import Value, shown
+from theorems.proving.derivations.intervals import Value, calculate, rounded, shown
 from theorems.proving.derivations.reading import Derivation
 from theorems.proving.derivations.report import Witness
 from theorems.proving.derivations.valuation import Cell, UndefinedAt
@@ -17,12 +20,14 @@ from theorems.proving.prover import leftover
 from theorems.proving.walk import subterms
 
 MAX_LENGTH = 600  # of a formula in a note
+MAX_PLAIN = 12  # characters of a fraction whose size can be seen at a glance
 
 TOO_LARGE = "too large to multiply out"
 
+_Subject = TypeVar("_Subject", bound=Proposition | Apply)
 _FAULTS = {
     "div": "divides by zero",
-    "pow": "is a negative power of zero or a fractional power of a negative number",
+    "pow": "is a fractional power of a negative number",
     "sqrt": "is the root of a negative number",
     "log": "is the logarithm of a number that is not positive",
     "factorial": "is the factorial of a negative number",
@@ -36,6 +41,30 @@ def formula(subject: Proposition | Apply) -> str:
     except ValueError:  # Python will not print an integer of over 4300 digits
         return "a formula with very long numbers"
     return printed if len(printed) <= MAX_LENGTH else f"{printed[:MAX_LENGTH]} ..."
+
+
+def abbreviated(subject: _Subject, lets: Mapping[str, Term]) -> _Subject:
+    """With the names of the author's lets back in place of their bodies."""
+    names: dict[Term, str] = {
+        body: name for name, body in lets.items() if isinstance(body, Apply | Sum) and body.free
+    }
+
+    def whole(term: Term) -> Term:
+        return Symbol(names[term], term.is_integer) if term in names else inside(term)
+
+    def inside(part: Any) -> Any:
+        match part:
+            case Apply(args=args):
+                return replace(part, args=tuple(map(whole, args)))
+            case Sum(body=body):
+                return replace(part, body=whole(body))
+            case Relation(left, _, right):
+                return replace(part, left=whole(left), right=whole(right))
+            case ForAll(body=body):
+                return replace(part, body=inside(body))
+        return part
+
+    return cast(_Subject, inside(subject))
 
 
 def reading(derivation: Derivation) -> Iterator[str]:
@@ -53,14 +82,28 @@ def _name(variable: Variable) -> str:
 
 
 def witness(found: Counterexample) -> Witness:
-    cells = sorted(found.values, key=lambda cell: (bool(cell[1]), cell))
-    values = MappingProxyType({_cell(cell): shown(found.values[cell]) for cell in cells})
-    # Two sides that differ must not look alike.
-    for digits in (12, 30, 70):
-        left, right = (_side(side, digits) for side in (found.left, found.right))
-        if left != right:
-            break
-    return Witness(values, left, right)
+    known: dict[Cell, Value] = {(name, ()): value for name, value in found.solved.items()}
+    known.update(found.values)
+    cells = sorted(known, key=lambda cell: (bool(cell[1]), cell))
+    values = MappingProxyType({_cell(cell): shown(known[cell]) for cell in cells})
+    digits = _telling_digits(found)
+    return Witness(values, _side(found.left, digits), _side(found.right, digits))
+
+
+def _telling_digits(found: Counterexample) -> int:
+    """Two sides that differ must not look alike."""
+    for digits in (12, 30, 70) if found.defined else ():
+        if rounded(found.left, digits) != rounded(found.right, digits):
+            return digits
+    return 12
+
+
+def difference(found: Counterexample) -> Iterator[str]:
+    """For sides that are hard to compare by eye."""
+    if found.defined and any(len(shown(side)) > MAX_PLAIN for side in (found.left, found.right)):
+        gap = calculate("add", [found.left, calculate("mul", [Fraction(-1), found.right])])
+        if shown(gap) != "0":
+            yield f"left - right = {rounded(gap, 3)}"
 
 
 def _cell(cell: Cell) -> str:
@@ -72,14 +115,16 @@ def _side(side: Value | UndefinedAt, digits: int) -> str:
     return "undefined" if isinstance(side, UndefinedAt) else shown(side, digits)
 
 
-def undefined(found: Counterexample) -> Iterator[str]:
+def undefined(found: Counterexample, lets: Mapping[str, Term]) -> Iterator[str]:
     for side in (found.left, found.right):
         if isinstance(side, UndefinedAt):
             used = (
                 f"{i} = {k}" for i, k in side.indices.items() if Symbol(i, True) in side.term.free
             )
             where = ", ".join(used)
-            fault = f"{formula(side.term)} {_FAULTS[side.term.function]}"
+            pole = side.term.function == "pow" and shown(side.values[0]) == "0"
+            kind = "is a negative power of zero" if pole else _FAULTS[side.term.function]
+            fault = f"{formula(abbreviated(side.term, lets))} {kind}"
             yield f"{fault} at {where}" if where else fault
             return
 

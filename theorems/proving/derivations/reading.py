@@ -1,6 +1,6 @@
 """What a derivation says: which names are integers, what is assumed, and each step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from theorems.kernel.propositions import ForAll, Proposition, Relation
@@ -16,6 +16,7 @@ class Derivation:
     assumptions: tuple[Proposition, ...]
     steps: tuple[tuple[int, Relation], ...]  # each with its line
     hints: tuple[str, ...]
+    lets: Mapping[str, Term]  # written out, with a placeholder for each parameter
 
     @property
     def variables(self) -> list[Variable]:
@@ -30,16 +31,34 @@ def read(text: str) -> Derivation:
     draft = _expanded(document, frozenset())
     stated = (*draft.assumptions, *(step for _, step in draft.steps))
     counted = {v.name for each in stated for v in _in_indices(each) | _in_limits(each)}
-    derivation = _expanded(document, frozenset(document.integers | counted))
+    derivation = _expanded(document, frozenset({*document.integers, *counted}))
+    _refuse_integer_lets(document, derivation.lets)
     derivation = replace(derivation, assumptions=_generalised(derivation, document))
     return replace(derivation, hints=(*derivation.hints, *_fixed_indices(derivation, document)))
 
 
-def _expanded(document: Document, integers: frozenset[str]) -> Derivation:
-    unused = Expander(document.lets, integers)  # a mistake counts in any let, used or not
+def _refuse_integer_lets(document: Document, bodies: Mapping[str, Term]) -> None:
+    """`integer half` after `let half = n/2` is meant as an assumption; it must not be ignored."""
+    for name, line in document.integers.items():
+        if name in bodies and not bodies[name].is_integer:
+            raise malformed(
+                line,
+                f"{name} is a let, so it cannot be declared an integer: declare the names in "
+                f"it, or replace the let by assume {name} = ...",
+            )
+
+
+def _bodies(document: Document, integers: frozenset[str]) -> dict[str, Term]:
+    """Of every let, since a mistake counts in one that is not used too."""
+    expander, bodies = Expander(document.lets, integers), {}
     for name, let in document.lets.items():
-        parameters = {parameter: unused.placeholder(parameter) for parameter in let.parameters}
-        unused.term(let.body, Scope(let.line, parameters, (name,)))
+        parameters = {parameter: expander.placeholder(parameter) for parameter in let.parameters}
+        bodies[name] = expander.term(let.body, Scope(let.line, parameters, (name,)))
+    return bodies
+
+
+def _expanded(document: Document, integers: frozenset[str]) -> Derivation:
+    bodies = _bodies(document, integers)
     expander = Expander(document.lets, integers)
     assumptions = tuple(_assumption(expander, *each) for each in document.assumptions)
     steps = tuple((s.line, _relation(expander, s, Scope(s.line))) for s in document.steps)
@@ -49,7 +68,7 @@ def _expanded(document: Document, integers: frozenset[str]) -> Derivation:
         f"let {name}({', '.join((*document.lets[name].parameters, index))}) = ..."
         for name, index in expander.uncaptured
     )
-    return Derivation(assumptions, steps, hints)
+    return Derivation(assumptions, steps, hints, bodies)
 
 
 def _relation(expander: Expander, written: Comparison, scope: Scope) -> Relation:

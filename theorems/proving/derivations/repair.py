@@ -27,7 +27,9 @@ def repair(
     stated: Sequence[Proposition], step: Relation, found: Counterexample
 ) -> Proposition | None:
     """It is offered only if the step is then proved, and leaves some freedom."""
-    candidates = (c for c in _candidates(stated, step, found) if _excludes(c, found))
+    candidates = (
+        c for c in _candidates(stated, step, found) if _excludes(c, found) and not _begs(c, step)
+    )
     plausible = (
         candidate
         for candidate in islice(candidates, MAX_CANDIDATES)
@@ -87,6 +89,11 @@ def _candidates(
         if isinstance(array, Array) and array.rank == 1:
             for each in (array[index] >= 0, array[index] > 0, array[index] <= 1):
                 yield ForAll(each, index, None, None)
+
+
+def _begs(candidate: Proposition, step: Relation) -> bool:
+    """To assume the step itself is no repair."""
+    return isinstance(candidate, Relation) and normal(candidate.gap) == normal(step.gap)
 
 
 def _excludes(candidate: Proposition, found: Counterexample) -> bool:

@@ -2,9 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal
 
 from theorems.outcome import ExitCode, VerificationError, exit_code
+from theorems.proving.derivations.intervals import rounded
+
+MAX_LISTED = 30  # values of a witness that are printed
+MAX_WIDTH = 60  # of a fraction that is printed in full
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,19 @@ def details(step: StepReport) -> list[str]:
     """What there is to say about a step, line by line."""
     if (witness := step.witness) is None:
         return [*step.notes]
-    values = ", ".join(f"{name} = {value}" for name, value in witness.values.items())
-    sides = [f"left side:  {witness.left}", f"right side: {witness.right}"]
-    return [*([f"at {values}"] if values else []), *sides, *step.notes]
+    sides = [f"left side:  {_cut(witness.left)}", f"right side: {_cut(witness.right)}"]
+    return [*([f"at {_listed(witness.values)}"] if witness.values else []), *sides, *step.notes]
+
+
+def _listed(values: Mapping[str, str]) -> str:
+    listed, rest = [*values.items()], ""
+    if len(listed) > MAX_LISTED:
+        listed = [(name, value) for name, value in listed if value != "0" or "[" not in name]
+        rest = ", and every other element 0"
+    if len(listed) > MAX_LISTED:
+        listed, rest = listed[:MAX_LISTED], f", ... (the JSON has all {len(values):,} values)"
+    return ", ".join(f"{name} = {_cut(value)}" for name, value in listed) + rest
+
+
+def _cut(number: str) -> str:
+    return rounded(Fraction(number), 12) if len(number) > MAX_WIDTH and "/" in number else number

@@ -48,7 +48,7 @@ class Let:
 
 @dataclass
 class Document:
-    integers: set[str] = field(default_factory=set)
+    integers: dict[str, int] = field(default_factory=dict)  # each with its line
     lets: dict[str, Let] = field(default_factory=dict)
     assumptions: list[tuple[Comparison, list[Range]]] = field(default_factory=list)
     steps: list[Comparison] = field(default_factory=list)
@@ -63,14 +63,16 @@ def parse(text: str) -> Document:
         if parser.take("assume", "Assume"):
             chains = parser.listed(parser.assumed, ",", "and")
             ranges = parser.ranges()
-            document.assumptions += [(each, ranges) for chain in chains for each in chain]
+            for chain in chains:
+                own = _ranges_used(chain, ranges) if len(chains) > 1 else ranges
+                document.assumptions += [(each, own) for each in chain]
         elif parser.take("let", "Let"):
             name = parser.name()
             if name in document.lets:
                 raise parser.error(f"{name} is already defined, on line {document.lets[name].line}")
             document.lets[name] = parser.definition()
         elif parser.take("integer", "Integer", "integers"):
-            document.integers.update(parser.listed(parser.name, ","))
+            document.integers |= dict.fromkeys(parser.listed(parser.name, ","), tokens[0].line)
         else:
             if tokens[0].text not in RELATIONS:
                 _refuse_unused(unused)
@@ -85,6 +87,31 @@ def parse(text: str) -> Document:
     if not document.steps:
         raise malformed(1, "there is no step to check: a step starts with =, <=, >=, < or >")
     return document
+
+
+def _ranges_used(chain: list[Comparison], ranges: list[Range]) -> list[Range]:
+    """In `n >= 1, w[i] >= 0 for i in 1..n`, the range must not make n >= 1 vacuous at n = 0."""
+    needed = {name for each in chain for side in (each.left, each.right) for name in _free(side)}
+    used: list[Range] = []
+    for each in reversed(ranges):
+        if each.index in needed:
+            used.insert(0, each)
+            needed = (needed - {each.index}).union(*map(_free, each.limits or ()))
+    return used
+
+
+def _free(expression: Expression) -> set[str]:
+    """The names outside any sum over them. A let captures nothing, so its body cannot add one."""
+    if expression.kind == "name":
+        return {expression.text}
+    names: set[str] = set()
+    for part in expression.parts:
+        if part.kind == "tuple":  # the range of a sum, which binds in all that came before it
+            index, *limits = part.parts
+            names = (names - {index.text}).union(*map(_free, limits))
+        else:
+            names |= _free(part)
+    return names
 
 
 def _refuse_unused(start: Expression | None) -> None:

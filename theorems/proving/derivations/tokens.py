@@ -65,11 +65,12 @@ def statements(text: str) -> Iterator[list[Token]]:
     brackets: list[Token] = []
     margin = 0  # the indentation of the line that began the chain
     adjacent = False  # whether the line above had anything on it
+    parted = False  # whether a blank line has come since the last token
     for number, written in enumerate(lines(text), start=1):
         line = _plain(written.partition("#")[0], number).expandtabs(4)
         tokens = _tokens(line.rstrip().removesuffix("\\").rstrip(), number)
         indentation = len(line) - len(line.lstrip())
-        if tokens and not brackets and not _continues(current, tokens[0]):
+        if tokens and not brackets and not _continues(current, tokens[0], parted):
             if tokens[0].text == "-" and adjacent and indentation > margin:
                 raise malformed(
                     number,
@@ -81,6 +82,7 @@ def statements(text: str) -> Iterator[list[Token]]:
             current = []
             margin = margin if tokens[0].text in RELATIONS else indentation
         adjacent = bool(tokens)
+        parted = not tokens and (parted or not written.strip())
         current += tokens
         for token in tokens:
             _balance(brackets, token)
@@ -90,11 +92,11 @@ def statements(text: str) -> Iterator[list[Token]]:
         yield current
 
 
-def _continues(statement: list[Token], first: Token) -> bool:
+def _continues(statement: list[Token], first: Token, parted: bool) -> bool:
     if not statement:
         return False
     unfinished = statement[-1].kind == "mark" and statement[-1].text not in _CLOSING.values()
-    return unfinished or first.text in ("+", "*", "/", "for")
+    return unfinished or first.text in ("*", "/", "for") or (first.text == "+" and not parted)
 
 
 def _balance(brackets: list[Token], token: Token) -> None:

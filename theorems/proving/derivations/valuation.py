@@ -17,9 +17,9 @@ Indices: TypeAlias = Mapping[str, Fraction]  # of the sums and quantifiers aroun
 class UndefinedAt(Undefined):
     """This application is outside its function's domain."""
 
-    def __init__(self, term: Apply, indices: Indices) -> None:
+    def __init__(self, term: Apply, indices: Indices, values: list[Value]) -> None:
         super().__init__(term.function)
-        self.term, self.indices = term, indices
+        self.term, self.indices, self.values = term, indices, values  # those of its arguments
 
 
 @lru_cache(maxsize=4096)
@@ -44,7 +44,8 @@ class Valuation:
             case Number():
                 return term.value
             case Symbol():
-                return indices[term.name] if term.name in indices else self.lookup((term.name, ()))
+                bound = term.integer and term.name in indices  # a real i is not the index i
+                return indices[term.name] if bound else self.lookup((term.name, ()))
             case Element():
                 position = tuple([self.integer(index, indices) for index in term.indices])
                 return self.lookup((term.array.name, position))
@@ -84,7 +85,7 @@ class Valuation:
         try:
             result = calculate(term.function, args)
         except Undefined as error:
-            raise UndefinedAt(term, indices) from error
+            raise UndefinedAt(term, indices, args) from error
         except ValueError as error:  # a number too long for Python to put in the message
             raise Unknown from error
         self.budget -= cost(result)

@@ -1,6 +1,6 @@
 """The search for allowed values at which a step is false or undefined. It is deterministic."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +8,7 @@ from itertools import product
 from random import Random
 
 from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, conditions
-from theorems.kernel.terms import Number, Symbol, Term
+from theorems.kernel.terms import Number, Symbol, Term, Variable
 from theorems.proving.derivations.allowed import BUDGET, Assumptions, Constraint, Move, Point
 from theorems.proving.derivations.intervals import Unknown, Value, compare
 from theorems.proving.derivations.valuation import Cell, Indices, UndefinedAt, Valuation
@@ -16,6 +16,7 @@ from theorems.proving.evaluate import Undefined
 from theorems.proving.walk import subterms
 
 TRIAL = 40  # the work of setting up one trial, in parts evaluated
+REDRAWS, MAX_REDRAWN = 8, 6  # fresh data is drawn so often to shrink an integer up to that size
 
 
 def _numbers(text: str) -> list[Fraction]:
@@ -46,6 +47,7 @@ class Counterexample:
     values: Move
     left: Value | UndefinedAt
     right: Value | UndefinedAt
+    solved: Mapping[str, Value]  # of the names that were eliminated
 
     @property
     def defined(self) -> bool:
@@ -55,8 +57,13 @@ class Counterexample:
 class Search:
     """For one step. Each call of `run` goes on from where the last one stopped."""
 
-    def __init__(self, assumptions: Assumptions, step: Relation | None) -> None:
-        self.assumptions, self.step = assumptions, step
+    def __init__(
+        self,
+        assumptions: Assumptions,
+        step: Relation | None,
+        solutions: Mapping[Variable, Term] | None = None,
+    ) -> None:
+        self.assumptions, self.step, self._solutions = assumptions, step, solutions or {}
         self.found: Counterexample | None = None  # kept up to date, in case time runs out
         self.held = 0  # allowed points at which the step was seen to hold
         self._rng = Random(0)
@@ -155,9 +162,11 @@ class Search:
             if defined and compare(left, self.step.sign, right):
                 self.held += 1
                 return False
+            solved = {name.name: point.value(term, {}) for name, term in self._solutions.items()}
         except Unknown:
             return False
-        self.found = Counterexample({cell: point.values[cell] for cell in point.read}, left, right)
+        values = {cell: point.values[cell] for cell in point.read}
+        self.found = Counterexample(values, left, right, solved)
         return True
 
     def shrink(self) -> None:
@@ -174,6 +183,19 @@ class Search:
                     if self._improves(cell, value):
                         improved = True
                         break
+            improved = improved or self._smaller_afresh(limit)
+
+    def _smaller_afresh(self, limit: int) -> bool:
+        """A size one smaller may well need other data than the present one does."""
+        assert self.found is not None
+        values = self.found.values
+        sizes = {cell: values[cell] for cell in self._counts if cell in values}
+        for cell in (cell for cell, size in sizes.items() if 1 < size <= MAX_REDRAWN):
+            for _ in range(REDRAWS):
+                start = {**sizes, cell: sizes[cell] - 1}
+                if self._work < limit and self._better(Point(self._drawing(0), start)):
+                    return True
+        return False
 
     def _importance(self, cell: Cell) -> tuple[bool, Cell]:
         return cell[0] not in self.assumptions.integers, cell
@@ -189,9 +211,13 @@ class Search:
         return [each for each in dict.fromkeys(options) if _weight(each) < _weight(now)]
 
     def _improves(self, cell: Cell, value: Fraction) -> bool:
+        assert self.found is not None
+        values = {**self.found.values, cell: value}
+        return self._better(Point(lambda _: Fraction(0), values, BUDGET + self._work // 3))
+
+    def _better(self, point: Point) -> bool:
         best = self.found
         assert best is not None
-        point = Point(lambda _: Fraction(0), {**best.values, cell: value}, BUDGET + self._work // 3)
         # An equation may have to be solved again, for another cell.
         better = (
             self.assumptions.settle(point, self.step, self._rng)

@@ -218,6 +218,8 @@ def _blockers(context: Context, term: Term) -> Iterator[Relation]:
                 yield equal(base, 0)
     for first in shortest_lengths([term]):
         yield first >= 0
+    # A denominator taken out of a sum may be zero where that sum is empty.
+    yield from (equal(q, 0) for q in denominators(term) if q.is_integer)
 
 
 def by_first_value(context: Context, goal: Relation, depth: int) -> Theorem | None:
