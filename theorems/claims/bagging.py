@@ -97,6 +97,18 @@ def _(train: Table, test: Table, members: int, seed: int) -> Checks:
             )
 
 
+@ambiguity.exact
+def _() -> Checks:
+    """Stumps that are fitted to a single row repeat its target. On the targets 0, 3, 6, 9, the
+    bagged mean of ten such members is the mean of the ten rows drawn."""
+    X, y = fractions(range(4)), fractions([0, 3, 6, 9])
+    for share in 0.1, 0.25, 0.4:  # of 4 rows, rounded down to no fewer than one
+        model = est.Bagging(max_samples=share, aggregate="mean", rng=0).fit(X, y)
+        drawn = y[model.estimators_samples_]
+        yield compare(f"the resamples, at a share of {share}", drawn.shape, "=", (10, 1))
+        yield compare("the predictions", model.predict(X), "=", drawn.sum() / 10)
+
+
 against = define("against", mean_over(wrong[b, i], b, B), i)
 outvoted = define("outvoted", step(2 * against(i) - 1), i)
 

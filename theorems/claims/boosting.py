@@ -5,7 +5,9 @@ error e gets the vote alpha = log((1 - e)/e)/2. Its mistakes are marked by wrong
 that it gets right by wrong = 0.
 """
 
+import math
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,7 @@ from theorems.claims.core import (
     instances_of,
     lemma,
 )
-from theorems.claims.core.draws import fractions
+from theorems.claims.core.draws import Array, Table, exactly, fractions, tables
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -79,7 +81,8 @@ reweighting = page.claim(
     Source(slides=(43,)),
     """N rows have weights that add up to 1, and a member's mistakes weigh e, with 0 < e < 1.
     Multiply the weight of each mistake by (1 - e)/e, and scale all weights to add up to 1 again.
-    The member's mistakes now weigh exactly 1/2, so a better member must be a different one.""",
+    The member's mistakes now weigh exactly 1/2, so a better member must be a different one. That a
+    stump is the best one for whatever weights it is given is tested.""",
     given=[
         for_all(equal(wrong[i] ** 2, wrong[i]), rows),
         equal(sum_over(weight[i], rows), 1),
@@ -124,6 +127,30 @@ def _(labels: list[int], n_rounds: int) -> Checks:
     yield from reweighting.statement.at("the new error", values, left=after @ mistakes)
     expected = [evaluate(reweighted(row + 1), values) for row in range(len(labels))]
     yield compare("the new weights", after, "=", expected)
+
+
+@reweighting.tested(
+    data=tables(2, 6, columns=2, targets=(0, 2), bound=2), tenths=exactly(6, st.integers(1, 3))
+)
+def _(data: Table, tenths: list[int]) -> Checks:
+    """DecisionStump is the first stump with the least weighted error, in Fractions and in floats:
+    no split comes before any split, then the order is by column and by threshold."""
+    X, y, mass = data.X.astype(int), data.y.astype(int), np.array(tenths[: len(data.y)])
+
+    def labelled(split: tuple[int, float]) -> Array:
+        """Each side gets its heaviest label, or the smallest of them."""
+        left = X[:, split[0]] <= split[1]
+        return np.where(left, *(np.bincount(y, mass * side).argmax() for side in (left, ~left)))
+
+    splits = [(0, X[:, 0].max())]
+    splits += [(j, sum(gap) / 2) for j in (0, 1) for gap in pairwise(np.unique(X[:, j]))]
+    best = min(splits, key=lambda split: mass @ (labelled(split) != y))
+    for weights in mass / 10, fractions(mass) / 10:
+        stump = est.DecisionStump().fit(X, y, weights)
+        yield compare("the column and threshold", [stump.feature_, stump.threshold_], "=", best)
+        yield compare("the predictions", stump.predict(X), "=", labelled(best))
+    right = Fraction(int(mass @ (labelled(best) == y)), int(mass.sum()))
+    yield compare("its weighted score", stump.score(X, y, weights), "=", right)
 
 
 alpha = define("alpha", log((1 - e) / e) / 2, e)
@@ -334,3 +361,28 @@ def _(labels: list[int], n_rounds: int) -> Checks:
     # The votes are floats, and a few sums and exponentials of them lose a few units of 1e-16.
     identity = training_bound.statement.conclusions[0]
     yield from instances_of("the exponential loss", identity, record, left=loss, tolerance=1e-12)
+
+
+class Backwards(est.DecisionStump):
+    """Says the opposite of the best stump."""
+
+    def predict(self, X: Any) -> Array:
+        return 1 - super().predict(X)
+
+
+@training_bound.exact
+def _() -> Checks:
+    """Where the hypotheses end, so does AdaBoost, after one round and with the weights unmoved. A
+    member with error 0 or 1 has Z = 0 and decides alone; on XOR a stump has Z = 1 and no vote."""
+    X = fractions([[0, 0], [0, 1], [1, 0], [1, 1]])
+    for name, member, labels, vote, predictions in (
+        ("always right", None, [0, 0, 1, 1], math.inf, [0, 0, 1, 1]),
+        ("always wrong", Backwards(), [0, 0, 1, 1], -math.inf, [0, 0, 1, 1]),
+        ("XOR", None, [0, 1, 1, 0], 0, [0, 0, 0, 0]),
+    ):
+        for inputs in X, X.astype(float):
+            model = est.AdaBoost(member).fit(inputs, labels)
+            yield compare(f"{name}: the votes", model.estimator_weights_, "=", [vote])
+            yield compare(f"{name}: the predictions", model.predict(inputs), "=", predictions)
+            stages = list(model.staged_sample_weights(inputs, labels))
+            yield compare(f"{name}: the weights", stages, "=", Fraction(1, 4))

@@ -23,7 +23,7 @@ from theorems.claims.core import (
     lemma,
     refuted,
 )
-from theorems.claims.core.draws import chances, fractions
+from theorems.claims.core.draws import Array, chances, fractions
 from theorems.claims.core.margins import hoeffding
 from theorems.formulas.notation import (
     absolute,
@@ -73,7 +73,8 @@ bayes_error = page.claim(
     Source(equations=(13,), slides=(25,)),
     """Input i has probability P[i], and its label is 1 with chance F = posterior[i]. Saying 1 just
     where F >= 1/2 errs with chance min(F, 1 - F). No classifier errs less, not even one that says 1
-    with a chance guess[i]. The class priors need not be equal: they are already part of F.""",
+    with a chance guess[i]. The class priors need not be equal: they are already part of F. That the
+    quadratic discriminant is this rule, for the Gaussians that it fits, is tested.""",
     given=[
         for_all(P[i] >= 0, inputs),
         for_all(guess[i] >= 0, inputs),
@@ -118,6 +119,39 @@ def _(points: list[tuple[int, Fraction]]) -> Checks:
     classifiers = [{**values, "guess": each} for each in product((0, 1), repeat=len(points))]
     yield from bayes_error.statement.at("bayes_error", classifiers[0], right=got)
     yield compare("the least error", got, "=", min(evaluate(of_guess, c) for c in classifiers))
+
+
+def cloud() -> st.SearchStrategy[Array]:
+    """Points of the plane, three of them fixed so that they never lie on one line."""
+    points = st.lists(st.tuples(*[st.integers(-2, 2)] * 2), min_size=1, max_size=3)
+    return points.map(lambda drawn: np.array([(0, 0), (2, 0), (0, 1), *drawn]))
+
+
+@bayes_error.tested(
+    zeros=cloud(),
+    ones=cloud(),
+    options=st.sampled_from([{}, {"priors": [1, 3]}, {"reg_param": 0.25}]),
+)
+def _(zeros: Array, ones: Array, options: dict[str, Any]) -> Checks:
+    """QuadraticDiscriminant's posterior is Bayes' formula for a Gaussian fitted to each class, and
+    under that posterior its predictions have the Bayes error."""
+    X, counts = np.vstack([zeros, ones]), [len(zeros), len(ones)]
+    model = est.QuadraticDiscriminant(**options).fit(X, np.repeat([0, 1], counts))
+    shrinkage, priors = options.get("reg_param", 0), np.array(options.get("priors", counts))
+
+    def density(rows: Array) -> Any:
+        covariance = (1 - shrinkage) * np.cov(rows.T, ddof=0) + shrinkage * np.eye(2)
+        away = X - rows.mean(axis=0)
+        distances = (away @ np.linalg.inv(covariance) * away).sum(axis=1)
+        return np.exp(-distances / 2) / np.sqrt(np.linalg.det(covariance))
+
+    joint = priors * np.column_stack([density(zeros), density(ones)])
+    chance = joint / joint.sum(axis=1, keepdims=True)
+    # Floats, with exponents below 1000, are good to about 1e-13.
+    yield compare("priors_", model.priors_, "=", priors / priors.sum(), tolerance=1e-10)
+    yield compare("the posterior", model.predict_proba(X), "=", chance, tolerance=1e-10)
+    wrong = np.where(model.predict(X), *chance.T).mean()
+    yield compare("its error", wrong, "=", est.bayes_error(chance[:, 1]), tolerance=1e-10)
 
 
 confidence, of_bayes, of_other = absolute(2 * F - 1), error(says(F), F), error(1 - says(F), F)
@@ -211,6 +245,16 @@ def _(estimates: list[Fraction], truth: Fraction) -> Checks:
     total = abs(2 * truth - 1) * wrong_side + est.bayes_error(truth)
     yield from excess_error.statement.at("the error rate", values, right=total)
     yield compare("boundary_error", wrong_side, "=", evaluate(boundary, values))
+
+
+@excess_error.exact
+def _() -> Checks:
+    """Two inputs of chance 1/4 and 3/4 have F = 1 and F = 0. Of three training sets, one errs at
+    the first and two at the second. With no noise, the error rate is the boundary error."""
+    labels, shares = [[1, 1], [0, 1], [1, 0]], [Fraction(1, 4), Fraction(3, 4)]
+    yield compare("bayes_error", est.bayes_error([1, 0], weights=shares), "=", 0)
+    found = est.boundary_error(labels, [1, 0], weights=shares)
+    yield compare("boundary_error", found, "=", Fraction(7, 12))
 
 
 def upper_tail(t: Any) -> Any:
@@ -316,3 +360,11 @@ def _() -> Checks:
     crossing = mean_crossing(Fraction(1, 8), Fraction(3, 8))
     yield refuted(compare("their mean crosses at the average boundary", crossing, "=", HALF))
     yield compare("with equal slopes it crosses at", mean_crossing(HALF, HALF), "=", HALF)
+
+
+@variance_effect.exact
+def _() -> Checks:
+    """At s = 0 the estimate is its mean, here 2/5, 1/2 or 3/5, and 1/2 itself says 1."""
+    for truth, wanted in (Fraction(3, 4), [1, 0, 0]), (Fraction(1, 4), [0, 1, 1]):
+        found = [est.gaussian_boundary_error(Fraction(k, 10), 0, truth) for k in (4, 5, 6)]
+        yield compare(f"the boundary errors at F = {truth}", found, "=", wanted)

@@ -236,6 +236,12 @@ def _(patterns: list[int], family: list[set[int]]) -> Checks:
     count = est.shared_predicates(patterns, first, second, predicates=family, closure=True)
     built = sum({first, second} <= predicate for predicate in closure(family, patterns))
     yield compare("the count in the closure", count, "=", built)
+    for closed, members in (True, closure(family, patterns)), (False, set(map(frozenset, family))):
+        count = est.shared_predicates(
+            patterns, first, second, rank=3, predicates=family, closure=closed
+        )
+        built = sum({first, second} <= each and len(each) == 3 for each in members)
+        yield compare(f"those of rank 3, with closure={closed}", count, "=", built)
     for x, y in combinations(patterns, 2):
         if all((x in predicate) == (y in predicate) for predicate in family):
             family.append({x})

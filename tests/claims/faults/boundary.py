@@ -33,3 +33,13 @@ def reads_phi_as_the_distribution_function(real):
 @fault("gaussian_boundary_error", "boundary.gaussian")
 def takes_the_sign_of_zero_as_zero(real):
     return lambda mean, deviation, F: 0.5 if F == 0.5 else real(mean, deviation, F)
+
+
+@fault("QuadraticDiscriminant", "boundary.bayes-error")
+def takes_the_priors_to_be_equal(real):
+    class Even(real):
+        def predict_proba(self, X):
+            odds = super().predict_proba(X) / self.priors_
+            return odds / odds.sum(axis=1, keepdims=True)
+
+    return Even

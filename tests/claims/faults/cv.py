@@ -80,3 +80,35 @@ def reports_the_last_model(real):
         return replace(result, error=result.validation_errors[-1])
 
     return hold_out
+
+
+@fault("early_stopping", "cv.validation-minimum")
+def keeps_training_the_model_that_it_chose(real):
+    def early_stopping(learner, X, y, **options):
+        result = real(learner, X, y, **options)
+        result.model.partial_fit(X[result.training_rows], y[result.training_rows])
+        return result
+
+    return early_stopping
+
+
+@fault("cross_validate", "cv.partition")
+def takes_only_the_number_of_the_folds_given(real):
+    def cross_validate(learner, X, y, cv=5, **options):
+        if isinstance(cv, list):
+            return real(learner, X, y, cv=min(len(cv), len(y)), shuffle=False)
+        return real(learner, X, y, cv=cv, **options)
+
+    return cross_validate
+
+
+@fault("NearestNeighbor", "cv.leave-one-out")
+def measures_distance_in_the_first_column(real):
+    class Narrow(real):
+        def fit(self, X, y):
+            return super().fit(X[:, :1], y)
+
+        def predict(self, X):
+            return super().predict(X[:, :1])
+
+    return Narrow

@@ -74,6 +74,16 @@ def _() -> Checks:
         yield from ideal_mean.statement.setting(resampled(data))
 
 
+@ideal_mean.exact
+def _() -> Checks:
+    """So says ideal_bootstrap, of the data 1, 2, 6, 7 with mean 4 and v = 13/2: the first draw has
+    that mean and variance, and the first less the second has mean 0 and variance 2 v."""
+    for name, data in ("Fractions", fractions([1, 2, 6, 7])), ("floats", [1.0, 2.0, 6.0, 7.0]):
+        ideal = est.ideal_bootstrap(data, lambda rows: [rows[0], rows[0] - rows[1]])
+        yield compare(f"the means, in {name}", ideal.replicate_mean, "=", [4, 0])
+        yield compare("the variances", ideal.variance, "=", [Fraction(13, 2), 13])
+
+
 @ideal_mean.tested(data=samples(2, 4), seed=seeds())
 def _(data: Array, seed: int) -> Checks:
     """ideal_bootstrap gives that expectation, and bootstrap the mean of its resamples' means."""
@@ -132,6 +142,14 @@ def _(data: Array, seed: int) -> Checks:
         found = {"B": len(indices), "replicate": replicates, "observed": evaluate(term, values)}
         yield compare("replicates", result.replicates, "=", replicates)
         yield compare("bias", result.bias, "=", evaluate(bootstrap.bias, found))
+
+
+@ideal_bias.exact
+def _() -> Checks:
+    """Over the 6^6 resamples of 0, 1, 2, 3, 4, 8, subtracting the bias turns v = 20/3 into 70/9,
+    which falls short of the sample variance, 8."""
+    ideal = est.ideal_bootstrap(fractions([0, 1, 2, 3, 4, 8]), np.var)
+    yield compare("corrected", ideal.corrected, "=", Fraction(70, 9))
 
 
 spread = expected((average(w) - mean) ** 2)

@@ -143,6 +143,22 @@ def _(clean: Array, wild: list[int]) -> Checks:
     yield compare("trimmed_mean", found, "=", evaluate(trimmed, values))
 
 
+@robustness.exact
+def _() -> Checks:
+    """k is a proportion of n, rounded down, and a tenth by default. The data are the first n
+    squares."""
+    for size, cut, options in (
+        (9, 0, {}),
+        (20, 2, {}),
+        (100, 29, {"proportion": 0.29}),  # in floats, 0.29 * 100 falls short of 29
+        (7, 3, {"proportion": 0.49}),
+        (8, 3, {"proportion": 0.5 - 1e-12}),
+    ):
+        data = fractions(np.arange(size) ** 2)
+        wanted = evaluate(trimmed, {"n": size, "k": cut, "x": data})
+        yield compare(f"{cut} of {size}", est.trimmed_mean(data, **options), "=", wanted)
+
+
 def error_on_noise(inputs: Array, indices: Array) -> Any:
     """One less the bootstrap_accuracy of a nearest neighbour, averaged over all labelings."""
     labelings = list(itertools.product((0, 1), repeat=len(inputs)))

@@ -92,6 +92,9 @@ def _(size: int, entries: list[int], scale: int, fit: int) -> Checks:
     yield from nic.statement.at("nic", {**values, "K": scale * hessian}, left=criterion)
     criterion = est.nic(fit, fractions(hessian), fractions(drawn.T @ drawn))
     yield compare("nic", criterion, "=", evaluate(NIC, {**values, "K": drawn.T @ drawn}))
+    # These matrices have condition numbers below 1e4.
+    rounded = est.nic(fit, hessian, drawn.T @ drawn)
+    yield compare("nic in floats", rounded, "=", criterion, tolerance=1e-8)
 
 
 mdl = page.claim(
@@ -196,3 +199,13 @@ def _(models: list[tuple[Fraction, int]], size: int, more: int) -> Checks:
     yield compare("vc_bound", first, "=", bounds[0], tolerance=1e-12)
     chosen = bounds[est.srm(errors, dimensions, size)]
     yield compare("the bound of srm's choice", chosen, "=", min(bounds), tolerance=1e-12)
+
+
+@srm.tested(dimension=st.integers(0, 12), size=st.integers(1, 5), risk=chances(interior=True))
+def _(dimension: int, size: int, risk: Fraction) -> Checks:
+    """At any risk, vc_bound grows no further beyond h = 2n, where the formula would turn down, and
+    at h = 0 only c is left of the cost."""
+    values = {"err": 0, "n": size, "c": evaluate(log(4 / risk), {}, approximate)}
+    term = bound(min(dimension, 2 * size), n) if dimension else sqrt(c / n)
+    found = est.vc_bound(0, dimension, size, confidence=1 - risk)
+    yield compare("vc_bound", found, "=", evaluate(term, values, approximate), tolerance=1e-12)

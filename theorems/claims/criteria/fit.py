@@ -104,6 +104,32 @@ def _(data: Table) -> Checks:
     yield from training_error_falls.statement.at("the loss of the full fit", values, left=loss)
 
 
+@training_error_falls.exact
+def _() -> Checks:
+    """A column that is twice another lowers nothing. On x = 0, 1, 2, 3 and y = 1, 3, 2, 6, the two
+    share the slope 7/5 in the shortest way, and R^2 stays 7/10."""
+    x, targets = fractions([0, 1, 2, 3]), fractions([1, 3, 2, 6])
+    doubled = np.column_stack([x, 2 * x])
+    line, padded = est.LeastSquares().fit(x, targets), est.LeastSquares().fit(doubled, targets)
+    yield compare("the slopes", padded.coef_, "=", [Fraction(7, 25), Fraction(14, 25)])
+    scores = [line.score(x, targets), padded.score(doubled, targets)]
+    yield compare("R^2", scores, "=", Fraction(7, 10))
+
+
+@training_error_falls.tested(data=tables(2, 4, columns=3, bound=2), intercept=st.booleans())
+def _(data: Table, intercept: bool) -> Checks:
+    """In floats LeastSquares finds the same fit, rank and leverages as in Fractions, also where
+    columns are dependent and rounding hides it."""
+    inputs = data.X * [Fraction(1, 10), 1, 30]
+    exactly, rounded = (
+        est.LeastSquares(fit_intercept=intercept).fit(each, data.y)
+        for each in (inputs, inputs.astype(float))
+    )
+    for name in ("rank_", "coef_", "intercept_", "leverages_"):
+        # Rounding of 1e-16 grows with the condition number, which here stays below 1e5.
+        yield compare(name, getattr(rounded, name), "=", getattr(exactly, name), tolerance=1e-7)
+
+
 def expected(term: Operand) -> Term:
     return sum_over(P[b] * term, outcomes)
 

@@ -1,6 +1,8 @@
 """Choosing a model by its validation error spends the validation set."""
 
+import math
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
-from theorems.claims.core.draws import Table, fractions, tables
+from theorems.claims.core.draws import Table, fractions, seeds, tables
 from theorems.claims.cv.constant import Constant
 from theorems.claims.moments import COIN, P, Population, W, certain, expected, two_of, w
 from theorems.formulas.notation import arrays, equal, for_all, integers
@@ -32,7 +34,8 @@ minimum = page.claim(
     """C models are fitted apart from the validation set. On validation set w, of chance P[w], model
     c has error[w, c], which is unbiased for its risk. The least of these is reported[w], so it
     exceeds none of them. On average it is at most the risk of every model, even the best, and a
-    computed example shows it well below. So the chosen model needs a test set of its own.""",
+    computed example shows it well below. So the chosen model needs a test set of its own. Early
+    stopping is such a choice, among the epochs of one learner.""",
     given=[
         certain,
         for_all(P[w] >= 0, outcomes),
@@ -77,6 +80,17 @@ def _() -> Checks:
     yield compare("the expected least error", least, "=", Fraction(1, 4))
 
 
+@minimum.exact
+def _() -> Checks:
+    """Eight models have the validation errors 9, 4, 4, 1, 4, 1, 9, 0. With little patience the
+    search ends early, at the first of the least errors so far."""
+    models = [guessing(Fraction(guess)) for guess in (3, 2, 2, 1, 2, 1, 3, 0)]
+    for patience, wanted in (1, [3, 1, 4]), (2, [6, 3, 1]), (None, [8, 7, 0]):
+        result = est.hold_out(models, range(4), [0] * 4, patience=patience, loss="squared")
+        found = [len(result.validation_errors), result.best_index, result.error]
+        yield compare(f"models tried, choice and error at patience {patience}", found, "=", wanted)
+
+
 @minimum.tested(
     train=tables(2, 3, targets=(0, 1), bound=3),
     population=two_of(st.tuples(st.integers(-3, 3), st.integers(0, 1))),
@@ -97,3 +111,37 @@ def _(train: Table, population: Population) -> Checks:
     values["risk"] = [space.expectation(each.fit(*train).predict(X) != y) for each in learners]
     yield from minimum.statement.at("the expected least error", values)
     yield compare("error", values["reported"], "=", np.min(values["error"], axis=1))
+
+
+@minimum.tested(
+    table=tables(5, 8, targets=(0, 1), bound=3),
+    validation=st.sampled_from([1, 2, Fraction(1, 10), Fraction(2, 5), None]),
+    shuffle=st.booleans(),
+    seed=seeds(),
+)
+def _(table: Table, validation: Any, shuffle: bool, seed: int) -> Checks:
+    """early_stopping of a perceptron makes the choice that hold_out makes among fits of 1, 2 and 3
+    epochs. Both set apart the count or share of rows that is asked for, by default a quarter."""
+    X, y, size = table.X.astype(int), table.y.astype(int), len(table.y)
+    if len(set(y)) < 2:
+        return
+    options: dict[str, Any] = {"rng": seed} if shuffle else {"shuffle": False}
+    options |= {"validation": validation} if validation else {}
+    learner = partial(est.Perceptron, schedule=lambda t: t, shuffle=True, rng=seed)
+    stopped = est.early_stopping(learner(), X, y, max_epochs=3, **options)
+    fits = [learner(max_epochs=epochs, classes=[0, 1]) for epochs in (1, 2, 3)]
+    chosen = est.hold_out(fits, X, y, **options)
+
+    count = validation if isinstance(validation, int) else math.ceil((validation or 0.25) * size)
+    order = np.random.default_rng(seed).permutation(size) if shuffle else np.arange(size)
+    train, held = np.sort(order[:-count]), np.sort(order[-count:])
+    wrong = np.array([fit.fit(X[train], y[train]).predict(X) != y for fit in fits])
+    errors = wrong[:, held].mean(axis=1)
+    best = fits[errors.argmin()]
+    for result in stopped, chosen:
+        yield compare("validation_rows", result.validation_rows, "=", held)
+        yield compare("training_rows", result.training_rows, "=", train)
+        yield compare("validation_errors", result.validation_errors, "=", errors)
+        yield compare("training_errors", result.training_errors, "=", wrong[:, train].mean(axis=1))
+        scores = result.model.decision_function(X)
+        yield compare("the chosen model's scores", scores, "=", best.decision_function(X))

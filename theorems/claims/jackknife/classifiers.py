@@ -1,5 +1,6 @@
 """The jackknife of a classifier's accuracy: the mean of n hits, each 0 or 1."""
 
+import math
 from fractions import Fraction
 from typing import Any
 
@@ -11,6 +12,7 @@ from theorems.claims.core.draws import Table, fractions, tables
 from theorems.claims.core.substitution import rewrite
 from theorems.claims.jackknife.means import rows, variance
 from theorems.claims.moments import COIN
+from theorems.claims.nfl.setting import Contrarian
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import arrays, define, equal, for_all, mean_over, sum_over
@@ -145,10 +147,25 @@ def _() -> Checks:
         yield compare("that is (n - 1)/115", unpaired, "=", Fraction(size - 1, 115))
 
 
+@comparison.exact
+def _() -> Checks:
+    """On the alternating labels 0, 1, 0, 1, 0, 1, one neighbour is always wrong. Against itself
+    nothing is shown; against its opposite, which wins on every row, the variance is 0 as well."""
+    X, y, nearest = fractions(range(6)), [0, 1] * 3, est.NearestNeighbor()
+    for name, rival, wanted in (
+        ("itself", nearest, [0, 0, 1]),
+        ("its opposite", Contrarian(nearest), [0, -math.inf, 0]),
+    ):
+        test = est.compare_classifiers(nearest, rival, X, y)
+        yield compare(
+            f"variance, z and p against {name}", [test.variance, test.z, test.p_value], "=", wanted
+        )
+
+
 @comparison.tested(table=tables(3, 4, targets=(0, 1)))
 def _(table: Table) -> Checks:
-    """compare_classifiers gives that lead and variance for one neighbour against two; unpaired,
-    it adds the variances of the two accuracies."""
+    """compare_classifiers gives that lead and variance for one neighbour against two, and tests
+    their ratio; unpaired, it adds the variances of the two accuracies."""
     first, second = est.NearestNeighbor(), est.NearestNeighbor(n_neighbors=2)
     size, scores = len(table.y), [refitted_hits(learner, table) for learner in (first, second)]
     if abs(sum(scores[0]) - sum(scores[1])) == size:
@@ -156,7 +173,14 @@ def _(table: Table) -> Checks:
     values = {"n": size, "e": scores[0], "f": scores[1]}
     paired = est.compare_classifiers(first, second, *table)
     yield compare("difference", paired.difference, "=", evaluate(lead, values))
+    both = [paired.first_accuracy, paired.second_accuracy]
+    yield compare("the accuracies", both, "=", [Fraction(sum(each), size) for each in scores])
     yield from comparison.statement.at("variance", values, left=paired.variance)
+    if paired.variance:
+        # A float root and a tail are good to about 1e-15.
+        z = paired.difference / math.sqrt(paired.variance)
+        wanted = [z, math.erfc(abs(z) / math.sqrt(2))]
+        yield compare("z and p", [paired.z, paired.p_value], "=", wanted, tolerance=1e-12)
     unpaired = est.compare_classifiers(first, second, *table, paired=False)
     apart = sum(evaluate(jackknife_variance(hits), {"n": size, "e": each}) for each in scores)
     yield compare("the unpaired variance", unpaired.variance, "=", apart)

@@ -1,6 +1,7 @@
 """The jackknife of the mean, where the right answer is known and can be compared."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
-from theorems.claims.core.draws import Array, samples
+from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.core.substitution import both_sides, rewrite, summed
 from theorems.claims.moments import (
     COIN,
@@ -162,6 +163,21 @@ def _(data: Array, path: str) -> Checks:
     yield from leave_one_out.statement.at("replicates", values, right=replicates)
 
 
+@leave_one_out.exact
+def _() -> Checks:
+    """jackknife's replicates by deletion, for the 103 squares from 0 on."""
+    data = fractions(np.arange(103) ** 2)
+    replicates = est.jackknife(data, np.average).replicates
+    yield compare("replicates", replicates, "=", (sum(data) - data) / (len(data) - 1))
+
+
+@leave_one_out.exact
+def _() -> Checks:
+    """In floats, 1, 2 and 6 vanish beside 10^20, and the formula would give 0 for their mean."""
+    replicates = est.jackknife([1.0, 2.0, 1e20, 6.0], est.mean).replicates
+    yield compare("jackknife's mean without 10^20", replicates[2], "=", 3)
+
+
 unbiased = page.claim(
     "jackknife.mean",
     "The leave-one-out means average to the sample mean",
@@ -239,3 +255,12 @@ def _(data: Array, path: str) -> Checks:
     ranges = [np.ptp(np.delete(data, row)) for row in range(len(data))]
     defined = evaluate(jackknife.variance, {"n": len(data), "replicate": ranges})
     yield compare("the variance of the range", est.jackknife(data, np.ptp).variance, "=", defined)
+
+
+@variance.exact
+def _() -> Checks:
+    """Leaving out groups of equal size is the jackknife of their means: here 5, 2 and 11."""
+    result = est.jackknife(fractions([1, 2, 3, 8, 9, 13]), est.mean, groups=list("babacc"))
+    yield compare("replicates", result.replicates, "=", [Fraction(13, 2), 8, Fraction(7, 2)])
+    yield compare("bias", result.bias, "=", 0)
+    yield from variance.statement.at("variance", {"n": 3, "x": [5, 2, 11]}, left=result.variance)

@@ -3,6 +3,7 @@
 import statistics
 import warnings
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -122,3 +123,26 @@ def _(data: Array, seed: int) -> Checks:
     drawn = np.random.default_rng(seed).integers(size, size=(3, size))
     resampled = est.bootstrap(data, est.median, indices=drawn).replicates
     yield compare("bootstrap replicates", resampled, "=", [*map(statistics.median, data[drawn])])
+
+
+@median.exact
+def _() -> Checks:
+    """On 1500 and 1501 rows bootstrap sorts only the ranks near the middle, and finds the median
+    all the same where about half of a resample lies at each end."""
+    for size in (1500, 1501):
+        data, half = np.arange(size) ** 2, size // 2
+        drawn = [np.arange(size)]
+        for low, near in product(range(half - 2, half + 3), range(5)):
+            drawn.append(np.r_[[0] * low, half : half + near, [size - 1] * (size - low - near)])
+        found = est.bootstrap(data, est.median, indices=drawn).replicates
+        yield compare(f"{size} rows", found, "=", np.median(data[drawn], axis=1))
+
+
+@median.exact
+def _() -> Checks:
+    """The mode is no smoother. With ties to the smaller value, no row of 0, 1, 1, 1, 2, 2 moves it,
+    while any 2 of 0, 1, 1, 2, 2, 2 does."""
+    columns = fractions([[0, 0], [1, 1], [1, 1], [1, 2], [2, 2], [2, 2]])
+    result = est.jackknife(columns, est.mode)
+    yield compare("the two modes", result.observed, "=", [1, 2])
+    yield compare("their jackknife variances", result.variance, "=", [0, Fraction(5, 4)])

@@ -1,5 +1,7 @@
 """Data that no plane separates, the pocket that copes with it, and the order of the rows."""
 
+from typing import Any
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -134,6 +136,8 @@ def _() -> Checks:
     yield compare("the fewest mistakes in those two", model.n_errors_, "=", 2)
     best = count_mistakes(signed(*XOR)["z"], np.array([2, 2, -1]))
     yield compare("the mistakes of (2, 2, -1)", best, "=", 1)
+    drawn = est.Pocket(max_updates=100, rng=0).fit(*(each.astype(int) for each in XOR))
+    yield compare("the fewest with the rows drawn at random, from seed 0", drawn.n_errors_, "=", 1)
 
 
 @pocket.tested(data=labelled(3, 6), limit=st.integers(1, 10), seed=seeds())
@@ -144,6 +148,11 @@ def _(data: Table, limit: int, seed: int) -> Checks:
     counts = count_mistakes(signed(*data)["z"], path)
     yield compare("the stored counts", model.n_errors_path_, "=", np.minimum.accumulate(counts))
     yield compare("the kept weights", final(model), "=", path[counts.argmin()])
+    yield compare("n_errors_", model.n_errors_, "=", min(counts))
+    yield compare("converged_", model.converged_, "=", min(counts) == 0)
+    yield compare(
+        "it stops early only when done", model.converged_ or len(path) == limit + 1, "=", True
+    )
 
 
 order = page.claim(
@@ -178,3 +187,34 @@ def _(data: Separable, seed: int) -> Checks:
     yield compare("the batch path", after, "=", before)
     online = trained(est.Perceptron(classes=CLASSES), X, y)
     yield compare("w.z for every sample", signed(X, y)["z"] @ final(online), ">", 0)
+
+
+@order.tested(
+    size=st.integers(2, 150), flips=st.integers(0, 1), shuffle=st.booleans(), seed=seeds()
+)
+def _(size: int, flips: int, shuffle: bool, seed: int) -> Checks:
+    """For three epochs, Perceptron makes the updates of a loop that takes one row at a time, in
+    the given order or shuffled afresh for each epoch."""
+    X = np.random.default_rng([seed, size]).integers(-3, 4, size=(size, 2))
+    y = np.where(X @ [2, 1] > 1, 1, -1) * np.where(np.arange(size) < flips, -1, 1)
+    options: dict[str, Any] = {"shuffle": True, "rng": seed} if shuffle else {}
+    model = est.Perceptron(max_epochs=3, classes=CLASSES, **options).fit(X, y)
+
+    vectors, rng = np.column_stack([X * y[:, None], y]), np.random.default_rng(seed)
+    now, epochs = np.zeros(3, dtype=int), 0
+    rows: list[int] = []
+    while epochs < 3:
+        epochs, before = epochs + 1, len(rows)
+        for row in rng.permutation(size) if shuffle else range(size):
+            if now @ vectors[row] <= 0:
+                now += vectors[row]
+                rows.append(row)
+        if len(rows) == before:
+            break
+    yield compare("the rows of the updates", model.update_rows_, "=", rows)
+    yield compare("the weights", final(model), "=", now)
+    yield compare("n_epochs_", model.n_epochs_, "=", epochs)
+    yield compare("converged_", model.converged_, "=", all(vectors @ now > 0))
+    yield compare(
+        "the predictions", model.predict(X), "=", np.where(y * (vectors @ now) > 0, 1, -1)
+    )
