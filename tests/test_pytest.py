@@ -98,7 +98,7 @@ def test_a_failure_shows_its_own_law_and_points_to_the_root_cause(run):
     assert outcome == "failed"
     assert "left over by n // k" in message and "def test_k_fold_partition" in message
     assert "it takes no seed" not in message and "may follow" not in message
-    assert "the folds are no partition" in cases["k-fold.sizes"][1]
+    assert "it returns test folds only" in cases["k-fold.complement"][1]
 
     halved = "lambda n, k: [range(n // 2)] * (k + 1)"
     _, message = run(laws_test(f"'k-fold', {halved}"))["k-fold.count"]

@@ -1,6 +1,7 @@
 """`theorems.check`: options, reading, and what it says when it cannot decide."""
 
 import dataclasses
+import functools
 import json
 import random
 import time
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 
 import theorems
-from tests.contracts.specimens import evaluation, linear, resampling
+from tests.contracts.specimens import evaluation, linear, resampling, styles
 from theorems.conformance.binding import Unbound, bindings
 from theorems.conformance.checking import Options, examine
 from theorems.conformance.report import CheckReport
@@ -98,6 +99,10 @@ def test_a_value_that_is_no_quantity_violates():
     assert "none of the quantities" in report.reading
 
 
+def pseudo_values(x, f):
+    return [len(x) * f(x) - (len(x) - 1) * f(np.delete(x, i)) for i in range(len(x))]
+
+
 def standardising(model, X, y):
     scaled = (X - X.mean()) / X.std()
     return 1 - model.fit(scaled[::2], y[::2]).score(scaled[1::2], y[1::2])
@@ -116,6 +121,8 @@ def standardising(model, X, y):
         ("bootstrap", lambda x: np.random.choice(x, (99, len(x))).mean(1).std(), "cannot be"),
         ("cross-validation", standardising, "features were changed"),
         ("bagging", lambda model, X, y: [model.fit(X, y)], "not a function or an object"),
+        ("jackknife", pseudo_values, "only pseudo-values"),
+        ("pocket", lambda X, y: styles.impatient(X, y), "plain perceptron"),
         ("evaluation", lambda X, y: 0.5, "easy labels"),
         ("evaluation", lambda X, y: (0.9, 0.8), "name one with --returns"),
     ],
@@ -147,6 +154,69 @@ def test_too_few_calls_for_the_leak_test_decide_nothing():
     deadline = time.monotonic() + 0.6
     report = examine(CONTRACTS["evaluation"], slow, Origin("slow"), "slow", Options(), deadline)
     assert report.verdict == "inconclusive"
+
+
+def test_a_perceptron_without_a_bias_may_loop_on_data_that_needs_one():
+    def train(X, y):
+        w = np.zeros(X.shape[1])
+        while (wrong := y * (X @ w) <= 0).any():
+            w += y[wrong] @ X[wrong]
+        return w
+
+    contract = dataclasses.replace(CONTRACTS["perceptron"], patience=0.2)
+    assert examine(contract, train, Origin("train"), "train", Options()).verdict == "conforms"
+
+
+def timed(monkeypatch, contract, implementation, calls, **options):
+    """The report on a machine so busy that every call takes a second, with time for `calls`."""
+    now = [0]
+
+    @functools.wraps(implementation)
+    def slow(*arguments, **named):
+        now[0] += 1
+        return implementation(*arguments, **named)
+
+    for clock in "monotonic", "process_time":
+        monkeypatch.setattr(time, clock, lambda: now[0])
+    return examine(CONTRACTS[contract], slow, Origin("f"), "f", Options(**options), calls)
+
+
+def test_time_that_runs_out_on_the_wrong_coding_of_the_labels_accuses_nobody(monkeypatch):
+    def train(X, y):
+        w = np.zeros(X.shape[1])
+        for _ in range(30):
+            w += (y - (X @ w > 0)) @ X
+        return w
+
+    verdicts = [timed(monkeypatch, "perceptron", train, calls).verdict for calls in (6, 12, 500)]
+    assert verdicts == ["inconclusive", "inconclusive", "conforms"]
+
+
+def test_slow_code_gets_every_example(monkeypatch):
+    def jackknife_se(x, f):
+        """Wrong only for the median of many rows, which comes late among the examples."""
+        late = len(x) > 20 and f(x) == np.median(x) != np.mean(x)
+        return np.std([f(np.delete(x, i)) for i in range(len(x))]) * np.sqrt(len(x) - 1 + late)
+
+    assert timed(monkeypatch, "jackknife", jackknife_se, 500).verdict == "violates"
+
+
+def test_a_law_that_only_warns_may_run_out_of_time(monkeypatch):
+    def jackknife_se(x, f):
+        return np.std([f(np.delete(x, i)) for i in range(len(x))]) * np.sqrt(len(x) - 1)
+
+    report = timed(monkeypatch, "jackknife", jackknife_se, 53)
+    assert report.verdict == "conforms"
+    assert "the time limit was reached" in [law.diagnosis for law in report.laws]
+    assert timed(monkeypatch, "jackknife", jackknife_se, 53, strict=True).verdict == "inconclusive"
+
+
+def test_a_small_leak_does_not_pass_for_lack_of_time(monkeypatch):
+    def leaky(X, y):
+        return 1.0 if abs(X.mean(axis=0)).mean() > 1 else np.random.normal(0.555, 0.03)
+
+    verdicts = {timed(monkeypatch, "evaluation", leaky, calls).verdict for calls in (60, 80, 100)}
+    assert verdicts == {"inconclusive"}
 
 
 def test_a_check_is_repeatable_and_leaves_the_process_as_it_was(capsys):

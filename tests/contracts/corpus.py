@@ -8,8 +8,9 @@ from tests.contracts.specimens import (
     linear,
     point632,
     resampling,
+    styles,
 )
 
-_MODULES = resampling, folds, point632, assessment, linear, ensembles, evaluation
+_MODULES = resampling, folds, point632, assessment, linear, ensembles, evaluation, styles
 CORRECT = [each for module in _MODULES for each in module.CORRECT]
 FAULTS = [each for module in _MODULES for each in module.FAULTS]

@@ -29,6 +29,14 @@ class Interrupted(Exception):
     """Something other than the mathematics went wrong. The message is the cause."""
 
 
+class OutOfTime(Interrupted):
+    """The time for the whole target is up. That says nothing about it: the machine may be busy."""
+
+
+class Endless(Interrupted):
+    """One call used more CPU time than the contract has patience for."""
+
+
 @dataclass(frozen=True)
 class Caller:
     contract: Contract
@@ -37,6 +45,7 @@ class Caller:
     dialect: Dialect
     deadline: float = math.inf  # by `time.monotonic`
     blind: bool = False  # it takes a statistic, but no call of that can be recorded
+    fewest_resamples: int = 0  # it declines fewer
 
     def takes(self, role: str) -> bool:
         if role == "recording":
@@ -48,11 +57,14 @@ class Caller:
     def relevant(self, case: Case) -> Case:
         dropped = [*_OPTIONAL, *self.contract.built_in]
         dropped += [] if self.binding.takes("learning_rate") else ["least_learning_rate"]
-        return {
+        kept = {
             role: value
             for role, value in case.items()
             if role not in dropped or self.binding.takes(role)
         }
+        if kept.get("n_resamples", math.inf) < self.fewest_resamples:
+            kept["n_resamples"] += self.fewest_resamples
+        return kept
 
     def arguments(self, stage: Stage, case: Case, log: Log) -> dict[str, Any]:
         # scikit-learn's splitters refuse a seed unless they shuffle.
@@ -68,7 +80,7 @@ class Caller:
     def call(self, case: Case, digest: Digest) -> Run:
         left = self.deadline - time.monotonic()
         if left <= 0:
-            raise Interrupted("the time limit was reached")
+            raise OutOfTime("the time limit was reached")
         seconds = min(left, self.contract.patience or math.inf)
         log = Log(row_count(case))
         given = [self.arguments(stage, case, log) for stage in self.binding.stages]
@@ -82,7 +94,7 @@ class Caller:
             with surroundings(global_seed, seconds if math.isfinite(seconds) else None):
                 answer = digest(self._result(given), case)
         except Stalled as stall:
-            raise Interrupted(
+            raise (OutOfTime if seconds == left else Endless)(
                 f"a call had not returned after {seconds:.0f} s{whereabouts(stall)}"
             ) from None
         except (SystemExit, ImportError, MemoryError, EOFError) as accident:

@@ -10,7 +10,7 @@ from typing import Any
 
 from theorems.conformance import variants
 from theorems.conformance.binding import Unbound, bindings
-from theorems.conformance.calling import Caller, Interrupted
+from theorems.conformance.calling import Caller, Interrupted, OutOfTime
 from theorems.conformance.explanation import explain
 from theorems.conformance.names import words
 from theorems.conformance.report import CheckReport, LawReport, Outcome, Verdict
@@ -67,14 +67,16 @@ def inconclusive(
     return CheckReport(contract.name, target, "inconclusive", None, (), laws, cause, file)
 
 
-def _cause_of_doubt(examination: Examination, replay: bool) -> str | None:
-    findings = examination.findings
+def _cause_of_doubt(examination: Examination, options: Options) -> str | None:
+    findings, replay = examination.findings, bool(options.replay)
     for finding in findings:
-        if finding.undecided and not finding.failures:
+        only_warns = finding.law.kind == "robustness" and not options.strict
+        if finding.undecided and not finding.failures and not only_warns:
             return f"{finding.law.id} could not be decided: {finding.note}"
     if any(each.passed and (replay or each.law.kind == "value") for each in findings):
         return None
-    reasons = [f.note for f in findings if f.note != "not returned" and not f.examples]
+    skipped = [f for f in findings if f.note != "not returned" and not f.examples]
+    reasons = [f.note for f in sorted(skipped, key=lambda f: f.law.kind != "value")]
     if examination.subject.reading.quantities == {"observed"}:
         reasons = ["it returns only the statistic of the data"]
     return "no law that checks values could run" + (f": {reasons[0]}" if reasons else "")
@@ -124,7 +126,7 @@ def examine(
         cause = f"{refusal}. `theorems contracts {contract.name}` lists the arguments"
         return inconclusive(contract, target, cause, origin.file)
     caller = Caller(contract, implementation, ways[0], {}, deadline)
-    causes: list[str] = []
+    causes: list[Interrupted] = []
 
     def readable() -> Iterator[Subject]:
         for meaning in meanings(contract, ways[0]):
@@ -134,7 +136,7 @@ def examine(
                         caller, ways, meaning, origin.name, options.returns, show_progress
                     )
             except Interrupted as cause:
-                causes.append(str(cause))
+                causes.append(cause)
 
     best: Examination | None = None
     subjects = readable()
@@ -143,14 +145,16 @@ def examine(
             subject = max([subject, *subjects], key=lambda each: each.reading.merit or ())
         examination = Examination(subject, pins)
         _apply_laws(examination, options, best.reach if best else None)
-        if not examination.failed and not _cause_of_doubt(examination, bool(options.replay)):
+        if not examination.failed and not _cause_of_doubt(examination, options):
             best = examination
             break
         # An undecided reading outranks a failed one: it may be the one that was meant.
         if best is None or examination.reach > best.reach:
             best = examination
-    if best is None:
-        return inconclusive(contract, target, causes[0], origin.file)
+    late = [cause for cause in causes if isinstance(cause, OutOfTime)]
+    # A failure may come of a wrong coding of the labels, until every coding has had its turn.
+    if best is None or (late and best.failed):
+        return inconclusive(contract, target, str((late or causes)[0]), origin.file)
     return _report(best, pins, origin, target, options)
 
 
@@ -173,7 +177,7 @@ def _report(
         )
 
     laws = tuple(map(law_report, examination.findings))
-    cause = _cause_of_doubt(examination, bool(options.replay))
+    cause = _cause_of_doubt(examination, options)
     verdict: Verdict = "inconclusive" if cause else "conforms"
     if any(law.outcome == "failed" for law in laws):
         verdict, cause = "violates", None

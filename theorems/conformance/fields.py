@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
@@ -37,9 +37,12 @@ class Step:
     key: Any
     attribute: bool = False
     called: bool = False
+    column: bool = False  # of a list of records
 
     def taken(self, value: Any) -> Any:
         """A method that needs no argument is called, as in `result.variance()`."""
+        if self.column:
+            return [replace(self, column=False).taken(record) for record in value]
         found = getattr(value, self.key) if self.attribute else value[self.key]
         return found() if self.called else found
 
@@ -63,7 +66,8 @@ class Path:
 
     def __str__(self) -> str:
         return "".join(
-            f".{s.key}{'()' * s.called}" if s.attribute else f"[{s.key!r}]" for s in self.steps
+            "[:]" * s.column + (f".{s.key}{'()' * s.called}" if s.attribute else f"[{s.key!r}]")
+            for s in self.steps
         )
 
 
@@ -105,6 +109,15 @@ def parts(value: Any, wanted: Callable[[str], bool] = lambda name: False) -> lis
     return [Step(name, True, name in methods) for name in names if not name.startswith("_")]
 
 
+def _columns(value: Any) -> list[Step]:
+    """The steps into a table with, say, a row per fold: a data frame or a list of records."""
+    if hasattr(value, "iloc") and np.ndim(value) == 2:
+        return [Step(name) for name in value.columns if isinstance(name, str)]
+    if isinstance(value, list) and value and all(parts(row) == parts(value[0]) for row in value):
+        return [replace(step, column=True) for step in parts(value[0])]
+    return []
+
+
 def paths(
     result: Any,
     wanted: Callable[[str], bool],
@@ -119,7 +132,7 @@ def paths(
     depth = len(start.steps)
     if depth > 2 or (depth and callable(value)):
         return []
-    steps = parts(value, wanted)
+    steps = parts(value, wanted) or _columns(value)
     sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
     if not steps and sequence and splits(value, depth):
         steps = [Step(index) for index in range(len(value))]

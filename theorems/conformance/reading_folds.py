@@ -1,6 +1,7 @@
 """Reading a split into folds, however it is laid out, as (train, test) tuples of row numbers."""
 
 from collections.abc import Callable, Mapping, Sequence, Sized
+from itertools import permutations
 from numbers import Integral
 from typing import Any
 
@@ -18,9 +19,21 @@ Fold = tuple[Rows | None, Rows]
 _TEST_WORDS = {"test", "val", "valid", "validation", "holdout", "held", "te"}
 
 
+def _is_records(part: Any) -> bool:
+    """A list of (row, label)."""
+    return isinstance(part, list) and all(
+        isinstance(record, tuple) and len(record) == 2 and np.all(np.ravel(record[0]) >= ROW_BASE)
+        for record in part
+    )
+
+
 def _numbers(part: Any) -> list[int]:
     """Indices, or the marks of rows, from a collection of either or from a mask."""
     try:
+        if isinstance(part, slice):
+            return list(range(part.start or 0, part.stop, part.step or 1))
+        if _is_records(part):
+            part = [np.ravel(row) for row, _ in part]
         array = np.asarray(list(part) if isinstance(part, set | frozenset) else part)
         if array.dtype == bool:
             array = np.flatnonzero(array)
@@ -48,15 +61,44 @@ def _entries(result: Any) -> list[Any]:
     return list(result)
 
 
+def _holds_rows(part: Any) -> bool:
+    return max(_numbers(part), default=0) >= ROW_BASE
+
+
+def _parts_of(entry: Any) -> list[Path]:
+    """Where one fold's entry has indices, rows or labels, also in ((X, y), (X, y))."""
+    found = []
+    for step in fields.parts(entry) or map(Step, range(len(entry))):
+        part = step.taken(entry)
+        if isinstance(part, tuple) and len(part) == 2 and all(isinstance(p, Sized) for p in part):
+            found += [Path((step, Step(index))) for index in (0, 1)]
+        else:
+            found.append(Path((step,)))
+    return [path for path in found if _is_part(path(entry))]
+
+
+def _label_places(entry: Any, case: Case) -> list[tuple[Path, Path]]:
+    """Each part that holds rows, with the part of the same length that holds their labels."""
+    if "y" not in case or not (isinstance(entry, tuple | list) or fields.parts(entry)):
+        return []
+    parts = {path: _numbers(path(entry)) for path in _parts_of(entry)}
+    return [
+        (rows, labels)
+        for rows, labels in permutations(parts, 2)
+        if _holds_rows(rows(entry))
+        and len(parts[rows]) == len(parts[labels]) > 2
+        and set(parts[labels]) <= {0, 1}
+    ]
+
+
 def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Path | None, Path]:
     """Where in one fold's entry its training and test parts are."""
     if returns:
         named = {name: path for path, name in fields.declared(entry, returns)}
         return named.get("train"), named.get("test", Path())
-    steps = fields.parts(entry) or [Step(index) for index in range(len(entry))]
-    places = [path for step in steps if _is_part((path := Path((step,)))(entry))]
+    places = _parts_of(entry)
     # Of (X_train, X_test, y_train, y_test), only the rows can be recognised.
-    places = [p for p in places if max(_numbers(p(entry)), default=0) >= ROW_BASE] or places
+    places = [p for p in places if _holds_rows(p(entry))] or places
     if not places:
         raise Unreadable(f"a fold is {fields.summary(entry)}, not indices or rows")
     places.sort(key=lambda path: len(_numbers(path(entry))))
@@ -94,6 +136,8 @@ def _layout(
         type(e) is tuple and len(e) == 2 and isinstance(e[0], Integral) for e in entries
     ) and all(isinstance(e[1], Integral) for e in entries):
         return "(start, stop) of each test fold", lambda found: [(None, range(*e)) for e in found]
+    if isinstance(first, slice) or _is_records(first):
+        return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
     holds_parts = fields.parts(first) or (
         isinstance(first, tuple | list)
         and any(isinstance(part, Sized) and len(part) != 1 for part in first)
@@ -117,6 +161,8 @@ def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
     marks = [mark for _, test in split(runs[0]["result"]) for mark in _numbers(test)]
     by_value = max(marks, default=0) >= ROW_BASE
 
+    labelled = _label_places(_entries(runs[0]["result"])[0], runs[0].case) if by_value else []
+
     def rows(part: Any) -> Rows:
         return tuple(mark - ROW_BASE * by_value for mark in _numbers(part))
 
@@ -124,6 +170,12 @@ def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
         folds = [
             (None if train is None else rows(train), rows(test)) for train, test in split(result)
         ]
-        return {"folds": folds, "by_value": by_value}
+        labels = [
+            (rows(part(entry)), _numbers(beside(entry)))
+            for entry in _entries(result)
+            for part, beside in labelled
+        ]
+        return {"folds": folds, "by_value": by_value, "labels": labels}
 
-    return Reading(digest, frozenset({"folds"}), f"{text}, of {'rows' if by_value else 'indices'}")
+    quantities = frozenset({"folds", "labels"} if labelled else {"folds"})
+    return Reading(digest, quantities, f"{text}, of {'rows' if by_value else 'indices'}")

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -190,7 +190,7 @@ def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
 
 
 def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None) -> Reading:
-    scores: Predict
+    readers: list[Predict]
     place = None if returns else _place_of_predictor(runs[0]["result"], None)
     if place is not None:
         text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
@@ -200,20 +200,30 @@ def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] |
         )
         text += "" if bias else " with no bias"
 
-        def scores(result: Any, points: Any) -> Floats:
+        def sides(result: Any, points: Any) -> Floats:
             predictions = predict(result, points)
             return np.where(np.isnan(predictions), np.nan, np.where(predictions > 0, 1.0, -1.0))
 
+        readers = [sides]
     else:
         layouts = list(_layouts(runs, returns))
         if not layouts:
             found = fields.summary(runs[0]["result"])
             raise Unreadable(f"it returns {found}, which has no weight for each feature")
         layout = min(layouts, key=lambda layout: (layout.sign < 0) * 0.5 + layout.errors(runs))
-        text, notes, scores, bias = layout.text, (), layout.scores, layout.bias is not None
-    return Reading(
-        lambda result, case: {"scores": scores(result, case["X"]).tolist()},
-        frozenset({"scores", "bias"} if bias else {"scores"}),
-        text,
-        notes,
-    )
+        text, bias = layout.text, layout.bias is not None
+        # Only the labels can tell an unnamed (last, best) from a (best, last).
+        twins: list[Predict] = [
+            each.scores
+            for each in layouts
+            if replace(each, weights=layout.weights) == layout and each.weights.name is None
+        ]
+        readers = twins if len(twins) > 1 else [layout.scores]
+        notes = ("the better of the weights that it returns",) * (len(twins) > 1)
+
+    def digest(result: Any, case: Case) -> dict[str, Any]:
+        signs = 2 * np.array(case["y"]) - 1
+        found = [scores(result, case["X"]) for scores in readers]
+        return {"scores": max(found, key=lambda scores: np.sum(scores * signs > 0)).tolist()}
+
+    return Reading(digest, frozenset({"scores", "bias"} if bias else {"scores"}), text, notes)

@@ -1,6 +1,6 @@
 """Which quantity each returned number is: by its name where that settles it, else by its value."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, product
 from numbers import Integral
@@ -20,6 +20,11 @@ from theorems.contracts.model import Case, Comparison, Inapplicable, Numbers, Qu
 # Costs of taking a field for a quantity: it has the value, or a known mistake's, or neither.
 _MATCHES, _MISTAKEN, _UNLIKE = 0.4, 0.5, 1.0
 _MOST_ROUNDED_DIGITS = 8
+# Words that leave a name's meaning alone, as in `theta_se`, `bias_term`, `corrected_value`, `e632`.
+_PLAIN_WORDS = {
+    *("theta", "statistic", "stat", "estimator", "parameter", "mean", "model", "prediction"),
+    *("value", "term", "component", "score", "final", "of", "the", "e", "b", "p"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +82,7 @@ class _Vocabulary:
             said,
             trimmed,
             *([[word] for word in reversed(said)] if not trimmed else []),
+            [word for word in trimmed if word not in _PLAIN_WORDS],
         ]:
             if "".join(attempt) in self.known:
                 return self.known["".join(attempt)]
@@ -92,6 +98,11 @@ class _Vocabulary:
                 found |= self.known[run or ""]
             said = said[len(runs) - runs.index(run) if run else 1 :]
         return found - {quantity.name for quantity in self.quantities if quantity.companion}
+
+
+def _is_numbering(values: Floats) -> bool:
+    """As of the folds in a table."""
+    return values.size > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
 
 
 def _find_fields(
@@ -121,7 +132,7 @@ def _find_fields(
     for path, names in meant.items():
         values = [fields.numeric(path(result)) for result in results]
         arrays = [value for value in values if value is not None]
-        if len(arrays) < len(values):
+        if len(arrays) < len(values) or (len(meant) > 1 and all(map(_is_numbering, arrays))):
             continue
         vector = any(array.ndim for array in arrays)
         shaped = [
@@ -176,7 +187,8 @@ def _ranked(
                     min(distance(m.got, r.value) for r in m.expected.rights) for m in misses
                 )
                 cost = _MISTAKEN + gap / 20 if diagnose(misses, choice.slack) else _UNLIKE + gap
-                found.append(replace(choice, cost=cost))
+                # The statistic of the data is the least likely thing to get wrong.
+                found.append(replace(choice, cost=cost + 0.05 * (quantity.name == "observed")))
             elif len(field.candidates) == 1 and field.named and unit == 1:
                 found.append(choice)
             else:
@@ -213,8 +225,28 @@ def _interval_ends(
     bare = [field for field in unmatched if not field.named and not field.values[0].ndim]
     for low, high in pairwise(bare):
         if all(a < x < b for a, x, b in zip(low.values, observed, high.values, strict=True)):
-            return [low, high]
+            # A wrong bias and a wrong variance may enclose it too.
+            costs = [c.cost for f in (low, high) for c in _ranked(numbers, f, runs, matching=False)]
+            return [low, high] if min(costs, default=_UNLIKE) >= _UNLIKE else []
     return []
+
+
+def _is_beside_the_answer(choice: _Choice, chosen: Iterable[_Choice]) -> bool:
+    """Nobody who has an error rate right gets its complement wrong in a way that has no shape.
+
+    Such a value is a training error, a spread, the predictions or the like.
+    """
+    return (
+        choice.cost >= _UNLIKE
+        and not choice.field.named
+        and any(
+            other.quantity.percent
+            and not other.quantity.companion
+            and other.cost < _MATCHES
+            and (other.quantity.shape != "vector" or choice.quantity.shape == "vector")
+            for other in chosen
+        )
+    )
 
 
 def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
@@ -224,7 +256,8 @@ def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> l
         taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
         for choice in _ranked(numbers, field, runs, matching=matching):
             if choice.quantity not in taken and (companions or not choice.quantity.companion):
-                chosen[field.path] = choice
+                if not _is_beside_the_answer(choice, chosen.values()):
+                    chosen[field.path] = choice
                 return
 
     surest_first = sorted(found, key=lambda field: len(field.candidates))
@@ -237,8 +270,8 @@ def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> l
         if field.path not in chosen and field not in ends and not _is_extra(field, others, runs):
             choose(field, matching=False)
     for field in found:
-        # If only ingredients came back, one of them was meant for the answer.
-        if all(choice.quantity.companion for choice in chosen.values()):
+        # If only ingredients came back, one was meant for the answer, but not pseudo-values.
+        if all(c.quantity.companion and c.quantity.shape != "vector" for c in chosen.values()):
             choose(field, matching=False, companions=False)
     return _in_order(numbers, [chosen[field.path] for field in found if field.path in chosen])
 
@@ -285,8 +318,12 @@ def read_numbers(
             break
     _, assumed, chosen = min(attempts, key=lambda attempt: attempt[0])
     checked = [choice for choice in chosen if not choice.quantity.companion]
+    if chosen and not checked:
+        only = chosen[0].quantity.name.replace("_", "-")
+        raise Unreadable(f"it returns only {only}, which no law checks")
     labels = {choice.field.path: _label(choice) for choice in checked}
     unread = [f.path.name for f in found if f.path not in labels and f.path.name] + passed_over
+    unread = [name for name in dict.fromkeys(unread) if not name.startswith("[")]
     notes = [f"{role} taken to be {'the ' * isinstance(v, str)}{v}" for role, v in assumed.items()]
     notes += [
         f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name} "
@@ -304,7 +341,9 @@ def read_numbers(
         paths={
             c.quantity.name: c.field.path
             for c in checked
-            if c.unit == 1 and (c.quantity.shape == "vector" or not c.field.values[0].ndim)
+            if c.unit == 1
+            and (c.quantity.shape == "vector" or not c.field.values[0].ndim)
+            and not any(step.column for step in c.field.path.steps)
         },
     )
 

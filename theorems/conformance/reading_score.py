@@ -11,8 +11,20 @@ from theorems.conformance.names import words
 from theorems.contracts.evaluation import EASY_SCORE
 from theorems.contracts.model import Case, Run
 
-_ASIDE = {"train", "training", "std", "sd", "se", "var", "time", "n", "params", "inner"}
+_ASIDE = {
+    *("train", "training", "inner", "baseline", "chance", "majority"),
+    *("std", "sd", "se", "var", "time", "n", "params"),
+}
 _DIRECTIONS = {"accuracy": {"accuracy", "acc"}, "error": {"error", "err", "loss"}}
+_HELD_OUT = {"test", "holdout", "held", "outer", "nested"}
+_PLAIN = {"mean", "average", "avg", "cv", "score", "rate", "estimate"}
+
+
+def _rank(name: str, per_fold: bool) -> tuple[bool, int, bool]:
+    """Lowest for the headline: `test_accuracy`, then `accuracy`, then `f1` or a score per fold."""
+    said = set(words(name))
+    qualifiers = said.difference(_HELD_OUT, _PLAIN, *_DIRECTIONS.values())
+    return not said & _HELD_OUT, len(qualifiers), per_fold
 
 
 def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
@@ -43,7 +55,8 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
             scores = values / unit if kind == "accuracy" else 1 - values / unit
             whole = len(names) > 1 and unit == 100 and (values == np.round(values)).all()
             # A spread is small on both kinds of labels, which no honest error is.
-            spread = len(names) > 1 and not spelled and kind == "error" and scores.min() > 0.8
+            later = path != next(iter(names))
+            spread = later and not spelled and kind == "error" and scores.min() > 0.8
             fair = 0 <= scores.min() <= scores.max() <= 1 and scores[easy].mean() >= EASY_SCORE
             new = not any(np.allclose(scores, other) for *_, other in found)
             if fair and new and not whole and not spread:
@@ -52,6 +65,8 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
         raise Unreadable(
             "no score that it returns is good on easy labels, so direction and scale are unknown"
         )
+    ranks = [_rank(names[p], fields.number_at(p, first).ndim > 0) for p, *_ in found]
+    found = [each for each, rank in zip(found, ranks, strict=True) if rank == min(ranks)]
     if len(found) > 1:
         places = " and ".join(f"result{path}" for path, *_ in found)
         raise Unreadable(f"{places} could each be the score: name one with --returns")

@@ -83,10 +83,16 @@ class RecordingLearner:
         vars(self).update(parameters)
         return self
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, **options: Any) -> Self:
         points, labels = _first_column(X), np.asarray(y).ravel()
         if len(points) != len(labels) or not len(labels):
             raise ValueError(f"fit was given {len(points)} rows and {len(labels)} labels")
+        if (weights := options.get("sample_weight")) is not None:
+            # A resample may come as the number of times that each row was drawn.
+            times = np.asarray(weights).astype(int)
+            if not np.array_equal(times, weights):
+                raise TypeError("the learner takes only whole numbers for sample_weight")
+            points, labels = np.repeat(points, times), np.repeat(labels, times)
         log = _log(self.log)
         self.fit_ = Fit(tuple(points.astype(int).tolist()), tuple(labels.astype(float).tolist()))
         self.classes_ = np.unique(labels)
@@ -112,7 +118,8 @@ class RecordingLearner:
             case ():
                 return fresh
             case (X,):
-                return self.predict(X)
+                # A rule that is given one row answers with one label.
+                return self.predict(X)[0] if np.shape(X) in ((), (1,)) else self.predict(X)
             case (X, y):
                 return fresh.fit(X, y)
             case (X, y, X_test):

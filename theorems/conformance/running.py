@@ -1,6 +1,7 @@
 """Applying the laws of a contract to a subject."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,8 +17,6 @@ from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Raised
 
 # Enough for a diagnosis not to fit by chance.
 FAILURES_WANTED = 5
-# Slow code gets fewer examples, but never fewer than this, once a law has used its CPU seconds.
-FEWEST_EXAMPLES, SECONDS_PER_LAW = 8, 3.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Finding:
     note: str | None = None  # why it was skipped, or what its pass means
     undecided: bool = False
     clean_start: int = 0  # examples before the first failure
+    reasons: Counter[str] = field(default_factory=Counter)  # why cases were passed over
 
     @property
     def passed(self) -> bool:
@@ -117,13 +117,12 @@ class Examination:
         try:
             for case in cases():
                 profiles = self._try(finding, self.subject.adapted(case), profiles)
+                # Only a law that has failed is cut short, so a pass never depends on speed.
                 spent = time.process_time() - start
                 if len(finding.failures) >= FAILURES_WANTED or (finding.failures and spent > 0.5):
                     break
-                if finding.examples >= FEWEST_EXAMPLES and spent > SECONDS_PER_LAW:
-                    break
         except Inapplicable as reason:
-            finding.note = str(reason)
+            finding.note, finding.undecided = str(reason), reason.undecided
         except Interrupted as cause:
             finding.note, finding.undecided = str(cause), True
         if finding.passed and law.kind != "robustness":
@@ -153,9 +152,12 @@ class Examination:
                     return profiles
                 self.mentioned.update(name for right in rights for name in right.variants)
         except Inapplicable as reason:
-            finding.undecided |= reason.undecided
-            finding.note = finding.note if finding.examples else str(reason)
+            finding.reasons[str(reason)] += 1
+            if reason.undecided:
+                finding.note, finding.undecided = str(reason), True
+            elif not finding.examples and not finding.undecided:
+                finding.note = finding.reasons.most_common(1)[0][0]
             return profiles
         finding.examples += examples
-        finding.note = remark
+        finding.note = finding.note if finding.undecided else remark
         return left

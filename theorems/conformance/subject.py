@@ -4,12 +4,13 @@ import inspect
 import json
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from theorems.conformance.binding import Binding, followed_up
-from theorems.conformance.calling import Caller, Interrupted
+from theorems.conformance.calling import Caller, Endless, Interrupted
 from theorems.conformance.fields import Reading, Unreadable
 from theorems.conformance.reading_folds import read_folds
 from theorems.conformance.reading_models import read_predictor, read_weights
@@ -21,6 +22,8 @@ from theorems.contracts.model import Case, Numbers, Run
 from theorems.outcome import UsageError
 
 _USUAL = {"arrays", "an integer", "rounds by points", "as a fraction", "as its logarithm"}
+# What code may ask for as the least number of resamples.
+_FEWEST_RESAMPLES = (100, 1000)
 
 
 @dataclass
@@ -56,41 +59,62 @@ class Subject:
     def describe(self, name: str) -> str:
         dialect = self.caller.dialect
         unusual = [f"{what}: {how}" for what, how in dialect.items() if how not in _USUAL]
+        if fewest := self.caller.fewest_resamples:
+            unusual.append(f"{fewest} resamples or more")
         call = f"{self.caller.binding.describe(name)} -> {self.reading.text}"
         return "; ".join([call, *unusual, *self.reading.notes])
 
 
 def _probed(caller: Caller) -> list[Run]:
-    return [
-        caller.call(caller.relevant(case), lambda result, _: {"result": result})
-        for case in caller.contract.probes(caller.takes)
-    ]
+    runs: list[Run] = []
+    for case in caller.contract.probes(caller.takes):
+        try:
+            runs.append(caller.call(caller.relevant(case), lambda result, _: {"result": result}))
+        except Endless:
+            # A perceptron without a bias may loop, by right, on the probes that need one.
+            if not any(run.error is None for run in runs):
+                raise
+            break
+    # It may also give up on them by returning None.
+    return [run for run in runs if run.error or run["result"] is not None] or runs
+
+
+def _ways_to_call(caller: Caller, bindings: Sequence[Binding]) -> Iterator[Caller]:
+    for fewest, binding in product((0, *_FEWEST_RESAMPLES), bindings):
+        for spelling in spellings(binding) if not fewest or binding.takes("n_resamples") else ():
+            dialect = {**caller.dialect, **spelling}
+            yield replace(caller, binding=binding, dialect=dialect, fewest_resamples=fewest)
+
+
+def _without_excuse(caller: Caller) -> Caller:
+    """Code may decline few resamples. If it crashes on them, the laws must see that."""
+    plain = replace(caller, fewest_resamples=0)
+    declines = caller.fewest_resamples and all(run.refused for run in _probed(plain))
+    return caller if declines else plain
 
 
 def _answering(caller: Caller, bindings: Sequence[Binding]) -> tuple[Caller, list[Run]]:
     """The first way to call it that answers every probe, else the one that answers most."""
     attempts: list[tuple[Caller, list[Run]]] = []
     errors: list[Exception] = []
-    for binding in bindings:
-        for spelling in spellings(binding):
-            attempt = replace(caller, binding=binding, dialect={**caller.dialect, **spelling})
-            runs = _probed(attempt)
-            errors += [run.error for run in runs if run.error is not None]
-            answered = [run for run in runs if run.error is None]
-            if answered and (
-                longer := followed_up(caller.contract, binding, answered[0]["result"])
-            ):
-                attempt = replace(attempt, binding=longer)
-                answered = [run for run in _probed(attempt) if run.error is None]
-            if len(answered) == len(runs):
-                return attempt, answered
-            attempts.append((attempt, answered))
-    best = max(attempts, key=lambda attempt: len(attempt[1]))
-    if not best[1]:
+    for attempt in _ways_to_call(caller, bindings):
+        runs = _probed(attempt)
+        errors += [run.error for run in runs if run.error is not None]
+        answered = [run for run in runs if run.error is None]
+        if answered and (
+            longer := followed_up(caller.contract, attempt.binding, answered[0]["result"])
+        ):
+            attempt = replace(attempt, binding=longer)
+            answered = [run for run in _probed(attempt) if run.error is None]
+        if len(answered) == len(runs):
+            return _without_excuse(attempt), answered
+        attempts.append((attempt, answered))
+    attempt, answered = max(attempts, key=lambda each: len(each[1]))
+    if not answered:
         raise Interrupted(
             f"it never answered: {described(errors[0])}" if errors else "it never answered"
         )
-    return best
+    return _without_excuse(attempt), answered
 
 
 def _built_in(caller: Caller, name: str) -> dict[str, Sequence[Any]]:
@@ -98,7 +122,7 @@ def _built_in(caller: Caller, name: str) -> dict[str, Sequence[Any]]:
     if "confidence" in found:
         # Code that says 95% is held to it.
         said = re.findall(r"\d+", name) + re.findall(
-            r"(\d+) ?%", inspect.getdoc(caller.target) or ""
+            r"(\d+) ?(?:%|per ?cent)", inspect.getdoc(caller.target) or ""
         )
         stated = [level for level in found["confidence"] if f"{100 * level:.0f}" in said]
         found["confidence"] = stated or found["confidence"]

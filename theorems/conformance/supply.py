@@ -50,6 +50,8 @@ def meanings(contract: Contract, binding: Binding) -> list[Dialect]:
         choices["confidence"] = ("as a fraction", "in percent")
     if fit and key(fit.name) in ("l", "likelihood", "lik", "maxlikelihood", "lhat", "lmax"):
         choices["likelihood"] = ("as its logarithm", "itself")
+    if binding.takes("metric"):
+        choices["metric"] = ("accuracy", "error")
     return list(_dialects(choices))
 
 
@@ -137,6 +139,22 @@ def _loss(case: Case, parameter: Parameter, dialect: Dialect) -> Any:
     return loss
 
 
+def _metric(dialect: Dialect) -> Callable[..., float]:
+    def metric(*given: Any) -> float:
+        """Of (truth, predictions), or of (model, X, truth) as a scikit-learn scorer is."""
+        first, second = given if len(given) == 2 else (given[0].predict(given[1]), given[2])
+        hits = np.asarray(first) == np.asarray(second)
+        return float(np.mean(hits if dialect["metric"] == "accuracy" else ~hits))
+
+    return metric
+
+
+def _rate(error: float, parameter: Parameter) -> Any:
+    said = set(words(parameter.name))
+    rate = 1 - error if said & {"acc", "accs", "accuracy", "accuracies"} else error
+    return np.array([rate, rate]) if said & {"errors", "errs", "accs", "accuracies"} else rate
+
+
 def _array(role: str, case: Case, dialect: Dialect) -> Any:
     dtype, n = case.get("dtype", "float64"), row_count(case)
     if "labels" in case:
@@ -172,7 +190,7 @@ def argument(role: str, parameter: Parameter, case: Case, dialect: Dialect, log:
         case "predict":
             return lambda model, X: model.predict(X)
         case "metric":
-            return lambda truth, predicted: np.mean(np.asarray(truth) == np.asarray(predicted))
+            return _metric(dialect)
         case "loss":
             return _loss(case, parameter, dialect)
         case "seed":
@@ -183,9 +201,8 @@ def argument(role: str, parameter: Parameter, case: Case, dialect: Dialect, log:
             return len(case["X"][0])
         case "log_likelihood":
             return _fit_measure(case[role], parameter, dialect)
-        case "training_error" | "out_of_bag_error":
-            accuracy = {"acc", "accuracy"} & set(words(parameter.name))
-            return 1 - case[role] if accuracy else case[role]
+        case "training_error" | "out_of_bag_error" | "no_information_rate" if role in case:
+            return _rate(case[role], parameter)
         case "confidence" if role in case or required:
             return _confidence(case.get(role, _FALLBACKS[role]), parameter, dialect)
         case "learning_rate":

@@ -8,8 +8,10 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 import numpy as np
 
@@ -49,9 +51,17 @@ def _seeded(seed: int) -> Iterator[None]:
     random.seed(seed)
     np.random.seed(seed)
     entropy["randbits"] = random.Random(seed).getrandbits
+    plain_seed, global_seed, supply = random.Random.seed, random.seed, random.Random(seed + 1)
+
+    def seed_from_supply(self: random.Random, a: Any = None, version: int = 2) -> None:
+        plain_seed(self, supply.getrandbits(128) if a is None else a, version)
+
+    random.Random.seed = seed_from_supply  # type: ignore[method-assign]
+    random.seed = partial(seed_from_supply, random.random.__self__)  # type: ignore[attr-defined]
     try:
         yield
     finally:
+        random.Random.seed, random.seed = plain_seed, global_seed  # type: ignore[method-assign]
         entropy["randbits"] = original
         random.setstate(python_state)
         np.random.set_state(numpy_state)

@@ -30,8 +30,9 @@ from theorems.contracts.model import (
 N_ROUNDS = Argument(
     "n_rounds",
     "n_rounds n_estimators num_rounds rounds T M n_iter iterations n_stumps n_clf n_learners "
-    "max_iter K n",
-    stems="rounds estimators iter iters iterations stumps learners classifiers clf steps boost",
+    "max_iter n_it maxit n_round n_models n_members K n",
+    stems="rounds estimators iter iters iterations stumps learners classifiers clf steps boost "
+    "weak trees stages hypotheses epochs",
 )
 _SHRINKAGE = Argument("shrinkage", "learning_rate shrinkage lr")
 _GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]

@@ -19,7 +19,7 @@ N_RESAMPLES = Argument(
     "n_resamples B n_boot n_bootstrap n_bootstraps n_boots num_resamples resamples n_iterations "
     "n_iter iterations iters n_reps reps replicates replications repeats repetitions n_rounds "
     "num_rounds rounds n_draws draws trials n_sim R n_splits times num_samples n_samples samples "
-    "size n m k",
+    "n_rep n_b n_bs n_times n_sample count size n m k",
     stems="boot boots bootstrap bootstraps resample resamples resamplings iter iters iterations "
     "rep reps replicates replications repeats repetitions rounds draws trials runs sims "
     "simulations",
@@ -60,7 +60,9 @@ LABELS = Argument(
 QUERIES = Argument("X_test", "X_test test_X X_new X_query queries test_data X_pred X_eval test")
 PREDICT = Argument("predict", "predict predict_fn predict_func predictor")
 LOSS = Argument("loss", "loss loss_fn loss_func loss_function error_fn error_func")
-METRIC = Argument("metric", "metric scoring score_fn score_func scoring_func score metric_fn")
+METRIC = Argument(
+    "metric", "metric scoring scorer score_fn score_func scoring_func score metric_fn"
+)
 LEARNING_RATE = Argument(
     "learning_rate", "learning_rate lr eta eta0 alpha rate rho step step_size l_rate mu"
 )

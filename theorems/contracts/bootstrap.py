@@ -1,9 +1,11 @@
 """The bootstrap: its answer is worked out again from the resamples that it really drew."""
 
 import math
+import statistics
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -89,6 +91,9 @@ def observed_value(case: Case) -> Fraction:
 
 @lru_cache(maxsize=64)
 def _moments(replicates: tuple[float, ...]) -> tuple[Fraction, Fraction]:
+    if len(replicates) > 100:
+        # Exact until one last rounding, and far quicker than evaluating the terms.
+        return Fraction(statistics.mean(replicates)), Fraction(statistics.pvariance(replicates))
     known = {"B": len(replicates), "replicate": replicates, "ddof": 0}
     return evaluate(bootstrap.replicate_mean, known), evaluate(bootstrap.variance, known)
 
@@ -209,11 +214,13 @@ def _drawn(run: Run) -> Resamples:
     if not run.samples:
         run.require_answer()
         raise Inapplicable("no call of the statistic could be recorded")
-    row_of = {value: row for row, value in enumerate(run.case["data"])}
+    data = run.case["data"]
+    # Equal rows cannot be told apart, so they take the draws of their value in turn.
+    row_of = {value: cycle(np.flatnonzero(np.equal(data, value)).tolist()) for value in data}
     samples, _ = _sorted_calls(run)
     if not all(value in row_of for sample in samples for value in sample):
         raise Inapplicable("the statistic is called on values that are not in the data")
-    return [[row_of[value] for value in sample] for sample in samples]
+    return [[next(row_of[value]) for value in sample] for sample in samples]
 
 
 def laws_of_resampling(contract: str, few_rounds: int) -> tuple[Law, ...]:
@@ -232,8 +239,11 @@ def laws_of_resampling(contract: str, few_rounds: int) -> tuple[Law, ...]:
 
         return draw
 
-    few = sized((28, few_rounds), (31, few_rounds + 3))
-    return resampling_laws(contract, _drawn, few, sized((9, 2000)))
+    def tied(rng: Random, trial: Trial) -> Iterator[Case]:
+        return ({**case, "data": tied_values(rng, 9)} for case in sized((9, 500))(rng, trial))
+
+    few = sized((28, few_rounds), (31, few_rounds + 3), (130, few_rounds))
+    return resampling_laws(contract, _drawn, few, sized((9, 2000)), tied=tied)
 
 
 _value = partial(values.value_law, "bootstrap", NUMBERS, cases)

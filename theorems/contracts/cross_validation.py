@@ -52,11 +52,19 @@ POOLING = {
 }
 
 
+def _count_of_splits(run: Run) -> int:
+    return sum(not is_full(fit, len(run.case["y"])) for fit in run.fits or ())
+
+
 def _splits(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
     """(training rows, held-out rows) of each fit, a final one on all rows aside."""
     labels = run.case["y"]
     if run.refused and min(labels.count(0), labels.count(1)) < run.case.get("k", 10):
         raise Inapplicable("it declines a class so small")
+    if k_fold.is_too_small_to_stratify(run.case) and (
+        run.error is not None or _count_of_splits(run) < run.case["k"]
+    ):
+        raise Inapplicable("no class has a row for every fold")
     run.require_answer()
     return [
         (fit.rows, sorted(set(range(len(labels))) - set(fit.rows)))

@@ -4,11 +4,12 @@ On labels that are pure noise no honest procedure beats guessing. One that repor
 seen its test labels somewhere. The answer is read as an accuracy.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
-from statistics import fmean
+from statistics import fmean, stdev
 
 import numpy as np
 
@@ -35,6 +36,8 @@ RESOLUTION = 0.03
 SUSPICION = 0.01
 # A pass that leaves room for a larger leak than this is no pass.
 WEAKEST = 0.15
+# What reporting the best of five tuned scores gains.
+SMALLEST_USUAL = 0.05
 # What easy labels must score. Always naming their commoner class scores 0.8.
 EASY_SCORE = 0.7
 
@@ -64,11 +67,18 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 class _Arm:
     scores: list[float]
     leaks: bool
-    suspect: bool = False  # it was on its way to showing a leak when the calls ran out
+    suspect: bool = False  # the calls or the time ran out before a leak was shown or ruled out
 
     @property
     def bound(self) -> float:
         return betting.upper_bound(self.scores, RISK)
+
+
+def _is_clear(scores: list[float], level: float) -> bool:
+    """Whether an arm may pass early for lack of time, which must not let a usual leak through."""
+    if betting.upper_bound(scores, RISK) > level + WEAKEST:
+        return False
+    return fmean(scores) + 3 * stdev(scores) / math.sqrt(len(scores)) < level + SMALLEST_USUAL
 
 
 def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: float) -> _Arm:
@@ -89,10 +99,12 @@ def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: floa
                 return _Arm(scores, leaks=False, suspect=True)
         elif (
             len(scores) >= MOST_CALLS
-            or time.monotonic() > deadline
+            or (time.monotonic() > deadline and _is_clear(scores, level))
             or betting.exceeds([1 - each for each in scores], 1 - level - RESOLUTION, RISK)
         ):
             return _Arm(scores, leaks=False)
+        elif trial.seconds_left() < 2:
+            return _Arm(scores, leaks=False, suspect=True)
 
 
 def _judged(labels: str, arm: _Arm, level: float, calls: int, hint: str) -> Comparison:

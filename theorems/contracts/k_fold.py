@@ -102,12 +102,19 @@ def _rows(case: Case) -> Counter[int]:
     return Counter(0 if row in case.get("ties", ()) else row for row in range(n))
 
 
+def is_too_small_to_stratify(case: Case) -> bool:
+    """Dividing each class on its own then leaves a fold empty."""
+    return max(Counter(case["y"]).values()) < int(case.get("k", 0))
+
+
 def _tests(trial: Trial, case: Case) -> Folds:
     run = trial.run(case)
     if run.refused and _size(case) < 2 * case.get("k", _size(case)):
         raise Inapplicable("it declines folds so small")
     if run.refused and trial.takes("y") and case["y"].count(1) < case.get("k", 10):
         raise Inapplicable("it declines a class so small")
+    if trial.takes("y") and is_too_small_to_stratify(case):
+        raise Inapplicable("no class has a row for every fold")
     return [test for _, test in run["folds"]]
 
 
@@ -142,6 +149,16 @@ def _complement(trial: Trial, case: Case) -> Iterator[Comparison]:
         else:
             hint = "Some rows are neither trained on nor tested."
         yield Comparison(f"training rows of fold {number}", sorted(train), exactly(due), hint=hint)
+
+
+def _labels(trial: Trial, case: Case) -> Iterator[Comparison]:
+    _tests(trial, case)
+    if "ties" in case:
+        raise Inapplicable("equal rows have different labels")
+    hint = "X and y are shuffled or cut separately. Index both with the same rows."
+    for rows, labels in trial.run(case)["labels"]:
+        due = [case["y"][row] for row in rows]
+        yield Comparison(f"labels of the rows {list(rows)}", labels, exactly(due), hint=hint)
 
 
 def _sizes(trial: Trial, case: Case) -> Iterator[Comparison]:
@@ -233,6 +250,14 @@ CONTRACT = Contract(
             cases,
             _complement,
             "cv.partition",
+        ),
+        Law(
+            "k-fold.labels",
+            "Rows that come back with labels have their own.",
+            cases,
+            _labels,
+            kind="structure",
+            quantity="labels",
         ),
         Law(
             "k-fold.sizes",

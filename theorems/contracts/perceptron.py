@@ -30,8 +30,9 @@ LIMIT = Argument(
     "max_updates",
     "max_updates n_updates max_epochs epochs n_epochs num_epochs max_iter max_iters "
     "max_iterations n_iter n_iters iterations n_iterations num_iterations max_steps steps "
-    "max_passes passes T limit",
-    stems="epoch epochs iter iters iteration iterations updates steps passes rounds sweeps",
+    "max_passes passes T limit maxit itmax itermax n_it n_epoch max_T T_max budget",
+    stems="epoch epochs iter iters iteration iterations update updates steps passes rounds sweeps "
+    "tries trials attempts loops cycles corrections",
 )
 # The first is enough for most code. Only if it is not is the second paid for.
 LIMITS = (150, 5000)
@@ -174,7 +175,8 @@ def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
         for limit in LIMITS:
             raised = {"least_learning_rate": 0.1} if limit > LIMITS[0] else {}
             run = trial.run({**case, "max_updates": limit, **raised})
-            if not min(errors(run)):
+            # Code may raise, or return nothing, when it reaches its limit.
+            if run.error is None and not min(errors(run)):
                 break
         hint = _hint(trial, run, usual)
         yield Comparison("training errors", min(errors(run)), exactly(0), hint=hint)
@@ -184,7 +186,9 @@ def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
 
 def _inseparable(rng: Random, trial: Trial) -> Iterator[Case]:
     if not trial.takes("max_updates"):
-        raise Inapplicable("it takes no max_updates")
+        raise Inapplicable(
+            "it takes no max_updates, so it cannot be told from a plain perceptron", undecided=True
+        )
     for n in (8, 10, 12, 14, 16, 20):
         case = _separable(rng, _direction(rng, 2), 0, n)
         # A row that lies among three of the other class cannot be separated from them.
@@ -201,7 +205,9 @@ def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
     if len(set(case["y"])) < 2:
         raise Inapplicable("there is only one class")
     if trial.run(case)["scores"] != trial.run({**case, "repeat": 1})["scores"]:
-        raise Inapplicable("two calls with one seed differ, so two limits cannot be compared")
+        raise Inapplicable(
+            "two calls with one seed differ, so two limits cannot be compared", undecided=True
+        )
     limits = range(1, case["max_updates"] + 1)
     counts = [errors(trial.run({**case, "max_updates": limit})) for limit in limits]
     # The code is held to whichever treatment of ties suits it best.

@@ -86,6 +86,7 @@ def resampling_laws(
     *,
     count: str = "n_resamples",
     smaller_allowed: bool = False,
+    tied: Cases = lambda rng, trial: (),
 ) -> tuple[Law, ...]:
     """`few` has so many rows that a true resample always repeats one; `many` has many rounds."""
 
@@ -125,7 +126,9 @@ def resampling_laws(
 
     def uniform(trial: Trial, case: Case) -> Iterator[Comparison]:
         table = counts(trial, case)
-        if (table == table[0]).all():
+        values = case.get("data", range(_rows(case)))
+        by_value = table @ np.equal.outer(values, values)
+        if (by_value == by_value[0]).all():
             raise Inapplicable("all resamples are the same")
         totals = table.sum(axis=0)
         n, draws = len(totals), int(totals.sum())
@@ -137,6 +140,8 @@ def resampling_laws(
                 if place and not totals[row] and np.count_nonzero(totals) == n - 1
                 else "Some rows are drawn more often than others."
             )
+            if len(set(values)) < n:
+                hint = "Equal rows count as one, as if drawn from the set of distinct values."
             what = f"draws of row {row} among {draws}"
             yield Comparison(what, int(totals[row]), expected, hint=hint)
         if not smaller_allowed:
@@ -190,7 +195,7 @@ def resampling_laws(
         Law(
             f"{contract}.uniform",
             "Every row is equally likely to be drawn.",
-            many,
+            lambda rng, trial: [*many(rng, trial), *tied(rng, trial)],
             uniform,
             "bootstrap.inclusion",
             "structure",

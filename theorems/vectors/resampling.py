@@ -59,7 +59,7 @@ def _bootstrap(name: str, catches: str, data: list[int], statistic: str) -> Vect
     case = {"data": data, "statistic": statistic, "indices": indices}
     observed, *replicates = _replicates(case, [range(len(data)), *indices])
     known = {"B": len(indices), "observed": observed, "replicate": replicates}
-    scale = 4 * float(max(*replicates, *data))
+    scale = 4 * max(map(float, [*replicates, *data]))
     values = {"observed": observed, "replicates": replicates}
     for quantity in "replicate_mean", "bias", "corrected":
         values[quantity] = evaluate(getattr(bootstrap, quantity), known)
