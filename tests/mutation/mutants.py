@@ -1,7 +1,7 @@
 """The mutants of a package, made by cosmic-ray's operators."""
 
 import ast
-import re
+import difflib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,17 +45,24 @@ class Mutant:
     def applied_to(self, source):
         return mutate_code(source, _operator(self.operator), self.occurrence)
 
+    def shown(self, source):
+        changes = difflib.ndiff(source.splitlines(), self.applied_to(source).splitlines())
+        line = next((change[1:].strip() for change in changes if change[0] == "+"), "")
+        return f"{self.path}:{self.line} {self.operator}: {line}"
 
-def mutants_of(root, package, is_aside):
-    """All of them, less those in annotations and in the syntax that `is_aside` picks out."""
-    for path in sorted((root / package).rglob("*.py")):
-        source = path.read_text(encoding="utf-8")
-        spans = [_span(node) for node in _left_out(ast.parse(source), path, is_aside)]
+
+def mutants_of(root, package, aside):
+    """All of them, less those in annotations and in the nodes that `aside` finds in the trees."""
+    sources = {path: path.read_text("utf-8") for path in sorted((root / package).rglob("*.py"))}
+    trees = {path: ast.parse(source) for path, source in sources.items()}
+    excluded = aside(trees)
+    for path, source in sources.items():
+        spans = [_span(node) for node in _left_out(trees[path], excluded)]
         nodes = list(ast_nodes(get_ast(source)))
         for name in OPERATORS:
             operator = _operator(name)
-            starts = (start for node in nodes for start, _ in operator.mutation_positions(node))
-            for occurrence, start in enumerate(starts):
+            places = (place for node in nodes for place in operator.mutation_positions(node))
+            for occurrence, (start, _) in enumerate(places):
                 if not any(first <= start < last for first, last in spans):
                     yield Mutant(path.relative_to(root), start[0], name, occurrence)
 
@@ -68,24 +75,12 @@ def _span(node):
     return (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
 
 
-def _left_out(tree, path, is_aside):
+def _left_out(tree, excluded):
     for node in ast.walk(tree):
         yield from filter(None, (getattr(node, key, None) for key in ("annotation", "returns")))
         if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
             yield node
         if isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) == "TypeAlias":
             yield node
-        if isinstance(node, ast.stmt | ast.expr) and is_aside(node, path):
+        if node in excluded and isinstance(node, ast.stmt | ast.expr):
             yield node
-
-
-def is_validation(node, path):
-    """Input validation, warnings and progress: no theorem is about those."""
-    if path.name == "checks.py" or isinstance(node, ast.Raise | ast.Assert):
-        return True
-    if isinstance(node, ast.Call):
-        return bool(re.match(r"checks\.|warnings\.", ast.unparse(node.func)))
-    if isinstance(node, ast.If) and not node.orelse:
-        only = node.body[-1].value if isinstance(node.body[-1], ast.Expr) else node.body[-1]
-        return is_validation(only, path) or "progress" in ast.unparse(node.test)
-    return False
