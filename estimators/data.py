@@ -85,7 +85,8 @@ def as_features(X: Data, name: str = "X") -> Array:
         raise ValueError(
             f"{name} must be rows by columns, with at least 1 of each, got shape {array.shape}"
         )
-    return array.reshape(len(array), -1)
+    # Rounding depends on the layout in memory, which differs between an array and a DataFrame.
+    return np.ascontiguousarray(array.reshape(len(array), -1))
 
 
 def as_column(values: Data, name: str, n: int, *, per: str = "row of X") -> Array:
@@ -133,7 +134,8 @@ def as_reals(data: Data, name: str) -> Array:
 def encode(labels: Array) -> tuple[Array, Indices]:
     """The distinct labels, sorted if they can be, and the position of each label among them."""
     if labels.dtype != object:
-        classes = np.unique(labels)
+        # Asking for counts makes numpy sort, which for few classes beats its hash table.
+        classes, _ = np.unique(labels, return_counts=True)
         return classes, np.searchsorted(classes, labels)
     distinct = list(dict.fromkeys(labels))
     try:

@@ -103,7 +103,7 @@ class Hyperplane(BaseLearner):
         """``X @ coef_ + intercept_``."""
         features = self._features(X)
         features, weights = in_common(features, [*self.coef_, self.intercept_])
-        values = scores(np.ascontiguousarray(features), weights)
+        values = scores(features, weights)
         check_finite(values, "score of a row")
         return values
 
@@ -132,7 +132,6 @@ class Hyperplane(BaseLearner):
         # Float options are read as decimals rather than spoil exact data.
         options: list[Any] = [] if features.dtype == object else [start, rate]
         features, *_ = in_common(features, *options, exact=has_fractions(labels))
-        features = np.ascontiguousarray(features)
         return Training(
             SignedSamples(features, like(signs, features), self.fit_intercept),
             classes,
@@ -199,4 +198,4 @@ def _at(weights: Data, X: Data, y: Data) -> tuple[SignedSamples, Array]:
         )
     labels = as_column(y, "y", n)
     signs = labels if set(labels.tolist()) <= {-1, 1} else two_classes(labels)[1]
-    return SignedSamples(np.ascontiguousarray(features), like(signs, w), len(w) > d), w
+    return SignedSamples(features, like(signs, w), len(w) > d), w

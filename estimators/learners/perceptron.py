@@ -15,7 +15,7 @@ from estimators.data import Data
 from estimators.learners.hyperplane import Hyperplane, Schedule, Training
 
 # The overhead of scoring a stretch of rows, in multiplications.
-_CALL_COST = 8000
+_CALL_COST = 14_000
 
 
 class _Walk:
