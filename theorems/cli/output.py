@@ -45,6 +45,9 @@ def say_json(document: object) -> None:
 def progress(total: int | None) -> Iterator[Callable[[str, int], None]]:
     """A transient line on standard error; yields a function of (description, number done)."""
     console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda text, done: None
+        return
     with Progress(
         SpinnerColumn(),
         MofNCompleteColumn(),
@@ -52,7 +55,6 @@ def progress(total: int | None) -> Iterator[Callable[[str, int], None]]:
         console=console,
         transient=True,
         redirect_stdout=Console().is_terminal,
-        disable=not console.is_terminal,
     ) as display:
         task = display.add_task("", total=total)
         yield lambda text, done: display.update(task, description=printable(text), completed=done)
