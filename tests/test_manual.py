@@ -1,8 +1,8 @@
 """Every example in the README and the manual is run, page by page, in a scratch folder.
 
-A block whose first line is `# name.ext` is saved as that file. Other `python` blocks run in order in
-one namespace, and `pycon` blocks by doctest. In a `console` block each `$ theorems` line is run and
-its output compared, with `...` as a wildcard.
+A block whose first line is `# name.ext` is saved as that file. Other `python` blocks run in order
+in one namespace, and `pycon` blocks by doctest. In a `console` block each `$ theorems` line is run
+and its output compared, with `...` as a wildcard.
 """
 
 import doctest

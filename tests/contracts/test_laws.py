@@ -21,6 +21,7 @@ def run_pasted(test, name, implementation):
     function()
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize("correct", CORRECT, ids=str)
 def test_correct_code_conforms(correct):
     report = theorems.check(correct.contract, correct.implementation, **correct.options)
@@ -28,6 +29,7 @@ def test_correct_code_conforms(correct):
     assert correct.shows in f"{report.reading} {', '.join(report.variants)}", str(report)
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize("fault", FAULTS, ids=str)
 def test_a_fault_is_caught_and_its_test_fails_until_it_is_fixed(fault):
     faulty = fault.implementation()

@@ -14,6 +14,7 @@ from theorems.proving.derivations import check
 FILES = sorted((Path(__file__).parent / "corpus").glob("*.txt"))
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_each_step_gets_the_right_verdict(path, monkeypatch):
     monkeypatch.setattr(check, "repair", lambda *_: None)
