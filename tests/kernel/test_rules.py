@@ -167,9 +167,7 @@ def test_no_rule_is_left_out():
     public = {
         name
         for name, function in inspect.getmembers(rules, inspect.isfunction)
-        if function.__module__ == rules.__name__
-        and not name.startswith("_")
-        and "mutmut" not in name
+        if function.__module__ == rules.__name__ and not name.startswith("_")
     }
     assert public == {*GENERATORS, "axiom", "establish"}
 

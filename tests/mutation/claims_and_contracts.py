@@ -4,14 +4,11 @@ A trial is one piece of evidence, or one contract on one estimator. Nothing here
 `estimators` before a trial does, so a warm process can be forked for each mutant.
 """
 
-import os
 import signal
-import time
-from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 
-import coverage
+from tests.mutation.survey import surveyed
 
 PACKAGE = "estimators"
 # A trial is stuck after this much CPU time, plus so many times what it takes under coverage.
@@ -101,22 +98,7 @@ def _objection(name, number):
 
 
 def survey():
-    """On the unchanged code: the CPU seconds of each trial, and the trials that run each line."""
-    measure = coverage.Coverage(data_file=None, source=[PACKAGE], config_file=False)
-    trials, seconds = list(_trials()), {}
-    measure.start()
-    for position, trial in enumerate(trials):
-        measure.switch_context(str(position))
-        start = time.process_time()
-        if objection := _objection(*trial):
-            raise SystemExit(f"Before any mutation, {objection[1]}")
-        seconds[trial] = time.process_time() - start
-    measure.stop()
-    data, trials_at = measure.get_data(), defaultdict(set)
-    for path in data.measured_files():
-        for line, contexts in data.contexts_by_lineno(path).items():
-            trials_at[Path(os.path.relpath(path)), line] = {trials[int(c)] for c in contexts if c}
-    return seconds, trials_at
+    return surveyed(PACKAGE, _trials(), _objection)
 
 
 def judge(seconds):

@@ -1,55 +1,86 @@
-"""All that may kill a mutant of the kernel: its tests, then the proofs. A trial is one test."""
+"""All that may kill a mutant of the kernel: the cases in tests/kernel. A trial is one case.
 
-import os
+They are called directly, since starting pytest would take longer than most mutants live.
+"""
+
 import signal
-import subprocess
 import sys
-from collections import defaultdict
+from functools import cache, partial
 from importlib import import_module
+from itertools import product
 from pathlib import Path
 
-import coverage
-import pytest
+from tests.mutation.survey import surveyed
 
 PACKAGE = "theorems/kernel"
-TESTS = "tests/kernel", "tests/mutation/proofs.py"
-# The tests are stuck after this much CPU time, plus so many times what they usually take.
-GRACE, PATIENCE = 10, 5
+# A case is stuck after this much CPU time, plus so many times what it takes under coverage.
+GRACE, PATIENCE = 5, 3
 
 
 def warm_up():
-    for module in ("hypothesis.strategies", "joblib", "numpy", "rich.console", "sympy"):
+    for module in ("hypothesis.strategies", "numpy", "pytest", "sympy"):
         import_module(module)
 
 
+def _arguments(mark):
+    names, rows = mark.args
+    return [
+        {names: row} if isinstance(names, str) else dict(zip(names, row, strict=True))
+        for row in rows
+    ]
+
+
+@cache
+def _cases():
+    """Each call of each test, by the test's name and the number of its parameters."""
+    cases = {}
+    for path in sorted(Path("tests/kernel").glob("test_*.py")):
+        for name, test in vars(import_module(f"tests.kernel.{path.stem}")).items():
+            if name.startswith("test_"):
+                choices = product(*map(_arguments, getattr(test, "pytestmark", [])))
+                for number, parts in enumerate(choices):
+                    arguments = {key: value for part in parts for key, value in part.items()}
+                    cases[f"{path.stem}.{name}", number] = partial(test, **arguments)
+    return cases
+
+
+def _objection(name, number):
+    """None if the case passes. Else how it ended, and what it said."""
+    import pytest
+
+    try:
+        _cases()[name, number]()
+    except (AssertionError, pytest.fail.Exception):
+        return "failed", f"{name}[{number}]"
+    except Exception as error:
+        return "raised", f"{name}[{number}]: {error!r}"
+    return None
+
+
+def _afresh(name, number):
+    """A cached result would hide the lines that made it."""
+    for module in [each for key, each in sys.modules.items() if key.startswith("theorems.")]:
+        for value in vars(module).values():
+            if callable(value) and hasattr(value, "cache_clear"):
+                value.cache_clear()
+    return _objection(name, number)
+
+
 def survey():
-    """On the unchanged code: the seconds of each test, and the tests that run each line."""
-    options = [f"--cov={PACKAGE}", "--cov-context=test", "--cov-report=", "--durations=0"]
-    command = [sys.executable, "-m", "pytest", "-q", *options, "--durations-min=0", *TESTS]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(f"The tests fail before any mutation:\n{done.stdout}")
-    timed = (line.split(None, 2) for line in done.stdout.splitlines() if "s call " in line)
-    seconds = {test: float(time.removesuffix("s")) for time, _, test in timed}
-    data, tests_at = coverage.CoverageData(".coverage"), defaultdict(set)
-    data.read()
-    for path in data.measured_files():
-        for line, contexts in data.contexts_by_lineno(path).items():
-            names = {context.rpartition("|")[0] for context in contexts} & seconds.keys()
-            tests_at[Path(os.path.relpath(path)), line] = names or set(seconds)  # run on import
-    return seconds, tests_at
+    return surveyed(PACKAGE, _cases(), _afresh)
 
 
 def judge(seconds):
-    """How these tests, which come with their usual seconds, end if they do not pass; or None."""
-    signal.setitimer(signal.ITIMER_PROF, GRACE + PATIENCE * sum(seconds.values()))
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    for name in [name for name in sys.modules if name.partition(".")[0] == "tests"]:
-        del sys.modules[name]
-    options = ["-x", "-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider"]
-    # Most mutants die in the first part of the tests, so the later part is loaded late.
-    for part in TESTS:
-        tests = [test for test in seconds if test.startswith(part)]
-        if code := tests and pytest.main([*options, *tests]):
-            return "failed" if code == pytest.ExitCode.TESTS_FAILED else "raised", part
+    """The first objection of these cases, which come with their usual seconds, or None."""
+    signal.setitimer(signal.ITIMER_PROF, GRACE)
+    try:
+        _cases()
+    except Exception as error:
+        return "raised", f"on import: {error!r}"
+    kernel = Path(import_module("theorems.kernel").__file__)
+    assert kernel.is_relative_to(Path.cwd()), "this is not the mutated copy"
+    for trial, usual in seconds.items():
+        signal.setitimer(signal.ITIMER_PROF, GRACE + PATIENCE * usual)
+        if objection := _objection(*trial):
+            return objection
     return None

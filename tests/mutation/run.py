@@ -34,21 +34,13 @@ TARGETS = {
 
 
 def trials_for(mutant, source, trials_at):
-    """Those that run the mutant's statement; for code that runs on import, its class or file.
-
-    A trial that is missed here can only lower the score.
-    """
+    """Those that run the mutant's statement, or None for code that runs on import."""
     tree = ast.parse(source)
     spans = {node: _lines(node) for node in ast.walk(tree) if isinstance(node, ast.stmt)}
     around = [node for node, lines in spans.items() if mutant.line in lines]  # outermost first
-    if any(isinstance(node, ast.FunctionDef) for node in around):
-        choices = [spans[around[-1]]]
-    else:
-        choices = [spans[around[0]], range(tree.body[-1].end_lineno + 1)]
-    for lines in choices:
-        if trials := set().union(*(trials_at.get((mutant.path, line), ()) for line in lines)):
-            return trials
-    return set()
+    if not any(isinstance(node, ast.FunctionDef) for node in around):
+        return None
+    return set().union(*(trials_at.get((mutant.path, line), ()) for line in spans[around[-1]]))
 
 
 def _lines(statement):
@@ -93,7 +85,8 @@ def score(name, options, root, scratch):
         seconds, trials_at = pool.submit(in_a_fork, judges.survey).result()
         jobs = []
         for mutant in chosen:
-            trials = sorted(trials_for(mutant, sources[mutant.path], trials_at), key=seconds.get)
+            trials = trials_for(mutant, sources[mutant.path], trials_at)
+            trials = sorted(seconds if trials is None else trials, key=seconds.get)
             jobs.append((mutant, {trial: seconds[trial] for trial in trials}))
         ends = pool.map(partial(fate, judges.judge), jobs)
         for mutant, (end, objection) in zip(chosen, ends, strict=True):
