@@ -65,6 +65,7 @@ def test_a_file_as_people_save_or_paste_it_reads_like_a_clean_one(variant):
         ("Sum(j, (j, 1, i), (i, 1, 3))", 10),
         ("Sum(i*Sum(i, (i, 1, i)), (i, 1, 3))", 25),
         ("Max(1, 3, 2) + min(4, 5) + Rational(1, 2)", Fraction(15, 2)),
+        ("Sum(\n  i,\n  (i, 1, 3),\n)", 6),
         ("(1 +\n 2)\n  + 3 -\n 4", 2),
     ],
 )
@@ -116,6 +117,10 @@ def test_integers_are_found_once_lets_are_expanded():
             ["u[i] > 0 for i in 1..n", "v[j] > 0 for i in 1..n, j in 1..i"],
         ),
         ("assume c > 0 for i in 1..n\n1 = 1", ["c > 0 for i in 1..n"]),
+        ("assume 0 < w[i], for i = 1..n\n1 = 1", ["0 < w[i] for i in 1..n"]),
+        ("assume n, w[i] > 0 for i in 1..n\n1 = 1", ["n > 0", "w[i] > 0 for i in 1..n"]),
+        ("assume 0 < p, p < 1, 0 < a, a + b < 1\n1 = 1", ["0 < p", "p < 1", "0 < a", "a + b < 1"]),
+        ("assume 0 < a and b < 1, 0 < c, 0 < d\n1 = 1", ["0 < a", "b < 1", "0 < c", "0 < d"]),
     ],
 )
 def test_an_index_in_an_assumption_is_for_every_value_unless_fixed(source, assumed):
@@ -126,6 +131,12 @@ def test_an_assumption_about_one_fixed_index_of_a_sum_gets_a_hint():
     (hint,) = read("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= w[i]").hints
     assert hint.startswith("line 1: i is free elsewhere")
     assert not read("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= 0").hints
+
+
+def test_a_plain_name_that_looks_like_more_gets_a_hint():
+    euler, element = read("E^a = log(E)\nSum(x_i, (i, 1, n)) = 0").hints
+    assert euler.startswith("line 1: E is a plain name") and element.endswith("write x[i]")
+    assert not read("e^2 = x_i + Sum(y_j, (i, 1, n))").hints
 
 
 def test_a_let_captures_nothing():
@@ -170,6 +181,11 @@ LADDER = "let a0 = x\n" + "".join(f"let a{k + 1} = a{k}\n" for k in range(2000))
         ("let a = 1\nlet a = 2\na = 1", "line 2: a is already defined, on line 1"),
         ("let h = n/2\ninteger h, n\nx[h] = 1", "line 2: h is a let"),
         ("assume n\n1 = 1", "line 1: expected a relation"),
+        ("assume 1 <= i, j <= n\n1 = 1", "line 1: .* can be read in two ways"),
+        ("assume 0 < a, b, c < 1\n1 = 1", "line 1: .* can be read in two ways"),
+        ("Product(x[i], (i, 1, n)) = 1", "Product is not a function"),
+        ("[a + b]^2 = 1", "square brackets are only for"),
+        ("a =< b", "write <="),
         ("7^7^77 = 1", "an exponent may be at most"),
         ("1e999999999 = 1", "at most 1,000 digits"),
         ("(" * 500 + "x" + ")" * 500 + " = x", "nested more than 50 deep"),

@@ -94,6 +94,8 @@ class Expander:
                 return self._variable(expression, scope)
             case "call" if name in ("Sum", "sum", "Sigma"):
                 return self._sum(expression, scope)
+            case "call" if name not in FUNCTIONS:
+                raise self._unknown(expression)
         parts = [self.term(part, scope) for part in expression.parts]
         match expression.kind:
             case "minus":
@@ -163,16 +165,17 @@ class Expander:
             term = self._measured(Sum(term.replace({index: named}), named, lower, upper), scope)
         return term
 
+    def _unknown(self, call: Expression) -> Exception:
+        nearest = get_close_matches(call.text, ["Sum", *FUNCTIONS, *self.lets], 1, cutoff=0.7)
+        advice = (
+            f"did you mean {nearest[0]}?"
+            if nearest
+            else f"define it with let, or write {call.text}[...] for an array "
+            f"or {call.text}*(...) for a product"
+        )
+        return malformed(call.line, f"{call.text} is not a function: {advice}")
+
     def _function(self, call: Expression, args: list[Term], scope: Scope) -> Term:
-        if call.text not in FUNCTIONS:
-            nearest = get_close_matches(call.text, ["Sum", *FUNCTIONS, *self.lets], 1, cutoff=0.7)
-            advice = (
-                f"did you mean {nearest[0]}?"
-                if nearest
-                else f"define it with let, or write {call.text}[...] for an array "
-                f"or {call.text}*(...) for a product"
-            )
-            raise malformed(call.line, f"{call.text} is not a function: {advice}")
         function = FUNCTIONS[call.text]
         if function in ("min", "max") and len(args) > 1:
             return reduce(lambda a, b: self._measured(apply(function, a, b), scope), args)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from theorems.kernel.propositions import ForAll, Proposition, Relation
-from theorems.kernel.terms import Element, Sum, Symbol, Term, Variable, free_in, fresh
+from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, Variable, free_in, fresh
 from theorems.proving.derivations.expansion import Expander, Scope
 from theorems.proving.derivations.limits import MAX_DEPTH, malformed
 from theorems.proving.derivations.syntax import Comparison, Document, Range, parse
@@ -34,7 +34,8 @@ def read(text: str) -> Derivation:
     derivation = _expanded(document, frozenset({*document.integers, *counted}))
     _refuse_integer_lets(document, derivation.lets)
     derivation = replace(derivation, assumptions=_generalised(derivation, document))
-    return replace(derivation, hints=(*derivation.hints, *_fixed_indices(derivation, document)))
+    hints = (*derivation.hints, *_fixed_indices(derivation, document), *_lookalikes(derivation))
+    return replace(derivation, hints=hints)
 
 
 def _refuse_integer_lets(document: Document, bodies: Mapping[str, Term]) -> None:
@@ -118,6 +119,24 @@ def _fixed_indices(derivation: Derivation, document: Document) -> Iterator[str]:
                 f"line {written.line}: {name} is free elsewhere, so this is assumed of that one "
                 f"{name} alone. To assume it of all, add: for every {name}"
             )
+
+
+def _lookalikes(derivation: Derivation) -> Iterator[str]:
+    """Hints for plain names that are used as if they were e, or an element of an array."""
+    found: dict[str, str] = {}
+    for line, step in derivation.steps:
+        for part, bound in subterms(step):
+            match part:
+                case Apply("pow" | "log", (Symbol("e" | "E" as name), *rest)):
+                    if not rest or rest[0].free:
+                        advice = "is a plain name. For Euler's number, write exp(1)"
+                        found.setdefault(name, f"line {line}: {name} {advice}")
+                case Symbol(name) if part not in bound:
+                    array, _, index = name.rpartition("_")
+                    if array and Symbol(index, integer=True) in bound:
+                        advice = f"{name} is one fixed number. To make it vary, write"
+                        found.setdefault(name, f"line {line}: {advice} {array}[{index}]")
+    yield from found.values()
 
 
 def _in_indices(proposition: Proposition) -> set[Variable]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, TypeVar
 
@@ -13,6 +13,12 @@ from theorems.proving.derivations.tokens import RELATIONS, Token, statements
 
 _Item = TypeVar("_Item")
 _KEYWORDS = ("assume", "let", "integer", "for", "in", "and")
+_ADVICE = {
+    "[": ": square brackets are only for the indices of an array",
+    "=<": ": write <=",
+    "=>": ": write >=",
+    "<>": ": write !=",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +67,7 @@ def parse(text: str) -> Document:
     for tokens in statements(text):
         parser = _Parser(tokens)
         if parser.take("assume", "Assume"):
-            chains = parser.listed(parser.assumed, ",", "and")
+            chains = [each for some in parser.listed(parser.assumed, ",", "and") for each in some]
             ranges = parser.ranges()
             for chain in chains:
                 own = _ranges_used(chain, ranges) if len(chains) > 1 else ranges
@@ -145,7 +151,8 @@ class _Parser:
             return self.error(
                 f"an operator, such as *, is missing between {before.text!r} and {found.text!r}"
             )
-        return self.error(f"expected {what}, not {found.text!r}")
+        advice = _ADVICE.get(before.text + found.text) or _ADVICE.get(found.text, "")
+        return self.error(f"expected {what}, not {found.text!r}{advice}")
 
     def take(self, *texts: str) -> Token | None:
         token = self.next
@@ -163,8 +170,9 @@ class _Parser:
             raise self.wanted("the end of the line")
 
     def listed(self, item: Callable[[], _Item], *separators: str) -> list[_Item]:
+        """A separator may also trail, before a closing bracket or a range."""
         items = [item()]
-        while self.take(*separators):
+        while self.take(*separators) and not (self.next and self.next.text in (")", "]", "for")):
             items.append(item())
         return items
 
@@ -185,17 +193,35 @@ class _Parser:
         self.expect("=")
         return Let(line, tuple(parameters), self.expression())
 
-    def assumed(self) -> list[Comparison]:
-        if chain := self.comparisons(self.expression()):
-            return chain
-        raise self.wanted("a relation such as >=")
+    def assumed(self) -> list[list[Comparison]]:
+        """Chains of relations. `a, b > 0` is two."""
+        *others, last = self.listed(self.expression, ",")
+        if not (chain := self.comparisons(last)):
+            raise self.wanted("a relation such as >=")
+        if self._opens_a_list(chain):
+            raise self.error(
+                "0 < a, b < 1 can be read in two ways: write 0 < a < 1, 0 < b < 1 to bound "
+                "both, or else 0 < a and b < 1"
+            )
+        return [*([replace(chain[0], left=other), *chain[1:]] for other in others), chain]
+
+    def _opens_a_list(self, chain: list[Comparison]) -> bool:
+        """Whether it is the `0 < a` of `0 < a, b < 1`."""
+        first, ahead = chain[0], _Parser(self.tokens)
+        ahead.position = self.position
+        bound = len(chain) == 1 and "<" in first.sign and not _free(first.left)
+        if not bound or not ahead.take(",") or ahead.take("for"):
+            return False
+        items = [first.right, *ahead.listed(ahead.expression, ",")]
+        names = {item.text for item in items if item.kind in ("name", "element")}
+        return len(names) == len(items) and ahead.take("<", "<=") is not None
 
     def ranges(self) -> list[Range]:
         ranges: list[Range] = []
         while self.take("for") or (ranges and self.take(",", "and")):
             self.take("all", "every", "each")
             indices, limits = self.listed(self.name, ","), None
-            if self.take("in"):
+            if self.take("in", "="):
                 lower = self.expression()
                 self.expect("..")
                 limits = lower, self.expression()
