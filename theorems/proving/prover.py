@@ -200,10 +200,13 @@ def by_ranges(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Split sums until those that should cancel run over the same range."""
     relations = [t.conclusion.gap for t in context.facts if isinstance(t.conclusion, Relation)]
     relations += [relation(theorem).gap for theorem in instances(context, goal.gap)]
+    assumed = [atom for each in relations for atom in normal(each).atoms]
     aligned = context
     for _ in range(MAX_SPLITS):
         atoms = normal(relation(simplified(aligned, goal.gap)).right).atoms
-        if (split := next(splits(aligned, atoms), None)) is None:
+        known = {each.conclusion for each in aligned.facts}
+        new = (each for each in splits(aligned, atoms, assumed) if each.conclusion not in known)
+        if (split := next(new, None)) is None:
             break
         aligned = aligned.given(split)
     if aligned is not context and (proof := prove(aligned, goal, depth - 1)):

@@ -1,7 +1,7 @@
 """Bring sums over nearly the same range to the same range, by splitting off the difference."""
 
 from collections.abc import Hashable, Iterator
-from itertools import permutations
+from itertools import chain, permutations, product
 
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
@@ -26,10 +26,17 @@ def shortest_lengths(terms: list[Term]) -> frozenset[Term]:
     return frozenset(min(lengths, key=lambda length: length[UNIT]).term for lengths in several)
 
 
-def splits(context: Context, atoms: list[Term]) -> Iterator[Theorem]:
-    """Splits of one sum at a point where another, over the same arrays, starts or ends."""
-    sums = [(atom, *_position(atom)) for atom in atoms if isinstance(atom, Sum)]
-    for (s, kind, offset), (other, other_kind, other_offset) in permutations(sums, 2):
+def splits(context: Context, atoms: list[Term], assumed: list[Term]) -> Iterator[Theorem]:
+    """Splits of one sum at a point where another, over the same arrays, starts or ends.
+
+    The atoms of the goal are compared with each other, and then with those of the assumptions.
+    """
+    sums, others = (
+        [(atom, *_position(atom)) for atom in dict.fromkeys(some) if isinstance(atom, Sum)]
+        for some in (atoms, assumed)
+    )
+    pairs = chain(permutations(sums, 2), product(others, sums), product(sums, others))
+    for (s, kind, offset), (other, other_kind, other_offset) in pairs:
         if kind != other_kind:
             continue
         for point in (other_offset - offset, other_offset - offset + other.upper):

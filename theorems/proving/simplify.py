@@ -67,7 +67,7 @@ def _by_equations(context: Context, polynomial: Polynomial) -> Theorem | None:
 def _rules_for(context: Context, polynomial: Polynomial) -> Iterator[Rule]:
     yield from _ground_rules(context)
     for theorem in instances(context, polynomial.term):
-        rule = _rule(_unquantified(context), theorem) if is_equation(theorem.conclusion) else None
+        rule = _rule(unquantified(context), theorem) if is_equation(theorem.conclusion) else None
         if rule and not _runs_away(rule):
             yield rule
     for monomial, _ in polynomial:
@@ -120,11 +120,11 @@ def _ground_rules(context: Context) -> tuple[Rule, ...]:
 
 
 @remembered
-def _unquantified(context: Context) -> Context:
+def unquantified(context: Context) -> Context:
     """Where an instance is tidied: its own quantified form would rewrite it to 0 = 0."""
     if context.parent is None:
         return context
-    parent = _unquantified(context.parent)
+    parent = unquantified(context.parent)
     kept = [t for t in context.added if not _is_quantified_equation(t)]
     return context if parent is context.parent and kept == [*context.added] else parent.given(*kept)
 

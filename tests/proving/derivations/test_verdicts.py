@@ -104,6 +104,58 @@ def test_an_assumption_may_give_a_name_an_irrational_value():
     assert derive("assume a = log(3)\nassume s^2 = 2\nexp(2*a) = s^4 + 5")
 
 
+@pytest.mark.parametrize(
+    ("assumed", "step", "slip"),
+    [
+        ("exp(2*a) = (1 - p)/p, 0 < p < 1/2", "p*exp(2*a) = 1 - p", "p*exp(a) = 1 - p"),
+        ("s^3 = 2", "s^6 = 4", "s^2 = 2"),
+        ("2^a = 3", "2^a + 1 = 4", "a = 3/2"),
+        ("n >= 1, Sum(w[i], (i, 1, n)) = 1", "Sum(w[i], (i, 2, n)) = 1 - w[1]", "w[1] = 1"),
+        ("0 <= k <= n, Sum(x[i]^2, (i, 1, n)) <= R", "Sum(x[i]^2, (i, 1, k)) <= R", "R > 0"),
+        ("a*b = 1", "1/a = b", "a > 0"),
+        ("w[i]*v[i] = 2", "2/v[1] = w[1]", "1/v[1] = w[1]"),
+        ("a*x + b*y = e, c*x + d*y = f", "x*(a*d - b*c) = e*d - b*f", "x*a*d = e*d - b*f"),
+        ("sqrt(a + b) = R, R > 0", "a/R^2 + b/R^2 = 1", "a + b = R"),
+        ("Abs(y[i]) = 1", "(y[1]*x)^2 = x^2", "y[1]*x = x"),
+        ("n >= 1, Abs(x[i]) <= R", "Sum(x[i]^2, (i, 1, n)) <= n*R^2", "x[1]^2 <= R"),
+        ("k > 0, g > 0, k*g <= sqrt(k)*R", "k^2*g^2 <= k*R^2", "k*g <= R"),
+        ("n >= 8, k > 0", "k*log(n) > 2*k", "log(n) > 2.1"),
+    ],
+)
+def test_what_follows_from_an_assumption_is_told_from_a_slip(
+    assumed, step, slip, brief, monkeypatch
+):
+    monkeypatch.setattr(check, "repair", lambda *_: None)
+    report = derive(f"assume {assumed}\n{step}\n{slip}")
+    assert [each.outcome for each in report.steps] == ["proved", "refuted"]
+
+
+def test_a_sum_telescopes_before_a_recurrence_rewrites_it(brief):
+    assumed = "assume T >= 1, w[1] = 0\nassume w[t + 1] = w[t] + g[t]\n"
+    assert derive(assumed + "Sum(w[t + 1]^2 - w[t]^2, (t, 1, T)) = w[T + 1]^2")
+
+
+def test_standardised_data_is_found(monkeypatch):
+    monkeypatch.setattr(check, "MODEL_EFFORT", 100_000)
+    each = "assume Sum(X[i], (i, 1, n)) = 0, Sum(X[i]^2, (i, 1, n)) = 1\n"
+    assert derive("".join(each.replace("X", name) for name in "xyz") + "n = n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "assume 0 < p < 1/2\nlog((1 - p)/p) >= 1e-9",
+        "assume 0 < p < 1\n-log(p) <= 40",
+        "integer n\nassume n >= 1\nlog(n) < 30",
+        "(u - 1/7)^2 + (v - 3/11)^2 > 1e-6",
+    ],
+)
+def test_a_step_that_fails_only_at_an_extreme_is_refuted(text, monkeypatch):
+    monkeypatch.setattr(check, "ROUNDS", [(120_000, 0)])
+    monkeypatch.setattr(check, "repair", lambda *_: None)
+    assert only(text).outcome == "refuted"
+
+
 def test_a_quadratic_assumption_is_solved():
     assert derive("assume g^2 = g + 1\ng^3 = 2*g + 1")
 
@@ -168,7 +220,9 @@ def test_the_step_itself_is_not_suggested_as_an_assumption():
     assert only("a < b").notes == ()
 
 
-def test_a_real_exponent_in_a_witness_suggests_an_integer():
+def test_a_real_exponent_or_position_in_a_witness_suggests_an_integer():
+    delta = "assume 1 <= k <= 3\nSum(KroneckerDelta(i, k), (i, 1, 3)) = 1"
+    assert only(delta).notes[0].endswith("add: integer k")
     assert only("(-1)^(2*k) = 1").notes[-1].endswith("add: integer k")
 
 
@@ -196,6 +250,11 @@ def test_no_assumption_is_suggested_that_leaves_one_value():
         "assume x[i] = 1/(i - 1000)",
         "assume a = log(b)\nassume b < 0",
         "assume a = log(3)\nassume a^3 < 1",
+        "assume sqrt(a) = -2",
+        "assume a^(1/3) = -2",
+        "assume exp(a) = 0",
+        "assume 1/a = 0",
+        "assume 1^a = 2",
     ],
 )
 def test_assumptions_that_nothing_satisfies_decide_nothing(assumptions, brief):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from random import Random
 
 from theorems.kernel.propositions import ForAll, Proposition, Relation, unequal
@@ -134,9 +134,10 @@ class Assumptions:
                 for constraint in demands():
                     if constraint.relation.sign == "=":
                         equations.append(constraint)
+                    earlier = len(point.read)
                     if not point.satisfies(constraint):
                         moved = True
-                        if not self._repair(point, constraint, solved, rng):
+                        if not self._repair(point, constraint, solved, earlier, rng):
                             return False
                 if not moved:
                     return True
@@ -146,9 +147,15 @@ class Assumptions:
             pass
         return False
 
-    def _repair(self, point: Point, broken: Constraint, solved: set[Cell], rng: Random) -> bool:
+    def _repair(
+        self, point: Point, broken: Constraint, solved: set[Cell], earlier: int, rng: Random
+    ) -> bool:
+        """The constraints before this one have read the point's first `earlier` cells."""
         cells = point.cells(broken)
         rng.shuffle(cells)
+        if broken.relation.sign == "=":  # a cell that is its alone disturbs none of those
+            own = set(islice(reversed(point.read), len(point.read) - earlier))
+            cells.sort(key=lambda cell: cell not in own)
         if broken.indices and rng.random() < 0.8:  # run a recurrence forwards
             cells.sort(key=lambda cell: cell[1], reverse=True)
         cells.sort(key=lambda cell: (cell[0] in self.integers, cell in solved))

@@ -26,7 +26,7 @@ from theorems.proving.prover import prove
 
 TIMEOUT = 10.0
 # Each round spends this effort on a witness, then searches this deep for a proof.
-ROUNDS = ((3_000, 0), (8_000, 1), (40_000, 2), (100_000, 3), (150_000, 4), (1_000_000, 5))
+ROUNDS = ((3_000, 0), (12_000, 1), (120_000, 2), (200_000, 3), (300_000, 4), (700_000, 5))
 MODEL_EFFORT = 400_000  # to find any values that satisfy the assumptions
 REPAIR_SHARE = 0.2  # of the timeout, to look for an assumption that repairs a refuted step
 MAX_LEMMAS = 6  # earlier steps that may help with a hard one
@@ -76,17 +76,22 @@ class Checker:
         if search.any_allowed(MODEL_EFFORT // 20):
             return None
         if prove(self.setting.context, lift(0) > 0, 0):
-            return _CONTRADICTORY
+            return self._contradiction(0) or _CONTRADICTORY
         solved = Search(assumptions_of(eliminated(self.derivation.assumptions).rest), None)
         if solved.any_allowed(MODEL_EFFORT // 20) or search.any_allowed(MODEL_EFFORT):
             return None
-        if (denied := _denied(self.derivation.assumptions)) is not None:
-            culprit = notes.formula(notes.abbreviated(denied, self.derivation.lets))
-            return f"{_CONTRADICTORY} The others rule out {culprit}."
+        if named := self._contradiction(1):
+            return named
         advice = " Those about every integer may need a range, such as: for i in 1..n"
         return "No values were found that satisfy the assumptions, so nothing is decided." + (
             advice if assumptions.endless else ""
         )
+
+    def _contradiction(self, depth: int) -> str | None:
+        if (denied := _denied(self.derivation.assumptions, depth)) is None:
+            return None
+        culprit = notes.formula(notes.abbreviated(denied, self.derivation.lets))
+        return f"{_CONTRADICTORY} The others rule out {culprit}."
 
     def steps(self) -> Iterator[StepReport]:
         for line, step in self.derivation.steps:
@@ -178,11 +183,11 @@ class Checker:
             yield f"it is proved if you add: assume {written(added)}"
 
 
-def _denied(assumptions: Sequence[Proposition]) -> Relation | None:
+def _denied(assumptions: Sequence[Proposition], depth: int) -> Relation | None:
     """One whose opposite follows from the others."""
     for each in assumptions:
         others = setting_of([other for other in assumptions if other is not each])
-        if isinstance(each, Relation) and prove(others.context, each.negation, 1):
+        if isinstance(each, Relation) and prove(others.context, each.negation, depth):
             return each
     return None
 

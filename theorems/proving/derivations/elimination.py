@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Proposition, Relation
@@ -61,3 +62,35 @@ def _solutions(equation: Relation) -> Iterator[tuple[Symbol, Term]]:
                 yield name, -c / b
             else:
                 yield name, apply("sqrt", (b**2 - 4 * a * c) / (2 * a) ** 2) - b / (2 * a)
+    for name in reals:
+        if (undone := _undone(equation.gap, lift(0), name)) is not None:
+            yield name, undone
+
+
+def _undone(term: Term, value: Term, name: Symbol) -> Term | None:
+    """A name that occurs once, from term = value. It is a solution wherever both are defined."""
+    if not isinstance(term, Apply):
+        return value if term == name else None
+    holders = [k for k, arg in enumerate(term.args) if name in arg.free]
+    if len(holders) != 1:
+        return None
+    (k,) = holders
+    others = term.args[:k] + term.args[k + 1 :]
+    match term.function, k:
+        case "add", _:
+            value -= Apply("add", others)
+        case "mul", _:
+            value /= Apply("mul", others)
+        case "div", _:
+            value = others[0] / value if k else others[0] * value
+        case "exp", _:
+            value = apply("log", value)
+        case "log", _:
+            value = apply("exp", value)
+        case "pow", 1:
+            value = apply("log", value) / apply("log", others[0])
+        case (("pow" | "sqrt"), 0):  # by logarithms, which keep the value from being negative
+            value = apply("exp", apply("log", value) / (others[0] if others else Fraction(1, 2)))
+        case _:
+            return None
+    return _undone(term.args[k], value, name)

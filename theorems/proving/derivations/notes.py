@@ -150,8 +150,8 @@ def undeclared_integers(step: Relation, among: set[str]) -> Iterator[str]:
     names = {
         v.name
         for part, _ in subterms(step)
-        if isinstance(part, Apply) and part.function in ("factorial", "binomial", "pow")
-        for v in part.args[-1].free
+        if isinstance(part, Apply) and part.function in ("factorial", "binomial", "pow", "delta")
+        for v in (part if part.function == "delta" else part.args[-1]).free
         if not v.integer and v.name in among
     }
     if names:

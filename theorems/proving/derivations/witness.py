@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import cycle, islice, product
 from random import Random
 
 from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, conditions
 from theorems.kernel.terms import Number, Symbol, Term, Variable
 from theorems.proving.derivations.allowed import BUDGET, Assumptions, Constraint, Move, Point
-from theorems.proving.derivations.intervals import Unknown, Value, compare
+from theorems.proving.derivations.intervals import Unknown, Value, compare, rough
 from theorems.proving.derivations.valuation import Cell, Indices, UndefinedAt, Valuation
 from theorems.proving.evaluate import Undefined
 from theorems.proving.walk import subterms
 
 TRIAL = 40  # the work of setting up one trial, in parts evaluated
 REDRAWS, MAX_REDRAWN = 8, 6  # fresh data is drawn so often to shrink an integer up to that size
+PATIENCE = 11_000  # the work after which chance alone is no longer trusted with an inequality
+MAX_STRIDES, MAX_STALLS = 300, 6  # in one descent; and failures in a row, for each cell
 
 
 def _numbers(text: str) -> list[Fraction]:
@@ -40,6 +42,7 @@ _PALETTES = [
         "0",
     )
 ]
+_BALANCED = [_numbers(text) for text in ("1 -1", "1/2 -1/2", "0 1 -1", "0 1/2 -1/2")]
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,12 @@ class Search:
         self.held = 0  # allowed points at which the step was seen to hold
         self._rng = Random(0)
         self._work = 0
+        self._downhill = 0  # the part of that work that went into descents
         stated = [*assumptions.stated, *([step] if step is not None else [])]
         written = {t.value for p in stated for t, _ in subterms(p) if isinstance(t, Number)}
         self._written = sorted(written | {Fraction(1)})
         self._aims = [*conditions(step), step] if step is not None else []
-        self._trial = 0
+        self._trial = self._allowed = 0
         symbols = (v for v in assumptions.variables if isinstance(v, Symbol))
         self._counts: list[Cell] = [(v.name, ()) for v in symbols if v.integer]
         self._small = _small_tuples(min(len(self._counts), 6))
@@ -97,10 +101,42 @@ class Search:
             self._trial += 1
             point = Point(self._drawing(self._trial), self._start(self._trial), budget)
             if self.assumptions.settle(point, self.step, rng):
+                self._allowed += 1
                 yield point
                 if self._aims and self._trial % 2 and self._aimed(point):
                     yield point
+                elif self._work > PATIENCE + 2 * self._downhill:
+                    yield from self._descent(point, limit)
             self._work += TRIAL + point.work
+
+    def _descent(self, start: Point, limit: int) -> Iterator[Point]:
+        """Narrow the gap of an inequality, a cell at a time, by strides that grow while it helps.
+
+        This reaches what chance does not: a huge n, or a value very near the end of its range.
+        """
+        if self.step is None or self.step.sign in ("=", "!="):
+            return
+        values, least, stalls = {cell: start.values[cell] for cell in start.read}, None, 0
+        strides = dict.fromkeys(values, Fraction(1))
+        for cell in islice(cycle(strides), MAX_STRIDES):
+            if self._work > limit or stalls > MAX_STALLS * len(strides):
+                return
+            moved = {**values, cell: values[cell] + strides[cell]}
+            point = Point(start.draw, moved, BUDGET + self._work // 2)
+            stalls += 1
+            if self.assumptions.settle(point, self.step, self._rng):
+                with suppress(Undefined, Unknown):
+                    gap = rough(point.value(self.step.gap, {}))
+                    if least is None or gap < least:
+                        values, least, stalls = point.values, gap, 0
+            self._work += TRIAL + point.work
+            self._downhill += TRIAL + point.work
+            if not stalls and least is not None and least <= 0:
+                point.work = 0
+                yield point
+            strides[cell] *= Fraction(-1, 2) if stalls else 3
+            if cell[0] in self.assumptions.integers:
+                strides[cell] = Fraction(int(strides[cell]) or 2 * strides[cell])
 
     def _aimed(self, point: Point) -> bool:
         """Solve for a way to fail, since chance would never hit a single bad value."""
@@ -123,7 +159,7 @@ class Search:
         if trial > 60 and chance < 0.15:
             return Fraction(int(rng.choice(self._written)) + rng.randint(-1, 1))
         if trial > 60 and chance < 0.25:
-            return Fraction(int(2 ** rng.uniform(3, min(trial / 20, 24))))
+            return Fraction(int(2 ** rng.uniform(3, min(trial / 10, 24))))
         return Fraction(rng.randint(0, min(3 + trial // 25, 8)))
 
     def _drawing(self, trial: int) -> Callable[[Cell], Fraction]:
@@ -131,6 +167,8 @@ class Search:
         palettes: dict[str, Sequence[Fraction]] = {}
         nearby = [c + d for c in rng.choices(self._written, k=3) for d in _numbers("0 1/64 -1/64")]
         shared = _PALETTES[0] if trial < 6 else rng.choice([*_PALETTES, None, None, None, None])
+        if trial > 20 and trial % 3 == 0 and self._allowed < trial // 10:
+            return _balanced(rng, self.assumptions.integers)
 
         def draw(cell: Cell) -> Fraction:
             name = cell[0]
@@ -203,7 +241,9 @@ class Search:
     def _simpler(self, cell: Cell) -> list[Fraction]:
         assert self.found is not None
         now = self.found.values.get(cell, Fraction(0))
-        options = [*SIMPLEST, *(now.limit_denominator(d) for d in (1, 10, 100, 1000))]
+        options = [*SIMPLEST, *(now.limit_denominator(10**k) for k in (0, 1, 2, 3, 6, 12))]
+        if 0 < abs(now) < 1:
+            options.append(Fraction(1, round(1 / now)))
         if cell[0] in self.assumptions.integers:
             whole = int(now)
             nearer = [whole - int(whole / 2**k) for k in range(1, min(whole.bit_length(), 40))]
@@ -234,6 +274,20 @@ class Search:
         for cell, value in found.values.items():
             sizes[self._importance(cell)[0]] += _weight(value)
         return sizes[0], sizes[1]
+
+
+def _balanced(rng: Random, integers: set[str]) -> Callable[[Cell], Fraction]:
+    """Rows in pairs of opposite sign. Other data in fractions can seldom be standardised."""
+    palette, drawn = rng.choice(_BALANCED), dict[Cell, Fraction]()
+
+    def draw(cell: Cell) -> Fraction:
+        name, position = cell
+        row = position[0] if position else 1
+        pair = name, ((row + 1) // 2, *position[1:])
+        value = drawn.setdefault(pair, rng.choice(palette)) * (1 if row % 2 else -1)
+        return Fraction(round(value)) if name in integers else value
+
+    return draw
 
 
 def _small_tuples(length: int) -> Iterator[tuple[int, ...]]:

@@ -22,6 +22,7 @@ from theorems.kernel.terms import (
 )
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import instance, law, opened, relation, restated
+from theorems.proving.linear import ground_facts
 from theorems.proving.search.factors import evident
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
@@ -77,6 +78,7 @@ def _arguments(function: str, parts: Sequence[Term]) -> list[tuple[Term, ...]]:
 def _of_functions(context: Context, parts: Sequence[Term]) -> Options:
     for function, origin in (("exp", 0), ("log", 1), ("sqrt", 1)):
         points = [a for (a,) in _arguments(function, parts)][:MAX_ALIKE]
+        points += [end for a in points for end in _stated_ends(context, a) if end != lift(origin)]
         for a in points:
             if (c := normal(a).constant) is not None:
                 yield from _enclosure(context, function, c)
@@ -87,6 +89,16 @@ def _of_functions(context: Context, parts: Sequence[Term]) -> Options:
             if function != "sqrt":
                 names = f"{function}-off-tangent", f"{function}-tangent-at"
                 yield _law(context, *names, a=a, b=b)
+
+
+def _stated_ends(context: Context, a: Term) -> Iterator[Term]:
+    """The numbers other than 0 that a fact compares with a: log(n) > 2 is about the 8 in n >= 8."""
+    if len(varying := [(m, c) for m, c in normal(a) if m]) == 1:
+        ((monomial, c),) = varying
+        for known in ground_facts(context):
+            weight = known.gap[monomial]
+            if weight and (end := (normal(a) - known.gap.scaled(c / weight)).constant):
+                yield lift(end)
 
 
 def _of_powers(context: Context, parts: Sequence[Term]) -> Options:

@@ -14,13 +14,13 @@ from theorems.proving.context import Context, Tactics, is_equation, remembered
 from theorems.proving.derived import law, relation
 from theorems.proving.linear import fact, linear
 from theorems.proving.prover import Strategy, first_of, prove, rewritten
-from theorems.proving.search import cases, inequalities, sums
+from theorems.proving.search import cases, equations, inequalities, sums
 from theorems.proving.search.bounds import atom_bounds
 from theorems.proving.search.factors import by_power, identity
 from theorems.proving.search.rewrites import powers, rewrites
 from theorems.proving.search.series import series
 from theorems.proving.signs import quick
-from theorems.proving.simplify import simplified
+from theorems.proving.simplify import simplified, unquantified
 from theorems.proving.walk import arguments_of, denominators
 
 # Says that a goal is false in a context, which spares the search for its proof. It may be wrong.
@@ -52,6 +52,8 @@ DIRECT: tuple[Strategy, ...] = (
     inequalities.by_vanishing,
     inequalities.by_products,
     inequalities.by_factors,
+    equations.by_nonzero_product,
+    equations.by_multiples,
 )
 SEARCHES: tuple[Strategy, ...] = (
     cases.by_induction_on_series,
@@ -143,7 +145,8 @@ class Setting:
     @cached_property
     def context(self) -> Context:
         stated = [_solved(self._empty, rules.assume(each)) for each in self.hypotheses]
-        return _knowing(self._empty, stated)
+        context = _knowing(self._empty, stated)
+        return context.given(*filter(None, (_squared(context, each) for each in stated)))
 
     def establish(
         self, goal: Relation, depth: int, lemmas: Sequence[Theorem] = ()
@@ -167,6 +170,10 @@ def _proof(context: Context, claim: Proposition, depth: int) -> Theorem | None:
     """The laws can take a term further from the one it should meet, so it is also tried without."""
     if isinstance(claim, Relation) and (proof := _directly(context.plain, CHEAP[:2], claim)):
         return proof
+    # So can a recurrence: a sum that telescopes as it is written no longer does once rewritten.
+    bare = unquantified(context)
+    if depth == 1 and bare is not context and (proof := prove(bare, claim, depth)):
+        return proof
     return prove(context, claim, depth) or (prove(context.plain, claim) if depth == 3 else None)
 
 
@@ -183,6 +190,20 @@ def _multiplied_out(context: Context, theorem: Theorem) -> list[Theorem]:
     new = rewritten(context, fact(theorem))
     forms = filter(None, (new, inequalities.cleared_fact(context, new)))
     return [f.theorem for f in forms if not linear(context, Relation(f.gap.term, f.sign, lift(0)))]
+
+
+def _squared(context: Context, theorem: Theorem) -> Theorem | None:
+    """sqrt(a) = b says that a = b**2, and Abs(a) = b that a**2 = b**2."""
+    match theorem.conclusion:
+        case ForAll(_, _, lower, upper) as stated:
+            index, inside = context.given(theorem).entering(stated)
+            if inner := _squared(inside, rules.specialise(theorem, index)):
+                return rules.generalise(ForAll(inner.conclusion, index, lower, upper), index, inner)
+        case Relation(Apply("sqrt" | "abs" as function, (a,)) as root, "=", b):
+            if square := law(context, f"{function}-square", quick, a=a):
+                goal = equal(relation(square).right, b**2)
+                return rules.combine(goal, [(root + b, theorem), (-1, square)])
+    return None
 
 
 def _solved(context: Context, theorem: Theorem) -> Theorem:

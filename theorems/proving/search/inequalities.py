@@ -12,6 +12,7 @@ from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Sum, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import Prover, applied, by_denial, law, relation, restated, through
+from theorems.proving.instances import instances
 from theorems.proving.linear import Fact, fact, follows, ground_facts, product
 from theorems.proving.prover import about, atom_signs, distinct, prove, rewritten, split_on
 from theorems.proving.search.bounds import laws_about
@@ -65,10 +66,12 @@ def by_products(context: Context, goal: Relation, depth: int) -> Theorem | None:
         *map(fact, laws_about(context, (goal.gap,))),
     ]
     facts = [*facts_about(context, rest), *(rewritten(context, f) for f in distinct(known))]
-    for atom in dict.fromkeys(a for f in ground_facts(context) for a in f.gap.atoms):
+    stated = [*ground_facts(context), *map(fact, instances(context, rest))]
+    facts += (rewritten(context, new) for f in stated if (new := _squared_fact(context, f)))
+    for atom in dict.fromkeys(a for f in stated for a in f.gap.atoms):
         if _is_function(atom):
             facts += bounds(context, atom)
-        elif isinstance(atom, Apply):
+        elif isinstance(atom, Apply | Sum):
             facts += atom_signs(context, normal(atom))
     facts = distinct([*facts, *atom_signs(context, normal(rest))])
     facts = distinct([*facts, *(new for f in facts if (new := cleared_fact(context, f)))])
@@ -110,6 +113,18 @@ def cleared_fact(context: Context, known: Fact) -> Fact | None:
     scaled = product(fact(positive), known)
     goal = Relation(above, scaled.sign, lift(0))
     return Fact(normal(above), scaled.sign, lambda: restated(goal, same, scaled.theorem))
+
+
+def _squared_fact(context: Context, known: Fact) -> Fact | None:
+    """p >= q >= 0 gives p**2 >= q**2, which may be free of a root or an absolute value."""
+    roots = [a for a in known.gap.atoms if isinstance(a, Apply) and a.function in ("sqrt", "abs")]
+    if not roots or ">" not in known.sign or len(known.gap) > MAX_CLEARED:
+        return None
+    smaller = Polynomial((m, -c) for m, c in known.gap if c < 0)
+    nonnegative = quick(context, smaller.term >= 0) if smaller else None
+    both = Relation((known.gap + smaller.scaled(2)).term, known.sign, lift(0))
+    added = nonnegative and follows(both, [known, fact(nonnegative)])
+    return added and product(known, fact(added))
 
 
 def _products(facts: list[Fact], goal: Polynomial) -> Iterator[Fact]:

@@ -1,0 +1,66 @@
+"""What follows from assumed equations, where rewriting by each in turn does not find it."""
+
+from collections import Counter
+from itertools import islice, product
+
+from theorems.kernel import rules
+from theorems.kernel.normal import normal
+from theorems.kernel.polynomial import Polynomial, monomial_term, order
+from theorems.kernel.propositions import Relation, equal, unequal
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Term
+from theorems.proving.context import Context
+from theorems.proving.derived import by_denial
+from theorems.proving.instances import instances
+from theorems.proving.linear import Fact, fact, follows, ground_facts
+from theorems.proving.prover import about
+from theorems.proving.search.inequalities import concluded, rest_of
+from theorems.proving.signs import quick
+
+MAX_MULTIPLES = 60
+
+
+def _equations(context: Context, goal: Relation) -> list[Fact]:
+    facts = [*ground_facts(context), *map(fact, instances(context, goal.gap))]
+    return [known for known in facts if known.sign == "=" and known.gap]
+
+
+def by_multiples(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """Add up multiples of several equations, as in solving a*x + b*y = e, c*x + d*y = f."""
+    if goal.sign != "=" or len(equations := _equations(context, goal)) < 2:
+        return None
+    rest = rest_of(context, goal)
+    multiples = (_times(known, m) for known in equations for m in _quotients(normal(rest), known))
+    proof = follows(about(goal, rest), [*islice(multiples, MAX_MULTIPLES)])
+    return concluded(context, goal, proof)
+
+
+def _quotients(wanted: Polynomial, known: Fact) -> list[Term]:
+    """Each monomial that takes one of the equation's to one that is wanted."""
+    tops, bottoms = ([Counter(dict(m)) for m, _ in each] for each in (wanted, known.gap))
+    found = (top - bottom for top, bottom in product(tops, bottoms) if bottom <= top)
+    return sorted({monomial_term(frozenset(each.items())) for each in found}, key=order)
+
+
+def _times(known: Fact, factor: Term) -> Fact:
+    gap = known.gap * normal(factor)
+    return Fact(gap, "=", lambda: rules.combine(equal(gap.term, 0), [(factor, known.theorem)]))
+
+
+def by_nonzero_product(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """a != 0, because an equation says that a*b is something that is not zero."""
+    if goal.sign != "!=" or len(gap := normal(goal.gap)) != 1:
+        return None
+    ((monomial, c),) = gap
+    factor = Counter(dict(monomial))
+    for known in _equations(context, goal):
+        parts = ((Counter(dict(m)), d) for m, d in known.gap)
+        weight = Polynomial(
+            (frozenset((m - factor).items()), d / c) for m, d in parts if factor <= m
+        )
+        rest = (known.gap - weight * gap).term
+        if weight and (denial := quick(context, unequal(rest, 0))):
+            supposed = (-weight.term, rules.assume(goal.negation))
+            zero = rules.combine(equal(rest, 0), [(1, known.theorem), supposed])
+            return by_denial(goal, rules.contradiction(goal, zero, denial))
+    return None
