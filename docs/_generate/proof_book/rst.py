@@ -4,7 +4,13 @@ import re
 import textwrap
 
 
+# Claims are worded for a terminal.
+_SIGNS = {" >= ": " ≥ ", " <= ": " ≤ ", " != ": " ≠ ", r"\^2(?![\w^]|\.\d)": "²"}
+
+
 def plain(words):
+    for typed, sign in _SIGNS.items():
+        words = re.sub(typed, sign, words)
     return re.sub(r"([\\*`|_\[\]:]|^[-+#.\d(])", r"\\\1", " ".join(words.split()))
 
 
