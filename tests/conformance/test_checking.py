@@ -81,7 +81,7 @@ def test_one_variant_must_explain_every_example():
 
     report = theorems.check("bootstrap", bootstrap_se)
     assert report.verdict == "violates"
-    assert "other examples rule that out" in str(report)
+    assert "No one variant gives all its answers" in str(report)
 
 
 def test_strict_fails_what_would_warn():
@@ -249,3 +249,46 @@ def test_a_report_is_frozen_and_survives_json_even_with_nan():
 def test_every_cited_claim_is_in_the_catalogue():
     cited = {law.claim for contract in CONTRACTS.values() for law in contract.laws} - {None}
     assert cited <= set(theorems.catalogue())
+
+
+def test_a_related_method_is_not_held_to_the_contract():
+    def split(n, k):
+        return [(range(end), [end, end + 1]) for end in range(5, 5 + 2 * k, 2)]
+
+    def time_series_split(n, k):
+        return split(n, k)
+
+    assert theorems.check("k-fold", split).verdict == "violates"
+    report = theorems.check("k-fold", time_series_split)
+    assert (report.verdict, "'time' in its name" in report.cause) == ("inconclusive", True)
+
+
+def test_an_unknown_built_in_statistic_is_not_guessed_at():
+    def jackknife(x):
+        ratios = [np.delete(x, i).std() / np.delete(x, i).mean() for i in range(len(x))]
+        return x.std() / x.mean(), np.sqrt((len(x) - 1) * np.var(ratios))
+
+    assert "its statistic is built in" in theorems.check("jackknife", jackknife).cause
+
+
+def test_a_pocket_whose_draws_depend_on_its_limit_is_undecided():
+    def pocket(X, y, max_updates):
+        order, w = np.random.randint(len(y), size=max_updates), np.random.randn(X.shape[1])
+        best = w
+        for row in order:
+            w = w + y[row] * X[row] * (y[row] * (X[row] @ w) <= 0)
+            best = max(best, w, key=lambda each: np.sum(y * (X @ each) > 0))
+        return best
+
+    assert "depend on max_updates" in theorems.check("pocket", pocket).cause
+
+
+def test_a_counterexample_holds_only_what_reaches_the_function():
+    def roles(contract, function):
+        laws = theorems.check(contract, function).laws
+        return set(next(law.counterexample.input for law in laws if law.counterexample))
+
+    assert roles("k-fold", lambda n, k: [range(i, n - 1, k) for i in range(k)]) == {"n", "k"}
+    assert roles("aic", lambda loglik, k: k - loglik) == {"log_likelihood", "n_parameters"}
+    drawn = roles("bootstrap", lambda x, f, B: f(np.random.choice(x, (B, len(x))), 1).std() / 3)
+    assert drawn == {"data", "statistic", "n_resamples", "global_seed"}

@@ -5,12 +5,13 @@ from tests.contracts.specimens import (
     ensembles,
     evaluation,
     folds,
+    habits,
     linear,
     point632,
     resampling,
     styles,
 )
 
-_MODULES = resampling, folds, point632, assessment, linear, ensembles, evaluation, styles
+_MODULES = resampling, folds, point632, assessment, linear, ensembles, evaluation, styles, habits
 CORRECT = [each for module in _MODULES for each in module.CORRECT]
 FAULTS = [each for module in _MODULES for each in module.FAULTS]

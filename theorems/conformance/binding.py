@@ -2,8 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from inspect import Parameter
+from itertools import product
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,8 +15,7 @@ from theorems.contracts.model import Argument, Contract, Form
 COUNTS = {"n_resamples", "k", "n_members", "n_rounds", "max_updates", "n", "n_parameters"}
 # With a default of None these mean the size of a resample, not how many there are.
 _SIZES = {"n", "m", "k", "size", "nsamples", "samples"}
-# Roles that are filled only where the code insists.
-_ON_DEMAND = {"predict", "metric"}
+_WORKERS = ("run", "fit", "compute", "estimate", "evaluate", "__call__")
 
 
 class Unbound(Exception):
@@ -65,8 +66,6 @@ def _suits(role: str, parameter: Parameter) -> bool:
     default = parameter.default
     if is_required(parameter):
         return True
-    if role in _ON_DEMAND:
-        return False
     if role == "shuffle" or isinstance(default, bool):
         return role == "shuffle" and isinstance(default, bool | None)
     if role == "loss":
@@ -84,7 +83,7 @@ def _suits(role: str, parameter: Parameter) -> bool:
 
 def _rank(argument: Argument, parameter: Parameter) -> tuple[int, int] | None:
     """(0, place among the spellings), or (1, place among the stems), or None."""
-    if not _suits(argument.role, parameter):
+    if not _suits(argument.role, parameter) or (argument.on_demand and not is_required(parameter)):
         return None
     spellings = [key(spelling) for spelling in argument.spellings.split()]
     if key(parameter.name) in spellings:
@@ -141,10 +140,18 @@ def _parameters(
     return named
 
 
-def _calls(contract: Contract, target: Any, form: Form) -> dict[str | None, list[Parameter]]:
-    method = next(
-        (name for name in contract.methods if callable(getattr(target, name, None))), None
-    )
+def _methods(contract: Contract, target: Any) -> list[str | None]:
+    """What may do the work. None is the target itself."""
+    usual = [name for name in contract.methods if callable(getattr(target, name, None))]
+    if usual or not inspect.isclass(target):
+        return [usual[0] if usual else None]
+    own = [name for name, _ in inspect.getmembers(target, inspect.isfunction)]
+    public = [name for name in own if name == "__call__" or not name.startswith("_")]
+    # Any other of several methods may be a helper, which must not be held to the contract.
+    return [None, *(name for name in public if name in _WORKERS or len(public) == 1)]
+
+
+def _calls(target: Any, method: str | None, form: Form) -> dict[str | None, list[Parameter]]:
     if method is None:
         if not callable(target):
             raise Unbound("it is not callable")
@@ -171,23 +178,27 @@ def _binding(form: Form, calls: Mapping[str | None, list[Parameter]]) -> Binding
 def bindings(contract: Contract, target: Any) -> list[Binding]:
     """The ways to call the target that need the least guessing. Raises `Unbound` if none."""
     found, refusals = [], []
-    for form in contract.forms:
+    for method, form in product(_methods(contract, target), contract.forms):
         try:
-            found.append(_binding(form, _calls(contract, target, form)))
+            found.append(_binding(form, _calls(target, method, form)))
         except Unbound as refusal:
             refusals.append(refusal)
     if not found:
         raise refusals[0]
+    # Where the constructor takes everything, the object is the result.
+    found = [each for each in found if len(each.stages) == 1] or found
     least = min((each.by_position, each.by_stem) for each in found)
     return [each for each in found if (each.by_position, each.by_stem) == least]
 
 
 def followed_up(contract: Contract, binding: Binding, result: object) -> Binding | None:
     """The binding with one more stage, if the result has a method that gives the answer."""
+    called = [stage.method for stage in binding.stages]
     for method in contract.follow_ups:
-        if inspect.ismethod(getattr(result, method, None)):
+        if method not in called and inspect.ismethod(getattr(result, method, None)):
             unused = [a for a in contract.forms[0].arguments if not binding.takes(a.role)]
             form = Form(tuple(unused))
-            more = _binding(form, {method: _parameters(getattr(result, method), form)})
-            return replace(binding, stages=binding.stages + more.stages)
+            with suppress(Unbound):
+                more = _binding(form, {method: _parameters(getattr(result, method), form)})
+                return replace(binding, stages=binding.stages + more.stages)
     return None

@@ -21,7 +21,10 @@ from theorems.contracts.model import Case, Contract, Run
 Digest = Callable[[Any, Case], Mapping[str, Any]]
 
 # Roles that a case loses if the implementation does not take them, so that no law counts on them.
-_OPTIONAL = ("n_resamples", "n_members", "n_rounds", "max_updates", "k", "shuffle")
+_OPTIONAL = (
+    *("n_resamples", "n_members", "n_rounds", "max_updates", "k", "shuffle"),
+    *("confidence", "no_information_rate"),
+)
 _MOST_ITEMS = 100_000
 
 
@@ -113,9 +116,10 @@ class Caller:
             only = [p for p in stage.parameters if p.kind is inspect.Parameter.POSITIONAL_ONLY]
             named = {name: v for name, v in values.items() if all(p.name != name for p in only)}
             returned = function(*(values.get(p.name, p.default) for p in only), **named)
-            fitted = stage.method in self.contract.methods and (
-                returned is None or hasattr(result, "predict")
-            )
+            predicts = hasattr(result, "predict") or hasattr(result, "classify") or callable(result)
+            # A `fit` may return a count of its epochs, and leave the model in the object.
+            modelled = stage.method in self.contract.methods and (predicts or np.isscalar(returned))
+            fitted = modelled or (stage.method and returned is None)
             result = result if fitted else returned
         if isinstance(result, Iterator):
             # Copied as they come, for a generator may yield one array again and again.

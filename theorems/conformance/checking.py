@@ -155,6 +155,12 @@ def examine(
     # A failure may come of a wrong coding of the labels, until every coding has had its turn.
     if best is None or (late and best.failed):
         return inconclusive(contract, target, str((late or causes)[0]), origin.file)
+    if best.failed and (other := set(words(origin.name)) & set(contract.other_methods.split())):
+        cause = (
+            f"it breaks {best.failed[0].law.id}, but '{min(other)}' in its name suggests a "
+            "related method, which has no contract"
+        )
+        return inconclusive(contract, target, cause, origin.file)
     return _report(best, pins, origin, target, options)
 
 
@@ -170,7 +176,7 @@ def _report(
         if finding.failures:
             outcome = "warned" if law.kind == "robustness" and not options.strict else "failed"
             repeated = _repeated_options(options, strict=law.kind == "robustness")
-            seconds = _SHRINKING[finding is not root]
+            seconds = 0 if options.replay else _SHRINKING[finding is not root]
             counterexample, diagnosis = explain(finding, subject, pins, origin, repeated, seconds)
         return LawReport(
             law.id, law.statement, law.claim, outcome, finding.examples, counterexample, diagnosis

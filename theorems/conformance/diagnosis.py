@@ -85,7 +85,8 @@ def _scaled(factor: _Factor, size: str, slack: float) -> Diagnosis:
     def wording(found: Comparison) -> str:
         if factor.text(size) == "-1":
             return f"The {found.what} has the wrong sign."
-        said = f"The {found.what} is {factor.text(size)} times the right one"
+        about = "roughly " * any(np.any(right.margin) for right in found.expected.rights)
+        said = f"The {found.what} is {about}{factor.text(size)} times the right one"
         exponent = {"variance": 0.5, "standard_error": 1}.get(found.quantity or "")
         if exponent is None or size != "n" or factor.constant < 0:
             return f"{said}."
@@ -127,7 +128,11 @@ def _candidates(first: Comparison, slack: float) -> Iterator[Diagnosis]:
     }
     for wording, shape in shapes.items():
         yield Diagnosis(_shaped(slack, shape), lambda found, said=wording: said)  # type: ignore[misc]
+    # Within a margin for chance some elaborate factor always fits.
+    plain = any(np.any(right.margin) for right in first.expected.rights)
     for factor in _factors():
+        if plain and (any(factor.powers[1:]) or abs(factor.powers[0]) > 1):
+            continue
         for size in first.expected.sizes if any(factor.powers) else [""]:
             yield _scaled(factor, size, slack)
     yield Diagnosis(

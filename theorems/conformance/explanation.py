@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,23 @@ def _smallest(
     return shrink(failure.case, failure, fails, subject.caller.contract.fewest_rows, seconds)
 
 
+def _without_idle_seed(law: Law, subject: Subject, failure: Failure) -> dict[str, Any]:
+    """Code that takes no seed sees it through the global generators, or not at all."""
+    case = dict(failure.case)
+    if subject.takes("seed") or "seed" not in case or len(case) == 1:
+        return case
+    seed = case.pop("seed")
+    with suppress(Inapplicable, Interrupted):
+        again = first_failure(law, subject, case, failure.profiles)
+        if again and _sides(again.comparison) == _sides(failure.comparison):
+            return case
+    return {**case, "global_seed": seed}
+
+
+def _sides(found: Comparison) -> str:
+    return repr((found.what, found.got, found.expected.rights))
+
+
 def _other_variant(finding: Finding, subject: Subject, pins: Profiles) -> str | None:
     """The diagnosis where the answers are right, but under a variant that was ruled out."""
     fitting = pinned(subject.caller.contract, ())
@@ -66,7 +84,7 @@ def _other_variant(finding: Finding, subject: Subject, pins: Profiles) -> str | 
     names = ", ".join(sorted(differences[0]))
     if not set(fitting) & set(pins):
         return f"This is right for the variant {names}, but another one is pinned."
-    return f"This is right for the variant {names}, but other examples rule that out."
+    return f"No one variant gives all its answers. This one fits only {names}."
 
 
 def explain(
@@ -97,7 +115,7 @@ def explain(
     usual = [right for right in allowed if following(finding.failures[0].profiles[:1], [right])]
     choices = usual if diagnosis and usual else allowed or found.expected.rights
     nearest = min(choices, key=lambda right: distance(found.got, right.value))
-    shown = dict(failure.case)
+    shown = _without_idle_seed(law, subject, failure)
     if "y" in shown:
         shown["y"] = coded(shown["y"], subject.caller.dialect)
     counterexample = Counterexample(

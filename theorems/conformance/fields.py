@@ -43,6 +43,8 @@ class Step:
         """A method that needs no argument is called, as in `result.variance()`."""
         if self.column:
             return [replace(self, column=False).taken(record) for record in value]
+        if isinstance(self.key, int):
+            value = getattr(value, "iloc", value)
         found = getattr(value, self.key) if self.attribute else value[self.key]
         return found() if self.called else found
 
@@ -55,6 +57,10 @@ class Path:
     def name(self) -> str | None:
         """The innermost name on the way, if there is one."""
         return next((s.key for s in reversed(self.steps) if isinstance(s.key, str)), None)
+
+    @property
+    def full_name(self) -> str:
+        return "_".join(step.key for step in self.steps if isinstance(step.key, str))
 
     def __call__(self, result: Any) -> Any:
         try:
@@ -71,8 +77,19 @@ class Path:
         )
 
 
+def _is_numbered(value: Any) -> bool:
+    """A vector in the form of a dict, with keys such as `fold_1`, `fold_2` and so on."""
+    if not isinstance(value, Mapping) or len(value) < 2:
+        return False
+    keys = list(map(str, value))
+    stem = keys[0].rstrip("01")
+    return any(keys == [f"{stem}{i + first}" for i in range(len(keys))] for first in (0, 1))
+
+
 def numeric(value: Any) -> Floats | None:
     """A number or a vector as an array of floats, else None."""
+    if _is_numbered(value):
+        value = list(value.values())
     if isinstance(value, str | bytes | bool | np.bool_ | Mapping) or value is None:
         return None
     try:
@@ -95,6 +112,8 @@ def summary(value: Any) -> str:
 
 def parts(value: Any, wanted: Callable[[str], bool] = lambda name: False) -> list[Step]:
     """The steps into a container. A property is looked at only if its name is `wanted`."""
+    if _is_numbered(value):
+        return []
     labels = getattr(value, "index", None)
     if isinstance(value, Mapping) or (hasattr(value, "iloc") and np.ndim(value) == 1):
         keys = list(value if isinstance(value, Mapping) else labels)  # type: ignore[arg-type]
@@ -133,7 +152,7 @@ def paths(
     if depth > 2 or (depth and callable(value)):
         return []
     steps = parts(value, wanted) or _columns(value)
-    sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim)
+    sequence = isinstance(value, tuple | list) or getattr(value, "ndim", 0)
     if not steps and sequence and splits(value, depth):
         steps = [Step(index) for index in range(len(value))]
     inner = [Path((*start.steps, step)) for step in steps]

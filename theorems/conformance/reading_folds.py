@@ -27,11 +27,18 @@ def _is_records(part: Any) -> bool:
     )
 
 
+def _is_wrapped(part: Any) -> bool:
+    """Indices as `np.where` gives them."""
+    return isinstance(part, tuple) and len(part) == 1 and isinstance(part[0], np.ndarray)
+
+
 def _numbers(part: Any) -> list[int]:
     """Indices, or the marks of rows, from a collection of either or from a mask."""
     try:
         if isinstance(part, slice):
             return list(range(part.start or 0, part.stop, part.step or 1))
+        if _is_wrapped(part):
+            part = part[0]
         if _is_records(part):
             part = [np.ravel(row) for row, _ in part]
         array = np.asarray(list(part) if isinstance(part, set | frozenset) else part)
@@ -113,6 +120,11 @@ def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Path | None, Pat
     return (rest[-1] if rest else None), test
 
 
+def _from_assignment(result: Any) -> list[tuple[None, Any]]:
+    folds = [result[row] for row in sorted(result)] if isinstance(result, Mapping) else result
+    return [(None, np.equal(folds, fold)) for fold in np.unique(folds)]
+
+
 def _layout(
     result: Any, case: Case, returns: Sequence[str] | None
 ) -> tuple[str, Callable[[Any], Any]]:
@@ -122,9 +134,7 @@ def _layout(
         raise Unreadable("it returns no folds")
     first = entries[0]
     if len(entries) == row_count(case) and np.isscalar(first):
-        return "each row's fold", lambda found: [
-            (None, np.equal(found, fold)) for fold in np.unique(found)
-        ]
+        return "each row's fold", _from_assignment
     if np.isscalar(first):
         raise Unreadable("it returns one list of numbers, not folds")
     if len(entries) == 2 and all(
@@ -136,11 +146,11 @@ def _layout(
         type(e) is tuple and len(e) == 2 and isinstance(e[0], Integral) for e in entries
     ) and all(isinstance(e[1], Integral) for e in entries):
         return "(start, stop) of each test fold", lambda found: [(None, range(*e)) for e in found]
-    if isinstance(first, slice) or _is_records(first):
+    if isinstance(first, slice) or _is_records(first) or _is_wrapped(first):
         return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
     holds_parts = fields.parts(first) or (
         isinstance(first, tuple | list)
-        and any(isinstance(part, Sized) and len(part) != 1 for part in first)
+        and any(_is_wrapped(p) or (isinstance(p, Sized) and len(p) != 1) for p in first)
     )
     if not holds_parts:
         return "test folds", lambda found: [(None, entry) for entry in _entries(found)]

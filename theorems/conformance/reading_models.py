@@ -11,13 +11,16 @@ import numpy as np
 
 from theorems.conformance import fields
 from theorems.conformance.fields import Path, Reading, Unreadable
-from theorems.conformance.names import words
+from theorems.conformance.names import key, words
 from theorems.conformance.supply import Dialect, coded, contained, queries
 from theorems.conformance.surroundings import described
-from theorems.contracts.learners import Floats
+from theorems.contracts.learners import Floats, is_positive
 from theorems.contracts.model import Case, Run
 
-_BIAS_WORDS = {"b", "bias", "intercept", "threshold", "offset"}
+_BIAS_WORDS = {"b", "bias", "intercept"}
+_BIAS_NAMES = {"w0", "theta0", "beta0", "weight0"}
+# On a predictor, these may be settings. Beside bare weights they are part of the rule.
+_THRESHOLD_WORDS = {"threshold", "thresh", "theta", "offset"}
 Predict = Callable[[Any, Any], Floats]  # of a result and some points
 
 
@@ -39,6 +42,16 @@ def _place_of_predictor(result: Any, returns: Sequence[str] | None) -> Path | No
         steps = fields.parts(result) or [fields.Step(index) for index in indices]
         places = [Path((step,)) for step in steps]
     return next((path for path in places if _predictor_of(path(result))), None)
+
+
+def _place_of_predictions(result: Any, count: int) -> Path | None:
+    """None if there are several, such as classes beside their probabilities."""
+    leaves = fields.paths(result, lambda name: False, lambda value, depth: type(value) is tuple)
+    vectors = {path: fields.numeric(path(result)) for path in leaves}
+    found = [
+        path for path, vector in vectors.items() if vector is not None and vector.size == count
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def _predicting(place: Path, run: Run, dialect: Dialect) -> tuple[Predict, tuple[str, ...]]:
@@ -81,8 +94,9 @@ def read_predictor(
     predict: Predict
     if place is not None:
         text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
-    elif takes_points and np.size(fields.numeric(result)) == len(queries(runs[0].case)):  # type: ignore[arg-type]
-        text, predict, notes = "predictions", _one_each, ()
+    elif takes_points and (at := _place_of_predictions(result, len(queries(runs[0].case)))):
+        text, notes = "predictions" + f" at result{at}" * bool(at.steps), ()
+        predict = lambda found, points: _one_each(at(found), points)  # noqa: E731
     else:
         raise Unreadable(
             f"it returns {fields.summary(result)}, not a function or an object with `predict`"
@@ -119,6 +133,14 @@ class _Layout:
         )
 
 
+def _names_bias(name: str) -> bool:
+    return key(name) in _BIAS_NAMES or bool(_BIAS_WORDS & set(words(name)))
+
+
+def _names_best(path: Path) -> bool:
+    return bool({"best", "pocket"} & set(words(path.full_name)))
+
+
 def _is_tally(values: Sequence[Any]) -> bool:
     """A count or a rate. The probes need a bias of each sign, so a bias looks like neither."""
     numbers = np.array([np.squeeze(value) for value in values], float)
@@ -126,20 +148,31 @@ def _is_tally(values: Sequence[Any]) -> bool:
     return bool(numbers.any() and numbers.min() >= 0 and (whole or numbers.max() <= 1))
 
 
+def _is_history(result: Any) -> bool:
+    """The weights after each step, as a generator gives them."""
+    steps = map(fields.numeric, result if isinstance(result, list) else ())
+    shapes = {() if step is None else step.shape for step in steps}
+    return len(shapes) == 1 and () not in shapes
+
+
 def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_Layout]:
     results = [run["result"] for run in runs]
     if returns:
         names = {path: name for path, name in fields.declared(results[0], returns) if name != "_"}
+    elif all(map(_is_history, results)):
+        names = {Path((fields.Step(-1),)): "weights"}
     else:
         leaves = fields.paths(
             results[0],
             lambda name: name.strip("_") in ("coef", "intercept", "weights", "bias"),
-            lambda sequence, depth: depth == 0 and fields.numeric(sequence) is None,
+            lambda sequence, depth: (
+                (depth == 0 or type(sequence) is tuple) and fields.numeric(sequence) is None
+            ),
         )
         names = {path: path.name or "" for path in leaves}
     spare: dict[Path, int] = {}  # by how much a vector is longer than a row
     scalars = []
-    for path in sorted(names, key=lambda path: not {"best", "pocket"} & set(words(names[path]))):
+    for path in sorted(names, key=lambda path: not _names_best(path)):
         values = [fields.numeric(path(result)) for result in results]
         shapes = [value.shape for value in values if value is not None]
         if shapes == [()] * len(runs):
@@ -152,7 +185,8 @@ def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_La
     biases = [
         path
         for path in scalars
-        if _BIAS_WORDS & set(words(names[path]))
+        if _names_bias(names[path])
+        or _THRESHOLD_WORDS & set(words(names[path]))
         or (not names[path] and not _is_tally([path(result) for result in results]))
     ]
     for sign, word in (1, "bias"), (-1, "threshold"):
@@ -178,7 +212,7 @@ def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
         array = fields.numeric(value)
         if array is None or stored.get("fit_intercept") is False:
             continue
-        if array.ndim == 0 and {"b", "bias", "intercept"} & set(words(name)):
+        if array.ndim == 0 and _names_bias(name):
             return True
         weights = {"w", "weights", "weight", "theta", "coef"} & set(words(name))
         if weights and array.shape == (len(case["X"][0]) + 1,):
@@ -202,7 +236,7 @@ def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] |
 
         def sides(result: Any, points: Any) -> Floats:
             predictions = predict(result, points)
-            return np.where(np.isnan(predictions), np.nan, np.where(predictions > 0, 1.0, -1.0))
+            return np.where(np.isnan(predictions), np.nan, 2.0 * is_positive(predictions) - 1)
 
         readers = [sides]
     else:
@@ -212,11 +246,11 @@ def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] |
             raise Unreadable(f"it returns {found}, which has no weight for each feature")
         layout = min(layouts, key=lambda layout: (layout.sign < 0) * 0.5 + layout.errors(runs))
         text, bias = layout.text, layout.bias is not None
-        # Only the labels can tell an unnamed (last, best) from a (best, last).
+        # Unless a name says so, only the labels can tell (last, best) from (best, last).
         twins: list[Predict] = [
             each.scores
             for each in layouts
-            if replace(each, weights=layout.weights) == layout and each.weights.name is None
+            if replace(each, weights=layout.weights) == layout and not _names_best(layout.weights)
         ]
         readers = twins if len(twins) > 1 else [layout.scores]
         notes = ("the better of the weights that it returns",) * (len(twins) > 1)

@@ -19,6 +19,8 @@ from theorems.contracts.model import Case, Comparison, Inapplicable, Numbers, Qu
 
 # Costs of taking a field for a quantity: it has the value, or a known mistake's, or neither.
 _MATCHES, _MISTAKEN, _UNLIKE = 0.4, 0.5, 1.0
+# Unlike it, and off by more than a fifth.
+_REMOTE = _UNLIKE + 0.1
 _MOST_ROUNDED_DIGITS = 8
 # Words that leave a name's meaning alone, as in `theta_se`, `bias_term`, `corrected_value`, `e632`.
 _PLAIN_WORDS = {
@@ -88,6 +90,12 @@ class _Vocabulary:
                 return self.known["".join(attempt)]
         return {q.name for q in self.quantities} if said and not trimmed else set()
 
+    def of_path(self, path: Path) -> set[str]:
+        """A vague name, as in `result["f1"]["mean"]`, means no more than the ones around it."""
+        inner = self.of_field(path.name or "")
+        vague = set(words(path.name or "")) <= self.fillers and len(inner) > 1
+        return self.of_field(path.full_name) or (set() if vague else inner)
+
     def of_function(self, name: str) -> set[str]:
         """The quantities that the name spells out, the longest spelling first."""
         said, found = [w for w in words(name) if w not in self.fillers], set[str]()
@@ -107,8 +115,8 @@ def _is_numbering(values: Floats) -> bool:
 
 def _find_fields(
     numbers: Numbers, name: str, results: list[Any], returns: Sequence[str] | None
-) -> tuple[list[_Field], list[str]]:
-    """The numerical fields, and the names of those that are passed over."""
+) -> tuple[list[_Field], list[_Field]]:
+    """The numerical fields, and those that are passed over because their names are unknown."""
     vocabulary = _Vocabulary(numbers)
 
     def splits(sequence: Any, depth: int) -> bool:
@@ -125,7 +133,7 @@ def _find_fields(
     else:
         found = [fields.paths(r, lambda n: bool(vocabulary.of_field(n)), splits) for r in results]
         common = [path for path in found[0] if all(path in others for others in found)]
-        meant = {path: vocabulary.of_field(path.name) if path.name else None for path in common}
+        meant = {path: vocabulary.of_path(path) if path.name else None for path in common}
         if common == [Path()]:
             meant[Path()] = vocabulary.of_function(name) or None
     kept, passed_over = [], []
@@ -149,7 +157,7 @@ def _find_fields(
     if all(q.companion or q.name == "observed" for f in kept for q in f.candidates):
         # No name is known, so there is nothing to lose by going by the values.
         kept, passed_over = kept + passed_over, []
-    return kept, [f.path.name or str(f.path) for f in passed_over]
+    return kept, passed_over
 
 
 def _misses(numbers: Numbers, choice: _Choice, runs: Sequence[Run]) -> tuple[list[Comparison], int]:
@@ -234,12 +242,14 @@ def _interval_ends(
 def _is_beside_the_answer(choice: _Choice, chosen: Iterable[_Choice]) -> bool:
     """Nobody who has an error rate right gets its complement wrong in a way that has no shape.
 
-    Such a value is a training error, a spread, the predictions or the like.
+    Such a value is a training error, a spread, the predictions or the like. A score for each
+    round is an ingredient, whatever it is called.
     """
+    rounds = choice.quantity.shape == "mean" and choice.field.values[0].ndim > 0
     return (
-        choice.cost >= _UNLIKE
-        and not choice.field.named
-        and any(
+        choice.cost >= _MISTAKEN if rounds else choice.cost >= _UNLIKE and not choice.field.named
+    ) and (
+        any(
             other.quantity.percent
             and not other.quantity.companion
             and other.cost < _MATCHES
@@ -255,14 +265,19 @@ def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> l
     def choose(field: _Field, matching: bool, companions: bool = True) -> None:
         taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
         for choice in _ranked(numbers, field, runs, matching=matching):
+            needed = set(choice.quantity.beside.split())
+            if needed and not needed & {quantity.name for quantity in taken}:
+                continue
             if choice.quantity not in taken and (companions or not choice.quantity.companion):
                 if not _is_beside_the_answer(choice, chosen.values()):
                     chosen[field.path] = choice
                 return
 
     surest_first = sorted(found, key=lambda field: len(field.candidates))
-    for field in surest_first:
-        choose(field, matching=True)
+    # Twice, since a companion may come before the quantity that it goes with.
+    for field in 2 * surest_first:
+        if field.path not in chosen:
+            choose(field, matching=True)
     unmatched = [field for field in found if field.path not in chosen]
     ends = _interval_ends(unmatched, numbers, runs) if chosen else []
     for field in surest_first:
@@ -298,6 +313,14 @@ def _total_cost(chosen: Sequence[_Choice], found: Sequence[_Field]) -> float:
     return sum(choice.cost for choice in chosen) + idle + _UNLIKE * (len(found) - len(chosen))
 
 
+def _assuming(runs: Sequence[Run], built_in: Mapping[str, Any]) -> list[Run]:
+    return [replace(run, case={**run.case, **built_in}) for run in runs]
+
+
+def _is_astray(chosen: Sequence[_Choice]) -> bool:
+    return all(choice.quantity.companion or choice.cost >= _MATCHES for choice in chosen)
+
+
 def read_numbers(
     numbers: Numbers,
     name: str,
@@ -312,18 +335,25 @@ def read_numbers(
     attempts = []
     for values in product(*built_in.values()):
         assumed = dict(zip(built_in, values, strict=True))
-        chosen = _assign(numbers, found, [replace(r, case={**r.case, **assumed}) for r in runs])
+        chosen = _assign(numbers, found, _assuming(runs, assumed))
         attempts.append((_total_cost(chosen, found), assumed, chosen))
         if attempts[-1][0] == 0:
             break
     _, assumed, chosen = min(attempts, key=lambda attempt: attempt[0])
+    if passed_over and _is_astray(chosen):
+        # The name that was known may be an ingredient's, with the answer under another.
+        wider = _assign(numbers, found + passed_over, _assuming(runs, assumed))
+        chosen = wider if all(choice.cost < _MATCHES for choice in wider) else chosen
+    remote = len(chosen) > 1 and all(choice.cost >= _REMOTE for choice in chosen)
+    if remote and "statistic" in assumed and not numbers.ordered:
+        raise Unreadable("its statistic is built in, and is none that is known. Let it take one")
     checked = [choice for choice in chosen if not choice.quantity.companion]
     if chosen and not checked:
         only = chosen[0].quantity.name.replace("_", "-")
         raise Unreadable(f"it returns only {only}, which no law checks")
     labels = {choice.field.path: _label(choice) for choice in checked}
-    unread = [f.path.name for f in found if f.path not in labels and f.path.name] + passed_over
-    unread = [name for name in dict.fromkeys(unread) if not name.startswith("[")]
+    left = [field.path for field in found + passed_over if field.path not in labels]
+    unread = dict.fromkeys(path.full_name for path in left if path.name)
     notes = [f"{role} taken to be {'the ' * isinstance(v, str)}{v}" for role, v in assumed.items()]
     notes += [
         f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name} "
@@ -356,7 +386,7 @@ def _digest(checked: Sequence[_Choice]) -> Callable[[Any, Case], dict[str, Any]]
 
 
 def _label(choice: _Choice) -> str:
-    name, given = choice.quantity.name, choice.field.path.name
+    name, given = choice.quantity.name, choice.field.path.full_name
     averaged = choice.quantity.shape == "mean" and choice.field.values[0].ndim
     label = f"terms of the mean {name}" if averaged else name
     label += " in percent" * (choice.unit == 100)

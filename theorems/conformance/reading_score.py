@@ -56,7 +56,7 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
             whole = len(names) > 1 and unit == 100 and (values == np.round(values)).all()
             # A spread is small on both kinds of labels, which no honest error is.
             later = path != next(iter(names))
-            spread = later and not spelled and kind == "error" and scores.min() > 0.8
+            spread = later and not spelled and kind == "error" and scores[~easy].mean() > 0.7
             fair = 0 <= scores.min() <= scores.max() <= 1 and scores[easy].mean() >= EASY_SCORE
             new = not any(np.allclose(scores, other) for *_, other in found)
             if fair and new and not whole and not spread:

@@ -50,9 +50,12 @@ class RecordingStatistic:
         return STATISTICS[self.name].compute(given if given.dtype == int else values, axis=axis)
 
 
-def _first_column(X: Any) -> Floats:
+def _feature(X: Any) -> Floats:
+    """The one feature, also behind a column of ones for an intercept."""
     points = np.asarray(X, dtype=float)
-    return points[:, 0] if points.ndim > 1 else np.atleast_1d(points)
+    if points.ndim < 2:
+        return np.atleast_1d(points)
+    return points[:, int(points.shape[1] > 1 and (points[:, 0] == 1).all())]
 
 
 class RecordingLearner:
@@ -84,7 +87,7 @@ class RecordingLearner:
         return self
 
     def fit(self, X: Any, y: Any, **options: Any) -> Self:
-        points, labels = _first_column(X), np.asarray(y).ravel()
+        points, labels = _feature(X), np.asarray(y).ravel()
         if len(points) != len(labels) or not len(labels):
             raise ValueError(f"fit was given {len(points)} rows and {len(labels)} labels")
         if (weights := options.get("sample_weight")) is not None:
@@ -100,10 +103,12 @@ class RecordingLearner:
         log.rows_lost |= not np.isin(points, range(log.rows)).all()
         return self
 
+    train = fit
+
     def predict(self, X: Any) -> Any:
         if not hasattr(self, "fit_"):
             raise RuntimeError("predict was called on a learner that has not been fitted")
-        predictions = predict(self.kind, self.fit_, _first_column(X))
+        predictions = predict(self.kind, self.fit_, _feature(X))
         return predictions if self.kind in REGRESSORS else predictions.astype(self.classes_.dtype)
 
     def predict_proba(self, X: Any) -> Any:

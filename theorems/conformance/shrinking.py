@@ -102,7 +102,7 @@ def shrink(
     while progress:
         progress = False
         for candidate in smaller(case, fewest_rows):
-            if len(tried) > MOST_ATTEMPTS or time.process_time() > deadline:
+            if len(tried) > MOST_ATTEMPTS or time.process_time() >= deadline:
                 return found
             if candidate in tried:
                 continue

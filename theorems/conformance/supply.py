@@ -50,6 +50,8 @@ def meanings(contract: Contract, binding: Binding) -> list[Dialect]:
         choices["confidence"] = ("as a fraction", "in percent")
     if fit and key(fit.name) in ("l", "likelihood", "lik", "maxlikelihood", "lhat", "lmax"):
         choices["likelihood"] = ("as its logarithm", "itself")
+    if (trained := binding.parameter("training_error")) and "score" in key(trained.name):
+        choices["scores"] = ("accuracies", "errors")
     if binding.takes("metric"):
         choices["metric"] = ("accuracy", "error")
     return list(_dialects(choices))
@@ -123,8 +125,9 @@ def _fit_measure(log_likelihood: float, parameter: Parameter, dialect: Dialect) 
         return math.exp(log_likelihood)
     if "deviance" in said:
         return -2 * log_likelihood
-    negative = {"nll", "neg", "negative", "minus"} & said or key(parameter.name).startswith("neg")
-    return -log_likelihood if negative else log_likelihood
+    if {"nll", "negative", "minus"} & said or key(parameter.name).startswith(("neg", "m2")):
+        return -log_likelihood * (2 if {"2", "two"} & said else 1)
+    return log_likelihood
 
 
 def _loss(case: Case, parameter: Parameter, dialect: Dialect) -> Any:
@@ -149,10 +152,12 @@ def _metric(dialect: Dialect) -> Callable[..., float]:
     return metric
 
 
-def _rate(error: float, parameter: Parameter) -> Any:
+def _rate(error: float, parameter: Parameter, dialect: Dialect) -> Any:
     said = set(words(parameter.name))
-    rate = 1 - error if said & {"acc", "accs", "accuracy", "accuracies"} else error
-    return np.array([rate, rate]) if said & {"errors", "errs", "accs", "accuracies"} else rate
+    hits = said & {"acc", "accs", "accuracy", "accuracies"} or dialect.get("scores") == "accuracies"
+    rate = 1 - error if hits else error
+    several = said & {"errors", "errs", "accs", "accuracies", "scores"}
+    return np.array([rate, rate]) if several else rate
 
 
 def _array(role: str, case: Case, dialect: Dialect) -> Any:
@@ -194,7 +199,7 @@ def argument(role: str, parameter: Parameter, case: Case, dialect: Dialect, log:
         case "loss":
             return _loss(case, parameter, dialect)
         case "seed":
-            return _SEEDS[dialect["seed"]](case.get("seed", 0))
+            return _SEEDS[dialect.get("seed", "an integer")](case.get("seed", 0))
         case "n" | "sample_size":
             return row_count(case)
         case "n_features":
@@ -202,7 +207,7 @@ def argument(role: str, parameter: Parameter, case: Case, dialect: Dialect, log:
         case "log_likelihood":
             return _fit_measure(case[role], parameter, dialect)
         case "training_error" | "out_of_bag_error" | "no_information_rate" if role in case:
-            return _rate(case[role], parameter)
+            return _rate(case[role], parameter, dialect)
         case "confidence" if role in case or required:
             return _confidence(case.get(role, _FALLBACKS[role]), parameter, dialect)
         case "learning_rate":

@@ -13,6 +13,7 @@ from random import Random
 from theorems.contracts import values
 from theorems.contracts.arguments import FEATURES, LABELS, QUERIES, SEED
 from theorems.contracts.boosting import STUMPS, Ensemble, boost, margins, odds
+from theorems.contracts.learners import is_positive
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -34,7 +35,7 @@ N_ROUNDS = Argument(
     stems="rounds estimators iter iters iterations stumps learners classifiers clf steps boost "
     "weak trees stages hypotheses epochs",
 )
-_SHRINKAGE = Argument("shrinkage", "learning_rate shrinkage lr")
+_SHRINKAGE = Argument("shrinkage", "learning_rate shrinkage lr eta nu rate")
 _GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]
 
 
@@ -76,8 +77,10 @@ def _training_bound(trial: Trial, case: Case) -> Iterator[Comparison]:
     bound = (2 * math.sqrt(error * (1 - error))) ** case["n_rounds"]
     predictions = trial.run(case)["predictions"]
     wrong = sum(
-        math.isnan(got) or (got > 0) != label
-        for got, label in zip(predictions, case["y"], strict=True)
+        math.isnan(got) or bool(positive) != label
+        for got, positive, label in zip(
+            predictions, is_positive(predictions), case["y"], strict=True
+        )
     )
     hint = (
         "The rounds do not build on one another. The weights of mistakes must rise, be "
@@ -144,18 +147,21 @@ def _exact_ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
     if ensembles is None:
         raise Inapplicable("the best stump is not unique")
     asked = {**case, "X_test": _GRID}
-    got = [int(value > 0) for value in trial.run(asked)["predictions"]]
-    reseeded = trial.run({**asked, "seed": case.get("seed", 0) + 1})["predictions"]
-    if got != [int(value > 0) for value in reseeded]:
-        raise Inapplicable("its stumps are chosen at random")
+    got = is_positive(trial.run(asked)["predictions"]).astype(int).tolist()
 
     def classes(votes: list[float]) -> list[int]:
         """A vote that is all but even may go either way."""
         return [own if abs(v) < 1e-3 else int(v > 0) for v, own in zip(votes, got, strict=True)]
 
     rights = [Right(classes(margins(each, _GRID)), (rule,)) for rule, each in ensembles.items()]
+    astray = all(right.value != got for right in rights)
+    # Boosting by resampling may well draw the same stump twice, so look harder before accusing.
+    for seed in range(12 if astray else 1):
+        reseeded = trial.run({**asked, "seed": seed, "global_seed": seed})["predictions"]
+        if got != is_positive(reseeded).tolist():
+            raise Inapplicable("its stumps are chosen at random")
     mistakes = []
-    if all(right.value != got for right in rights):
+    if astray:
         mistakes = [
             (wording, classes(votes))
             for rule, each in ensembles.items()
@@ -200,4 +206,5 @@ CONTRACT = Contract(
     (STUMPS,),
     methods=("fit", "train"),
     labels=("-1/+1", "0/1"),
+    other_methods="real gentle logit",
 )

@@ -58,10 +58,12 @@ LABELS = Argument(
     stems="y labels targets",
 )
 QUERIES = Argument("X_test", "X_test test_X X_new X_query queries test_data X_pred X_eval test")
-PREDICT = Argument("predict", "predict predict_fn predict_func predictor")
+PREDICT = Argument("predict", "predict predict_fn predict_func predictor", on_demand=True)
 LOSS = Argument("loss", "loss loss_fn loss_func loss_function error_fn error_func")
 METRIC = Argument(
-    "metric", "metric scoring scorer score_fn score_func scoring_func score metric_fn"
+    "metric",
+    "metric scoring scorer score_fn score_func scoring_func score metric_fn",
+    on_demand=True,
 )
 LEARNING_RATE = Argument(
     "learning_rate", "learning_rate lr eta eta0 alpha rate rho step step_size l_rate mu"
@@ -69,6 +71,6 @@ LEARNING_RATE = Argument(
 CONFIDENCE = Argument(
     "confidence",
     "confidence confidence_level conf conf_level level ci alpha cl coverage significance "
-    "percent pct interval prob p",
+    "percent pct interval prob probability width mass p",
     stems="confidence conf level ci alpha coverage significance",
 )

@@ -72,6 +72,8 @@ def expect(run: Run, quantity: str) -> Expected:
     scale = 8 * float(np.abs(table).max() * np.abs(errors).max())
     if quantity == "noise":
         return Expected([Right(0)], scale)
+    if quantity == "mean_prediction":
+        return Expected([Right(table.mean(axis=0).tolist())], scale)
     known = {"B": rounds, "m": points, "prediction": table.tolist(), "truth": truth.tolist()}
     value = evaluate(getattr(bias_variance, quantity), known)
     rights, bias = [Right(value)], errors.mean(axis=0)
@@ -108,6 +110,7 @@ NUMBERS = Numbers(
         Quantity("bias_squared", "bias_squared bias2 bias_sq squared_bias sq_bias bias", "mean"),
         Quantity("variance", "variance var", "mean"),
         Quantity("noise", "noise irreducible", companion=True),
+        Quantity("mean_prediction", "main_prediction", "vector", companion=True),
     ),
     expect,
     fillers="avg average mean expected total test",

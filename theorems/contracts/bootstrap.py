@@ -14,7 +14,7 @@ import numpy as np
 from theorems.contracts import containers, values
 from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
 from theorems.contracts.ideal import ROUNDS, ideal
-from theorems.contracts.jackknife import AMBIGUOUS, FILLERS, QUANTITIES
+from theorems.contracts.jackknife import AMBIGUOUS, FILLERS, FOLLOW_UPS, QUANTITIES, with_roots
 from theorems.contracts.model import (
     Case,
     Contract,
@@ -38,6 +38,7 @@ from theorems.contracts.statistic import (
 from theorems.formulas import bootstrap
 from theorems.proving.evaluate import evaluate
 
+OTHER_METHODS = "block parametric bayesian smooth smoothed wild stationary weighted poisson"
 DIVISOR = {
     "divisor-B": "the variance divides by the number of resamples",
     "divisor-B-1": "the variance divides by one less",
@@ -118,6 +119,8 @@ def _from_replicates(
     finish: Callable[[Fraction], Any] = math.sqrt if quantity == "standard_error" else Fraction
     centre = "Deviations are taken from the statistic of the data, not from the replicates' mean."
     factors = dict(zip(DIVISOR, (Fraction(1), Fraction(rounds, rounds - 1)), strict=True))
+    if quantity == "mean_squared_error":
+        return with_roots([variance * f + (mean - observed) ** 2 for f in factors.values()]), []
     return (
         [Right(finish(variance * factor), (name,)) for name, factor in factors.items()],
         [(centre, finish((variance + (mean - observed) ** 2) * f)) for f in factors.values()],
@@ -134,6 +137,7 @@ def _from_ideal(case: Case, observed: float, quantity: str) -> Expected:
         "corrected": (2 * observed - mean, margin),
         "variance": (variance, variance_margin),
         "standard_error": limit.standard_error(),
+        "mean_squared_error": limit.average((limit.values - observed) ** 2),
     }[quantity]
     summary = (lambda got: [np.mean(got), np.var(got)]) if quantity == "replicates" else None
     sizes = {"n": len(case["data"]), "B": limit.rounds}
@@ -208,6 +212,8 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
                     "n_resamples": rounds,
                     "seed": values.draw_seed(rng),
                 }
+    # More than one batch, for code that works in batches.
+    yield {"data": distinct_values(rng, 20), "statistic": "mean", "n_resamples": 1100, "seed": 1}
 
 
 def _drawn(run: Run) -> Resamples:
@@ -279,4 +285,6 @@ CONTRACT = Contract(
     ),
     (DIVISOR, BALANCE),
     built_in={"statistic": BUILT_IN},
+    follow_ups=FOLLOW_UPS,
+    other_methods=OTHER_METHODS,
 )

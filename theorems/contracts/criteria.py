@@ -30,12 +30,13 @@ _FIT = Argument(
 )
 _PARAMETERS = Argument(
     "n_parameters",
-    "n_parameters k n_params num_params d p df dof df_model n_par dim",
+    "n_parameters n_params n_par k d p df dof df_model dim",
     True,
-    "param params parameters par pars features coefs coefficients",
+    "param params parameters par pars features coefs coefficients complexity free freedom order "
+    "predictors vars variables weights terms",
 )
 _ROWS = "n n_samples n_obs num_obs sample_size num_samples size m T"
-_ROW_STEMS = "obs observations samples sample points data rows"
+_ROW_STEMS = "obs observations samples sample points data rows records examples cases instances"
 _FOREIGN = "rss sse ssr mse residuals y y_true y_pred model X sigma2 variance chi2"
 
 
@@ -86,13 +87,14 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield {
                 "log_likelihood": sign * rng.randrange(1, 3000) / (7 if n > 10 else 8),
                 "n_parameters": rng.randint(1, min(n - 2, 20)),
-                "n": n,
+                **({"n": n} if trial.takes("n") else {}),
             }
 
 
 def _contract(name: str, summary: str, statement: str, claim: str) -> Contract:
     numbers = Numbers((Quantity("value", f"{name} value criterion score"),), partial(expect, name))
-    rows = Argument("n", _ROWS, name == "bic", _ROW_STEMS)
+    # An optional n may ask AIC for its small-sample correction.
+    rows = Argument("n", _ROWS, name == "bic", _ROW_STEMS, on_demand=name == "aic")
     return Contract(
         name,
         summary,
@@ -103,6 +105,7 @@ def _contract(name: str, summary: str, statement: str, claim: str) -> Contract:
             values.value_law(name, numbers, cases, "value", statement, claim),
             values.precision(name, numbers, lambda rng, trial: probes(trial.takes)),
         ),
+        other_methods="aicc qaic",
     )
 
 

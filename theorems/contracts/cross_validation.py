@@ -186,6 +186,7 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     shapes = [(7, 3), (8, 2), (11, 3), (14, 4), (20, 5), (23, 5), (29, 6), (43, 10), (8, 8)]
+    shapes.append(k_fold.SHAPES[-1])
     if not trial.takes("k"):
         shapes = [(n, 0) for n in (30, 31, 33, 37)]
     for n, k in shapes:
@@ -274,4 +275,5 @@ CONTRACT = Contract(
     ),
     (POOLING, k_fold.SIZES, k_fold.ORDER),
     fewest_rows=4,
+    other_methods=f"{k_fold.OTHER_METHODS} nested",
 )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import product
 from random import Random
 from statistics import NormalDist
 
@@ -12,6 +13,7 @@ import numpy as np
 from theorems.contracts import bootstrap, containers, values
 from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
 from theorems.contracts.ideal import ROUNDS, Ideal, ideal
+from theorems.contracts.jackknife import FOLLOW_UPS
 from theorems.contracts.learners import Floats
 from theorems.contracts.model import (
     Case,
@@ -39,7 +41,11 @@ METHODS = {
     "bca-regression": "bca, with the acceleration fitted to the resamples, as R's boot does",
     "normal-corrected": "normal, about the observed value less the bias",
     "normal-replicate-mean": "normal, about the mean of the replicates",
-    "normal-student": "normal, with Student's t on n - 1 degrees of freedom for z",
+}
+CRITICAL = {
+    "critical-z": "a normal interval takes z from the normal distribution, or 2 for 1.96",
+    "critical-t-n": "it takes it from Student's t on n - 1 degrees of freedom",
+    "critical-t-B": "the same on B - 1",
 }
 USUAL_LEVELS = (0.95, 0.9, 0.99)
 _NORMAL = NormalDist()
@@ -51,6 +57,7 @@ _TABLE_ERROR = 0.0052
 class _Replicates:
     """What an interval needs of the replicates, whether they were recorded or are the ideal."""
 
+    count: int
     quantile: Callable[[float], list[Right]]
     mean: Right
     standard_errors: list[Right]
@@ -65,6 +72,7 @@ def _recorded(replicates: Floats, observed: float, acceleration: float) -> _Repl
     below, ties = int(np.sum((ordered < observed) & ~near)), int(near.sum())
     counted = np.linspace(0, ties, 2 * min(ties, 10) + 1).tolist()
     return _Replicates(
+        len(ordered),
         lambda level: [Right(q, (rule,), margin) for rule, q, margin in quantiles(ordered, level)],
         Right(float(ordered.mean())),
         [Right(ordered.std(ddof=ddof), (name,)) for ddof, name in enumerate(bootstrap.DIVISOR)],
@@ -83,6 +91,7 @@ def _unseen(limit: Ideal, observed: float) -> _Replicates:
     most, _ = limit.average((limit.values <= observed + room).astype(float))
     (mean, mean_margin), (error, error_margin) = limit.mean(), limit.standard_error()
     return _Replicates(
+        limit.rounds,
         quantile,
         Right(mean, margin=mean_margin),
         [Right(error, margin=error_margin)],
@@ -130,16 +139,24 @@ def _ends(case: Case, seen: _Replicates, observed: float, level: float) -> Itera
     for right in seen.quantile(1 - level):
         yield named("basic", right, 2 * observed - right.value)
     z = _NORMAL.inv_cdf(level)
-    t = math.copysign(student_quantile(abs(2 * level - 1), len(case["data"]) - 1), z)
-    for method, centre, centre_margin, factor in [
-        ("normal", observed, 0, z),
-        ("normal-corrected", 2 * observed - seen.mean.value, seen.mean.margin, z),
-        ("normal-replicate-mean", seen.mean.value, seen.mean.margin, z),
-        ("normal-student", observed, 0, t),
+    # Beyond a thousand, t is z to the precision of a table.
+    factors = [("critical-z", z)] + [
+        (name, math.copysign(student_quantile(abs(2 * level - 1), size - 1), z))
+        for name, size in [
+            ("critical-t-n", len(case["data"])),
+            ("critical-t-B", min(seen.count, 1000)),
+        ]
+    ]
+    if round(abs(z), 2) == 1.96:
+        factors.append(("critical-z", math.copysign(2, z)))
+    for method, centre, centre_margin in [
+        ("normal", observed, 0),
+        ("normal-corrected", 2 * observed - seen.mean.value, seen.mean.margin),
+        ("normal-replicate-mean", seen.mean.value, seen.mean.margin),
     ]:
-        for error in seen.standard_errors:
+        for error, (critical, factor) in product(seen.standard_errors, factors):
             margin = centre_margin + abs(factor) * error.margin + _TABLE_ERROR * error.value
-            yield Right(centre + factor * error.value, (method, *error.variants), margin)
+            yield Right(centre + factor * error.value, (method, critical, *error.variants), margin)
     accelerations = {"bca": _acceleration(case), "bias-corrected": 0.0}
     if seen.fitted_acceleration is not None:
         accelerations["bca-regression"] = seen.fitted_acceleration
@@ -266,9 +283,10 @@ CONTRACT = Contract(
         values.same_seed("interval", _quick_cases),
         containers.series_index("interval", probes),
     ),
-    (METHODS, RULES, bootstrap.DIVISOR, BALANCE),
+    (METHODS, RULES, CRITICAL, bootstrap.DIVISOR, BALANCE),
     built_in={"statistic": BUILT_IN, "confidence": USUAL_LEVELS},
-    follow_ups=("interval", "confidence_interval", "conf_int", "ci"),
+    follow_ups=("interval", "confidence_interval", "conf_int", "ci", *FOLLOW_UPS),
     promised=("bca",),
+    other_methods=f"{bootstrap.OTHER_METHODS} studentized studentised hdi hpd sided",
     fewest_rows=7,
 )

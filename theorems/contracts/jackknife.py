@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from random import Random
+from typing import Any
 
 from theorems.contracts import containers, values
 from theorems.contracts.arguments import CONFIDENCE, DATA, STATISTIC
@@ -52,14 +53,16 @@ QUANTITIES = (
     Quantity(
         "corrected",
         "corrected bias_corrected debiased unbiased debias correct adjusted bias_adjusted "
-        "theta_corrected bc",
+        "theta_corrected theta_tilde bias_free bc",
     ),
-    Quantity("variance", "variance var"),
+    Quantity("variance", "variance var v sigma2"),
     Quantity(
         "standard_error",
-        "standard_error se std_error std_err sterr sem std sd stdev std_dev sigma "
-        "standard_deviation",
+        "standard_error se std_error std_err standard_err st_error sterr serr sem std sd stdev "
+        "std_dev sdev standard_dev sigma standard_deviation error_bar",
     ),
+    # Alone, it would be a variance about the wrong centre.
+    Quantity("mean_squared_error", "mse rmse", companion=True, beside="variance standard_error"),
 )
 AMBIGUOUS = {
     "estimate mean average theta statistic stat value point result": (
@@ -70,6 +73,7 @@ AMBIGUOUS = {
         "corrected bias"
     ),
 }
+FOLLOW_UPS = ("run", "fit", "compute")
 FILLERS = "jackknife jackknifed jack jk bootstrap bootstrapped boot bs estimate estimated est hat"
 
 
@@ -77,6 +81,10 @@ FILLERS = "jackknife jackknifed jack jk bootstrap bootstrapped boot bs estimate 
 def _statistics(name: str, data: tuple[float, ...]) -> tuple[Fraction, list[Fraction]]:
     statistic, rows = STATISTICS[name].exact, [Fraction(value) for value in data]
     return statistic(rows), [statistic(rows[:i] + rows[i + 1 :]) for i in range(len(rows))]
+
+
+def with_roots(squares: Sequence[Any]) -> list[Right]:
+    return [Right(value) for square in squares for value in (square, math.sqrt(square))]
 
 
 def expect(run: Run, quantity: str) -> Expected:
@@ -119,6 +127,8 @@ def expect(run: Run, quantity: str) -> Expected:
                 ("This is the mean of the replicates, with no correction.", mean),
                 ("This is the statistic of all rows, with no correction.", observed),
             )
+        case "mean_squared_error":
+            return Expected(with_roots([variance + bias**2]), scale**2)
         case "variance":
             return right(variance, (centre, about_observed), scale=2 * scale * math.sqrt(variance))
     return right(math.sqrt(variance), (centre, math.sqrt(about_observed)))
@@ -217,5 +227,7 @@ CONTRACT = Contract(
         containers.masked_input("jackknife", probes),
     ),
     built_in={"statistic": BUILT_IN},
+    follow_ups=FOLLOW_UPS,
     fewest_rows=3,
+    other_methods="block blocked grouped binned weighted infinitesimal",
 )

@@ -35,6 +35,9 @@ ORDER = {
     "stratified": "each fold has its share of each class",
 }
 SHAPES = [(7, 3), (6, 2), (10, 5), (11, 5), (9, 4), (14, 4), (13, 2), (23, 6), (29, 10), (5, 5)]
+# In floats, 7 * (61 / 7) is less than 61.
+SHAPES += [(61, 7)]
+OTHER_METHODS = "time temporal rolling expanding walk purged monte"
 
 
 def _class_counts(folds: Folds, labels: Sequence[int]) -> list[list[int]]:
@@ -82,6 +85,8 @@ def partition(tested: Counter[int], due: Counter[int], k: int) -> Iterator[Compa
     surplus = [row for row in tested if tested[row] > due[row]]
     if absent and surplus:
         hint = "The folds overlap and miss rows: each is drawn afresh. Shuffle once, then cut."
+    elif k > 2 and set(tested.values()) == {k - 1}:
+        hint = "The training and test parts are swapped."
     elif surplus:
         hint = "The folds overlap. A fold's end is probably one too far."
     elif len(absent) == n % k:
@@ -121,7 +126,10 @@ def _tests(trial: Trial, case: Case) -> Folds:
 def _count(trial: Trial, case: Case) -> Iterator[Comparison]:
     if "k" not in case:
         raise Inapplicable("it takes no k")
-    hint = "Cutting into chunks of a fixed size does not give k folds unless k divides n."
+    hint = (
+        "Cutting chunks of a fixed size, or drawing a fold for each row, may not give k folds. "
+        "Give each fold n // k rows, and the first n % k folds one more."
+    )
     tests = _tests(trial, case)
     yield Comparison("folds", len(tests), exactly(case["k"]), hint=hint)
     yield Comparison("empty folds", sum(not test for test in tests), exactly(0), hint=hint)
@@ -282,4 +290,5 @@ CONTRACT = Contract(
     methods=("split",),
     labels=("0/1",),
     fewest_rows=3,
+    other_methods=f"{OTHER_METHODS} repeated",
 )

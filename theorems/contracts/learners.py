@@ -50,6 +50,12 @@ def predict(learner: str, fit: Fit, queries: ArrayLike) -> Floats:
     raise ValueError(f"unknown learner {learner!r}")
 
 
+def is_positive(predictions: ArrayLike) -> NDArray[np.bool_]:
+    """Which predictions mean class 1, be they labels, signed scores or probabilities."""
+    values = np.asarray(predictions, dtype=float)
+    return values > (0.5 if ((values >= 0) & (values <= 1)).all() else 0)
+
+
 def predicted_classes(case: Case, rows: Iterable[int], queries: ArrayLike) -> Floats:
     """The 0/1 predictions of the case's learner, fitted on these rows with their true labels."""
     rows = tuple(rows)

@@ -156,6 +156,7 @@ class Argument:
     required: bool = False
     # Words that mark the role inside a longer name, as `boot` does in `n_boot_draws`.
     stems: str = ""
+    on_demand: bool = False  # filled only where the code insists, and else left to its default
 
 
 @dataclass(frozen=True)
@@ -175,6 +176,7 @@ class Quantity:
     # A companion is often returned beside the answer. It is recognised and left unchecked.
     companion: bool = False
     percent: bool = False
+    beside: str = ""  # a companion is recognised only if one of these was found
 
 
 @dataclass(frozen=True)
@@ -210,6 +212,8 @@ class Contract:
     stops_at_failure: bool = False  # for laws so slow that one failure is enough
     # A variant that is pinned when the function's name has it as a word.
     promised: tuple[str, ...] = ()
+    # Words by which a function's name says that it is a related method, with other laws.
+    other_methods: str = ""
 
     @property
     def quantities(self) -> tuple[str, ...]:

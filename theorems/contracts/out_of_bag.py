@@ -21,6 +21,7 @@ OUT_OF_BAG = {
 TRAINING = {
     "training-full-fit": "the training error is that of the fit on all rows",
     "training-in-bag": "it is the mean error of each round's fit on its resample",
+    "training-in-bag-distinct": "the same, with a row that was drawn twice counted once",
     "training-all-rows": "it is the mean error of each round's fit on all rows",
 }
 NO_INFORMATION = {
@@ -49,6 +50,12 @@ def _no_information(labels: NDArray[Any], predictions: NDArray[Any]) -> Fraction
     return p * (1 - q) + (1 - p) * q
 
 
+def require_answer(run: Run, training: Fraction, no_information: Fraction) -> None:
+    if run.refused and no_information <= training:
+        raise Inapplicable("it declines a learner that is no better in training than guessing")
+    run.require_answer()
+
+
 @lru_cache(maxsize=64)
 def errors(run: Run) -> Errors:
     labels = np.array(run.case["y"])
@@ -58,19 +65,19 @@ def errors(run: Run) -> Errors:
         raise Inapplicable("a round left no row out of bag")
     if run.refused and not left_out.any(axis=0).all():
         raise Inapplicable("it declines so few rounds that a row is never out of bag")
-    run.require_answer()
-    predictions = np.array([predicted_classes(run.case, bag, range(n)) for bag in bags])
     full = predicted_classes(run.case, range(n), range(n))
+    require_answer(run, _rate(full != labels), _no_information(labels, full))
+    predictions = np.array([predicted_classes(run.case, bag, range(n)) for bag in bags])
     wrong = predictions != labels
     per_row = [_rate(w[out]) for w, out in zip(wrong.T, left_out.T, strict=True) if out.any()]
     per_round = [_rate(w[out]) for w, out in zip(wrong, left_out, strict=True)]
     in_bag = [_rate(w[list(bag)]) for w, bag in zip(wrong, bags, strict=True)]
+    distinct = [_rate(w[~out]) for w, out in zip(wrong, left_out, strict=True)]
+    training = [_rate(full != labels)], in_bag, distinct, list(map(_rate, wrong))
     rate = _no_information(labels, full)
     return Errors(
         dict(zip(OUT_OF_BAG, ([mean(per_row)], per_round, [_rate(wrong[left_out])]), strict=True)),
-        dict(
-            zip(TRAINING, ([_rate(full != labels)], in_bag, list(map(_rate, wrong))), strict=True)
-        ),
+        dict(zip(TRAINING, training, strict=True)),
         {
             "rate-full-fit": [rate],
             "rate-per-round": [_no_information(labels, each) for each in predictions],

@@ -4,8 +4,9 @@ Any start, rate or order is right, so the laws ask only for what the convergence
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,8 @@ LIMIT = Argument(
 LIMITS = (150, 5000)
 # Data is kept only if the textbook rules, online and batch, need no more epochs than this.
 EASY = 25
+# A smaller rate takes long to undo a random start.
+_BRISK = 0.1
 
 
 def _signed(case: Case, bias: bool) -> Floats:
@@ -66,7 +69,7 @@ def is_easy(case: Case, bias: bool) -> bool:
 
 def _separable(
     rng: Random, direction: Sequence[float], threshold: float, n: int, skew: float = 0
-) -> Case:
+) -> dict[str, Any]:
     """Rows on either side of a plane, at least 1/2 from it.
 
     Without skew they come as twins that differ along the normal alone, so no other direction
@@ -108,16 +111,37 @@ def _direction(rng: Random, dimension: int) -> list[float]:
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
     """Two through the origin, which need no bias, and two that need one of either sign."""
-    rng = Random(0)
+    rng, settings = Random(0), {"max_updates": LIMITS[0], "least_learning_rate": _BRISK}
     return [
-        {**_separable(rng, _direction(rng, dimension), threshold, 10), "max_updates": LIMITS[0]}
+        _separable(rng, _direction(rng, dimension), threshold, 10) | settings
         for dimension, threshold in [(3, 0), (4, 0), (3, 1.5), (4, -1.5)]
     ]
+
+
+def _stretched(rng: Random) -> Iterator[Case]:
+    """A few rows of one class lie far out on their own side, where they are never mistakes."""
+    for _ in range(300):
+        case = _separable(rng, _direction(rng, 2), 0, 12, skew=1)
+        for side, count in product((0, 1), (1, 3)):
+            far = [row for row, label in enumerate(case["y"]) if label == side][:count]
+            rows = [[5 * x for x in p] if row in far else p for row, p in enumerate(case["X"])]
+            yield {**case, "X": rows}
+
+
+def _defeats_least_squares(case: Case) -> bool:
+    """The delta rule, which leaves out the threshold, then settles with mistakes."""
+    tables = _signed(case, True), _signed(case, False)
+    fits = (rows @ np.linalg.lstsq(rows, np.ones(len(rows)), rcond=None)[0] for rows in tables)
+    return all(fit.min() < -0.05 for fit in fits) and is_easy(case, True) and is_easy(case, False)
 
 
 def _centred(rng: Random, trial: Trial) -> Iterator[Case]:
     for index in range(16):
         yield _separable(rng, _direction(rng, 2 + index % 3), 0, 6 + index // 3 * 2, skew=index % 4)
+    yield from islice(filter(_defeats_least_squares, _stretched(rng)), 3)
+    # On so many rows, code that settles for nearly all of them stops short.
+    for _ in range(4):
+        yield _separable(rng, _direction(rng, 3), 0, 40, skew=2)
 
 
 def _each_coordinate(rng: Random, trial: Trial) -> Iterator[Case]:
@@ -173,7 +197,7 @@ def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
         if len(set(case["y"])) < 2 or not is_easy(case, trial.returns("bias")):
             raise Inapplicable("the data is not easy to separate")
         for limit in LIMITS:
-            raised = {"least_learning_rate": 0.1} if limit > LIMITS[0] else {}
+            raised = {"least_learning_rate": _BRISK} if limit > LIMITS[0] else {}
             run = trial.run({**case, "max_updates": limit, **raised})
             # Code may raise, or return nothing, when it reaches its limit.
             if run.error is None and not min(errors(run)):
@@ -201,6 +225,13 @@ def _inseparable(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {**case, "X": rows, "y": labels, "max_updates": 24}
 
 
+def _path_depends_on_limit(trial: Trial) -> bool:
+    """Once the data is separated, a higher limit should change nothing."""
+    runs = [trial.run({**probes(trial.takes)[0], "max_updates": limit}) for limit in (300, 303)]
+    separated = all(run.error is None and not max(errors(run)) for run in runs)
+    return separated and runs[0]["scores"] != runs[1]["scores"]
+
+
 def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
     if len(set(case["y"])) < 2:
         raise Inapplicable("there is only one class")
@@ -212,6 +243,11 @@ def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
     counts = [errors(trial.run({**case, "max_updates": limit})) for limit in limits]
     # The code is held to whichever treatment of ties suits it best.
     history = min(zip(*counts, strict=True), key=lambda seen: sum(a < b for a, b in pairwise(seen)))
+    if any(a < b for a, b in pairwise(history)) and _path_depends_on_limit(trial):
+        raise Inapplicable(
+            "its draws or steps depend on max_updates, so two limits cannot be compared",
+            undecided=True,
+        )
     hint = (
         "The pocket does not keep the best weights so far. It may share its array with the "
         "running weights, compare with the previous step only, or return the last weights."
@@ -219,6 +255,24 @@ def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
     for limit, (before, after) in zip(limits[1:], pairwise(history), strict=True):
         what = f"training errors with max_updates={limit}, against {limit - 1}"
         yield Comparison(what, after, exactly(before), "<=", hint=hint)
+
+
+def _one_conflict(rng: Random, trial: Trial) -> Iterator[Case]:
+    for n in (16, 20):
+        case = _separable(rng, _direction(rng, 2), 0, n, skew=0.5)
+        yield {**case, "X": [*case["X"], case["X"][-1]], "y": [*case["y"], 1 - case["y"][-1]]}
+
+
+def _improves(trial: Trial, case: Case) -> Iterator[Comparison]:
+    if not trial.takes("max_updates"):
+        raise Inapplicable("it takes no max_updates")
+    constant = min(case["y"].count(0), case["y"].count(1))
+    for limit in LIMITS:
+        run = trial.run({**case, "max_updates": limit, "least_learning_rate": _BRISK})
+        if min(errors(run)) < constant:
+            break
+    hint = "The pocket keeps its first weights: the test for better ones is reversed, or never met."
+    yield Comparison("training errors", min(errors(run)), exactly(constant - 1), "<=", hint=hint)
 
 
 def _limited(rng: Random, trial: Trial) -> Iterator[Case]:
@@ -324,6 +378,14 @@ POCKET = Contract(
             _inseparable,
             _never_worse,
             "perceptron.pocket",
+        ),
+        Law(
+            "pocket.improves",
+            "Where one row alone spoils the separation, it does better than a constant rule.",
+            _one_conflict,
+            _improves,
+            shrinks=False,
+            after="pocket.separates",
         ),
     ),
     methods=_METHODS,

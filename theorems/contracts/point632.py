@@ -46,6 +46,7 @@ from theorems.kernel.terms import Term
 from theorems.proving.evaluate import evaluate
 
 WEIGHT = {"weight-0.632": "the weight is 0.632", "weight-1-1/e": "the weight is 1 - 1/e"}
+FINITE_WEIGHT = {"weight-finite-n": "the weight is 1 - (1 - 1/n)**n"}
 CLIPPING = {
     "clip-correction": "Err1 is capped at gamma in the correction only (102/125 at 0, 1, 1/2)",
     "clip-rate": "the weighted form with R clipped to [0, 1] (1 there)",
@@ -56,6 +57,8 @@ COMBINING = {
     "combine-each-round": "the rule is applied in each round, and the results are averaged",
 }
 _WEIGHTS = dict(zip(WEIGHT, (point632.WEIGHT, Fraction(1 - 1 / math.e)), strict=True))
+# 1 - 1/e may be written as 0.6321, which moves the answer by less than this.
+_ROUNDING = dict(zip(WEIGHT, (0.0, 5e-5), strict=True))
 _PLAIN = {name: point632.plain(weight) for name, weight in _WEIGHTS.items()}
 _PLUS = {
     (name, clipping): formula(weight)
@@ -79,9 +82,9 @@ def _ingredients(run: Run) -> Iterator[tuple[Variants, list[Triple]]]:
     """The triples to which each variant applies the rule. It then averages the results."""
     case = run.case
     if "learner" not in case:
-        run.require_answer()
-        err, err1 = Fraction(case["training_error"]), Fraction(case["out_of_bag_error"])
-        yield (), [(err, err1, Fraction(case.get("no_information_rate", 1)))]
+        err, err1, gamma = (Fraction(case.get(argument.role, 1)) for argument in _ERRORS)
+        out_of_bag.require_answer(run, err, gamma)
+        yield (), [(err, err1, gamma)]
         return
     found = out_of_bag.errors(run)
     for (training, errs), (held_out, err1s), (rate, gammas) in product(
@@ -97,7 +100,10 @@ def _plain_rights(run: Run) -> Iterator[Right]:
     for variants, triples in _ingredients(run):
         if len(triples) == 1 and "rate-per-round" not in variants:
             for weight, formula in _PLAIN.items():
-                yield Right(_at(formula, triples[0]), (weight, *variants[:2]))
+                yield Right(_at(formula, triples[0]), (weight, *variants[:2]), _ROUNDING[weight])
+            if n := len(run.case.get("y", ())):
+                formula = point632.plain(1 - Fraction(n - 1, n) ** n)
+                yield Right(_at(formula, triples[0]), (*FINITE_WEIGHT, *variants[:2]))
 
 
 @lru_cache(maxsize=8192)
@@ -124,7 +130,7 @@ def _plus_rights(run: Run) -> Iterator[Right]:
         names = (weight, clipping, *variants)
         if len(triples) == 1:
             for value in _plus_values(weight, clipping, triples[0], bool(variants)):
-                yield Right(value, names)
+                yield Right(value, names, _ROUNDING[weight])
         elif weight == "weight-0.632":
             rounds = [_plus_values(weight, clipping, triple, True) for triple in triples]
             low, high = fmean(map(min, rounds)), fmean(map(max, rounds))
@@ -232,9 +238,10 @@ def _numbers(plus: bool) -> Numbers:
         partial(expect, plus),
         {
             f"{own} {spelled('score')} scores estimate result": "error accuracy",
-            "err": "error ingredient",
+            "err bootstrap_error boot_error bootstrap_err boot_err err_boot": "error ingredient",
+            "bootstrap_accuracy boot_accuracy boot_acc acc_boot": "accuracy ingredient",
         },
-        "point dot 0 bootstrap boot estimate mean",
+        "point dot 0 bootstrap boot estimate estimated mean corrected combined",
     )
 
 
@@ -243,16 +250,19 @@ _ERRORS = (
         "training_error",
         "training_error train_error err apparent_error resubstitution_error err_bar",
         True,
-        "train training apparent app resub resubstitution bar in",
+        "train training apparent app resub resubstitution bar in inbag emp empirical fit",
     ),
     Argument(
         "out_of_bag_error",
         "out_of_bag_error oob_error err1 e0 test_error bootstrap_error",
         True,
-        "oob bag test boot bootstrap loo loob out val 1 0",
+        "oob bag test boot bootstrap bs loo loob out holdout heldout val validation 1 0",
     ),
     Argument(
-        "no_information_rate", "no_information_rate gamma nir g", True, "gamma info information"
+        "no_information_rate",
+        "no_information_rate gamma nir g",
+        True,
+        "gamma info information noinfo chance null",
     ),
 )
 # err, Err1 and gamma in every order that they can have.
@@ -322,8 +332,8 @@ _A_RATE = Expected([Right(0.5, margin=0.5)])
 
 def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
     run = trial.run(case)
-    if "learner" in case and run.error is not None:
-        out_of_bag.errors(run)
+    if run.error is not None:
+        next(_ingredients(run))  # which says whether it may decline this case
     hint = (
         "A weighted mean of error rates cannot be this. Clip R = (Err1 - err)/(gamma - err) to "
         "[0, 1], let it be 0 unless gamma > err, and skip rows that are never out of bag."
@@ -400,7 +410,7 @@ def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -
         ),
         (
             *([CLIPPING] if plus else []),
-            WEIGHT,
+            WEIGHT if plus else WEIGHT | FINITE_WEIGHT,
             out_of_bag.OUT_OF_BAG,
             out_of_bag.TRAINING,
             *([out_of_bag.NO_INFORMATION, COMBINING] if plus else []),
