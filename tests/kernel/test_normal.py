@@ -3,13 +3,15 @@
 import pickle
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from tests.kernel.random_terms import A, Source, a, b, i, j, k, n, r, total, x, y
 from theorems.formulas.notation import define, delta, sum_over
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.terms import Sum, Symbol, lift
+from theorems.kernel.propositions import Either
+from theorems.kernel.terms import Array, Sum, Symbol, lift
 from theorems.proving.evaluate import evaluate
 from theorems.proving.printing import text
 from theorems.proving.walk import denominators
@@ -41,6 +43,13 @@ def test_nests_of_sums_keep_their_value():
         assert evaluate(normal(term).term, values, total) == evaluate(term, values, total), text(
             term
         )
+
+
+@pytest.mark.parametrize("exponent", [2, Fraction(1, 2), Fraction(3, 2), 1001, -1001])
+def test_a_sum_that_joins_a_nest_keeps_its_powers(exponent):
+    term = sum_over(x[i] * sum_over(A[i, j] ** exponent, to_k), to_n)
+    values = {"n": 2, "k": 2, "x": [1, 3], "A": [[4, 9], [1, 16]]}
+    assert evaluate(normal(term).term, values) == evaluate(term, values)
 
 
 def test_clearing_denominators_keeps_zeros_and_nothing_else():
@@ -98,6 +107,10 @@ def test_a_term_called_an_integer_is_one():
             sum_over(sum_over(A[i, j], to_k) ** 2, to_n),
             sum_over(A[i, j] * A[i, Symbol("l", True)], to_n, to_k, (Symbol("l", True), 1, k)),
         ),
+        (
+            sum_over(x[i] * sum_over(x[i] ** 2 * A[i, j] ** 2 * x[j], to_k), to_n),
+            sum_over(x[j] * sum_over(x[i] ** 3 * A[i, j] ** 2, to_n), to_k),
+        ),
         (sum_over(x[i], (i, 2, 4)), x[2] + x[3] + x[4]),
         (sum_over(x[i], (i, 5, 2)), lift(0)),
         (1 / (2 * a * n + 2 * a), 1 / a / (n + 1) / 2),
@@ -129,6 +142,20 @@ def test_huge_expansions_are_refused_or_left_alone():
 def test_replacing_a_symbol_by_itself_changes_nothing():
     named = define("f", x[i])()
     assert named.replace({i: i}) == named
+
+
+def test_a_variable_of_either_alternative_is_free():
+    assert Either(i >= 0, a >= n).free == {i, a, n}
+
+
+def test_a_variable_is_real_unless_it_is_declared_an_integer():
+    assert not Symbol("s").is_integer
+    assert not Array("v")[i].is_integer
+
+
+def test_a_ratio_of_numpy_integers_does_not_overflow():
+    large = lift(Fraction(np.int64(2**62), np.int64(3)))
+    assert normal(large * large).constant == Fraction(2**124, 9)
 
 
 def test_terms_survive_pickling():

@@ -225,6 +225,8 @@ def test_axiom_is_true(name):
         ("factorial-successor", {"k": 0}, "1 = 1"),
         ("binomial-negative", {"a": 3, "k": -1}, "0 = 0"),
         ("bit-top-clear", {"m": 0, "k": 0}, "0 = 0"),
+        ("bit-top-clear", {"m": 2, "k": 3}, "0 = 0"),
+        ("bit-below-top", {"j": 1, "m": 2, "k": 2}, "1 = 1"),
         ("bit-top-set", {"m": 0, "k": 0}, "1 = 1"),
         ("bit-below-top", {"j": 0, "m": 1, "k": 0}, "0 = 0"),
         ("sqrt-nonnegative", {"a": 0}, "0 >= 0"),
