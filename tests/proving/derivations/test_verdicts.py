@@ -135,6 +135,10 @@ def test_a_sum_telescopes_before_a_recurrence_rewrites_it(brief):
     assert derive(assumed + "Sum(w[t + 1]^2 - w[t]^2, (t, 1, T)) = w[T + 1]^2")
 
 
+def test_the_share_of_rows_in_a_bootstrap_sample_is_bounded(brief):
+    assert derive("integer n\nassume n >= 2\n1 - (1 - 1/n)^n > 0.632\n(1 - 1/n)^n < exp(-1)")
+
+
 def test_standardised_data_is_found(monkeypatch):
     monkeypatch.setattr(check, "MODEL_EFFORT", 100_000)
     each = "assume Sum(X[i], (i, 1, n)) = 0, Sum(X[i]^2, (i, 1, n)) = 1\n"

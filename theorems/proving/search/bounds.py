@@ -106,7 +106,12 @@ def _of_powers(context: Context, parts: Sequence[Term]) -> Options:
     exponentials = bool(_arguments("exp", parts))
     for a, k in found:
         yield _law(context, "bernoulli", a=a, k=k)
-        yield _law(context, "power-below-exp", a=a, k=k) if exponentials else None
+        # (1 - 1/n)**n is below exp(-1), and so below a number.
+        rate = normal(relation(simplified(context, k * (a - 1))).right).constant
+        if exponentials or rate:
+            yield _law(context, "power-strictly-below-exp", "power-below-exp", a=a, k=k)
+        if rate:
+            yield from _enclosure(context, "exp", rate)
         yield _law(context, "power-falls", a=a, k=1, m=k)
     for (a, k), (b, m) in permutations(found, 2):
         if normal(k) == normal(m):

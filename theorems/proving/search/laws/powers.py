@@ -205,3 +205,11 @@ follows(
     using("power-monotone", b=exp(a - 1)),
     using("power-of-exp", a=a - 1),
 )
+follows(
+    "power-strictly-below-exp",
+    [k >= 1, a >= 0, unequal(a, 1), a**k < exp(k * (a - 1))],
+    using("exp-zero"),
+    using("exp-off-tangent", a=a - 1, b=0),
+    using("power-increasing", b=exp(a - 1)),
+    using("power-of-exp", a=a - 1),
+)
