@@ -136,7 +136,7 @@ def by_estimators(contract, given):
             assert result.observed not in result.replicates
             for method in "percentile", "basic", "normal", "bca":
                 low, high = result.interval(exact["confidence"].item(), method)
-                yield f"{method} quantile-linear divisor-B", {"low": low, "high": high}
+                yield f"{method} quantile-linear divisor-B critical-z", {"low": low, "high": high}
             tail = (1 - given["confidence"]) / 2
             for rule in "weibull", "hazen":
                 low, high = np.quantile(

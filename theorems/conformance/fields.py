@@ -152,7 +152,7 @@ def paths(
     if depth > 2 or (depth and callable(value)):
         return []
     steps = parts(value, wanted) or _columns(value)
-    sequence = isinstance(value, tuple | list) or getattr(value, "ndim", 0)
+    sequence = isinstance(value, tuple | list) or getattr(value, "ndim", False)
     if not steps and sequence and splits(value, depth):
         steps = [Step(index) for index in range(len(value))]
     inner = [Path((*start.steps, step)) for step in steps]

@@ -199,7 +199,7 @@ def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_La
                 layout = _Layout(f"weights, with the {word} apart", path, scalar, sign)
                 if scalar in biases or not layout.errors(runs):
                     yield layout
-            if not biases:
+            if not biases and sign > 0:
                 yield _Layout("weights, with no bias", path, None)
 
 

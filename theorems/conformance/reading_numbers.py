@@ -351,6 +351,8 @@ def read_numbers(
     if chosen and not checked:
         only = chosen[0].quantity.name.replace("_", "-")
         raise Unreadable(f"it returns only {only}, which no law checks")
+    if numbers.ordered and len(checked) == 1 and not checked[0].field.named and _is_astray(checked):
+        raise Unreadable("it does not return two ends")
     labels = {choice.field.path: _label(choice) for choice in checked}
     left = [field.path for field in found + passed_over if field.path not in labels]
     unread = dict.fromkeys(path.full_name for path in left if path.name)

@@ -117,8 +117,9 @@ class RecordingLearner:
     def score(self, X: Any, y: Any) -> float:
         return float(np.mean(self.predict(X) == np.asarray(y).ravel()))
 
-    def __call__(self, *data: Any) -> Any:
+    def __call__(self, *data: Any, **named: Any) -> Any:
         fresh = RecordingLearner(self.kind, self.log)
+        data = (*data, *named.values())
         match data:
             case ():
                 return fresh

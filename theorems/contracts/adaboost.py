@@ -33,7 +33,7 @@ N_ROUNDS = Argument(
     "n_rounds n_estimators num_rounds rounds T M n_iter iterations n_stumps n_clf n_learners "
     "max_iter n_it maxit n_round n_models n_members K n",
     stems="rounds estimators iter iters iterations stumps learners classifiers clf steps boost "
-    "weak trees stages hypotheses epochs",
+    "weak trees stages hypotheses epochs ensemble",
 )
 _SHRINKAGE = Argument("shrinkage", "learning_rate shrinkage lr eta nu rate")
 _GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]

@@ -27,7 +27,7 @@ from theorems.contracts.model import (
     Run,
     Trial,
 )
-from theorems.contracts.resamples import BALANCE, Resamples, resampling_laws
+from theorems.contracts.resamples import BALANCE, NO_ROW, Resamples, resampling_laws
 from theorems.contracts.statistic import (
     BUILT_IN,
     STATISTICS,
@@ -224,9 +224,11 @@ def _drawn(run: Run) -> Resamples:
     # Equal rows cannot be told apart, so they take the draws of their value in turn.
     row_of = {value: cycle(np.flatnonzero(np.equal(data, value)).tolist()) for value in data}
     samples, _ = _sorted_calls(run)
-    if not all(value in row_of for sample in samples for value in sample):
+    drawn = [[next(row_of[x]) if x in row_of else NO_ROW for x in sample] for sample in samples]
+    # A stray call or two may only try the statistic out.
+    if 0 < sum(NO_ROW in rows for rows in drawn) < 3:
         raise Inapplicable("the statistic is called on values that are not in the data")
-    return [[next(row_of[value]) for value in sample] for sample in samples]
+    return drawn
 
 
 def laws_of_resampling(contract: str, few_rounds: int) -> tuple[Law, ...]:

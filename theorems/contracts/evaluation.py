@@ -81,6 +81,12 @@ def _is_clear(scores: list[float], level: float) -> bool:
     return fmean(scores) + 3 * stdev(scores) / math.sqrt(len(scores)) < level + SMALLEST_USUAL
 
 
+def _stands_out(scores: list[float], level: float) -> bool:
+    """A reason to go on, where the bets are slow to profit from a small excess. It is no proof."""
+    count = len(scores)
+    return count >= MOST_CALLS and fmean(scores) - 2.5 * stdev(scores) / math.sqrt(count) > level
+
+
 def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: float) -> _Arm:
     rng, scores = Random(f"{labels}/{seed}"), list[float]()
     deadline = time.monotonic() + share_of_time * trial.seconds_left()
@@ -92,7 +98,7 @@ def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: floa
         scores.append(score)
         if betting.exceeds(scores, level, FALSE_ALARM):
             return _Arm(scores, leaks=True)
-        suspect = betting.exceeds(scores, level, SUSPICION)
+        suspect = betting.exceeds(scores, level, SUSPICION) or _stands_out(scores, level)
         if suspect:
             # It may use more calls and more of the time, since it would settle the verdict.
             if len(scores) >= 4 * MOST_CALLS or trial.seconds_left() < 2:

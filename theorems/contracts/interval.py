@@ -122,10 +122,17 @@ def _skewness(influence: Floats) -> float:
 
 
 def _adjusted(seen: _Replicates, level: float, acceleration: float) -> Iterator[Right]:
-    for share in seen.shares_below:
+    def ends(share: float) -> list[Right]:
         bias = _NORMAL.inv_cdf(min(max(share, 1e-9), 1 - 1e-9))
         shifted = bias + _NORMAL.inv_cdf(level)
-        yield from seen.quantile(_NORMAL.cdf(bias + shifted / (1 - acceleration * shifted)))
+        return seen.quantile(_NORMAL.cdf(bias + shifted / (1 - acceleration * shifted)))
+
+    for share in seen.shares_below:
+        yield from ends(share)
+        # Code keeps the share off 0 and 1 by counting one replicate more, on either side.
+        for below in (0, 1):
+            smoothed = ends((share * seen.count + below) / (seen.count + 1))
+            yield from (end for end in smoothed if "quantile-nearby" in end.variants)
 
 
 def _ends(case: Case, seen: _Replicates, observed: float, level: float) -> Iterator[Right]:
@@ -216,8 +223,8 @@ def expect(run: Run, quantity: str) -> Expected:
 
 NUMBERS = Numbers(
     (
-        Quantity("low", "low lower lo l lb left lcl min"),
-        Quantity("high", "high upper hi u ub up right ucl max"),
+        Quantity("low", "low lower lo l lb left lcl"),
+        Quantity("high", "high upper hi u ub up right ucl"),
         Quantity("centre", "estimate observed mean point statistic", companion=True),
         Quantity("standard_error", "standard_error se std", companion=True),
     ),
@@ -287,6 +294,6 @@ CONTRACT = Contract(
     built_in={"statistic": BUILT_IN, "confidence": USUAL_LEVELS},
     follow_ups=("interval", "confidence_interval", "conf_int", "ci", *FOLLOW_UPS),
     promised=("bca",),
-    other_methods=f"{bootstrap.OTHER_METHODS} studentized studentised hdi hpd sided",
+    other_methods=f"{bootstrap.OTHER_METHODS} studentized studentised hdi hpd sided symmetric",
     fewest_rows=7,
 )

@@ -111,7 +111,9 @@ def expect(run: Run, quantity: str) -> Expected:
             return replace(right(sorted(replicates)), view=sorted)
         case "pseudo_values":
             pseudo_values = [n * observed - (n - 1) * replicate for replicate in replicates]
-            return replace(right(sorted(pseudo_values)), view=sorted)
+            influences = [(n - 1) * (mean - replicate) for replicate in replicates]
+            rights = [Right(sorted(pseudo_values)), Right(sorted(influences))]
+            return Expected(rights, scale, view=sorted)
         case "replicate_mean":
             return right(mean)
         case "bias":

@@ -84,7 +84,7 @@ def partition(tested: Counter[int], due: Counter[int], k: int) -> Iterator[Compa
     absent = [row for row in due if tested[row] < due[row]]
     surplus = [row for row in tested if tested[row] > due[row]]
     if absent and surplus:
-        hint = "The folds overlap and miss rows: each is drawn afresh. Shuffle once, then cut."
+        hint = "The folds overlap and miss rows. Shuffle once, and cut each where the last ends."
     elif k > 2 and set(tested.values()) == {k - 1}:
         hint = "The training and test parts are swapped."
     elif surplus:

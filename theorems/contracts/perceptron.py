@@ -3,16 +3,14 @@
 Any start, rate or order is right, so the laws ask only for what the convergence theorem gives.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, pairwise, product
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
 from random import Random
-from typing import Any
 
 import numpy as np
 
 from theorems.contracts import values
 from theorems.contracts.arguments import FEATURES, LABELS, LEARNING_RATE, SEED
-from theorems.contracts.learners import Floats
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -26,129 +24,44 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
+from theorems.contracts.separable import EASY, awkward_cases, is_easy, random_direction, separable
 
 LIMIT = Argument(
     "max_updates",
     "max_updates n_updates max_epochs epochs n_epochs num_epochs max_iter max_iters "
     "max_iterations n_iter n_iters iterations n_iterations num_iterations max_steps steps "
-    "max_passes passes T limit maxit itmax itermax n_it n_epoch max_T T_max budget",
+    "max_passes passes T limit maxit itmax itermax n_it n_epoch max_T T_max budget n k",
     stems="epoch epochs iter iters iteration iterations update updates steps passes rounds sweeps "
-    "tries trials attempts loops cycles corrections",
+    "tries trials attempts loops cycles corrections mistakes",
 )
 # The first is enough for most code. Only if it is not is the second paid for.
 LIMITS = (150, 5000)
-# Data is kept only if the textbook rules, online and batch, need no more epochs than this.
-EASY = 25
 # A smaller rate takes long to undo a random start.
 _BRISK = 0.1
-
-
-def _signed(case: Case, bias: bool) -> Floats:
-    rows = np.array(case["X"], float)
-    rows = np.c_[rows, np.ones(len(rows))] if bias else rows
-    signed: Floats = rows * (2 * np.array(case["y"]) - 1)[:, None]
-    return signed
-
-
-def _epochs(signed: Floats, online: bool, falling: bool = False) -> int:
-    """What a rule needs from zero, with a constant step or one of 1/t; at most EASY + 1."""
-    weights = np.zeros(signed.shape[1])
-    for epoch in range(EASY + 1):
-        if (signed @ weights > 0).all():
-            return epoch
-        for rows in signed[:, None] if online else [signed]:
-            weights += (rows @ weights <= 0) @ rows / (epoch + 1 if falling else 1)
-    return EASY + 1
-
-
-def is_easy(case: Case, bias: bool) -> bool:
-    signed = _signed(case, bias)
-    rules = (False, True), (False, False), (True, False), (True, True)
-    return all(_epochs(signed, online, falling) <= EASY for online, falling in rules)
-
-
-def _separable(
-    rng: Random, direction: Sequence[float], threshold: float, n: int, skew: float = 0
-) -> dict[str, Any]:
-    """Rows on either side of a plane, at least 1/2 from it.
-
-    Without skew they come as twins that differ along the normal alone, so no other direction
-    tells them apart. With it, the classes are sheared along the plane, so that neither the
-    difference of their means nor a single epoch separates them.
-    """
-    normal = np.array(direction) / np.linalg.norm(direction)
-
-    def within_plane() -> Floats:
-        point = np.array([rng.uniform(-2, 2) for _ in normal])
-        return np.asarray(point - (point @ normal) * normal)
-
-    for attempt in range(400):
-        rows, shear = [], skew * within_plane()
-        for _ in range(n // 2):
-            foot = within_plane()
-            for side in (-1, 1):
-                foot = within_plane() + side * shear * rng.uniform(-0.7, 1.5) if skew else foot
-                rows.append((foot + (threshold + side * rng.uniform(0.5, 2)) * normal, side > 0))
-        if threshold:
-            # Two rows on one ray from the origin, which only a bias can tell apart.
-            rows[:2] = [((threshold + side * 0.7) * normal, side > 0) for side in (-1, 1)]
-        rng.shuffle(rows)
-        case = {
-            "X": [np.round(point, 3).tolist() for point, _ in rows],
-            "y": [int(label) for _, label in rows],
-            "seed": values.draw_seed(rng),
-        }
-        if skew and attempt < 30 and _epochs(_signed(case, False), online=True) < 2:
-            continue
-        if is_easy(case, bias=True) and (threshold or is_easy(case, bias=False)):
-            return case
-    raise Inapplicable("no easy data was found")
-
-
-def _direction(rng: Random, dimension: int) -> list[float]:
-    return [rng.choice((-1, 1)) * rng.uniform(0.3, 1) for _ in range(dimension)]
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
     """Two through the origin, which need no bias, and two that need one of either sign."""
     rng, settings = Random(0), {"max_updates": LIMITS[0], "least_learning_rate": _BRISK}
     return [
-        _separable(rng, _direction(rng, dimension), threshold, 10) | settings
+        separable(rng, random_direction(rng, dimension), threshold, 10) | settings
         for dimension, threshold in [(3, 0), (4, 0), (3, 1.5), (4, -1.5)]
     ]
 
 
-def _stretched(rng: Random) -> Iterator[Case]:
-    """A few rows of one class lie far out on their own side, where they are never mistakes."""
-    for _ in range(300):
-        case = _separable(rng, _direction(rng, 2), 0, 12, skew=1)
-        for side, count in product((0, 1), (1, 3)):
-            far = [row for row, label in enumerate(case["y"]) if label == side][:count]
-            rows = [[5 * x for x in p] if row in far else p for row, p in enumerate(case["X"])]
-            yield {**case, "X": rows}
-
-
-def _defeats_least_squares(case: Case) -> bool:
-    """The delta rule, which leaves out the threshold, then settles with mistakes."""
-    tables = _signed(case, True), _signed(case, False)
-    fits = (rows @ np.linalg.lstsq(rows, np.ones(len(rows)), rcond=None)[0] for rows in tables)
-    return all(fit.min() < -0.05 for fit in fits) and is_easy(case, True) and is_easy(case, False)
-
-
 def _centred(rng: Random, trial: Trial) -> Iterator[Case]:
     for index in range(16):
-        yield _separable(rng, _direction(rng, 2 + index % 3), 0, 6 + index // 3 * 2, skew=index % 4)
-    yield from islice(filter(_defeats_least_squares, _stretched(rng)), 3)
-    # On so many rows, code that settles for nearly all of them stops short.
-    for _ in range(4):
-        yield _separable(rng, _direction(rng, 3), 0, 40, skew=2)
+        yield separable(
+            rng, random_direction(rng, 2 + index % 3), 0, 6 + index // 3 * 2, skew=index % 4
+        )
+    yield from awkward_cases()
 
 
 def _each_coordinate(rng: Random, trial: Trial) -> Iterator[Case]:
     for dimension in (2, 3, 5):
         for axis in range(dimension):
             direction = [rng.choice((-1, 1)) * (j == axis) for j in range(dimension)]
-            yield _separable(rng, direction, 0, 8)
+            yield separable(rng, direction, 0, 8)
 
 
 def _off_centre(rng: Random, trial: Trial) -> Iterator[Case]:
@@ -156,7 +69,7 @@ def _off_centre(rng: Random, trial: Trial) -> Iterator[Case]:
         raise Inapplicable("it has no bias")
     for index in range(20):
         threshold = (-1) ** index * rng.uniform(1.2, 2.2)
-        case = _separable(rng, _direction(rng, 2 + index % 2), threshold, 6 + index // 5 * 2)
+        case = separable(rng, random_direction(rng, 2 + index % 2), threshold, 6 + index // 5 * 2)
         if index % 4 == 3:  # sorted by class, as data often comes
             rows = sorted(zip(case["y"], case["X"], strict=True), reverse=index % 8 == 3)
             ordered = {**case, "y": [y for y, _ in rows], "X": [x for _, x in rows]}
@@ -214,7 +127,7 @@ def _inseparable(rng: Random, trial: Trial) -> Iterator[Case]:
             "it takes no max_updates, so it cannot be told from a plain perceptron", undecided=True
         )
     for n in (8, 10, 12, 14, 16, 20):
-        case = _separable(rng, _direction(rng, 2), 0, n)
+        case = separable(rng, random_direction(rng, 2), 0, n)
         # A row that lies among three of the other class cannot be separated from them.
         rows, labels = list(case["X"]), list(case["y"])
         for label in (0, 1):
@@ -259,7 +172,7 @@ def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
 
 def _one_conflict(rng: Random, trial: Trial) -> Iterator[Case]:
     for n in (16, 20):
-        case = _separable(rng, _direction(rng, 2), 0, n, skew=0.5)
+        case = separable(rng, random_direction(rng, 2), 0, n, skew=0.5)
         yield {**case, "X": [*case["X"], case["X"][-1]], "y": [*case["y"], 1 - case["y"][-1]]}
 
 

@@ -26,6 +26,7 @@ from theorems.contracts.model import (
 )
 
 Resamples = Sequence[Sequence[int]]
+NO_ROW = -1  # stands for a value that is not in the data
 
 # For each of the two statistical laws; with the label codings, a report stays below 1e-6.
 FALSE_ALARM = 2e-7
@@ -94,6 +95,12 @@ def resampling_laws(
         run, n = trial.run(case), _rows(case)
         found = drawn(run)
         run.require_answer()
+        yield Comparison(
+            "resamples with values that are not in the data",
+            sum(NO_ROW in rows for rows in found),
+            exactly(0),
+            hint="The statistic is given the drawn indices, or new values, and not the drawn rows.",
+        )
         repeating = [rows for rows in found if len(set(rows)) < len(rows)]
         yield Comparison(
             "resamples in which some row recurs",
@@ -120,6 +127,8 @@ def resampling_laws(
         run = trial.run(case)
         found = drawn(run)
         run.require_answer()
+        if any(NO_ROW in rows for rows in found):
+            raise Inapplicable("its resamples are not rows of the data")
         if len(found) < 20 or len({len(rows) for rows in found}) > 1:
             raise Inapplicable("too few resamples of one size were drawn to test them")
         return np.array([np.bincount(rows, minlength=_rows(case)) for rows in found])

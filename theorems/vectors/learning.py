@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from theorems.contracts import boosting, perceptron
+from theorems.contracts import boosting, separable
 from theorems.contracts.learners import predicted_classes
 from theorems.vectors.model import (
     NEAREST,
@@ -40,7 +40,7 @@ def _separations() -> Iterator[Vector]:
         ),
     ]:
         # Separability is all that the answer rests on.
-        assert perceptron.is_easy({"X": X, "y": [int(label > 0) for label in y]}, bias=True), name
+        assert separable.is_easy({"X": X, "y": [int(label > 0) for label in y]}, bias=True), name
         yield Vector(name, catches, {"X": X, "y": y}, [Answer("training_errors", 0)])
 
 
@@ -94,7 +94,7 @@ def _boostings() -> Iterator[Vector]:
 _ANY_WEIGHTS = (
     "No single set of weights is right, since start, rate and order are free. The answer is the "
     "number of training rows that the fitted rule, with a bias, gets wrong. The textbook rules "
-    f"need at most {perceptron.EASY} epochs here."
+    f"need at most {separable.EASY} epochs here."
 )
 SUITES = {
     "perceptron": Suite(_ANY_WEIGHTS, _separations),

@@ -2,6 +2,7 @@
 
 import math
 import random
+from statistics import NormalDist
 
 import numpy as np
 import pytest
@@ -50,6 +51,13 @@ def student(x, f, B=1000, alpha=0.05):
 
 def two_sigma(x, f, B=1000):
     return f(x) + np.array([-2, 2]) * f(np.random.choice(x, (B, len(x))), axis=1).std()
+
+
+def smoothed_bias(x, f, B=1000, level=0.9):
+    normal, replicates = NormalDist(), f(np.random.choice(x, (B, len(x))), axis=1)
+    bias = normal.inv_cdf((np.sum(replicates < f(x)) + 0.5) / (B + 1))
+    levels = [normal.cdf(2 * bias + normal.inv_cdf((1 + side * level) / 2)) for side in (-1, 1)]
+    return {"min": replicates.min(), "ci": np.quantile(replicates, levels)}
 
 
 def series_of_ends(x, f, B=1000, width=0.8):
@@ -190,6 +198,15 @@ def mean_and_spread(X, y):
     return scores.mean(), scores.std()
 
 
+def holdout(X, y):
+    rng = np.random.default_rng(0)
+    extra = rng.choice(np.flatnonzero(y == 1), max(len(y) - 2 * np.sum(y == 1), 0))
+    test, train = np.split(rng.permutation(len(y)), [17])
+    train = np.r_[train, extra[np.isin(extra, train)]]
+    nearest = np.linalg.norm(X[test, None, :20] - X[train, :20], axis=2).argmin(axis=1)
+    return np.mean(y[train][nearest] == y[test])
+
+
 CORRECT = [
     Correct("bootstrap", Resampler, ".run(data)"),
     Correct("bootstrap", Deferred, ".run(B=n_resamples, seed)"),
@@ -197,6 +214,7 @@ CORRECT = [
     Correct("interval", student, "normal-replicate-mean, critical-t-n"),
     Correct("interval", two_sigma, "normal, critical-z"),
     Correct("interval", series_of_ends, "width=confidence"),
+    Correct("interval", smoothed_bias, "bias-corrected"),
     Correct("k-fold", edges),
     Correct("k-fold", fold_of_row, "each row's fold"),
     Correct("k-fold", from_where, "(train, test) pairs"),
@@ -218,9 +236,20 @@ CORRECT = [
 FAULTS = [
     Fault("bootstrap", with_mse, {"errors.var()": "np.mean(errors**2)"}, "variance", "Deviations"),
     Fault("bootstrap", in_batches, {"[start : start + len": "[: len"}, "standard-error"),
+    Fault("bootstrap", with_mse, {"choice(x,": "choice(len(x),"}, "resamples", "indices"),
     Fault("k-fold", edges, {"* n / k": "* (n / k)"}, "partition"),
     Fault("perceptron", steps, {"np.sign(x @ w)": "x @ w"}, "separates"),
     Fault("perceptron", steps, {"== 1": ">= 0.95"}, "separates"),
     Fault("perceptron", Unit, {"self.w0 +=": "w0 ="}, "off-centre"),
     Fault("pocket", nested_pocket, {"< fewest": "> fewest"}, "improves", "reversed"),
+    # A leak of about 0.03, which takes more than the usual number of calls to show.
+    Fault(
+        "evaluation",
+        holdout,
+        {
+            "permutation(len(y))": "permutation(np.r_[: len(y), extra])",
+            "np.r_[train, extra[np.isin(extra, train)]]": "train",
+        },
+        "uneven-noise",
+    ),
 ]

@@ -155,7 +155,7 @@ FAULTS = [
         until_done, {"done = done and not step": "pass"}, "separates", "hidden epoch limit"
     ),
     _perceptron(patient, {"stale < epochs": "stale < 7"}, "plateau", "no longer falls"),
-    _perceptron(perceptron, {"return w, b": "return w, 0"}, "every-coordinate off-centre"),
+    _perceptron(perceptron, {"return w, b": "return w, 0"}, "separates"),
     _perceptron(
         Neuron,
         {"self.bias += self.rate * error": "pass", "(self.n_iters)": "(100)", "0.001": "1.0"},
