@@ -51,7 +51,7 @@ def cli(*arguments):
         ("point632-plus.error", ""),
         ("bias-variance.variance", "learner"),
         ("aic.value", ""),
-        ("bic.value", ""),
+        ("bic.value", "n"),
         ("perceptron.separates", ""),
         ("pocket.never-worse", "max_updates"),
         ("bagging.prediction", ""),

@@ -292,3 +292,11 @@ def test_a_counterexample_holds_only_what_reaches_the_function():
     assert roles("aic", lambda loglik, k: k - loglik) == {"log_likelihood", "n_parameters"}
     drawn = roles("bootstrap", lambda x, f, B: f(np.random.choice(x, (B, len(x))), 1).std() / 3)
     assert drawn == {"data", "statistic", "n_resamples", "global_seed"}
+
+
+def test_one_end_is_no_interval():
+    def interval(x, f, B, alpha):
+        replicates = f(np.random.choice(x, (B, len(x))), axis=1)
+        return f(x), np.quantile(replicates, 1 - alpha / 2)
+
+    assert theorems.check("interval", interval).cause == "it does not return two ends"

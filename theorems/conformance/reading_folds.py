@@ -14,7 +14,6 @@ from theorems.conformance.supply import ROW_BASE, row_count
 from theorems.contracts.model import Case, Run
 
 Rows = tuple[int, ...]
-Fold = tuple[Rows | None, Rows]
 
 _TEST_WORDS = {"test", "val", "valid", "validation", "holdout", "held", "te"}
 

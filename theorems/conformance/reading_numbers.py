@@ -136,6 +136,8 @@ def _find_fields(
         meant = {path: vocabulary.of_path(path) if path.name else None for path in common}
         if common == [Path()]:
             meant[Path()] = vocabulary.of_function(name) or None
+        if numbers.pair and list(meant.values()) == [None, None]:
+            meant = {path: set(numbers.pair) for path in meant}
     kept, passed_over = [], []
     for path, names in meant.items():
         values = [fields.numeric(path(result)) for result in results]
@@ -259,13 +261,22 @@ def _is_beside_the_answer(choice: _Choice, chosen: Iterable[_Choice]) -> bool:
     )
 
 
+def _needed_beside(choice: _Choice, runs: Sequence[Run]) -> set[str]:
+    """The quantities of which one must be found elsewhere, before this reading is believed."""
+    nil = not choice.field.named and all(np.allclose(each, 0) for each in choice.field.values)
+    if nil and choice.quantity.name == "bias" and "n_resamples" in runs[0].case:
+        # An unbiased statistic has it only by chance. Code that never resamples has no spread.
+        return {"variance", "standard_error"}
+    return set(choice.quantity.beside.split())
+
+
 def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
     chosen: dict[Path, _Choice] = {}
 
     def choose(field: _Field, matching: bool, companions: bool = True) -> None:
         taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
         for choice in _ranked(numbers, field, runs, matching=matching):
-            needed = set(choice.quantity.beside.split())
+            needed = _needed_beside(choice, runs)
             if needed and not needed & {quantity.name for quantity in taken}:
                 continue
             if choice.quantity not in taken and (companions or not choice.quantity.companion):
@@ -351,7 +362,8 @@ def read_numbers(
     if chosen and not checked:
         only = chosen[0].quantity.name.replace("_", "-")
         raise Unreadable(f"it returns only {only}, which no law checks")
-    if numbers.ordered and len(checked) == 1 and not checked[0].field.named and _is_astray(checked):
+    lone = len(checked) == 1 and (checked[0].cost < _MATCHES or not checked[0].field.named)
+    if numbers.ordered and lone and not returns:
         raise Unreadable("it does not return two ends")
     labels = {choice.field.path: _label(choice) for choice in checked}
     left = [field.path for field in found + passed_over if field.path not in labels]

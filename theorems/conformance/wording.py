@@ -46,6 +46,8 @@ def _input(found: Counterexample) -> str:
         from theorems.contracts.learners import LEARNERS
 
         parts.append(f"where row i of X is [i], and the learner {LEARNERS[found.input['learner']]}")
+    if set(found.input) == {"seed"}:
+        parts.append("from which every call gets fresh random features and unrelated labels")
     return ", ".join(parts)
 
 

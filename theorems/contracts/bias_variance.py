@@ -114,6 +114,7 @@ NUMBERS = Numbers(
     ),
     expect,
     fillers="avg average mean expected total test",
+    pair=("bias_squared", "variance"),
 )
 
 

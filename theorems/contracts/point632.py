@@ -330,13 +330,15 @@ def _learner_cases(*sizes: tuple[int, int]) -> Callable[[Random, Trial], list[Ca
 _A_RATE = Expected([Right(0.5, margin=0.5)])
 
 
-def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
+def _within_range(plus: bool, trial: Trial, case: Case) -> Iterator[Comparison]:
     run = trial.run(case)
     if run.error is not None:
         next(_ingredients(run))  # which says whether it may decline this case
-    hint = (
-        "A weighted mean of error rates cannot be this. Clip R = (Err1 - err)/(gamma - err) to "
-        "[0, 1], let it be 0 unless gamma > err, and skip rows that are never out of bag."
+    hint = "A weighted mean of error rates cannot be this. " + (
+        "Clip R = (Err1 - err)/(gamma - err) to [0, 1], let it be 0 unless gamma > err, and skip "
+        "rows that are never out of bag."
+        if plus
+        else "Divide each sum by its number of terms, and skip rows that are never out of bag."
     )
     for quantity in filter(trial.returns, ("error", "accuracy")):
         yield Comparison(quantity, run[quantity], _A_RATE, hint=hint)
@@ -388,7 +390,7 @@ def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -
                 f"{name}.range",
                 "An error rate or an accuracy lies between 0 and 1.",
                 cases,
-                _within_range,
+                partial(_within_range, plus),
                 "point632.plus-clipping" if plus else "point632.between",
                 "structure",
             ),

@@ -218,5 +218,6 @@ def resampling_laws(
             "bootstrap.dependence",
             "structure",
             shrinks=False,
+            after=f"{contract}.uniform",
         ),
     )

@@ -3,7 +3,6 @@
 import re
 import textwrap
 
-
 # Claims are worded for a terminal.
 _SIGNS = {" >= ": " ≥ ", " <= ": " ≤ ", " != ": " ≠ ", r"\^2(?![\w^]|\.\d)": "²"}
 

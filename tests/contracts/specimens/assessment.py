@@ -70,8 +70,9 @@ FAULTS = [
     _split(
         refit,
         {"(0, n, n)": "(0, n - 1, n - 1)", "y_train[bag]": "y_train[1:]"},
-        "labels resamples uniform independent",
+        "labels resamples uniform",
     ),
+    _split(refit, {"rng.integers": "np.random.default_rng(seed).integers"}, "independent"),
     _split(decompose, {"(table - truth) ** 2": "(centre - truth) ** 2"}, "loss", "mean prediction"),
     _split(
         decompose,

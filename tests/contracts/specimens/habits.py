@@ -43,6 +43,11 @@ def in_batches(x, f, B=1000):
     return {"standard_err": replicates.std()}
 
 
+def of_the_mean(x, B=1000):
+    means = np.random.choice(x, (B, len(x))).mean(axis=1)
+    return x.mean(), means.std()
+
+
 def student(x, f, B=1000, alpha=0.05):
     replicates = f(np.random.choice(x, (B, len(x))), axis=1)
     t = pytest.importorskip("scipy.stats").t.ppf([alpha / 2, 1 - alpha / 2], len(x) - 1)
@@ -119,6 +124,10 @@ def from_scores(train_score, oob_score, chance_score):
 
 def per_point(preds, truth):
     return (preds.mean(axis=0) - truth) ** 2, preds.var(axis=0), preds.mean(axis=0)
+
+
+def two_terms(preds, truth):
+    return np.mean((preds.mean(axis=0) - truth) ** 2), preds.var(axis=0).mean()
 
 
 def small_sample(neg2ll, npar, k=2, n=None):
@@ -237,6 +246,13 @@ FAULTS = [
     Fault("bootstrap", with_mse, {"errors.var()": "np.mean(errors**2)"}, "variance", "Deviations"),
     Fault("bootstrap", in_batches, {"[start : start + len": "[: len"}, "standard-error"),
     Fault("bootstrap", with_mse, {"choice(x,": "choice(len(x),"}, "resamples", "indices"),
+    Fault(
+        "bootstrap",
+        of_the_mean,
+        {"np.random.choice(x, (B, len(x)))": "np.tile(x, (B, 1))"},
+        "standard-error",
+    ),
+    Fault("bias-variance", two_terms, {"preds.var(axis=0)": "((preds - truth) ** 2)"}, "variance"),
     Fault("k-fold", edges, {"* n / k": "* (n / k)"}, "partition"),
     Fault("perceptron", steps, {"np.sign(x @ w)": "x @ w"}, "separates"),
     Fault("perceptron", steps, {"== 1": ">= 0.95"}, "separates"),

@@ -97,8 +97,9 @@ FAULTS = [
             kind(
                 efron,
                 {"(0, n, n)": "(0, n - 1, n - 1)", "y[bag]": "y[1:]"},
-                "labels resamples uniform independent",
+                "labels resamples uniform",
             ),
+            kind(efron, {"rng.integers": "np.random.default_rng(seed).integers"}, "independent"),
             kind(efron, {"[left_out > 0]": ""}, "range"),
             kind(
                 efron,
