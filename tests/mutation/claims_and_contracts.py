@@ -8,51 +8,12 @@ import signal
 from importlib import import_module
 from pathlib import Path
 
+from tests.contracts.ours import CHECKS, checked_strictly
 from tests.mutation.survey import surveyed
 
 PACKAGE = "estimators"
 # A trial is stuck after this much CPU time, plus so many times what it takes under coverage.
 GRACE, PATIENCE = 5, 5
-
-
-def _interval(method):
-    def interval(data, statistic, n_resamples, confidence, seed):
-        estimate = import_module(PACKAGE).bootstrap(
-            data, statistic, n_resamples=n_resamples, rng=seed
-        )
-        return estimate.interval(confidence, method)
-
-    return interval
-
-
-def _evaluation(X, y, seed):
-    est = import_module(PACKAGE)
-    return est.cross_validate(est.NearestNeighbor(), X, y, rng=seed).error
-
-
-# The contract, the estimator or its name, and the variant that the manual promises.
-CHECKS = [
-    ("jackknife", "jackknife", None),
-    ("bootstrap", "bootstrap", "divisor-B"),
-    ("interval", "bootstrap", "bca"),
-    *(("interval", _interval(method), method) for method in ("normal", "basic", "percentile")),
-    ("k-fold", "k_fold", "even-folds"),
-    ("cross-validation", "cross_validate", "per-fold"),
-    ("cross-validation", "leave_one_out", None),
-    ("point632", "bootstrap_error", "out-of-bag-per-row,training-full-fit"),
-    ("point632", "point632", "weight-0.632"),
-    ("point632-plus", "bootstrap_error", "clip-correction,out-of-bag-per-row"),
-    ("point632-plus", "point632_plus", "clip-correction"),
-    ("bias-variance", "bias_variance", "divisor-B"),
-    ("aic", "aic", None),
-    ("bic", "bic", None),
-    ("perceptron", "Perceptron", None),
-    ("perceptron", "BatchPerceptron", None),
-    ("pocket", "Pocket", None),
-    ("bagging", "Bagging", "vote"),
-    ("adaboost", "AdaBoost", None),
-    ("evaluation", _evaluation, None),
-]
 
 
 def warm_up():
@@ -79,7 +40,6 @@ def _trials():
 
 def _objection(name, number):
     """None if the trial passes. Else how it ended, and what it said."""
-    import theorems
     from theorems.claims.index import find
     from theorems.claims.verification import run
 
@@ -89,9 +49,7 @@ def _objection(name, number):
             return None
         refuted = report.status == "fails" and not report.detail.startswith("raised")
         return "failed" if refuted else "raised", f"{name}: {report.detail}"
-    _, target, variant = CHECKS[number]
-    target = target if callable(target) else getattr(import_module(PACKAGE), target)
-    report = theorems.check(name, target, variant=variant, strict=True)
+    report = checked_strictly(*CHECKS[number])
     if report:
         return None
     return "failed" if report.verdict == "violates" else "raised", f"{name}: {report.verdict}"

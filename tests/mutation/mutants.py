@@ -59,6 +59,7 @@ def mutants_of(root, package, aside):
     for path, source in sources.items():
         spans = [_span(node) for node in _left_out(trees[path], excluded)]
         nodes = list(ast_nodes(get_ast(source)))
+        spans += [(node.start_pos, node.end_pos) for node in nodes if _marks_keywords(node)]
         for name in OPERATORS:
             operator = _operator(name)
             places = (place for node in nodes for place in operator.mutation_positions(node))
@@ -69,6 +70,11 @@ def mutants_of(root, package, aside):
 
 def _operator(name):
     return plugins.get_operator(f"core/{name}")()
+
+
+def _marks_keywords(node):
+    """The bare * of a signature, which cosmic-ray takes for a multiplication."""
+    return node == "*" and node.parent.type == "parameters"
 
 
 def _span(node):

@@ -1,0 +1,55 @@
+"""Every contract that applies to our own estimators.
+
+They are imported late, because scoring a mutant forks a process that has not yet loaded them.
+"""
+
+from importlib import import_module
+
+import theorems
+
+
+def _interval(method):
+    def interval(data, statistic, n_resamples, confidence, seed):
+        estimate = import_module("estimators").bootstrap(
+            data, statistic, n_resamples=n_resamples, rng=seed
+        )
+        return estimate.interval(confidence, method)
+
+    return interval
+
+
+def _evaluation(X, y, seed):
+    est = import_module("estimators")
+    return est.cross_validate(est.NearestNeighbor(), X, y, rng=seed).error
+
+
+# The contract, the estimator or its name, and the variant that the manual promises.
+CHECKS = [
+    ("jackknife", "jackknife", None),
+    ("bootstrap", "bootstrap", "divisor-B"),
+    ("interval", "bootstrap", "bca,quantile-linear"),
+    ("interval", _interval("normal"), "normal,critical-z,divisor-B"),
+    ("interval", _interval("basic"), "basic,quantile-linear"),
+    ("interval", _interval("percentile"), "percentile,quantile-linear"),
+    ("k-fold", "k_fold", "even-folds"),
+    ("cross-validation", "cross_validate", "per-fold"),
+    ("cross-validation", "leave_one_out", None),
+    ("point632", "bootstrap_error", "out-of-bag-per-row,training-full-fit"),
+    ("point632", "point632", "weight-0.632"),
+    ("point632-plus", "bootstrap_error", "clip-correction,out-of-bag-per-row"),
+    ("point632-plus", "point632_plus", "clip-correction"),
+    ("bias-variance", "bias_variance", "divisor-B"),
+    ("aic", "aic", None),
+    ("bic", "bic", None),
+    ("perceptron", "Perceptron", None),
+    ("perceptron", "BatchPerceptron", None),
+    ("pocket", "Pocket", None),
+    ("bagging", "Bagging", "vote"),
+    ("adaboost", "AdaBoost", None),
+    ("evaluation", _evaluation, None),
+]
+
+
+def checked_strictly(contract, target, variant):
+    target = target if callable(target) else getattr(import_module("estimators"), target)
+    return theorems.check(contract, target, variant=variant, strict=True)
