@@ -3,7 +3,10 @@
 They are imported late, because scoring a mutant forks a process that has not yet loaded them.
 """
 
+from fractions import Fraction
 from importlib import import_module
+
+import numpy as np
 
 import theorems
 
@@ -18,6 +21,27 @@ def _interval(method):
     return interval
 
 
+def _interval_of_a_component(data, statistic, n_resamples, confidence, seed):
+    estimate = import_module("estimators").bootstrap(
+        data, lambda rows: [rows[0], statistic(rows)], n_resamples=n_resamples, rng=seed
+    )
+    low, high = estimate.interval(confidence, "percentile")
+    return low[1], high[1]
+
+
+def _interval_in_fractions(data, statistic, n_resamples, confidence, seed):
+    def exactly(rows):
+        return Fraction(statistic(rows.astype(float)))
+
+    exact = [Fraction(float(value)) for value in np.ma.compressed(data)]
+    return _interval("bca")(exact, exactly, n_resamples, confidence, seed)
+
+
+def _jackknife_of_a_frame(data, statistic):
+    frame = import_module("pandas").DataFrame({"x": data, "name": "any"})
+    return import_module("estimators").jackknife(frame, lambda rows: statistic(rows["x"].values))
+
+
 def _evaluation(X, y, seed):
     est = import_module("estimators")
     return est.cross_validate(est.NearestNeighbor(), X, y, rng=seed).error
@@ -26,11 +50,14 @@ def _evaluation(X, y, seed):
 # The contract, the estimator or its name, and the variant that the manual promises.
 CHECKS = [
     ("jackknife", "jackknife", None),
+    ("jackknife", _jackknife_of_a_frame, None),
     ("bootstrap", "bootstrap", "divisor-B"),
     ("interval", "bootstrap", "bca,quantile-linear"),
     ("interval", _interval("normal"), "normal,critical-z,divisor-B"),
     ("interval", _interval("basic"), "basic,quantile-linear"),
     ("interval", _interval("percentile"), "percentile,quantile-linear"),
+    ("interval", _interval_of_a_component, "percentile,quantile-linear"),
+    ("interval", _interval_in_fractions, "bca,quantile-linear"),
     ("k-fold", "k_fold", "even-folds"),
     ("cross-validation", "cross_validate", "per-fold"),
     ("cross-validation", "leave_one_out", None),

@@ -7,6 +7,8 @@ from collections import defaultdict
 # A call that stands alone, its value unused, is there to raise or to warn.
 _CHECKER = re.compile(r"(self\.)?_?(check|refuse|warn|as_numbers|flag|one_of)")
 _OPTIONS = {"minimum", "maximum", "min_rows", "progress"}
+# These refuse or convert what a caller passes, and compute nothing.
+_READERS = {"as_array", "_clean_frame", "_is_compound_label"}
 
 
 def validation_in(trees):
@@ -25,6 +27,8 @@ def _guards(tree):
     for node in ast.walk(tree):
         match node:
             case ast.Raise() | ast.Assert():
+                yield node
+            case ast.FunctionDef(name) if name in _READERS:
                 yield node
             case ast.Expr(ast.Call(function)) if _CHECKER.match(ast.unparse(function)):
                 yield node

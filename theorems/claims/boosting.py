@@ -149,6 +149,8 @@ def _(data: Table, tenths: list[int]) -> Checks:
         stump = est.DecisionStump().fit(X, y, weights)
         yield compare("the column and threshold", [stump.feature_, stump.threshold_], "=", best)
         yield compare("the predictions", stump.predict(X), "=", labelled(best))
+    on_it = stump.predict([[stump.threshold_] * 2])
+    yield compare("a row on the threshold", on_it, "=", [stump.left_])
     right = Fraction(int(mass @ (labelled(best) == y)), int(mass.sum()))
     yield compare("its weighted score", stump.score(X, y, weights), "=", right)
 
@@ -357,10 +359,14 @@ def _(labels: list[int], n_rounds: int) -> Checks:
     model, X, record = boosted(labels, n_rounds)
     error = Fraction(int(np.sum(model.predict(X) != labels)), len(labels))
     yield from training_bound.statement.at("the training error", record, part=1, left=error)
-    loss = np.mean(np.exp((1 - 2 * np.array(labels)) * model.decision_function(X)))
+    votes = model.decision_function(X)
+    loss = np.mean(np.exp((1 - 2 * np.array(labels)) * votes))
     # The votes are floats, and a few sums and exponentials of them lose a few units of 1e-16.
     identity = training_bound.statement.conclusions[0]
     yield from instances_of("the exponential loss", identity, record, left=loss, tolerance=1e-12)
+    # Predictions come from exact odds, so they may differ where the votes tie but for rounding.
+    clear = abs(votes) > 1e-12
+    yield compare("the predictions", model.predict(X)[clear], "=", votes[clear] > 0)
 
 
 class Backwards(est.DecisionStump):

@@ -293,7 +293,7 @@ def _() -> Checks:
 def _(rng: np.random.Generator) -> Checks:
     """boundary_error of 100,000 normal estimates is gaussian_boundary_error, within Hoeffding's
     margin: for b of each sign, F on each side, and F = 1/2."""
-    trials, cases = 100_000, [(0.6, 0.8), (0.4, 0.8), (0.3, 0.1), (0.55, 0.1), (0.6, 0.5)]
+    trials, cases = 100_000, [(0.6, 0.8), (0.4, 0.8), (0.3, 0.1), (0.55, 0.49), (0.6, 0.5)]
     margin = hoeffding(trials, 1, 1e-6 / len(cases))
     for mean, truth in cases:
         seen = est.boundary_error(rng.normal(mean, 0.1, trials), truth)

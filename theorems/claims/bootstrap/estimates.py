@@ -77,11 +77,18 @@ def _() -> Checks:
 @ideal_mean.exact
 def _() -> Checks:
     """So says ideal_bootstrap, of the data 1, 2, 6, 7 with mean 4 and v = 13/2: the first draw has
-    that mean and variance, and the first less the second has mean 0 and variance 2 v."""
+    that mean and variance, and the first less the second has mean 0 and variance 2 v. A large
+    offset does not hide the order of the draws, nor is rounding mistaken for it."""
     for name, data in ("Fractions", fractions([1, 2, 6, 7])), ("floats", [1.0, 2.0, 6.0, 7.0]):
         ideal = est.ideal_bootstrap(data, lambda rows: [rows[0], rows[0] - rows[1]])
         yield compare(f"the means, in {name}", ideal.replicate_mean, "=", [4, 0])
         yield compare("the variances", ideal.variance, "=", [Fraction(13, 2), 13])
+    far = est.ideal_bootstrap([1.0, 2.0, 6.0, 7.0], lambda rows: 2**20 + rows[0])
+    yield compare("the mean of 2^20 more than the first draw", far.replicate_mean, "=", 2**20 + 4)
+    # At 8 rows a statistic that depends on their order is refused.
+    for offset in 0, 1e9:
+        ideal = est.ideal_bootstrap(offset + np.arange(8) / 10, np.sum)
+        yield compare("the bias of a sum of 8 tenths", ideal.bias, "=", 0, tolerance=1e-5)
 
 
 @ideal_mean.tested(data=samples(2, 4), seed=seeds())

@@ -178,6 +178,15 @@ def _(table: Table, neighbors: int) -> Checks:
         yield compare(f"the {aggregate}", result.predictions, "=", wanted)
 
 
+@leave_one_out.exact
+def _() -> Checks:
+    """Five rows have one input and the targets 1, 2, 4, 8, 16. All distances tie, so the two
+    neighbours of a row are the two least of the other targets."""
+    learner = est.NearestNeighbor(n_neighbors=2, aggregate="mean")
+    result = est.leave_one_out(learner, fractions([0] * 5), [1, 2, 4, 8, 16], loss="squared")
+    yield compare("twice the predictions", 2 * result.predictions, "=", [6, 5, 3, 3, 3])
+
+
 (A,) = arrays("A", rank=2)
 y, beta, gamma, u = arrays("y beta gamma u")
 rows, columns = (i, 1, n), (j, 1, D)

@@ -89,6 +89,8 @@ def _() -> Checks:
         result = est.hold_out(models, range(4), [0] * 4, patience=patience, loss="squared")
         found = [len(result.validation_errors), result.best_index, result.error]
         yield compare(f"models tried, choice and error at patience {patience}", found, "=", wanted)
+    alone = est.hold_out(models[0], range(4), [0] * 4, loss="squared")
+    yield compare("the first model alone", [alone.best_index, alone.error], "=", [0, 9])
 
 
 @minimum.tested(

@@ -140,3 +140,4 @@ def _(data: Separable) -> Checks:
     yield from convergence.statement.at("n_updates_", values, right=model.n_updates_)
     yield compare("the final weights", final(model), "=", path[-1])
     yield compare("w.z for every sample at the end", values["z"] @ final(model), ">", 0)
+    yield compare("converged_", model.converged_, "=", True)
