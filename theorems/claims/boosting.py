@@ -392,3 +392,12 @@ def _() -> Checks:
             yield compare(f"{name}: the predictions", model.predict(inputs), "=", predictions)
             stages = list(model.staged_sample_weights(inputs, labels))
             yield compare(f"{name}: the weights", stages, "=", Fraction(1, 4))
+
+
+@training_bound.exact
+def _() -> Checks:
+    """Near that end the vote is still finite: an error of about 10^-400, which no float can hold,
+    has alpha = 200 log(10)."""
+    weights = [Fraction(1), 1, Fraction(2, 10**400)]
+    model = est.AdaBoost(n_estimators=1).fit(fractions([0, 1, 2]), [0, 1, 0], weights)
+    yield compare("the vote", model.estimator_weights_, "=", 200 * math.log(10), tolerance=1e-12)

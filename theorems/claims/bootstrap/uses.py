@@ -141,6 +141,8 @@ def _(clean: Array, wild: list[int]) -> Checks:
     yield from robustness.statement.at("trimmed_mean", values, left=found)
     yield from robustness.statement.at("trimmed_mean", values, part=1, left=found)
     yield compare("trimmed_mean", found, "=", evaluate(trimmed, values))
+    both = est.trimmed_mean(np.column_stack([data, -data]), Fraction(len(wild), len(data)))
+    yield compare("column by column", both, "=", [found, -found])
 
 
 @robustness.exact

@@ -71,6 +71,10 @@ def _(size: int, seed: int) -> Checks:
     own, splitter = predictions(rng=seed), SimpleNamespace(split=lambda X, y: splits)
     for name, cv in ("pairs", splits[:]), ("an iterator", iter(splits)), ("a splitter", splitter):
         yield compare(f"the predictions from {name}", predictions(cv=cv), "=", own)
+    train, test = splits[0]
+    alone = est.cross_validate(Constant(sum), rows, 2**rows, cv=[(train, test)], loss="squared")
+    wanted = np.mean((2**test - sum(2**train)) ** 2)
+    yield compare("the error of one fold alone", alone.error, "=", wanted)
     for twice in [*splits, splits[4]], [*splits[:4], splits[3]]:
         yield compare("none with a fold twice", predictions(cv=twice) is None, "=", True)
 

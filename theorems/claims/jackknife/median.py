@@ -118,6 +118,7 @@ def _(data: Array, seed: int) -> Checks:
     if size % 2 == 0:
         values = {"m": size // 2, "n": size, "x": sorted(data)}
         yield from median.statement.at("variance", values, left=result.variance)
+    yield compare("observed", result.observed, "=", statistics.median(data))
     deleted = [statistics.median(np.delete(data, row)) for row in range(size)]
     yield compare("replicates", result.replicates, "=", deleted)
     drawn = np.random.default_rng(seed).integers(size, size=(3, size))

@@ -319,6 +319,9 @@ def _(data: Table, here: Array, there: Array) -> Checks:
     slope, height = est.perceptron_gradient(here, *data), est.perceptron_loss(here, *data)
     yield compare("the gradient", slope, "=", [evaluate(-pull(k), values) for k in (1, 2, 3)])
     yield from gradient.statement.at("the plane", values, left=height + slope @ (there - here))
+    if len(set(data.y)) == 2:
+        restated = est.perceptron_gradient(here, augmented(data.X), data.y + 5)
+        yield compare("with a column of ones, and the labels 4 and 6", restated, "=", slope)
     if all(values["z"] @ here):
         # The scores are whole and not 0, and this move changes none by more than 1/10.
         rise = est.perceptron_loss(here + there / 100, *data) - height
