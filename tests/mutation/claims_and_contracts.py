@@ -1,14 +1,14 @@
 """All that may kill a mutant of `estimators`: the claims' evidence, and the contracts, strictly.
 
 A trial is one piece of evidence, or one contract on one estimator. Nothing here imports
-`estimators` before a trial does, so a warm process can be forked for each mutant.
+`estimators` before a trial does, so a warm process can be forked for each mutant, nor `theorems`
+before the process has moved into its own copy.
 """
 
 import signal
 from importlib import import_module
 from pathlib import Path
 
-from tests.contracts.ours import CHECKS, checked_strictly
 from tests.mutation.survey import surveyed
 
 PACKAGE = "estimators"
@@ -31,6 +31,7 @@ def warm_up():
 
 def _trials():
     import theorems
+    from tests.contracts.ours import CHECKS
 
     for claim in theorems.catalogue().values():
         kinds = [evidence.kind for evidence in claim.evidence]
@@ -40,6 +41,7 @@ def _trials():
 
 def _objection(name, number):
     """None if the trial passes. Else how it ended, and what it said."""
+    from tests.contracts.ours import CHECKS, checked_strictly
     from theorems.claims.index import find
     from theorems.claims.verification import run
 
