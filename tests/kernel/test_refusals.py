@@ -262,6 +262,22 @@ def test_equal_hashes_do_not_make_terms_equal():
     assert hash(lift(-1)) == hash(lift(-2))
     assert lift(-1) != lift(-2)
     assert lift(1) != 1
+    other_kind = type("Number", (Number,), {})(Fraction(1))
+    assert hash(other_kind) == hash(lift(1))
+    assert other_kind != lift(1)
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        ForAll(x[i] >= 0, i, lift(1), None),
+        ForAll(x[i] >= 0, i, None, n),
+        ForAll(Either(x[i] > 0, x[i] < 0), i, lift(1), n),
+    ],
+)
+def test_only_a_relation_over_a_finite_range_is_added_up(fact):
+    with pytest.raises(Refusal, match="finite range"):
+        rules.add_up(assume(fact))
 
 
 def test_premises_from_an_iterator_keep_their_hypotheses():
