@@ -396,8 +396,9 @@ def _() -> Checks:
 
 @training_bound.exact
 def _() -> Checks:
-    """Near that end the vote is still finite: an error of about 10^-400, which no float can hold,
-    has alpha = 200 log(10)."""
-    weights = [Fraction(1), 1, Fraction(2, 10**400)]
+    """Near that end the vote is still finite: odds of (2/3) 10^400, which no float can hold,
+    have alpha = 200 log(10) + log(2/3)/2."""
+    weights = [Fraction(1), 1, Fraction(3, 10**400)]
     model = est.AdaBoost(n_estimators=1).fit(fractions([0, 1, 2]), [0, 1, 0], weights)
-    yield compare("the vote", model.estimator_weights_, "=", 200 * math.log(10), tolerance=1e-12)
+    alpha = 200 * math.log(10) + math.log(2 / 3) / 2
+    yield compare("the vote", model.estimator_weights_, "=", alpha, tolerance=1e-12)

@@ -264,6 +264,12 @@ def _() -> Checks:
     yield from calculus.integral("the optimism", gap, (r, 0, sympy.oo), 4)
     yield compare("the penalty of aicc, per row", est.aicc(Fraction(0), 2, 4) / 4, "=", 4)
 
+    # At 4 rows aicc divides by 1, so that divisor needs a second size: 6 rows, 5 degrees.
+    gap = sympy.expand((7 / r**2 - 1) * density * r**2 / 3)
+    yield from calculus.integral("the optimism at 6 rows", gap, (r, 0, sympy.oo), Fraction(4, 3))
+    penalty = est.aicc(Fraction(0), 2, 6) / 6
+    yield compare("the penalty of aicc at 6 rows, per row", penalty, "=", Fraction(4, 3))
+
 
 @optimism.tested(data=tables(3, 3, bound=2), size=st.integers(1, 3))
 def _(data: Table, size: int) -> Checks:
