@@ -95,7 +95,7 @@ def keeps_training_the_model_that_it_chose(real):
 @fault("cross_validate", "cv.partition")
 def takes_only_the_number_of_the_folds_given(real):
     def cross_validate(learner, X, y, cv=5, **options):
-        if isinstance(cv, list):
+        if isinstance(cv, list) and len(cv) > 1:  # cv=1 would raise, and the fault must be silent
             return real(learner, X, y, cv=min(len(cv), len(y)), shuffle=False)
         return real(learner, X, y, cv=cv, **options)
 
