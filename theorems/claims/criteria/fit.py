@@ -259,16 +259,14 @@ def _() -> Checks:
     from theorems.claims.core import calculus
 
     r = sympy.Symbol("r", positive=True)  # the root of q
-    density = sympy.sqrt(2 / sympy.pi) * r**2 * sympy.exp(-(r**2) / 2)
-    gap = sympy.expand((5 / r**2 - 1) * density)
-    yield from calculus.integral("the optimism", gap, (r, 0, sympy.oo), 4)
-    yield compare("the penalty of aicc, per row", est.aicc(Fraction(0), 2, 4) / 4, "=", 4)
-
-    # At 4 rows aicc divides by 1, so that divisor needs a second size: 6 rows, 5 degrees.
-    gap = sympy.expand((7 / r**2 - 1) * density * r**2 / 3)
-    yield from calculus.integral("the optimism at 6 rows", gap, (r, 0, sympy.oo), Fraction(4, 3))
-    penalty = est.aicc(Fraction(0), 2, 6) / 6
-    yield compare("the penalty of aicc at 6 rows, per row", penalty, "=", Fraction(4, 3))
+    # At 4 rows aicc divides by 1, so that divisor needs a second size.
+    for rows, wanted in (4, Fraction(4)), (6, Fraction(4, 3)):
+        half = sympy.Rational(rows - 1, 2)  # half the degrees of freedom
+        density = 2 ** (1 - half) / sympy.gamma(half) * r ** (rows - 2) * sympy.exp(-(r**2) / 2)
+        gap = sympy.expand(((rows + 1) / r**2 - 1) * density)
+        yield from calculus.integral(f"the optimism at {rows} rows", gap, (r, 0, sympy.oo), wanted)
+        penalty = est.aicc(Fraction(0), 2, rows) / rows
+        yield compare(f"the penalty of aicc at {rows} rows, per row", penalty, "=", wanted)
 
 
 @optimism.tested(data=tables(3, 3, bound=2), size=st.integers(1, 3))
