@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from theorems.claims.index import catalogue
     from theorems.claims.verification import verify
     from theorems.conformance.checking import check
-    from theorems.proving.derivations.check import derive
+    from theorems.derivations.checking import derive
 
 __all__ = ["UsageError", "VerificationError", "catalogue", "check", "derive", "verify"]
 
@@ -17,7 +17,7 @@ __all__ = ["UsageError", "VerificationError", "catalogue", "check", "derive", "v
 _HOMES: dict[str, str] = {
     "catalogue": "theorems.claims.index",
     "check": "theorems.conformance.checking",
-    "derive": "theorems.proving.derivations.check",
+    "derive": "theorems.derivations.checking",
     "verify": "theorems.claims.verification",
 }
 

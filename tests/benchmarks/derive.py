@@ -13,7 +13,7 @@ from pathlib import Path
 
 import theorems
 
-CORPUS = Path(__file__).parents[1] / "proving" / "derivations" / "corpus"
+CORPUS = Path(__file__).parents[1] / "derivations" / "corpus"
 
 # Ten steps, two of them false. Each copy gets its own array, so that none repeats another's work.
 TEN_STEPS = """

@@ -9,9 +9,9 @@ from theorems.claims.exposition import exposition
 from theorems.claims.index import foundations_first
 from theorems.claims.trust import lemmas
 from theorems.claims.verification import run
+from theorems.expressions.printing import definitions
+from theorems.expressions.walk import subterms
 from theorems.kernel.terms import Sum
-from theorems.proving.printing import definitions
-from theorems.proving.walk import subterms
 
 CLAIMS = theorems.catalogue()
 SAMPLED = ("property", "simulation")

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from tests.cli.processes import RIGHT, SPAWNS, WRONG, check, ends, posix_only, write
 from theorems import UsageError
 from theorems.cli import main, spreadsheet
-from theorems.conformance.batch import expanded
+from theorems.conformance.processes.batch import expanded
 from theorems.conformance.report import CheckReport
 
 NOTEBOOK = {"cells": [{"cell_type": "code", "source": ["%matplotlib inline\n", RIGHT]}]}

@@ -16,9 +16,9 @@ from click.testing import CliRunner
 from tests.cli.processes import ends, posix_only
 from theorems.cli import main
 from theorems.conformance.checking import Options
-from theorems.conformance.programs.checking import check_program
-from theorems.conformance.programs.greeting import spelled
-from theorems.conformance.request import Request
+from theorems.conformance.processes.programs.checking import check_program
+from theorems.conformance.processes.programs.greeting import spelled
+from theorems.conformance.processes.request import Request
 from theorems.contracts import CONTRACTS
 
 PROGRAM = Path(__file__).with_name("program.py")

@@ -11,7 +11,7 @@ import pytest
 
 import theorems
 from tests.contracts.specimens import evaluation, linear, resampling, styles
-from theorems.conformance.binding import Unbound, bindings
+from theorems.conformance.calls.binding import Unbound, bindings
 from theorems.conformance.checking import Options, examine
 from theorems.conformance.report import CheckReport
 from theorems.conformance.reproduction import Origin

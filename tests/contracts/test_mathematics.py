@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from theorems.contracts import betting
-from theorems.contracts.ideal import ROUNDS, ideal
-from theorems.contracts.quantiles import quantiles, student_quantile
-from theorems.contracts.resamples import distinct_rows_chances, plausible_count
+from theorems.contracts.shared import betting
+from theorems.contracts.shared.ideal import ROUNDS, ideal
+from theorems.contracts.shared.quantiles import quantiles, student_quantile
+from theorems.contracts.shared.resamples import distinct_rows_chances, plausible_count
 
 
 @pytest.mark.parametrize(("trials", "chance"), [(20, 0.35), (300, 0.002), (18000, 1 / 9)])

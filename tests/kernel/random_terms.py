@@ -4,10 +4,10 @@ import math
 import random
 from fractions import Fraction
 
+from theorems.expressions.evaluate import Undefined, exact, holds
 from theorems.formulas.notation import arrays, define, integers, reals
 from theorems.kernel.propositions import ForAll, Relation
 from theorems.kernel.terms import Sum, apply, lift
-from theorems.proving.evaluate import Undefined, exact, holds
 
 i, j, k, n = INTEGERS = integers("i j k n")
 a, b = REALS = reals("a b")

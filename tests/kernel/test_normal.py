@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from tests.kernel.random_terms import A, Source, a, b, i, j, k, n, r, total, x, y
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.printing import text
+from theorems.expressions.walk import denominators
 from theorems.formulas.notation import define, delta, sum_over
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Either
 from theorems.kernel.terms import Array, Sum, Symbol, lift
-from theorems.proving.evaluate import evaluate
-from theorems.proving.printing import text
-from theorems.proving.walk import denominators
 
 to_n, to_k = (i, 1, n), (j, 1, k)
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from tests.kernel.random_terms import A, a, b, i, j, k, n, r, x, y
+from theorems.expressions.evaluate import holds
 from theorems.formulas.notation import binomial, define, delta, equal, for_all, sum_over, unequal
 from theorems.kernel import rules
 from theorems.kernel.normal import cleared, normal
@@ -12,8 +13,7 @@ from theorems.kernel.polynomial import Refusal, constant
 from theorems.kernel.propositions import Either, conditions
 from theorems.kernel.rules import assume
 from theorems.kernel.terms import apply, fresh, lift
-from theorems.proving.evaluate import holds
-from theorems.proving.lemmas import LEMMAS, library
+from theorems.proving.lemmas.basics import LEMMAS, library
 
 xs = sum_over(x[i], (i, k, n))
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from tests.kernel.random_terms import A, a, b, i, j, k, n, r, x, y
+from theorems.expressions.evaluate import Undefined, approximate, holds
 from theorems.formulas.notation import (
     binomial,
     define,
@@ -26,8 +27,7 @@ from theorems.kernel.propositions import Either, ForAll, Relation
 from theorems.kernel.rules import Theorem, assume
 from theorems.kernel.terms import Apply, Number, Sum, Symbol, apply, lift
 from theorems.proving.calculation import Result, Stuck
-from theorems.proving.evaluate import Undefined, approximate, holds
-from theorems.proving.lemmas import library
+from theorems.proving.lemmas.basics import library
 
 
 def S(body):

@@ -7,15 +7,7 @@ from functools import partial
 import pytest
 
 from tests.kernel.random_terms import SIGNS, Source, a, i, j, k, n, times_tested, total, x, y
-from theorems.formulas.notation import define
-from theorems.kernel import rules
-from theorems.kernel.axioms import AXIOMS
-from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Either, ForAll, Relation, conditions, equal, unequal
-from theorems.kernel.rules import assume
-from theorems.kernel.terms import Sum, Symbol, apply, lift
-from theorems.proving.context import Context
-from theorems.proving.evaluate import (
+from theorems.expressions.evaluate import (
     COMPARISONS,
     Irrational,
     Undefined,
@@ -24,8 +16,16 @@ from theorems.proving.evaluate import (
     exact,
     holds,
 )
+from theorems.expressions.walk import denominators
+from theorems.formulas.notation import define
+from theorems.kernel import rules
+from theorems.kernel.axioms import AXIOMS
+from theorems.kernel.polynomial import Refusal
+from theorems.kernel.propositions import Either, ForAll, Relation, conditions, equal, unequal
+from theorems.kernel.rules import assume
+from theorems.kernel.terms import Sum, Symbol, apply, lift
+from theorems.proving.context import Context
 from theorems.proving.signs import quick
-from theorems.proving.walk import denominators
 
 
 def nudge(s):

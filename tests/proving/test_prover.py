@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
+from theorems.derivations.parsing.derivation import read
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.printing import text
 from theorems.proving.context import Context
 from theorems.proving.deadline import within
-from theorems.proving.derivations.reading import read
-from theorems.proving.evaluate import evaluate
-from theorems.proving.lemmas import library
-from theorems.proving.printing import text
+from theorems.proving.lemmas.basics import library
 from theorems.proving.prover import leftover, prove
 from theorems.proving.search.factors import factorised
 from theorems.proving.simplex import mixture

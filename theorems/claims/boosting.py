@@ -25,6 +25,7 @@ from theorems.claims.core import (
     lemma,
 )
 from theorems.claims.core.draws import Array, Table, exactly, fractions, tables
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -43,7 +44,6 @@ from theorems.formulas.notation import (
 from theorems.kernel.propositions import Relation
 from theorems.kernel.rules import Theorem, add_up, combine
 from theorems.kernel.terms import Operand, Term
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -25,6 +25,7 @@ from theorems.claims.core import (
 )
 from theorems.claims.core.draws import Array, chances, fractions
 from theorems.claims.core.margins import hoeffding
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     absolute,
     arrays,
@@ -39,7 +40,6 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.kernel import rules
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -7,10 +7,10 @@ from theorems.claims.core.claim import Claim
 from theorems.claims.index import foundations_first
 from theorems.claims.trust import lemmas, trusts
 from theorems.claims.verification import witness
+from theorems.expressions.printing import definitions
 from theorems.kernel.propositions import Proposition, equal
 from theorems.kernel.terms import Definition, Term
 from theorems.proving.calculation import Result
-from theorems.proving.printing import definitions
 from theorems.proving.transcript import Line, mathematics
 
 

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from theorems.claims.core import Checks, instances_of
 from theorems.claims.core.draws import Array, chances, exactly, fractions
 from theorems.claims.core.page import Draft
+from theorems.expressions.evaluate import Values
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -30,7 +31,6 @@ from theorems.formulas.notation import (
 from theorems.formulas.sample import i, j, n
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import Operand, Term
-from theorems.proving.evaluate import Values
 
 W, w = integers("W w")
 mu, sigma2 = reals("mu sigma2")

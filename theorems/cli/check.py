@@ -9,8 +9,8 @@ import click
 from theorems.outcome import ExitCode, UsageError, exit_code
 
 if TYPE_CHECKING:
+    from theorems.conformance.processes.request import Request
     from theorems.conformance.report import CheckReport
-    from theorems.conformance.request import Request
 
 
 @click.command()
@@ -79,10 +79,10 @@ def check(
     """
     from theorems.cli import findings, spreadsheet
     from theorems.cli.output import say, say_json
-    from theorems.conformance.batch import expanded
     from theorems.conformance.checking import Options, listed
-    from theorems.conformance.programs.channel import words_of
-    from theorems.conformance.request import Request
+    from theorems.conformance.processes.batch import expanded
+    from theorems.conformance.processes.programs.channel import words_of
+    from theorems.conformance.processes.request import Request
     from theorems.contracts import contract_named
 
     options, folder = Options(listed(returns), listed(variant), strict, seed), Path.cwd()
@@ -132,8 +132,8 @@ def _check_one(request: "Request", *, quiet: bool) -> "CheckReport":
     from threading import Event
 
     from theorems.cli.output import progress
-    from theorems.conformance.loading import Target
-    from theorems.conformance.process import check_in_child
+    from theorems.conformance.processes.process import check_in_child
+    from theorems.conformance.targets.loading import Target
 
     if not request.is_command:
         Target.parse(request.target, None, request.folder).require_source(request.folder)
@@ -153,7 +153,7 @@ def _check_many(
 
     from theorems.cli.findings import say_row
     from theorems.cli.output import progress, say
-    from theorems.conformance.batch import as_class, checking
+    from theorems.conformance.processes.batch import as_class, checking
 
     width = min(max(len(request.target) for request in requests), 48)
     reports: list[CheckReport] = []

@@ -9,7 +9,7 @@ import click
 from theorems.outcome import UsageError
 
 if TYPE_CHECKING:
-    from theorems.proving.derivations.report import StepReport
+    from theorems.derivations.report import StepReport
 
 STYLES = {"proved": "green", "refuted": "bold red", "undecided": "yellow"}
 QUOTED = 72  # characters of each line
@@ -36,9 +36,9 @@ def derive(context: click.Context, file: BinaryIO, as_json: bool, timeout: float
         = 0
     """
     from theorems.cli.output import progress, say, say_json
-    from theorems.proving.derivations.check import Checker
-    from theorems.proving.derivations.report import DerivationReport
-    from theorems.proving.derivations.tokens import lines
+    from theorems.derivations.checking import Checker
+    from theorems.derivations.parsing.tokens import lines
+    from theorems.derivations.report import DerivationReport
 
     gc.set_threshold(100_000, 20, 100)  # a search keeps what it builds, so collecting is futile
     text = _text(file)
@@ -65,7 +65,7 @@ def derive(context: click.Context, file: BinaryIO, as_json: bool, timeout: float
 
 
 def _text(file: BinaryIO) -> str:
-    from theorems.proving.derivations.limits import MAX_CHARACTERS
+    from theorems.derivations.limits import MAX_CHARACTERS
 
     most = 4 * MAX_CHARACTERS + 3  # in UTF-8, with a byte-order mark
     data = file.read(most + 1)
@@ -80,7 +80,7 @@ def _text(file: BinaryIO) -> str:
 
 def _say_step(step: "StepReport", written: str) -> None:
     from theorems.cli.output import say
-    from theorems.proving.derivations.report import details
+    from theorems.derivations.report import details
 
     quoted = " ".join(written.partition("#")[0].split())
     quoted = quoted if len(quoted) <= QUOTED else f"{quoted[: QUOTED - 4]} ..."

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from theorems.claims.exposition import Formulas, Heading, Part, Prose
 from theorems.cli.output import say, say_wrapped
-from theorems.proving.latex import SIGNS, escaped, latex
-from theorems.proving.printing import text
+from theorems.expressions.latex import SIGNS, escaped, latex
+from theorems.expressions.printing import text
 from theorems.proving.transcript import Block, Chain, Step
 
 

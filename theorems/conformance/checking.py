@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from theorems.conformance import variants
-from theorems.conformance.binding import Unbound, bindings
-from theorems.conformance.calling import Caller, Interrupted, OutOfTime
+from theorems.conformance.calls.binding import Unbound, bindings
+from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
+from theorems.conformance.calls.supply import Dialect, meanings
 from theorems.conformance.explanation import explain
 from theorems.conformance.names import words
 from theorems.conformance.report import CheckReport, LawReport, Outcome, Verdict
 from theorems.conformance.reproduction import Origin
 from theorems.conformance.running import Examination, Finding
 from theorems.conformance.subject import Subject, introduce
-from theorems.conformance.supply import Dialect, meanings
 from theorems.contracts import contract_named
 from theorems.contracts.model import Case, Contract
 from theorems.outcome import UsageError, unknown_name

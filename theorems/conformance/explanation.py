@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.agreement import distance
-from theorems.conformance.calling import Interrupted
+from theorems.conformance.calls.calling import Interrupted
+from theorems.conformance.calls.supply import coded
 from theorems.conformance.diagnosis import Diagnosis, diagnose
 from theorems.conformance.report import Counterexample
 from theorems.conformance.reproduction import Origin, pasted_test
 from theorems.conformance.running import Failure, Finding, first_failure, matching, slack_of
 from theorems.conformance.shrinking import shrink
 from theorems.conformance.subject import Subject
-from theorems.conformance.supply import coded
 from theorems.conformance.variants import Profiles, following, pinned
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law
 

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.agreement import tolerance
-from theorems.conformance.recording import Log, RecordingStatistic
+from theorems.conformance.calls.recording import Log, RecordingStatistic
 from theorems.conformance.running import Failure
 from theorems.conformance.subject import Subject
 from theorems.contracts.model import Law
-from theorems.contracts.statistic import STATISTICS
+from theorems.contracts.shared.statistic import STATISTICS
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from functools import partial
 from random import Random
 
 from theorems.conformance.agreement import agrees, tolerance
-from theorems.conformance.calling import Interrupted
-from theorems.conformance.fields import Unreadable
+from theorems.conformance.calls.calling import Interrupted
+from theorems.conformance.calls.surroundings import described
+from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.subject import Subject
-from theorems.conformance.surroundings import described
 from theorems.conformance.variants import Profiles, following
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Raised, Right, exactly
 

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
-from theorems.conformance.binding import Binding, followed_up
-from theorems.conformance.calling import Caller, Endless, Interrupted
-from theorems.conformance.fields import Reading, Unreadable
-from theorems.conformance.reading_folds import read_folds
-from theorems.conformance.reading_models import read_predictor, read_weights
-from theorems.conformance.reading_numbers import read_numbers
-from theorems.conformance.reading_score import read_score
-from theorems.conformance.supply import Dialect, spellings
-from theorems.conformance.surroundings import described, surroundings
+from theorems.conformance.calls.binding import Binding, followed_up
+from theorems.conformance.calls.calling import Caller, Endless, Interrupted
+from theorems.conformance.calls.supply import Dialect, spellings
+from theorems.conformance.calls.surroundings import described, surroundings
+from theorems.conformance.results.fields import Reading, Unreadable
+from theorems.conformance.results.folds import read_folds
+from theorems.conformance.results.models import read_predictor, read_weights
+from theorems.conformance.results.numbers import read_numbers
+from theorems.conformance.results.score import read_score
 from theorems.contracts.model import Case, Numbers, Run
 from theorems.outcome import UsageError
 

@@ -43,7 +43,7 @@ def _sides(found: Counterexample) -> tuple[str, str]:
 def _input(found: Counterexample) -> str:
     parts = [f"{role} = {_number(v)}" for role, v in found.input.items() if role not in _UNSHOWN]
     if "learner" in found.input:
-        from theorems.contracts.learners import LEARNERS
+        from theorems.contracts.shared.learners import LEARNERS
 
         parts.append(f"where row i of X is [i], and the learner {LEARNERS[found.input['learner']]}")
     if set(found.input) == {"seed"}:

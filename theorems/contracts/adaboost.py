@@ -10,10 +10,6 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from theorems.contracts import values
-from theorems.contracts.arguments import FEATURES, LABELS, QUERIES, SEED
-from theorems.contracts.boosting import STUMPS, Ensemble, boost, margins, odds
-from theorems.contracts.learners import is_positive
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -27,6 +23,10 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
+from theorems.contracts.shared import values
+from theorems.contracts.shared.arguments import FEATURES, LABELS, QUERIES, SEED
+from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
+from theorems.contracts.shared.learners import is_positive
 
 N_ROUNDS = Argument(
     "n_rounds",

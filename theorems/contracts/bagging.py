@@ -7,24 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from theorems.contracts import values
-from theorems.contracts.arguments import (
-    FEATURES,
-    LABELS,
-    LEARNER,
-    N_RESAMPLES,
-    QUERIES,
-    SAMPLE_SIZE,
-    SEED,
-)
-from theorems.contracts.learners import (
-    is_full,
-    misses,
-    noisy_labels,
-    predict,
-    recorded_fits,
-    rows_keep_their_labels,
-)
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -37,7 +19,25 @@ from theorems.contracts.model import (
     Right,
     Trial,
 )
-from theorems.contracts.resamples import fitted_resamples, resampling_laws
+from theorems.contracts.shared import values
+from theorems.contracts.shared.arguments import (
+    FEATURES,
+    LABELS,
+    LEARNER,
+    N_RESAMPLES,
+    QUERIES,
+    SAMPLE_SIZE,
+    SEED,
+)
+from theorems.contracts.shared.learners import (
+    is_full,
+    misses,
+    noisy_labels,
+    predict,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.contracts.shared.resamples import fitted_resamples, resampling_laws
 
 COMBINING = {"vote": "the members' majority, with any rule for ties", "mean": "their mean"}
 SIZE = {"full-size": "a resample has n rows", "smaller": "it has fewer"}

@@ -7,26 +7,6 @@ from random import Random
 
 import numpy as np
 
-from theorems.contracts import containers, values
-from theorems.contracts.arguments import (
-    FEATURES,
-    LABELS,
-    LEARNER,
-    LOSS,
-    N_RESAMPLES,
-    PREDICT,
-    QUERIES,
-    SAMPLE_SIZE,
-    SEED,
-)
-from theorems.contracts.learners import (
-    REGRESSORS,
-    Floats,
-    is_full,
-    predict,
-    recorded_fits,
-    rows_keep_their_labels,
-)
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -42,10 +22,30 @@ from theorems.contracts.model import (
     Run,
     Trial,
 )
-from theorems.contracts.resamples import BALANCE, fitted_resamples, resampling_laws
-from theorems.contracts.statistic import distinct_values, lopsided_values
+from theorems.contracts.shared import containers, values
+from theorems.contracts.shared.arguments import (
+    FEATURES,
+    LABELS,
+    LEARNER,
+    LOSS,
+    N_RESAMPLES,
+    PREDICT,
+    QUERIES,
+    SAMPLE_SIZE,
+    SEED,
+)
+from theorems.contracts.shared.learners import (
+    REGRESSORS,
+    Floats,
+    is_full,
+    predict,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.contracts.shared.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.contracts.shared.statistic import distinct_values, lopsided_values
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bias_variance
-from theorems.proving.evaluate import evaluate
 
 DIVISOR = {
     "divisor-B": "the variance divides by the number of rounds",

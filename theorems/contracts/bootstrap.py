@@ -11,9 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from theorems.contracts import containers, values
-from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
-from theorems.contracts.ideal import ROUNDS, ideal
 from theorems.contracts.jackknife import AMBIGUOUS, FILLERS, FOLLOW_UPS, QUANTITIES, with_roots
 from theorems.contracts.model import (
     Case,
@@ -27,16 +24,26 @@ from theorems.contracts.model import (
     Run,
     Trial,
 )
-from theorems.contracts.resamples import BALANCE, NO_ROW, Resamples, resampling_laws
-from theorems.contracts.statistic import (
+from theorems.contracts.shared import containers, values
+from theorems.contracts.shared.arguments import (
+    CONFIDENCE,
+    DATA,
+    N_RESAMPLES,
+    SAMPLE_SIZE,
+    SEED,
+    STATISTIC,
+)
+from theorems.contracts.shared.ideal import ROUNDS, ideal
+from theorems.contracts.shared.resamples import BALANCE, NO_ROW, Resamples, resampling_laws
+from theorems.contracts.shared.statistic import (
     BUILT_IN,
     STATISTICS,
     distinct_values,
     lopsided_values,
     tied_values,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
-from theorems.proving.evaluate import evaluate
 
 OTHER_METHODS = "block parametric bayesian smooth smoothed wild stationary weighted poisson"
 DIVISOR = {

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
-from theorems.contracts import values
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -18,8 +17,9 @@ from theorems.contracts.model import (
     Run,
     Trial,
 )
+from theorems.contracts.shared import values
+from theorems.expressions.evaluate import approximate, evaluate
 from theorems.formulas import criteria
-from theorems.proving.evaluate import approximate, evaluate
 
 _FIT = Argument(
     "log_likelihood",

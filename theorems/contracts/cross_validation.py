@@ -8,26 +8,7 @@ from random import Random
 
 import numpy as np
 
-from theorems.contracts import containers, k_fold, values
-from theorems.contracts.arguments import (
-    FEATURES,
-    FOLDS,
-    LABELS,
-    LEARNER,
-    LOSS,
-    METRIC,
-    PREDICT,
-    SEED,
-    SHUFFLE,
-)
-from theorems.contracts.learners import (
-    blocky_labels,
-    is_full,
-    misses,
-    noisy_labels,
-    recorded_fits,
-    rows_keep_their_labels,
-)
+from theorems.contracts import k_fold
 from theorems.contracts.model import (
     Case,
     Comparison,
@@ -43,8 +24,28 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
+from theorems.contracts.shared import containers, values
+from theorems.contracts.shared.arguments import (
+    FEATURES,
+    FOLDS,
+    LABELS,
+    LEARNER,
+    LOSS,
+    METRIC,
+    PREDICT,
+    SEED,
+    SHUFFLE,
+)
+from theorems.contracts.shared.learners import (
+    blocky_labels,
+    is_full,
+    misses,
+    noisy_labels,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import cross_validation
-from theorems.proving.evaluate import evaluate
 
 POOLING = {
     "per-fold": "the mean of the folds' error rates",

@@ -13,9 +13,6 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from theorems.contracts import betting, values
-from theorems.contracts.arguments import FEATURES, LABELS, SEED
-from theorems.contracts.learners import Floats
 from theorems.contracts.model import (
     Case,
     Comparison,
@@ -27,6 +24,9 @@ from theorems.contracts.model import (
     Right,
     Trial,
 )
+from theorems.contracts.shared import betting, values
+from theorems.contracts.shared.arguments import FEATURES, LABELS, SEED
+from theorems.contracts.shared.learners import Floats
 
 ROWS, COLUMNS, MOST_CALLS = 60, 200, 250
 FALSE_ALARM = 5e-7  # for each of the two laws

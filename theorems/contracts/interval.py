@@ -10,11 +10,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from theorems.contracts import bootstrap, containers, values
-from theorems.contracts.arguments import CONFIDENCE, DATA, N_RESAMPLES, SAMPLE_SIZE, SEED, STATISTIC
-from theorems.contracts.ideal import ROUNDS, Ideal, ideal
+from theorems.contracts import bootstrap
 from theorems.contracts.jackknife import FOLLOW_UPS
-from theorems.contracts.learners import Floats
 from theorems.contracts.model import (
     Case,
     Contract,
@@ -28,9 +25,25 @@ from theorems.contracts.model import (
     Run,
     Trial,
 )
-from theorems.contracts.quantiles import RULES, quantiles, student_quantile
-from theorems.contracts.resamples import BALANCE
-from theorems.contracts.statistic import BUILT_IN, STATISTICS, distinct_values, lopsided_values
+from theorems.contracts.shared import containers, values
+from theorems.contracts.shared.arguments import (
+    CONFIDENCE,
+    DATA,
+    N_RESAMPLES,
+    SAMPLE_SIZE,
+    SEED,
+    STATISTIC,
+)
+from theorems.contracts.shared.ideal import ROUNDS, Ideal, ideal
+from theorems.contracts.shared.learners import Floats
+from theorems.contracts.shared.quantiles import RULES, quantiles, student_quantile
+from theorems.contracts.shared.resamples import BALANCE
+from theorems.contracts.shared.statistic import (
+    BUILT_IN,
+    STATISTICS,
+    distinct_values,
+    lopsided_values,
+)
 
 METHODS = {
     "percentile": "quantiles of the replicates",

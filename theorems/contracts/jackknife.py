@@ -9,8 +9,6 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
-from theorems.contracts import containers, values
-from theorems.contracts.arguments import CONFIDENCE, DATA, STATISTIC
 from theorems.contracts.model import (
     Case,
     Comparison,
@@ -26,15 +24,17 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
-from theorems.contracts.statistic import (
+from theorems.contracts.shared import containers, values
+from theorems.contracts.shared.arguments import CONFIDENCE, DATA, STATISTIC
+from theorems.contracts.shared.statistic import (
     BUILT_IN,
     STATISTICS,
     distinct_values,
     lopsided_values,
     tied_values,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
-from theorems.proving.evaluate import evaluate
 
 # The bootstrap returns the same quantities.
 QUANTITIES = (

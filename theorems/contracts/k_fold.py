@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from theorems.contracts import values
-from theorems.contracts.arguments import FOLDS, SEED, SHUFFLE
-from theorems.contracts.learners import noisy_labels
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -20,6 +17,9 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
+from theorems.contracts.shared import values
+from theorems.contracts.shared.arguments import FOLDS, SEED, SHUFFLE
+from theorems.contracts.shared.learners import noisy_labels
 
 Folds = Sequence[Sequence[int]]
 

@@ -9,8 +9,6 @@ from random import Random
 
 import numpy as np
 
-from theorems.contracts import values
-from theorems.contracts.arguments import FEATURES, LABELS, LEARNING_RATE, SEED
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -24,7 +22,15 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
-from theorems.contracts.separable import EASY, awkward_cases, is_easy, random_direction, separable
+from theorems.contracts.shared import values
+from theorems.contracts.shared.arguments import FEATURES, LABELS, LEARNING_RATE, SEED
+from theorems.contracts.shared.separable import (
+    EASY,
+    awkward_cases,
+    is_easy,
+    random_direction,
+    separable,
+)
 
 LIMIT = Argument(
     "max_updates",

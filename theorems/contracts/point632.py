@@ -10,19 +10,6 @@ from random import Random
 from statistics import fmean, mean
 from typing import Any
 
-from theorems.contracts import containers, out_of_bag, values
-from theorems.contracts.arguments import (
-    FEATURES,
-    LABELS,
-    LEARNER,
-    LOSS,
-    METRIC,
-    N_RESAMPLES,
-    PREDICT,
-    SAMPLE_SIZE,
-    SEED,
-)
-from theorems.contracts.learners import blocky_labels, noisy_labels, rows_keep_their_labels
 from theorems.contracts.model import (
     Argument,
     Case,
@@ -40,10 +27,23 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
-from theorems.contracts.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.contracts.shared import containers, out_of_bag, values
+from theorems.contracts.shared.arguments import (
+    FEATURES,
+    LABELS,
+    LEARNER,
+    LOSS,
+    METRIC,
+    N_RESAMPLES,
+    PREDICT,
+    SAMPLE_SIZE,
+    SEED,
+)
+from theorems.contracts.shared.learners import blocky_labels, noisy_labels, rows_keep_their_labels
+from theorems.contracts.shared.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import point632
 from theorems.kernel.terms import Term
-from theorems.proving.evaluate import evaluate
 
 WEIGHT = {"weight-0.632": "the weight is 0.632", "weight-1-1/e": "the weight is 1 - 1/e"}
 FINITE_WEIGHT = {"weight-finite-n": "the weight is 1 - (1 - 1/n)**n"}

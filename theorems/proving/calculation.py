@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from theorems.expressions.printing import text
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions
@@ -19,7 +20,6 @@ from theorems.kernel.terms import Apply, Definition, Operand, Symbol, Term, lift
 from theorems.proving import linear
 from theorems.proving.context import Context
 from theorems.proving.derived import instance, relation
-from theorems.proving.printing import text
 from theorems.proving.prover import leftover, prove
 from theorems.proving.transcript import Block, Chain, Line, Link, Step
 

@@ -6,6 +6,7 @@ A fact about x[t + 1] for all t is tried at t = k - 1 if the term mentions x[k].
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 
+from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, Relation
@@ -14,7 +15,6 @@ from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import discharged
 from theorems.proving.linear import linear
-from theorems.proving.walk import subterms
 
 Slot = tuple[Hashable, Term]  # a place where an integer stands, and the term in it
 

@@ -7,6 +7,7 @@ with less depth. Whatever it does, only the kernel makes the theorem.
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement
 
+from theorems.expressions.walk import arguments_of, closed_subterms, denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Polynomial, Refusal, total
@@ -20,7 +21,6 @@ from theorems.proving.linear import Fact, fact, follows, product, tightened
 from theorems.proving.ranges import shortest_lengths, splits
 from theorems.proving.signs import facts_about, quick, sign
 from theorems.proving.simplify import simplified
-from theorems.proving.walk import arguments_of, closed_subterms, denominators
 
 DEPTH = 4
 MAX_FACTORS = 30  # facts whose pairwise products are tried

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from itertools import chain, permutations, product
 
+from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Polynomial, order
@@ -11,7 +12,6 @@ from theorems.kernel.terms import Apply, Element, Sum, Term, fresh
 from theorems.proving.context import Context
 from theorems.proving.derived import discharged
 from theorems.proving.signs import quick
-from theorems.proving.walk import subterms
 
 
 def shortest_lengths(terms: list[Term]) -> frozenset[Term]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 
+from theorems.expressions.walk import denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal, constant
@@ -31,7 +32,6 @@ from theorems.proving.linear import (
     product,
     tightened,
 )
-from theorems.proving.walk import denominators
 
 # The lemmas that bound each function, and the names that they give to its arguments.
 BOUNDS = {

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from theorems.expressions.walk import denominators, subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, Polynomial, monomial_term, order, single
@@ -15,7 +16,6 @@ from theorems.proving.derived import discharged, law, opened, relation, restated
 from theorems.proving.functions import evaluations
 from theorems.proving.instances import in_range, instances
 from theorems.proving.signs import quick
-from theorems.proving.walk import denominators, subterms
 
 MAX_ROUNDS = 40  # equations may rewrite for ever
 

@@ -8,12 +8,12 @@ from itertools import product
 from statistics import mean
 
 from theorems.contracts import bias_variance, criteria, cross_validation, k_fold, point632
-from theorems.contracts.learners import misses
 from theorems.contracts.model import Case, Fit, Run
+from theorems.contracts.shared.learners import misses
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.sympy_forms import to_sympy
 from theorems.formulas import criteria as criteria_formulas
 from theorems.formulas import cross_validation as fold_formulas
-from theorems.proving.evaluate import evaluate
-from theorems.proving.export import to_sympy
 from theorems.vectors.model import (
     NEAREST,
     Answer,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from theorems.contracts import boosting, separable
-from theorems.contracts.learners import predicted_classes
+from theorems.contracts.shared import boosting, separable
+from theorems.contracts.shared.learners import predicted_classes
 from theorems.vectors.model import (
     NEAREST,
     Answer,

@@ -9,10 +9,10 @@ import numpy as np
 from theorems.contracts import CONTRACTS, interval, jackknife
 from theorems.contracts.bootstrap import DIVISOR
 from theorems.contracts.model import Case, Run
-from theorems.contracts.quantiles import quantiles
-from theorems.contracts.statistic import STATISTICS
+from theorems.contracts.shared.quantiles import quantiles
+from theorems.contracts.shared.statistic import STATISTICS
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
-from theorems.proving.evaluate import evaluate
 from theorems.vectors.model import Answer, Suite, Vector, answers, resamples, root, rounding
 
 _SMALL, _SKEWED = [1, 2, 4, 8], [3, 1, 17, 6, 44, 10, 2]

@@ -6,7 +6,7 @@ from proof_book.rst import container, directive, formula, heading, link, plain
 from theorems.claims.exposition import Formulas, Heading, Prose, exposition
 from theorems.claims.index import claims_of, module_of
 from theorems.claims.verification import grade
-from theorems.proving.latex import SIGNS, latex
+from theorems.expressions.latex import SIGNS, latex
 from theorems.proving.transcript import Block, Chain, Step
 
 

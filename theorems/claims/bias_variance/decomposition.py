@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma
 from theorems.claims.core.draws import Table, fractions, seeds, tables
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bias_variance as rounds_by_points
 from theorems.formulas.bias_variance import B, b, i, m, mean_prediction, prediction, truth
 from theorems.formulas.notation import (
@@ -22,7 +23,6 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.kernel.terms import Operand, Term
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

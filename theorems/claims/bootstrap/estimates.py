@@ -26,13 +26,13 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
 from theorems.formulas.bootstrap import B, b, ddof
 from theorems.formulas.notation import define, equal
 from theorems.formulas.sample import mean, n, sample_variance
 from theorems.formulas.sample import plug_in_variance as v
 from theorems.kernel.terms import Replacements, lift
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -19,6 +19,7 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bootstrap import inclusion, n
 from theorems.formulas.notation import (
     arrays,
@@ -32,7 +33,6 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.kernel.terms import Operand, Term
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

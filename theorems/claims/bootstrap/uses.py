@@ -21,6 +21,7 @@ from theorems.claims.core import (
     lemma,
 )
 from theorems.claims.core.draws import Array, fractions, samples, seeds
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bootstrap import inclusion
 from theorems.formulas.notation import (
     Range,
@@ -38,7 +39,6 @@ from theorems.kernel import rules
 from theorems.kernel.propositions import Relation
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Sum, Term, lift
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -11,8 +11,8 @@ import mpmath
 import sympy
 
 from theorems.claims.core.checks import Check, Checks, compare
+from theorems.expressions.sympy_forms import to_sympy
 from theorems.kernel.terms import Term
-from theorems.proving.export import to_sympy
 
 Point = Mapping[Any, Any]  # a value for each symbol that the numerical check needs
 

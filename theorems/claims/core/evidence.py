@@ -9,11 +9,11 @@ import numpy as np
 from theorems.claims.core.checks import Check, instances_of, shown_in_full
 from theorems.claims.core.search import search
 from theorems.claims.core.statement import Statement
+from theorems.expressions.evaluate import Values
+from theorems.expressions.printing import text
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Proposition
 from theorems.proving.calculation import Result, Stuck
-from theorems.proving.evaluate import Values
-from theorems.proving.printing import text
 
 Status = Literal["holds", "fails", "undecided"]
 Finding = tuple[Status, str]

@@ -14,10 +14,10 @@ from theorems.claims.core.checks import Check
 from theorems.claims.core.claim import Claim, Erratum, Source
 from theorems.claims.core.evidence import Computation, Evidence, KernelProof, Property, Simulation
 from theorems.claims.core.statement import Statement
+from theorems.expressions.evaluate import Values
 from theorems.kernel.propositions import Proposition
 from theorems.proving.calculation import Proof, Result
-from theorems.proving.evaluate import Values
-from theorems.proving.lemmas import library
+from theorems.proving.lemmas.basics import library
 
 Script = Callable[[Proof], None]
 _Evidence = TypeVar("_Evidence", bound=Callable[..., Iterable[Check]])

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from theorems.claims.core.checks import Checks, instances_of
+from theorems.expressions.evaluate import Values
+from theorems.expressions.printing import text
 from theorems.kernel.propositions import Proposition
-from theorems.proving.evaluate import Values
-from theorems.proving.printing import text
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Statement:
             raise ValueError(f"this statement is not a formula: {self.words}")
         import sympy
 
-        from theorems.proving.export import to_sympy
+        from theorems.expressions.sympy_forms import to_sympy
 
         first, *rest = map(to_sympy, self.conclusions)
         return sympy.And(first, *rest, evaluate=False) if rest else first

@@ -10,6 +10,7 @@ from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, 
 from theorems.claims.core.draws import chances, exactly, fractions
 from theorems.claims.criteria.logarithms import log_of_root, log_rises, root_rises, tangent
 from theorems.claims.criteria.penalties import AIC, BIC
+from theorems.expressions.evaluate import approximate, evaluate
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.notation import (
     arrays,
@@ -24,7 +25,6 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.kernel.rules import add_up, combine
-from theorems.proving.evaluate import approximate, evaluate
 
 page = Page()
 

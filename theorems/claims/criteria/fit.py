@@ -22,6 +22,7 @@ from theorems.claims.core import (
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
 from theorems.claims.criteria.logarithms import tangent
+from theorems.expressions.evaluate import approximate, evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -36,7 +37,6 @@ from theorems.formulas.notation import (
 )
 from theorems.kernel.rules import add_up, combine
 from theorems.kernel.terms import Operand, Term
-from theorems.proving.evaluate import approximate, evaluate
 
 page = Page()
 

@@ -29,6 +29,7 @@ from theorems.claims.core import (
 from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.core.margins import hoeffding
 from theorems.claims.criteria.logarithms import log_exceeds_two
+from theorems.expressions.evaluate import approximate, evaluate
 from theorems.formulas import criteria
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.jackknife import leave_one_out_mean as loo
@@ -49,7 +50,6 @@ from theorems.formulas.sample import i, mean, x
 from theorems.formulas.sample import plug_in_variance as v
 from theorems.kernel.rules import add_up
 from theorems.proving.derived import restated
-from theorems.proving.evaluate import approximate, evaluate
 
 page = Page()
 

@@ -12,10 +12,10 @@ from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Array, Table, fractions, samples, seeds, tables
 from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.cv.constant import Constant, cross_validated, majority
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.cross_validation import K, k, loss, mean_error, pooled_error, size
 from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.kernel.terms import Term
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -22,6 +22,7 @@ from theorems.claims.moments import (
     two_of,
     w,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.cross_validation import K
 from theorems.formulas.notation import (
     arrays,
@@ -34,7 +35,6 @@ from theorems.formulas.notation import (
     reals,
     sum_over,
 )
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

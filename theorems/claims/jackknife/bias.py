@@ -12,6 +12,7 @@ from theorems.claims.core.draws import Array, samples
 from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.jackknife.means import leave_one_out, on_path, paths, rows
 from theorems.claims.moments import COIN, SKEWED, Population, certain, expected, two_of, w
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import (
@@ -26,7 +27,6 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.sample import i, j, mean, n, plug_in_variance, sample_variance, x
 from theorems.kernel.terms import Replacements
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -13,13 +13,13 @@ from theorems.claims.core.substitution import rewrite
 from theorems.claims.jackknife.means import rows, variance
 from theorems.claims.moments import COIN
 from theorems.claims.nfl.setting import Contrarian
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import arrays, define, equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, j, n, x
 from theorems.kernel.terms import Definition, Term
 from theorems.proving.calculation import Move
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

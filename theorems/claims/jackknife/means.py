@@ -27,12 +27,12 @@ from theorems.claims.moments import (
     uniform,
     w,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, j, mean, n, sample_variance, x
 from theorems.kernel.terms import Term
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

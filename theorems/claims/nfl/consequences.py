@@ -51,6 +51,7 @@ from theorems.claims.nfl.setting import (
     unseen_mass,
 )
 from theorems.claims.subsets import f, over_subsets
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -66,7 +67,6 @@ from theorems.formulas.notation import (
 from theorems.kernel import rules
 from theorems.kernel.propositions import Relation
 from theorems.kernel.terms import Term
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -34,6 +34,7 @@ from theorems.claims.nfl.setting import (
     unseen,
     w,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -45,7 +46,6 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.kernel import rules
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -28,6 +28,7 @@ from theorems.claims.nfl.setting import (
     wrong,
 )
 from theorems.claims.subsets import complement, f, over_subsets
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -38,7 +39,6 @@ from theorems.formulas.notation import (
     sum_over,
     two_to,
 )
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -42,6 +42,7 @@ from theorems.claims.perceptron.setting import (
     wrong,
     z,
 )
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -54,7 +55,6 @@ from theorems.formulas.notation import (
 )
 from theorems.kernel.rules import add_up
 from theorems.kernel.terms import Term
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -17,6 +17,7 @@ from theorems.claims.core import (
 )
 from theorems.claims.core.draws import Array, Table, chances, fractions, seeds, tables
 from theorems.claims.core.margins import hoeffding
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import point632 as rule
 from theorems.formulas.notation import (
     arrays,
@@ -32,7 +33,6 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.point632 import WEIGHT, Err1, err
 from theorems.kernel.rules import add_up, combine
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -22,12 +22,12 @@ from theorems.claims.core import (
 )
 from theorems.claims.core.draws import chances
 from theorems.claims.point632.plain import between, ideal_errors, plain
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import point632 as rule
 from theorems.formulas.notation import define, equal, maximum, minimum, reals
 from theorems.formulas.point632 import WEIGHT, Err1, capped, err, gamma
 from theorems.formulas.point632 import overfitting_rate as R
 from theorems.kernel.rules import combine
-from theorems.proving.evaluate import evaluate
 
 page = Page()
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations
 
+from theorems.expressions.walk import closed_subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.rules import Theorem
@@ -26,7 +27,6 @@ from theorems.proving.linear import ground_facts
 from theorems.proving.search.factors import evident
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
-from theorems.proving.walk import closed_subterms
 
 Options = Iterator[Theorem | None]
 

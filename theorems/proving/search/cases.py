@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from theorems.expressions.walk import closed_subterms, denominators, subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT
@@ -18,7 +19,6 @@ from theorems.proving.search.factors import factorised
 from theorems.proving.search.inequalities import concluded, rest_of
 from theorems.proving.signs import quick
 from theorems.proving.simplify import delta_point, simplified
-from theorems.proving.walk import closed_subterms, denominators, subterms
 
 MAX_VALUES = 16  # an integer with no more possible values is taken one value at a time
 _COUNTER = "counter "  # no name in a file has a space

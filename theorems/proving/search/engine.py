@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 
+from theorems.expressions.walk import arguments_of, denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, order
@@ -21,7 +22,6 @@ from theorems.proving.search.rewrites import powers, rewrites
 from theorems.proving.search.series import series
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified, unquantified
-from theorems.proving.walk import arguments_of, denominators
 
 # Says that a goal is false in a context, which spares the search for its proof. It may be wrong.
 Sceptic = Callable[[Context, Relation], bool]

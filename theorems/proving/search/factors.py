@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from theorems.expressions.walk import denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Monomial, Polynomial, Refusal, constant, order, single
@@ -19,7 +20,6 @@ from theorems.proving.linear import ground_facts, over_one_denominator
 from theorems.proving.prover import about
 from theorems.proving.signs import quick, sign
 from theorems.proving.simplify import simplified
-from theorems.proving.walk import denominators
 
 # A polynomial past any of these is left whole.
 MAX_MONOMIALS, MAX_ATOMS, MAX_DEGREE = 150, 12, 24

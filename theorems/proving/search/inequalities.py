@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, islice
 
+from theorems.expressions.walk import arguments_of, closed_subterms, denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, Polynomial, monomial_term, order
@@ -20,7 +21,6 @@ from theorems.proving.search.factors import Product, by_power, degree, identity,
 from theorems.proving.search.shortlist import shortlist
 from theorems.proving.signs import bounds, facts_about, quick, sign
 from theorems.proving.simplify import simplified
-from theorems.proving.walk import arguments_of, closed_subterms, denominators
 
 MAX_FACTORS = 24
 MAX_COLUMNS = 700

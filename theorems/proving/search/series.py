@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
+from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, monomial_term
@@ -16,7 +17,6 @@ from theorems.proving.derived import discharged, law, opened, relation, restated
 from theorems.proving.search.factors import factorised, identity, nonzero
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
-from theorems.proving.walk import subterms
 
 MAX_DEGREE = 8
 MAX_SHIFT = 3

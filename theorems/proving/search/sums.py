@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
+from theorems.expressions.walk import closed_subterms
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Relation, equal
 from theorems.kernel.rules import Theorem
@@ -16,7 +17,6 @@ from theorems.proving.search.bounds import from_one, laws_about
 from theorems.proving.search.inequalities import deeper, informed, is_inequality, rest_of
 from theorems.proving.search.series import binomial_sums, reads_backwards, reversed_sum
 from theorems.proving.signs import quick
-from theorems.proving.walk import closed_subterms
 
 MAX_LIFTED = 40
 

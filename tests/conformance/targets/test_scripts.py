@@ -1,0 +1,135 @@
+"""Notebooks, and scripts that are loaded by their definitions only."""
+
+import ast
+import json
+
+import pytest
+
+from theorems import UsageError
+from theorems.conformance.targets import definitions, notebooks
+
+
+def notebook(folder, *sources):
+    cells = [{"cell_type": "markdown", "source": ["x = 'prose'"]}]
+    cells += [{"cell_type": "code", "source": source.splitlines(True)} for source in sources]
+    (path := folder / "work.ipynb").write_text(json.dumps({"cells": cells}))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("cell", "x"),
+    [
+        ("%matplotlib inline\nx = 1", 1),
+        ("!pip install numpy \\\n   scipy --quiet\nx = 1", 1),
+        ("!echo it's (here\nx = 1\n!ls", 1),
+        ("files = !ls\ntiming = %timeit -o f()\nx = 1", 1),
+        ("for i in range(2):\n    !echo {i}\n    x = i", 1),
+        ("pip install numpy", 0),
+        ("ls", 0),
+        ("ls = 1\nx = ls", 1),
+        ("np.mean?\n??np.var\nx = 1", 1),
+        ("%time x = 1", 1),
+        ("x = %time 2 - 1", 1),
+        ("%timeit x = 1", 0),
+        ("%%time\nx = 1", 1),
+        ("\n%%capture out\n!ls\nx = 1", 1),
+        ("%%bash\nx=1", 0),
+        ("# tidy up\n%%timeit\nx = 1", 0),
+        ("%%writefile other.py\nx = 1", 0),
+        ("  y = 1\n  x = y", 1),
+        ("%pwd\r\nx = 1\r\n", 1),
+        ("%pwd\nn = 4\nx = (7\n%n\n!= 0)", True),
+        ("%pwd\nx = '''\n%timeit\n!ls'''", "\n%timeit\n!ls"),
+    ],
+)
+def test_a_cell_runs_without_its_magics(tmp_path, cell, x):
+    namespace = {}
+    cells = notebooks.cells(notebook(tmp_path, "x = 0", cell))
+    definitions.run_all(definitions.statements(cells), namespace)
+    assert namespace["x"] == x
+
+
+@pytest.mark.parametrize("line", ["def f(:", "y = 1 +", "y = (1 %", "x != "])
+def test_a_syntax_error_names_its_cell_and_line(tmp_path, line):
+    with pytest.raises(SyntaxError, match=r"work.ipynb, cell 3, line 2"):
+        notebooks.cells(notebook(tmp_path, "x = 1", f"%pwd\n{line}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("<html>", "not JSON"),
+        ("", "not JSON"),
+        ("[]", "format 4"),
+        ('{"worksheets": []}', "format 4"),
+        ('{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}', "in R, not in Python"),
+    ],
+)
+def test_what_is_no_python_notebook_is_named(tmp_path, text, message):
+    (tmp_path / "work.ipynb").write_text(text)
+    with pytest.raises(UsageError, match=message):
+        notebooks.cells(tmp_path / "work.ipynb")
+
+
+def defined(source, name="f"):
+    ran = []
+    namespace = {"__name__": "work", "work": lambda *_: ran.append(1)}
+    script = definitions.statements({"work.py": ast.parse(source)})
+    definitions.run_for(name, script, namespace)
+    return namespace, bool(ran)
+
+
+DEMO = """
+data = work()
+for i in range(3):
+    print(f(), work())
+with work() as file:
+    pass
+assert work()
+import math
+math.floor(work())
+def main():
+    return data
+if __name__ == "__main__":
+    K = work()
+"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "K = 2\ndef f(): return K",
+        "import math\nK = math.sqrt(4)\ndef f(): return K",
+        "def f(): return K\nK = 1\nK = int('2')",
+        "K = 1\nK += int('1')\ndef f(): return K",
+        "K = {}\nK['a'] = int('2')\ndef f(): return K['a']",
+        "K = []\nfor j in (1, 2): K.append(j)\ndef f(): return len(K)",
+        "K = 1\ndef g():\n    global K\n    K = 2\ndef h(): g()\nh()\ndef f(): return K",
+        "K = []\ndef g(): K.append(2)\ng()\ndef f(): return K[0]",
+        "x = int('2')\ndef f(k=x): return k\nx = work()",
+        "x = int('1')\nK = 2 * x\nx = work()\ndef f(): return K",
+        "def f(data=2): return data",
+        "from functools import partial\ndef g(k): return k * K\nf = partial(g, 1)\nK = abs(2)",
+        "class A: pass\nsetattr(A, 'k', 2)\ndef f(): return A.k",
+        "try:\n    from nowhere import K\nexcept ImportError:\n    K = abs(2)\nf = lambda: K",
+        "from math import *\ndef f(): return sqrt(4)",
+        "from google.colab import drive\ndrive.mount(work())\ndef f(): return 2",
+        "from __future__ import annotations\ndef f(k: Nowhere = 2): return k",
+        "def f(): return 1\ndef f(): return 2",
+        "calls = []\ndef f():\n    calls.append(1)\n    return 2",
+    ],
+)
+def test_the_function_is_as_the_whole_script_leaves_it_and_nothing_else_runs(source):
+    namespace, ran = defined(source + DEMO)
+    assert (namespace["f"](), ran) == (2, False)
+
+
+def test_without_a_name_every_signature_is_defined():
+    namespace, ran = defined("B = int('9')\ndef f(n=B): return data" + DEMO, None)
+    assert (namespace["f"].__defaults__, "main" in namespace, ran) == ((9,), True, False)
+
+
+@pytest.mark.parametrize("needed", ["from nowhere import K", "K = 1\nK = open('nowhere')"])
+def test_an_error_in_what_the_function_needs_is_not_passed_over(needed):
+    with pytest.raises((ImportError, OSError), match="nowhere"):
+        defined(f"{needed}\ndef f(): return K")

@@ -1,0 +1,75 @@
+"""Every lemma and law is proved by the kernel, and also holds when evaluated."""
+
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from theorems.expressions.evaluate import COMPARISONS, Undefined, approximate, evaluate, holds
+from theorems.formulas.notation import equal, exp, reals
+from theorems.kernel.propositions import Relation
+from theorems.proving.lemmas import LAWS
+from theorems.proving.lemmas.basics import LEMMAS
+from theorems.proving.lemmas.library import library
+
+STATEMENTS = {name: statement for name, (statement, _) in LEMMAS.items()} | {
+    name: law.statement for name, law in LAWS.items()
+}
+ROUNDING = Fraction(1, 10**40)  # `approximate` keeps 60 digits
+
+
+def true_at(proposition, values):
+    if not isinstance(proposition, Relation):
+        return holds(proposition, values)
+    gap = evaluate(proposition.left - proposition.right, values, approximate)
+    return COMPARISONS[proposition.sign](0 if abs(gap) < ROUNDING else gap, 0)
+
+
+def outcomes(statement):
+    """The truth of the conclusion at random values where the premises hold and all is defined."""
+    rng = Random(0)
+
+    def number(*_):
+        return Fraction(rng.randint(-3, 5), rng.choice([1, 1, 2]))
+
+    found = []
+    for _ in range(3000):
+        rows = [(number(), number(), number()) for _ in range(7)]
+        values = {name: number() for name in "abcd"} | {name: rng.randint(-2, 5) for name in "jkm"}
+        values |= {
+            "f": lambda i, rows=rows: rows[i][0] * rows[i][1] ** 2,
+            "h": lambda i, rows=rows: rows[i][0] * rows[i][2] ** 2,
+            "u": lambda i, rows=rows: rows[i][0] * rows[i][1] * rows[i][2],
+            "g": lambda i, j, rows=rows: rows[i][0] * rows[j][1] + j,
+        }
+        try:
+            if all(true_at(premise, values) for premise in statement[:-1]):
+                found.append(true_at(statement[-1], values))
+        except Undefined:
+            continue
+        if len(found) == 20:
+            break
+    return found
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_it_is_proved_as_stated(name):
+    *premises, conclusion = STATEMENTS[name]
+    theorem = library(name)
+    assert theorem.conclusion == conclusion
+    assert theorem.hypotheses <= set(premises)
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_it_holds_when_evaluated(name):
+    found = outcomes(STATEMENTS[name])
+    assert len(found) >= 5 and all(found)
+
+
+def test_a_false_law_would_be_noticed():
+    a, b = reals("a b")
+    assert not all(outcomes([equal(exp(a * b), exp(a) * exp(b))]))
+
+
+def test_no_name_has_two_meanings():
+    assert not set(LAWS) & set(LEMMAS)

@@ -1,0 +1,1 @@
+"""Binding and supplying the arguments of a call, and recording what is done with them."""

@@ -1,0 +1,101 @@
+"""What is set up around each call of an implementation, and put back afterwards."""
+
+import random
+import signal
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+_OURS = str(Path(__file__).parents[2])
+
+
+class Stalled(BaseException):
+    """A call used up its time. No `except Exception` in the code under test can swallow it."""
+
+
+def whereabouts(error: BaseException) -> str:
+    """The innermost line of the user's own code that the exception passed through."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith((_OURS, "<"))
+    ]
+    if not frames:
+        return ""
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+
+
+def described(error: BaseException) -> str:
+    message = " ".join(str(error).split())
+    message = message if len(message) <= 200 else f"{message[:200]}..."
+    return f"{type(error).__name__}{': ' if message else ''}{message}{whereabouts(error)}"
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Code that draws from a global or unseeded generator then repeats itself for one seed."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    # numpy takes the entropy of an unseeded generator from this name.
+    entropy = vars(np.random.bit_generator)
+    original = entropy.get("randbits")
+    random.seed(seed)
+    np.random.seed(seed)
+    entropy["randbits"] = random.Random(seed).getrandbits
+    plain_seed, global_seed, supply = random.Random.seed, random.seed, random.Random(seed + 1)
+
+    def seed_from_supply(self: random.Random, a: Any = None, version: int = 2) -> None:
+        plain_seed(self, supply.getrandbits(128) if a is None else a, version)
+
+    random.Random.seed = seed_from_supply  # type: ignore[method-assign]
+    random.seed = partial(seed_from_supply, random.random.__self__)  # type: ignore[attr-defined]
+    try:
+        yield
+    finally:
+        random.Random.seed, random.seed = plain_seed, global_seed  # type: ignore[method-assign]
+        entropy["randbits"] = original
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+@contextmanager
+def _limited(seconds: float) -> Iterator[None]:
+    """Limit CPU time, which a busy machine does not use up."""
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        raise Stalled
+
+    previous = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.5)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+@contextmanager
+def surroundings(seed: int, seconds: float | None) -> Iterator[None]:
+    with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        stack.enter_context(np.errstate(all="ignore"))
+        stack.enter_context(_seeded(seed))
+        if joblib := sys.modules.get("joblib"):
+            # Worker processes would take the probes' records with them.
+            stack.enter_context(joblib.parallel_config(backend="sequential"))
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            before = set(pyplot.get_fignums())
+            stack.callback(lambda: [pyplot.close(n) for n in set(pyplot.get_fignums()) - before])
+        main = threading.current_thread() is threading.main_thread()
+        if seconds is not None and main and hasattr(signal, "setitimer"):
+            stack.enter_context(_limited(seconds))
+        yield

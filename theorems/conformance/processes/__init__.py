@@ -1,0 +1,1 @@
+"""Checks in child processes, in batches, and of programs in other languages."""

@@ -1,0 +1,134 @@
+"""Checking a target in a child process. That contains accidents. It is not a sandbox."""
+
+import json
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import IO
+
+from theorems.conformance.processes.request import Request
+from theorems.conformance.report import CheckReport
+from theorems.outcome import UsageError
+
+MOST_OUTPUT = 64 * 2**20
+# The child stops calling the target at the timeout, and has this long to write its report.
+_GRACE = 1.5
+_ENVIRONMENT = {
+    "MPLBACKEND": "Agg",  # plots go nowhere, and `show` does not wait
+    "PYTHONIOENCODING": "utf-8:replace",
+    "PYTHONHASHSEED": "0",
+    "PYTHONFAULTHANDLER": "1",
+}
+
+
+def _environment() -> dict[str, str]:
+    # The child starts in another folder, so relative paths must be made absolute.
+    entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    path = os.pathsep.join(str(Path(entry).resolve()) for entry in entries)
+    return {"OMP_NUM_THREADS": "1", **os.environ, **_ENVIRONMENT, "PYTHONPATH": path}
+
+
+def _end(child: "subprocess.Popen[bytes]") -> None:
+    if os.name == "posix":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+    child.kill()
+    child.wait()
+
+
+def _size(output: IO[bytes]) -> int:
+    return os.fstat(output.fileno()).st_size
+
+
+def _with_last_words(report: CheckReport, request: Request, output: IO[bytes]) -> CheckReport:
+    if request.is_command and report.verdict == "inconclusive":
+        heading, most = "Its standard error ended:", 20
+    elif report.obstacle in ("crash", "timeout"):
+        heading, most = "Its output ended:", 4
+    else:
+        return report
+    output.seek(max(_size(output) - 100 * most, 0))
+    lines = output.read(100 * most).decode("utf-8", "replace").strip().splitlines()[-most:]
+    return (
+        replace(report, cause="\n".join([str(report.cause), heading, *lines])) if lines else report
+    )
+
+
+def ending(status: int) -> str:
+    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+
+
+def _timed_out(request: Request, stage: str) -> CheckReport:
+    cause = f"it timed out after {request.timeout:g} s, during {stage}."
+    if request.is_command and stage in ("its greeting", "its first calls"):
+        cause += " A program must flush its output after each line."
+    elif stage == "loading" and not request.definitions_only:
+        cause += " --definitions-only leaves out a script's own work."
+    return request.obstructed("timeout", cause)
+
+
+def _watch(
+    request: Request,
+    child: "subprocess.Popen[bytes]",
+    events: IO[str],
+    output: IO[bytes],
+    show_progress: Callable[[str], None],
+    stop: Event,
+) -> CheckReport:
+    deadline, stage, pending = time.monotonic() + request.timeout + _GRACE, "starting", ""
+    while not stop.wait(0.02):
+        status = child.poll()
+        *lines, pending = (pending + events.read()).split("\n")
+        for event in map(json.loads, lines):
+            if "usage" in event:
+                raise UsageError(event["usage"])
+            if "report" in event:
+                return CheckReport.from_json(event["report"])
+            stage = event["progress"]
+            show_progress(stage)
+        if status is not None:
+            return request.obstructed("crash", f"the process {ending(status)} during {stage}.")
+        if _size(output) > MOST_OUTPUT:
+            cause = f"it printed more than {MOST_OUTPUT // 2**20} MB of output during {stage}."
+            return request.obstructed("crash", cause)
+        if time.monotonic() > deadline:
+            return _timed_out(request, stage)
+    return request.obstructed(None, "the check was stopped")
+
+
+def check_in_child(
+    request: Request, show_progress: Callable[[str], None], stop: Event
+) -> CheckReport:
+    """Ends early once `stop` is set. Raises `UsageError` if the options do not fit the target."""
+    with TemporaryDirectory(prefix="theorems-", ignore_cleanup_errors=True) as temporary:
+        home = Path(temporary)
+        (home / "scratch").mkdir()
+        (home / "request").write_bytes(pickle.dumps((request, time.time() + request.timeout)))
+        module = "theorems.conformance.processes.child"
+        with (
+            (home / "output").open("w+b") as output,
+            (home / "events").open("w+", encoding="utf-8") as events,
+        ):
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-m", module, temporary, str(os.getpid())],
+                cwd=home / "scratch",
+                env=_environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+            try:
+                report = _watch(request, child, events, output, show_progress, stop)
+            finally:
+                _end(child)
+            return _with_last_words(report, request, output)

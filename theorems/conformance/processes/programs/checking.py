@@ -1,0 +1,72 @@
+"""A whole check of one program, by the engine that checks Python functions."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from theorems.conformance.checking import examine
+from theorems.conformance.processes.programs.channel import Breakdown, Channel
+from theorems.conformance.processes.programs.greeting import greet
+from theorems.conformance.processes.programs.proxy import Proxy
+from theorems.conformance.processes.request import Request
+from theorems.conformance.report import CheckReport, LawReport
+from theorems.conformance.reproduction import Origin
+from theorems.contracts import contract_named
+from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Trial
+
+
+def _over_json(law: Law) -> Law:
+    """A law about Python's own objects could not fail here, so it must not count as passed."""
+
+    def compare(trial: Trial, case: Case) -> Iterable[Comparison]:
+        pythonic = "container" in case or case.get("dtype") == "float32"
+        if pythonic or law.id.endswith(".input-unchanged"):
+            raise Inapplicable("JSON cannot show this")
+        return law.compare(trial, case)
+
+    return replace(law, compare=compare)
+
+
+def _with_test(law: LawReport, request: Request) -> LawReport:
+    """There is no function to import, so the test to paste runs the command again."""
+    if law.counterexample is None:
+        return law
+    options = request.options
+    command = ["theorems", "check", request.contract, "--command", request.target]
+    command += ["--returns", ",".join(options.returns)] * bool(options.returns)
+    command += ["--variant", ",".join(options.variants)] * bool(options.variants)
+    command += ["--seed", str(options.seed)] * bool(options.seed)
+    command += ["--strict"] * (options.strict or law.outcome == "warned")
+    test = (
+        f"import subprocess\nimport sys\n\ndef test_{request.contract.replace('-', '_')}():\n"
+        f"    command = {command!r}\n"
+        "    assert subprocess.run([sys.executable, '-m', *command]).returncode == 0\n"
+    )
+    return replace(law, counterexample=replace(law.counterexample, test=test))
+
+
+def check_program(
+    request: Request, deadline: float, show_progress: Callable[[str], None]
+) -> CheckReport:
+    """The program starts in the current folder. Only the caller can end one that stalls."""
+    contract = contract_named(request.contract)
+    contract = replace(contract, laws=tuple(map(_over_json, contract.laws)))
+    show_progress("its greeting")
+    try:
+        channel = Channel(request.target)
+        try:
+            proxy = Proxy(channel, greet(channel, contract), gives_folds=contract.answer == "folds")
+            show_progress("its first calls")
+            report = examine(
+                contract,
+                proxy,
+                Origin("program"),
+                request.target,
+                request.options,
+                deadline,
+                show_progress,
+            )
+        finally:
+            channel.end()
+    except Breakdown as breakdown:
+        return request.obstructed(breakdown.obstacle, str(breakdown))
+    return replace(report, laws=tuple(_with_test(law, request) for law in report.laws))

@@ -1,0 +1,1 @@
+"""Reading what a call returned: numbers, folds, models or a score."""

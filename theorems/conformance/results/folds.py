@@ -1,0 +1,190 @@
+"""Reading a split into folds, however it is laid out, as (train, test) tuples of row numbers."""
+
+from collections.abc import Callable, Mapping, Sequence, Sized
+from itertools import permutations
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance.calls.supply import ROW_BASE, row_count
+from theorems.conformance.names import words
+from theorems.conformance.results import fields
+from theorems.conformance.results.fields import Path, Reading, Step, Unreadable
+from theorems.contracts.model import Case, Run
+
+Rows = tuple[int, ...]
+
+_TEST_WORDS = {"test", "val", "valid", "validation", "holdout", "held", "te"}
+
+
+def _is_records(part: Any) -> bool:
+    """A list of (row, label)."""
+    return isinstance(part, list) and all(
+        isinstance(record, tuple) and len(record) == 2 and np.all(np.ravel(record[0]) >= ROW_BASE)
+        for record in part
+    )
+
+
+def _is_wrapped(part: Any) -> bool:
+    """Indices as `np.where` gives them."""
+    return isinstance(part, tuple) and len(part) == 1 and isinstance(part[0], np.ndarray)
+
+
+def _numbers(part: Any) -> list[int]:
+    """Indices, or the marks of rows, from a collection of either or from a mask."""
+    try:
+        if isinstance(part, slice):
+            return list(range(part.start or 0, part.stop, part.step or 1))
+        if _is_wrapped(part):
+            part = part[0]
+        if _is_records(part):
+            part = [np.ravel(row) for row, _ in part]
+        array = np.asarray(list(part) if isinstance(part, set | frozenset) else part)
+        if array.dtype == bool:
+            array = np.flatnonzero(array)
+        marks = (array[:, 0] if array.ndim > 1 else array).astype(float)
+        if marks.ndim == 1 and np.all(marks == np.round(marks)):
+            return [int(mark) for mark in marks]
+    except (TypeError, ValueError, IndexError):
+        pass
+    raise Unreadable(f"a fold holds {fields.summary(part)}, not indices or rows")
+
+
+def _is_part(part: Any) -> bool:
+    try:
+        _numbers(part)
+    except Unreadable:
+        return False
+    return True
+
+
+def _entries(result: Any) -> list[Any]:
+    if isinstance(result, Mapping):
+        return list(result.values())
+    if isinstance(result, str) or not hasattr(result, "__iter__"):
+        raise Unreadable(f"it returns {fields.summary(result)}, not folds")
+    return list(result)
+
+
+def _holds_rows(part: Any) -> bool:
+    return max(_numbers(part), default=0) >= ROW_BASE
+
+
+def _parts_of(entry: Any) -> list[Path]:
+    """Where one fold's entry has indices, rows or labels, also in ((X, y), (X, y))."""
+    found = []
+    for step in fields.parts(entry) or map(Step, range(len(entry))):
+        part = step.taken(entry)
+        if isinstance(part, tuple) and len(part) == 2 and all(isinstance(p, Sized) for p in part):
+            found += [Path((step, Step(index))) for index in (0, 1)]
+        else:
+            found.append(Path((step,)))
+    return [path for path in found if _is_part(path(entry))]
+
+
+def _label_places(entry: Any, case: Case) -> list[tuple[Path, Path]]:
+    """Each part that holds rows, with the part of the same length that holds their labels."""
+    if "y" not in case or not (isinstance(entry, tuple | list) or fields.parts(entry)):
+        return []
+    parts = {path: _numbers(path(entry)) for path in _parts_of(entry)}
+    return [
+        (rows, labels)
+        for rows, labels in permutations(parts, 2)
+        if _holds_rows(rows(entry))
+        and len(parts[rows]) == len(parts[labels]) > 2
+        and set(parts[labels]) <= {0, 1}
+    ]
+
+
+def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Path | None, Path]:
+    """Where in one fold's entry its training and test parts are."""
+    if returns:
+        named = {name: path for path, name in fields.declared(entry, returns)}
+        return named.get("train"), named.get("test", Path())
+    places = _parts_of(entry)
+    # Of (X_train, X_test, y_train, y_test), only the rows can be recognised.
+    places = [p for p in places if _holds_rows(p(entry))] or places
+    if not places:
+        raise Unreadable(f"a fold is {fields.summary(entry)}, not indices or rows")
+    places.sort(key=lambda path: len(_numbers(path(entry))))
+    test = next((p for p in places if _TEST_WORDS & set(words(p.name or ""))), places[0])
+    if (
+        len(places) == 2
+        and test.name is None
+        and 2 * len(_numbers(test(entry))) > len(_numbers(places[1](entry)))
+    ):
+        test = max(places, key=lambda path: path.steps[0].key)  # too alike to go by size
+    rest = [path for path in places if path != test]
+    return (rest[-1] if rest else None), test
+
+
+def _from_assignment(result: Any) -> list[tuple[None, Any]]:
+    folds = [result[row] for row in sorted(result)] if isinstance(result, Mapping) else result
+    return [(None, np.equal(folds, fold)) for fold in np.unique(folds)]
+
+
+def _layout(
+    result: Any, case: Case, returns: Sequence[str] | None
+) -> tuple[str, Callable[[Any], Any]]:
+    """A description, and a function from a result to its (train, test) parts."""
+    entries = _entries(result)
+    if not entries:
+        raise Unreadable("it returns no folds")
+    first = entries[0]
+    if len(entries) == row_count(case) and np.isscalar(first):
+        return "each row's fold", _from_assignment
+    if np.isscalar(first):
+        raise Unreadable("it returns one list of numbers, not folds")
+    if len(entries) == 2 and all(
+        isinstance(e, list) and len(e) > 2 and _is_part(e[0]) for e in entries
+    ):
+        text, paired = _layout(list(zip(*entries, strict=False)), case, returns)
+        return f"lists of {text}", lambda found: paired(list(zip(*_entries(found), strict=True)))
+    if all(
+        type(e) is tuple and len(e) == 2 and isinstance(e[0], Integral) for e in entries
+    ) and all(isinstance(e[1], Integral) for e in entries):
+        return "(start, stop) of each test fold", lambda found: [(None, range(*e)) for e in found]
+    if isinstance(first, slice) or _is_records(first) or _is_wrapped(first):
+        return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
+    holds_parts = fields.parts(first) or (
+        isinstance(first, tuple | list)
+        and any(_is_wrapped(p) or (isinstance(p, Sized) and len(p) != 1) for p in first)
+    )
+    if not holds_parts:
+        return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
+    train, test = _places(first, returns)
+    swapped = train is not None and test.name is None and test.steps[0].key < train.steps[0].key
+    return (
+        "test folds"
+        if train is None
+        else "(test, train) pairs"
+        if swapped
+        else "(train, test) pairs",
+        lambda found: [(train(entry) if train else None, test(entry)) for entry in _entries(found)],
+    )
+
+
+def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
+    text, split = _layout(runs[0]["result"], runs[0].case, returns)
+    marks = [mark for _, test in split(runs[0]["result"]) for mark in _numbers(test)]
+    by_value = max(marks, default=0) >= ROW_BASE
+
+    labelled = _label_places(_entries(runs[0]["result"])[0], runs[0].case) if by_value else []
+
+    def rows(part: Any) -> Rows:
+        return tuple(mark - ROW_BASE * by_value for mark in _numbers(part))
+
+    def digest(result: Any, case: Case) -> dict[str, Any]:
+        folds = [
+            (None if train is None else rows(train), rows(test)) for train, test in split(result)
+        ]
+        labels = [
+            (rows(part(entry)), _numbers(beside(entry)))
+            for entry in _entries(result)
+            for part, beside in labelled
+        ]
+        return {"folds": folds, "by_value": by_value, "labels": labels}
+
+    quantities = frozenset({"folds", "labels"} if labelled else {"folds"})
+    return Reading(digest, quantities, f"{text}, of {'rows' if by_value else 'indices'}")

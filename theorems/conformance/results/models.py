@@ -1,0 +1,263 @@
+"""Reading a fitted model: a predictor, or the weights of a linear rule."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance.calls.supply import Dialect, coded, contained, queries
+from theorems.conformance.calls.surroundings import described
+from theorems.conformance.names import key, words
+from theorems.conformance.results import fields
+from theorems.conformance.results.fields import Path, Reading, Unreadable
+from theorems.contracts.model import Case, Run
+from theorems.contracts.shared.learners import Floats, is_positive
+
+_BIAS_WORDS = {"b", "bias", "intercept"}
+_BIAS_NAMES = {"w0", "theta0", "beta0", "weight0"}
+# On a predictor, these may be settings. Beside bare weights they are part of the rule.
+_THRESHOLD_WORDS = {"threshold", "thresh", "theta", "offset"}
+Predict = Callable[[Any, Any], Floats]  # of a result and some points
+
+
+def _predictor_of(value: Any) -> Callable[[Any], Any] | None:
+    for name in ("predict", "classify"):
+        if callable(getattr(value, name, None)):
+            return getattr(value, name)  # type: ignore[no-any-return]
+    return value if callable(value) else None
+
+
+def _place_of_predictor(result: Any, returns: Sequence[str] | None) -> Path | None:
+    if _predictor_of(result):
+        return Path()
+    if returns:
+        places = [path for path, name in fields.declared(result, returns) if name != "_"]
+    else:
+        # A list of predictors is the members, not the ensemble.
+        indices = range(len(result)) if type(result) is tuple and len(result) < 5 else ()
+        steps = fields.parts(result) or [fields.Step(index) for index in indices]
+        places = [Path((step,)) for step in steps]
+    return next((path for path in places if _predictor_of(path(result))), None)
+
+
+def _place_of_predictions(result: Any, count: int) -> Path | None:
+    """None if there are several, such as classes beside their probabilities."""
+    leaves = fields.paths(result, lambda name: False, lambda value, depth: type(value) is tuple)
+    vectors = {path: fields.numeric(path(result)) for path in leaves}
+    found = [
+        path for path, vector in vectors.items() if vector is not None and vector.size == count
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _predicting(place: Path, run: Run, dialect: Dialect) -> tuple[Predict, tuple[str, ...]]:
+    """How to get predictions: for all points at once if that works, else one by one."""
+
+    def predictor(result: Any) -> Callable[[Any], Any]:
+        if found := _predictor_of(place(result)):
+            return found
+        raise Unreadable(f"it returned {fields.summary(place(result))} for a predictor")
+
+    def together(result: Any, points: Any) -> Floats:
+        return _one_each(predictor(result)(contained(points, dialect)), points)
+
+    def singly(result: Any, points: Any) -> Floats:
+        return _one_each([predictor(result)(contained(point, dialect)) for point in points], points)
+
+    refusals = []
+    for predict, notes in (together, ()), (singly, ("predicts one row at a time",)):
+        try:
+            predict(run["result"], queries(run.case))
+        except Exception as refusal:
+            refusals.append(refusal)
+        else:
+            return predict, notes
+    raise Unreadable(f"its predictor fails with {described(refusals[0])}")
+
+
+def _one_each(predictions: Any, points: Sequence[Any]) -> Floats:
+    found = np.asarray(predictions if hasattr(predictions, "__len__") else list(predictions), float)
+    if found.size != len(points):
+        raise Unreadable(f"it gave {found.size} predictions for {len(points)} points")
+    return found.ravel()
+
+
+def read_predictor(
+    runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None, takes_points: bool
+) -> Reading:
+    result = runs[0]["result"]
+    place = _place_of_predictor(result, returns)
+    predict: Predict
+    if place is not None:
+        text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
+    elif takes_points and (at := _place_of_predictions(result, len(queries(runs[0].case)))):
+        text, notes = "predictions" + f" at result{at}" * bool(at.steps), ()
+        predict = lambda found, points: _one_each(at(found), points)  # noqa: E731
+    else:
+        raise Unreadable(
+            f"it returns {fields.summary(result)}, not a function or an object with `predict`"
+        )
+
+    def digest(found: Any, case: Case) -> dict[str, Any]:
+        predictions = predict(found, queries(case)).tolist()
+        answer = {"predictions": predictions, "classes": coded([0, 1], dialect)}
+        score = getattr(place(found) if place else None, "__dict__", {}).get("oob_score_")
+        return {**answer, "out_of_bag_score": score} if isinstance(score, float) else answer
+
+    return Reading(digest, frozenset({"predictions"}), text, notes)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    text: str
+    weights: Path
+    bias: Path | int | None  # apart, or its index among the weights, or absent
+    sign: int = 1  # -1 for a threshold, which is subtracted
+
+    def scores(self, result: Any, points: Any) -> Floats:
+        weights, bias = np.atleast_1d(fields.number_at(self.weights, result)), 0.0
+        if isinstance(self.bias, Path):
+            bias = float(fields.number_at(self.bias, result))
+        elif self.bias is not None:
+            weights, bias = np.delete(weights, self.bias), weights[self.bias]
+        return np.asarray(np.array(points, float) @ weights + self.sign * bias)
+
+    def errors(self, runs: Sequence[Run]) -> int:
+        return sum(
+            int(np.sum((self.scores(run["result"], run.case["X"]) > 0) != run.case["y"]))
+            for run in runs
+        )
+
+
+def _names_bias(name: str) -> bool:
+    return key(name) in _BIAS_NAMES or bool(_BIAS_WORDS & set(words(name)))
+
+
+def _names_best(path: Path) -> bool:
+    return bool({"best", "pocket"} & set(words(path.full_name)))
+
+
+def _is_tally(values: Sequence[Any]) -> bool:
+    """A count or a rate. The probes need a bias of each sign, so a bias looks like neither."""
+    numbers = np.array([np.squeeze(value) for value in values], float)
+    whole = all(isinstance(value, Integral) for value in values)
+    return bool(numbers.any() and numbers.min() >= 0 and (whole or numbers.max() <= 1))
+
+
+def _is_history(result: Any) -> bool:
+    """The weights after each step, as a generator gives them."""
+    steps = map(fields.numeric, result if isinstance(result, list) else ())
+    shapes = {() if step is None else step.shape for step in steps}
+    return len(shapes) == 1 and () not in shapes
+
+
+def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_Layout]:
+    results = [run["result"] for run in runs]
+    if returns:
+        names = {path: name for path, name in fields.declared(results[0], returns) if name != "_"}
+    elif all(map(_is_history, results)):
+        names = {Path((fields.Step(-1),)): "weights"}
+    else:
+        leaves = fields.paths(
+            results[0],
+            lambda name: name.strip("_") in ("coef", "intercept", "weights", "bias"),
+            lambda sequence, depth: (
+                (depth == 0 or type(sequence) is tuple) and fields.numeric(sequence) is None
+            ),
+        )
+        names = {path: path.name or "" for path in leaves}
+    spare: dict[Path, int] = {}  # by how much a vector is longer than a row
+    scalars = []
+    for path in sorted(names, key=lambda path: not _names_best(path)):
+        values = [fields.numeric(path(result)) for result in results]
+        shapes = [value.shape for value in values if value is not None]
+        if shapes == [()] * len(runs):
+            scalars.append(path)
+        elif len(shapes) == len(runs) and all(shapes):
+            extra = {
+                shape[0] - len(run.case["X"][0]) for shape, run in zip(shapes, runs, strict=True)
+            }
+            spare |= {path: extra.pop()} if extra in ({0}, {1}) else {}
+    biases = [
+        path
+        for path in scalars
+        if _names_bias(names[path])
+        or _THRESHOLD_WORDS & set(words(names[path]))
+        or (not names[path] and not _is_tally([path(result) for result in results]))
+    ]
+    for sign, word in (1, "bias"), (-1, "threshold"):
+        for path, extra_length in spare.items():
+            if extra_length:
+                yield _Layout(f"weights, with the {word} first", path, 0, sign)
+                yield _Layout(f"weights, with the {word} last", path, -1, sign)
+                continue
+            for scalar in scalars:
+                layout = _Layout(f"weights, with the {word} apart", path, scalar, sign)
+                if scalar in biases or not layout.errors(runs):
+                    yield layout
+            if not biases and sign > 0:
+                yield _Layout("weights, with no bias", path, None)
+
+
+def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
+    """By what the model stores, since a bias that is never updated does not show otherwise."""
+    stored = dict(getattr(model, "__dict__", {}))
+    if inspect.isfunction(model):
+        stored |= inspect.getclosurevars(model).nonlocals
+    for name, value in stored.items():
+        array = fields.numeric(value)
+        if array is None or stored.get("fit_intercept") is False:
+            continue
+        if array.ndim == 0 and _names_bias(name):
+            return True
+        weights = {"w", "weights", "weight", "theta", "coef"} & set(words(name))
+        if weights and array.shape == (len(case["X"][0]) + 1,):
+            return True
+    points = np.array(case["X"])
+    return any(
+        ((predict(scale * points) > 0) != (predict(points) > 0)).any() for scale in (1e-3, 1e3)
+    )
+
+
+def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None) -> Reading:
+    readers: list[Predict]
+    place = None if returns else _place_of_predictor(runs[0]["result"], None)
+    if place is not None:
+        text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
+        bias = any(
+            _has_bias(place(run["result"]), partial(predict, run["result"]), run.case)
+            for run in runs
+        )
+        text += "" if bias else " with no bias"
+
+        def sides(result: Any, points: Any) -> Floats:
+            predictions = predict(result, points)
+            return np.where(np.isnan(predictions), np.nan, 2.0 * is_positive(predictions) - 1)
+
+        readers = [sides]
+    else:
+        layouts = list(_layouts(runs, returns))
+        if not layouts:
+            found = fields.summary(runs[0]["result"])
+            raise Unreadable(f"it returns {found}, which has no weight for each feature")
+        layout = min(layouts, key=lambda layout: (layout.sign < 0) * 0.5 + layout.errors(runs))
+        text, bias = layout.text, layout.bias is not None
+        # Unless a name says so, only the labels can tell (last, best) from (best, last).
+        twins: list[Predict] = [
+            each.scores
+            for each in layouts
+            if replace(each, weights=layout.weights) == layout and not _names_best(layout.weights)
+        ]
+        readers = twins if len(twins) > 1 else [layout.scores]
+        notes = ("the better of the weights that it returns",) * (len(twins) > 1)
+
+    def digest(result: Any, case: Case) -> dict[str, Any]:
+        signs = 2 * np.array(case["y"]) - 1
+        found = [scores(result, case["X"]) for scores in readers]
+        return {"scores": max(found, key=lambda scores: np.sum(scores * signs > 0)).tolist()}
+
+    return Reading(digest, frozenset({"scores", "bias"} if bias else {"scores"}), text, notes)

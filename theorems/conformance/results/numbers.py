@@ -1,0 +1,420 @@
+"""Which quantity each returned number is: by its name where that settles it, else by its value."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise, product
+from numbers import Integral
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance.agreement import agrees, distance, tolerance
+from theorems.conformance.diagnosis import diagnose
+from theorems.conformance.names import key, words
+from theorems.conformance.results import fields
+from theorems.conformance.results.fields import Path, Reading, Unreadable
+from theorems.contracts.model import Case, Comparison, Inapplicable, Numbers, Quantity, Run
+from theorems.contracts.shared.learners import Floats
+
+# Costs of taking a field for a quantity: it has the value, or a known mistake's, or neither.
+_MATCHES, _MISTAKEN, _UNLIKE = 0.4, 0.5, 1.0
+# Unlike it, and off by more than a fifth.
+_REMOTE = _UNLIKE + 0.1
+_MOST_ROUNDED_DIGITS = 8
+# Words that leave a name's meaning alone, as in `theta_se`, `bias_term`, `corrected_value`, `e632`.
+_PLAIN_WORDS = {
+    *("theta", "statistic", "stat", "estimator", "parameter", "mean", "model", "prediction"),
+    *("value", "term", "component", "score", "final", "of", "the", "e", "b", "p"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class _Field:
+    path: Path
+    values: list[Floats]  # one per probe
+    candidates: tuple[Quantity, ...]
+    named: bool  # whether a name narrowed the candidates
+    whole: bool  # whether it is always of an integer type
+
+    @property
+    def slack(self) -> float:
+        """Half a unit in the last place, if the probes' long decimals were all cut short."""
+        seen = np.concatenate([value.ravel() for value in self.values])
+        for digits in range(_MOST_ROUNDED_DIGITS + 1):
+            if np.allclose(seen, np.round(seen, digits), rtol=1e-14, atol=0):
+                return 0.5 * 10.0**-digits if digits else 0.0
+        return 0.0
+
+
+@dataclass(frozen=True)
+class _Choice:
+    field: _Field
+    quantity: Quantity
+    unit: int
+    cost: float
+
+    @property
+    def slack(self) -> float:
+        return self.field.slack / self.unit
+
+    def value(self, raw: Floats) -> Any:
+        scaled = raw / self.unit
+        return scaled.ravel().tolist() if self.quantity.shape == "vector" else float(scaled.mean())
+
+
+class _Vocabulary:
+    def __init__(self, numbers: Numbers) -> None:
+        self.quantities = numbers.quantities
+        self.fillers = set(numbers.fillers.split())
+        self.definite: dict[str, set[str]] = {}
+        for quantity in numbers.quantities:
+            for spelling in [quantity.name, *quantity.spellings.split()]:
+                self.definite.setdefault(key(spelling), set()).add(quantity.name)
+        self.known = dict(self.definite)
+        for spellings, meanings in numbers.ambiguous.items():
+            self.known |= {key(each): set(meanings.split()) for each in spellings.split()}
+
+    def of_field(self, name: str) -> set[str]:
+        """The quantities that a field of this name may hold; none if the name is unknown."""
+        said = words(name)
+        trimmed = [word for word in said if word not in self.fillers]
+        # `jackknife_estimate` is all fillers, and means what its last known word does.
+        for attempt in [
+            said,
+            trimmed,
+            *([[word] for word in reversed(said)] if not trimmed else []),
+            [word for word in trimmed if word not in _PLAIN_WORDS],
+        ]:
+            if "".join(attempt) in self.known:
+                return self.known["".join(attempt)]
+        return {q.name for q in self.quantities} if said and not trimmed else set()
+
+    def of_path(self, path: Path) -> set[str]:
+        """A vague name, as in `result["f1"]["mean"]`, means no more than the ones around it."""
+        inner = self.of_field(path.name or "")
+        vague = set(words(path.name or "")) <= self.fillers and len(inner) > 1
+        return self.of_field(path.full_name) or (set() if vague else inner)
+
+    def of_function(self, name: str) -> set[str]:
+        """The quantities that the name spells out, the longest spelling first."""
+        said, found = [w for w in words(name) if w not in self.fillers], set[str]()
+        while said:
+            runs = ["".join(said[:end]) for end in range(len(said), 0, -1)]
+            run = next((each for each in runs if each in self.known), None)
+            if run in self.definite or (run and len(said) > 1 and run != said[0]):
+                found |= self.known[run or ""]
+            said = said[len(runs) - runs.index(run) if run else 1 :]
+        return found - {quantity.name for quantity in self.quantities if quantity.companion}
+
+
+def _is_numbering(values: Floats) -> bool:
+    """As of the folds in a table."""
+    return values.size > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+
+
+def _find_fields(
+    numbers: Numbers, name: str, results: list[Any], returns: Sequence[str] | None
+) -> tuple[list[_Field], list[_Field]]:
+    """The numerical fields, and those that are passed over because their names are unknown."""
+    vocabulary = _Vocabulary(numbers)
+
+    def splits(sequence: Any, depth: int) -> bool:
+        if fields.numeric(sequence) is None:
+            return depth == 0 and len(sequence) <= 12
+        short = len(sequence) <= numbers.longest_tuple
+        return (depth == 0 and (short or (type(sequence) is tuple and len(sequence) < 8))) or (
+            bool(numbers.ordered) and len(sequence) == 2
+        )
+
+    meant: dict[Path, set[str] | None]
+    if returns:
+        meant = {p: {q} for p, q in fields.declared(results[0], returns) if q != "_"}
+    else:
+        found = [fields.paths(r, lambda n: bool(vocabulary.of_field(n)), splits) for r in results]
+        common = [path for path in found[0] if all(path in others for others in found)]
+        meant = {path: vocabulary.of_path(path) if path.name else None for path in common}
+        if common == [Path()]:
+            meant[Path()] = vocabulary.of_function(name) or None
+        if numbers.pair and list(meant.values()) == [None, None]:
+            meant = {path: set(numbers.pair) for path in meant}
+    kept, passed_over = [], []
+    for path, names in meant.items():
+        values = [fields.numeric(path(result)) for result in results]
+        arrays = [value for value in values if value is not None]
+        if len(arrays) < len(values) or (len(meant) > 1 and all(map(_is_numbering, arrays))):
+            continue
+        vector = any(array.ndim for array in arrays)
+        shaped = [
+            q for q in numbers.quantities if q.shape == "mean" or (q.shape == "vector") == vector
+        ]
+        candidates = [q for q in shaped if names is None or q.name in names]
+        if not candidates and path == Path() and not returns:
+            names, candidates = None, shaped
+        whole = all(isinstance(path(result), Integral) for result in results)
+        if candidates:
+            kept.append(_Field(path, arrays, tuple(candidates), names is not None, whole))
+        else:
+            passed_over.append(_Field(path, arrays, tuple(shaped), False, whole))
+    if all(q.companion or q.name == "observed" for f in kept for q in f.candidates):
+        # No name is known, so there is nothing to lose by going by the values.
+        kept, passed_over = kept + passed_over, []
+    return kept, passed_over
+
+
+def _misses(numbers: Numbers, choice: _Choice, runs: Sequence[Run]) -> tuple[list[Comparison], int]:
+    """The probes on which the field is not this quantity, and on how many that could be told."""
+    misses, tried = [], 0
+    for run, raw in zip(runs, choice.field.values, strict=True):
+        try:
+            expected = numbers.expect(run, choice.quantity.name)
+        except Inapplicable:
+            continue
+        tried += 1
+        got = expected.view(choice.value(raw)) if expected.view else choice.value(raw)
+        within = tolerance(expected, choice.slack)
+        if not any(agrees(got, right, within) for right in expected.rights):
+            misses.append(Comparison("", got, expected, quantity=choice.quantity.name))
+    return misses, tried
+
+
+def _ranked(
+    numbers: Numbers, field: _Field, runs: Sequence[Run], *, matching: bool
+) -> list[_Choice]:
+    """What the field may be, likeliest first: by its very value, or else by how it is wrong."""
+    large = max(float(np.abs(value).max(initial=0)) for value in field.values) > 1.5
+    found = []
+    for quantity in field.candidates:
+        for unit in (1, 100) if quantity.percent and large else (1,):
+            choice = _Choice(field, quantity, unit, _UNLIKE)
+            misses, tried = _misses(numbers, choice, runs)
+            if len(misses) < tried:
+                found.append(replace(choice, cost=_MATCHES * len(misses) / tried))
+            elif matching or quantity.companion:
+                continue
+            elif misses:
+                gap = fmean(
+                    min(distance(m.got, r.value) for r in m.expected.rights) for m in misses
+                )
+                cost = _MISTAKEN + gap / 20 if diagnose(misses, choice.slack) else _UNLIKE + gap
+                # The statistic of the data is the least likely thing to get wrong.
+                found.append(replace(choice, cost=cost + 0.05 * (quantity.name == "observed")))
+            elif len(field.candidates) == 1 and field.named and unit == 1:
+                found.append(choice)
+            else:
+                return []  # it may be this quantity, whose right value is not known
+    return sorted(found, key=lambda choice: choice.cost)
+
+
+def _is_extra(field: _Field, others: Sequence[_Field], runs: Sequence[Run]) -> bool:
+    """Whether a value that matches nothing is plainly no attempt at a quantity."""
+    if np.array_equal(field.values[0], runs[0].case.get("data", ())):
+        return True
+    if field.named or len(others) == 0:
+        return False
+    if field.path.name or field.whole:
+        return True
+    if field.values[0].ndim:
+        return len(field.values[0]) == 2 or (
+            all(q.shape == "mean" for q in field.candidates)
+            and not any(other.values[0].ndim for other in others)
+        )
+    levels = [run.case.get("confidence", np.nan) for run in runs]
+    return bool(
+        np.allclose(field.values, levels) or np.allclose(field.values, 1 - np.array(levels))
+    )
+
+
+def _interval_ends(
+    unmatched: Sequence[_Field], numbers: Numbers, runs: Sequence[Run]
+) -> list[_Field]:
+    """Two neighbours that enclose the observed value on every probe are a confidence interval."""
+    if not any(quantity.name == "observed" for quantity in numbers.quantities):
+        return []
+    observed = [float(numbers.expect(run, "observed").rights[0].value) for run in runs]
+    bare = [field for field in unmatched if not field.named and not field.values[0].ndim]
+    for low, high in pairwise(bare):
+        if all(a < x < b for a, x, b in zip(low.values, observed, high.values, strict=True)):
+            # A wrong bias and a wrong variance may enclose it too.
+            costs = [c.cost for f in (low, high) for c in _ranked(numbers, f, runs, matching=False)]
+            return [low, high] if min(costs, default=_UNLIKE) >= _UNLIKE else []
+    return []
+
+
+def _is_beside_the_answer(choice: _Choice, chosen: Iterable[_Choice]) -> bool:
+    """Nobody who has an error rate right gets its complement wrong in a way that has no shape.
+
+    Such a value is a training error, a spread, the predictions or the like. A score for each
+    round is an ingredient, whatever it is called.
+    """
+    rounds = choice.quantity.shape == "mean" and choice.field.values[0].ndim > 0
+    return (
+        choice.cost >= _MISTAKEN if rounds else choice.cost >= _UNLIKE and not choice.field.named
+    ) and (
+        any(
+            other.quantity.percent
+            and not other.quantity.companion
+            and other.cost < _MATCHES
+            and (other.quantity.shape != "vector" or choice.quantity.shape == "vector")
+            for other in chosen
+        )
+    )
+
+
+def _needed_beside(choice: _Choice, runs: Sequence[Run]) -> set[str]:
+    """The quantities of which one must be found elsewhere, before this reading is believed."""
+    nil = not choice.field.named and all(np.allclose(each, 0) for each in choice.field.values)
+    if nil and choice.quantity.name == "bias" and "n_resamples" in runs[0].case:
+        # An unbiased statistic has it only by chance. Code that never resamples has no spread.
+        return {"variance", "standard_error"}
+    return set(choice.quantity.beside.split())
+
+
+def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
+    chosen: dict[Path, _Choice] = {}
+
+    def choose(field: _Field, matching: bool, companions: bool = True) -> None:
+        taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
+        for choice in _ranked(numbers, field, runs, matching=matching):
+            needed = _needed_beside(choice, runs)
+            if needed and not needed & {quantity.name for quantity in taken}:
+                continue
+            if choice.quantity not in taken and (companions or not choice.quantity.companion):
+                if not _is_beside_the_answer(choice, chosen.values()):
+                    chosen[field.path] = choice
+                return
+
+    surest_first = sorted(found, key=lambda field: len(field.candidates))
+    # Twice, since a companion may come before the quantity that it goes with.
+    for field in 2 * surest_first:
+        if field.path not in chosen:
+            choose(field, matching=True)
+    unmatched = [field for field in found if field.path not in chosen]
+    ends = _interval_ends(unmatched, numbers, runs) if chosen else []
+    for field in surest_first:
+        others = [other for other in found if other is not field]
+        if field.path not in chosen and field not in ends and not _is_extra(field, others, runs):
+            choose(field, matching=False)
+    for field in found:
+        # If only ingredients came back, one was meant for the answer, but not pseudo-values.
+        if all(c.quantity.companion and c.quantity.shape != "vector" for c in chosen.values()):
+            choose(field, matching=False, companions=False)
+    return _in_order(numbers, [chosen[field.path] for field in found if field.path in chosen])
+
+
+def _in_order(numbers: Numbers, chosen: list[_Choice]) -> list[_Choice]:
+    """Put in the contract's order the fields whose values leave it open, or must not decide it.
+
+    An unnamed (high, low) is an interval with its ends swapped, not another way to write one.
+    """
+    for first, second in combinations(range(len(chosen)), 2):
+        a, b = chosen[first], chosen[second]
+        ends = {a.quantity.name, b.quantity.name} == set(numbers.ordered)
+        twins = all(map(np.array_equal, a.field.values, b.field.values))
+        backwards = numbers.quantities.index(a.quantity) > numbers.quantities.index(b.quantity)
+        if (ends or twins) and backwards and a.field.candidates == b.field.candidates:
+            chosen[first], chosen[second] = replace(b, field=a.field), replace(a, field=b.field)
+    return chosen
+
+
+def _total_cost(chosen: Sequence[_Choice], found: Sequence[_Field]) -> float:
+    checked = [c for c in chosen if not c.quantity.companion and c.quantity.name != "observed"]
+    # Any one number is some statistic of the data, which explains it less well than a slip does.
+    idle = 0.0 if checked else _MISTAKEN + 0.1
+    return sum(choice.cost for choice in chosen) + idle + _UNLIKE * (len(found) - len(chosen))
+
+
+def _assuming(runs: Sequence[Run], built_in: Mapping[str, Any]) -> list[Run]:
+    return [replace(run, case={**run.case, **built_in}) for run in runs]
+
+
+def _is_astray(chosen: Sequence[_Choice]) -> bool:
+    return all(choice.quantity.companion or choice.cost >= _MATCHES for choice in chosen)
+
+
+def read_numbers(
+    numbers: Numbers,
+    name: str,
+    runs: Sequence[Run],
+    built_in: Mapping[str, Sequence[Any]],
+    returns: Sequence[str] | None,
+) -> Reading:
+    results = [run["result"] for run in runs]
+    found, passed_over = _find_fields(numbers, name, results, returns)
+    if not found:
+        raise Unreadable(f"it returns {fields.summary(results[0])}, in which no quantity was found")
+    attempts = []
+    for values in product(*built_in.values()):
+        assumed = dict(zip(built_in, values, strict=True))
+        chosen = _assign(numbers, found, _assuming(runs, assumed))
+        attempts.append((_total_cost(chosen, found), assumed, chosen))
+        if attempts[-1][0] == 0:
+            break
+    _, assumed, chosen = min(attempts, key=lambda attempt: attempt[0])
+    if passed_over and _is_astray(chosen):
+        # The name that was known may be an ingredient's, with the answer under another.
+        wider = _assign(numbers, found + passed_over, _assuming(runs, assumed))
+        chosen = wider if all(choice.cost < _MATCHES for choice in wider) else chosen
+    remote = len(chosen) > 1 and all(choice.cost >= _REMOTE for choice in chosen)
+    if remote and "statistic" in assumed and not numbers.ordered:
+        raise Unreadable("its statistic is built in, and is none that is known. Let it take one")
+    checked = [choice for choice in chosen if not choice.quantity.companion]
+    if chosen and not checked:
+        only = chosen[0].quantity.name.replace("_", "-")
+        raise Unreadable(f"it returns only {only}, which no law checks")
+    lone = len(checked) == 1 and (checked[0].cost < _MATCHES or not checked[0].field.named)
+    if numbers.ordered and lone and not returns:
+        raise Unreadable("it does not return two ends")
+    labels = {choice.field.path: _label(choice) for choice in checked}
+    left = [field.path for field in found + passed_over if field.path not in labels]
+    unread = dict.fromkeys(path.full_name for path in left if path.name)
+    notes = [f"{role} taken to be {'the ' * isinstance(v, str)}{v}" for role, v in assumed.items()]
+    notes += [
+        f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name} "
+        "(if it is something else, skip it with --returns)"
+        for c in checked
+        if c.cost >= _UNLIKE and len(c.field.candidates) > 1 and not numbers.ordered
+    ]
+    return Reading(
+        _digest(checked),
+        frozenset(choice.quantity.name for choice in checked),
+        _layout(results[0], labels),
+        (*notes, *([f"not checked: {', '.join(unread)}"] if unread else [])),
+        assumed,
+        slack={choice.quantity.name: choice.slack for choice in checked},
+        paths={
+            c.quantity.name: c.field.path
+            for c in checked
+            if c.unit == 1
+            and (c.quantity.shape == "vector" or not c.field.values[0].ndim)
+            and not any(step.column for step in c.field.path.steps)
+        },
+    )
+
+
+def _digest(checked: Sequence[_Choice]) -> Callable[[Any, Case], dict[str, Any]]:
+    return lambda result, case: {
+        choice.quantity.name: choice.value(fields.number_at(choice.field.path, result))
+        for choice in checked
+    }
+
+
+def _label(choice: _Choice) -> str:
+    name, given = choice.quantity.name, choice.field.path.full_name
+    averaged = choice.quantity.shape == "mean" and choice.field.values[0].ndim
+    label = f"terms of the mean {name}" if averaged else name
+    label += " in percent" * (choice.unit == 100)
+    return f"{given}={label}" if given and given != label else label
+
+
+def _layout(result: Any, labels: Mapping[Path, str]) -> str:
+    if not labels or Path() in labels:
+        return labels.get(Path(), "a value that could not be identified")
+    if not all(isinstance(path.steps[0].key, int) for path in labels):
+        return "{" + ", ".join(labels.values()) + "}"
+    places = [
+        [label for path, label in labels.items() if path.steps[0].key == index]
+        for index in range(len(result))
+    ]
+    shown = [f"({', '.join(each)})" if len(each) > 1 else "".join(each) or "_" for each in places]
+    return f"({', '.join(shown)})"

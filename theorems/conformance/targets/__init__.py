@@ -1,0 +1,1 @@
+"""Loading the code to check, from files, notebooks and scripts."""

@@ -1,0 +1,1 @@
+"""Arguments, probes and laws that several contracts use."""

@@ -1,0 +1,1 @@
+"""Ways to look at a term: walking, printing, LaTeX and sympy forms, and evaluators."""
