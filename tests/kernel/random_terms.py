@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from theorems.expressions.evaluate import Undefined, exact, holds
 from theorems.formulas.notation import arrays, define, integers, reals
-from theorems.kernel.propositions import ForAll, Relation
-from theorems.kernel.terms import Sum, apply, lift
+from theorems.kernel.propositions import ForAll
+from theorems.kernel.terms import Relation, Sum, apply, lift
 
 i, j, k, n = INTEGERS = integers("i j k n")
 a, b = REALS = reals("a b")

@@ -23,9 +23,9 @@ from theorems.formulas.notation import (
 )
 from theorems.kernel import rules
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Either, ForAll, Relation
+from theorems.kernel.propositions import Either, ForAll
 from theorems.kernel.rules import Theorem, assume
-from theorems.kernel.terms import Apply, Number, Sum, Symbol, apply, lift
+from theorems.kernel.terms import Apply, Number, Relation, Sum, Symbol, apply, lift
 from theorems.proving.calculation import Result, Stuck
 from theorems.proving.lemmas.basics import library
 

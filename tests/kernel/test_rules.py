@@ -21,9 +21,9 @@ from theorems.formulas.notation import define
 from theorems.kernel import rules
 from theorems.kernel.axioms import AXIOMS
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Either, ForAll, Relation, conditions, equal, unequal
+from theorems.kernel.propositions import Either, ForAll, conditions, equal, unequal
 from theorems.kernel.rules import assume
-from theorems.kernel.terms import Sum, Symbol, apply, lift
+from theorems.kernel.terms import Relation, Sum, Symbol, apply, lift
 from theorems.proving.context import Context
 from theorems.proving.signs import quick
 

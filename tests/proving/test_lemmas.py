@@ -7,7 +7,7 @@ import pytest
 
 from theorems.expressions.evaluate import COMPARISONS, Undefined, approximate, evaluate, holds
 from theorems.formulas.notation import equal, exp, reals
-from theorems.kernel.propositions import Relation
+from theorems.kernel.terms import Relation
 from theorems.proving.lemmas import LAWS
 from theorems.proving.lemmas.basics import LEMMAS
 from theorems.proving.lemmas.library import library

@@ -41,9 +41,8 @@ from theorems.formulas.notation import (
     sum_over,
     unequal,
 )
-from theorems.kernel.propositions import Relation
 from theorems.kernel.rules import Theorem, add_up, combine
-from theorems.kernel.terms import Operand, Term
+from theorems.kernel.terms import Operand, Relation, Term
 
 page = Page()
 

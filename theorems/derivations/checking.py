@@ -17,9 +17,9 @@ from theorems.derivations.refuting.witness import Counterexample, Search
 from theorems.derivations.repair import broken_conditions, repair
 from theorems.derivations.report import DerivationReport, StepReport
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Proposition, Relation
+from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import lift
+from theorems.kernel.terms import Relation, lift
 from theorems.outcome import UsageError
 from theorems.proving.deadline import within
 from theorems.proving.prover import prove

@@ -14,8 +14,8 @@ from theorems.expressions.intervals import Value, calculate, rounded, shown
 from theorems.expressions.printing import quantifiers, text
 from theorems.expressions.valuation import Cell, UndefinedAt
 from theorems.expressions.walk import subterms
-from theorems.kernel.propositions import ForAll, Proposition, Relation
-from theorems.kernel.terms import Apply, Array, Sum, Symbol, Term, Variable
+from theorems.kernel.propositions import ForAll, Proposition
+from theorems.kernel.terms import Apply, Array, Relation, Sum, Symbol, Term, Variable
 from theorems.proving.context import Context
 from theorems.proving.prover import leftover
 

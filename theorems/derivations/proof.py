@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from theorems.derivations.refuting.assumptions import Assumptions
 from theorems.derivations.refuting.witness import Search
 from theorems.kernel.normal import MAX_EXPONENT
-from theorems.kernel.propositions import Proposition, Relation, conditions
-from theorems.kernel.terms import Apply, Number, Sum, Term, Variable
+from theorems.kernel.propositions import Proposition, conditions
+from theorems.kernel.terms import Apply, Number, Relation, Sum, Term, Variable
 from theorems.proving.context import Context
 from theorems.proving.lemmas.library import library
 from theorems.proving.search.engine import Setting, tactics

@@ -13,9 +13,9 @@ from theorems.expressions.intervals import Unknown
 from theorems.expressions.printing import quantifiers
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, conditions, unequal
+from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Array, Symbol, fresh, lift
+from theorems.kernel.terms import Apply, Array, Relation, Symbol, fresh, lift
 
 EFFORT = 6_000  # of the search against each candidate
 MAX_CANDIDATES = 60

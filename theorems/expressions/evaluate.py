@@ -12,8 +12,8 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation
-from theorems.kernel.terms import Apply, Array, Element, Number, Sum, Symbol, Term, Use
+from theorems.kernel.propositions import Either, ForAll, Proposition
+from theorems.kernel.terms import Apply, Array, Element, Number, Relation, Sum, Symbol, Term, Use
 
 # By name. An array is a nested sequence, which counts from 1, or a function of its indices.
 Values = Mapping[str, Any]

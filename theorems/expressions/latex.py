@@ -14,8 +14,18 @@ from theorems.expressions.printing import (
     readable_index,
     signed,
 )
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation
-from theorems.kernel.terms import Apply, Definition, Element, Number, Sum, Symbol, Term, Use
+from theorems.kernel.propositions import Either, ForAll, Proposition
+from theorems.kernel.terms import (
+    Apply,
+    Definition,
+    Element,
+    Number,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+)
 
 SIGNS = {"=": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq"}
 _GREEK = re.compile(

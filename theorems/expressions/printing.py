@@ -6,8 +6,18 @@ from itertools import count
 from typing import TypeVar
 
 from theorems.expressions.walk import subterms
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation
-from theorems.kernel.terms import Apply, Definition, Element, Number, Sum, Symbol, Term, Use
+from theorems.kernel.propositions import Either, ForAll, Proposition
+from theorems.kernel.terms import (
+    Apply,
+    Definition,
+    Element,
+    Number,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+)
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a printed term binds
 

@@ -10,8 +10,8 @@ from typing import Any
 import sympy
 
 from theorems.expressions.printing import readable_index
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation
-from theorems.kernel.terms import Apply, Element, Number, Sum, Symbol, Term, Use
+from theorems.kernel.propositions import Either, ForAll, Proposition
+from theorems.kernel.terms import Apply, Element, Number, Relation, Sum, Symbol, Term, Use
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "add": sympy.Add,

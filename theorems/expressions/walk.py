@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation
-from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, Use
+from theorems.kernel.propositions import Either, ForAll, Proposition
+from theorems.kernel.terms import Apply, Element, Relation, Sum, Symbol, Term, Use
 
 
 def subterms(

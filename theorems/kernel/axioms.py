@@ -7,8 +7,8 @@ such as a**(k + m) = a**k * a**m, are proved from these in `theorems.proving.lem
 from functools import partial
 from types import MappingProxyType
 
-from theorems.kernel.propositions import Relation, equal, unequal
-from theorems.kernel.terms import Symbol, apply
+from theorems.kernel.propositions import equal, unequal
+from theorems.kernel.terms import Relation, Symbol, apply
 
 a, b = Symbol("a"), Symbol("b")
 j, k, m = (Symbol(name, integer=True) for name in "jkm")

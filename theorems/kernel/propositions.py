@@ -13,6 +13,7 @@ from theorems.kernel.terms import (
     Node,
     Number,
     Operand,
+    Relation,
     Replacements,
     Sum,
     Symbol,
@@ -24,44 +25,6 @@ from theorems.kernel.terms import (
     lift,
     under_binder,
 )
-
-_OPPOSITE = {"=": "!=", "!=": "=", "<=": ">", ">": "<=", ">=": "<", "<": ">="}
-
-
-@dataclass(frozen=True, eq=False)
-class Relation(Node):
-    left: Term
-    sign: str
-    right: Term
-
-    def __post_init__(self) -> None:
-        if self.sign not in _OPPOSITE:
-            raise TypeError(f"unknown relation {self.sign!r}")
-        check_sorts(self.sign, (self.left, self.right), "rr")
-
-    def __bool__(self) -> bool:
-        raise TypeError("a relation has no truth value; write a < b < c as two relations")
-
-    @cached_property
-    def free(self) -> frozenset[Variable]:
-        return self.left.free | self.right.free
-
-    @cached_property
-    def gap(self) -> Term:
-        """The term that the relation calls zero, non-zero, non-negative or positive."""
-        return self.right - self.left if self.sign in ("<", "<=") else self.left - self.right
-
-    @property
-    def strict(self) -> bool:
-        return self.sign in ("<", ">")
-
-    @property
-    def negation(self) -> Relation:
-        return Relation(self.left, _OPPOSITE[self.sign], self.right)
-
-    def replace(self, replacements: Replacements) -> Self:
-        left, right = self.left.replace(replacements), self.right.replace(replacements)
-        return type(self)(left, self.sign, right)
 
 
 @dataclass(frozen=True, eq=False)

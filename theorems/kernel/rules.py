@@ -13,8 +13,18 @@ from typing import TypeVar, final
 from theorems.kernel.axioms import AXIOMS
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal, constant, total
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, conditions, equal
-from theorems.kernel.terms import Operand, Replacements, Sum, Symbol, Term, Variable, apply, lift
+from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal
+from theorems.kernel.terms import (
+    Operand,
+    Relation,
+    Replacements,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+    apply,
+    lift,
+)
 
 _Kind = TypeVar("_Kind", Relation, ForAll)
 

@@ -7,10 +7,7 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, TypeAlias
-
-if TYPE_CHECKING:
-    from theorems.kernel.propositions import Relation
+from typing import Self, TypeAlias
 
 # The arguments of each function: r is any real term, i an integer one. `add` and `mul` take any
 # number of reals. step(x) is 1 for x >= 0, else 0; delta(x, y) is 1 for x = y, else 0; whole(x)
@@ -141,22 +138,17 @@ class Term(Node):
     def __rpow__(self, other: Operand) -> Term:
         return lift(other) ** self
 
-    def _related(self, sign: str, other: Operand) -> Relation:
-        from theorems.kernel.propositions import Relation  # which is built on this module
-
-        return Relation(self, sign, lift(other))
-
     def __le__(self, other: Operand) -> Relation:
-        return self._related("<=", other)
+        return Relation(self, "<=", lift(other))
 
     def __lt__(self, other: Operand) -> Relation:
-        return self._related("<", other)
+        return Relation(self, "<", lift(other))
 
     def __ge__(self, other: Operand) -> Relation:
-        return self._related(">=", other)
+        return Relation(self, ">=", lift(other))
 
     def __gt__(self, other: Operand) -> Relation:
-        return self._related(">", other)
+        return Relation(self, ">", lift(other))
 
 
 @dataclass(frozen=True, eq=False)
@@ -255,6 +247,45 @@ class Use(Term):
     def value(self) -> Term:
         definition = self.definition
         return definition.body.replace(dict(zip(definition.parameters, self.args, strict=True)))
+
+
+_OPPOSITE = {"=": "!=", "!=": "=", "<=": ">", ">": "<=", ">=": "<", "<": ">="}
+
+
+@dataclass(frozen=True, eq=False)
+class Relation(Node):
+    left: Term
+    sign: str
+    right: Term
+
+    def __post_init__(self) -> None:
+        if self.sign not in _OPPOSITE:
+            raise TypeError(f"unknown relation {self.sign!r}")
+        check_sorts(self.sign, (self.left, self.right), "rr")
+
+    def __bool__(self) -> bool:
+        raise TypeError("a relation has no truth value; write a < b < c as two relations")
+
+    @cached_property
+    def free(self) -> frozenset[Variable]:
+        return self.left.free | self.right.free
+
+    @cached_property
+    def gap(self) -> Term:
+        """The term that the relation calls zero, non-zero, non-negative or positive."""
+        return self.right - self.left if self.sign in ("<", "<=") else self.left - self.right
+
+    @property
+    def strict(self) -> bool:
+        return self.sign in ("<", ">")
+
+    @property
+    def negation(self) -> Relation:
+        return Relation(self.left, _OPPOSITE[self.sign], self.right)
+
+    def replace(self, replacements: Replacements) -> Self:
+        left, right = self.left.replace(replacements), self.right.replace(replacements)
+        return type(self)(left, self.sign, right)
 
 
 Operand: TypeAlias = Term | int | Fraction

@@ -14,9 +14,9 @@ from functools import cached_property
 from theorems.expressions.printing import text
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions
+from theorems.kernel.propositions import ForAll, Proposition, conditions
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Definition, Operand, Symbol, Term, lift
+from theorems.kernel.terms import Apply, Definition, Operand, Relation, Symbol, Term, lift
 from theorems.proving import linear
 from theorems.proving.context import Context
 from theorems.proving.derived import instance, relation

@@ -9,9 +9,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from theorems.kernel import rules
 from theorems.kernel.axioms import AXIOMS
-from theorems.kernel.propositions import ForAll, Proposition, Relation
+from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Symbol, Term, Variable, fresh
+from theorems.kernel.terms import Relation, Symbol, Term, Variable, fresh
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from theorems.kernel import rules
 from theorems.kernel.polynomial import order
-from theorems.kernel.propositions import ForAll, Proposition, Relation, equal
+from theorems.kernel.propositions import ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Definition, Operand, Sum, Symbol, Term, Variable, lift
+from theorems.kernel.terms import Definition, Operand, Relation, Sum, Symbol, Term, Variable, lift
 from theorems.proving.context import Context
 
 Prover = Callable[[Context, Proposition], Theorem | None]

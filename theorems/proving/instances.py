@@ -9,9 +9,9 @@ from functools import lru_cache
 from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import ForAll, Proposition, Relation
+from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term
+from theorems.kernel.terms import Apply, Element, Relation, Sum, Symbol, Term
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import discharged
 from theorems.proving.linear import linear

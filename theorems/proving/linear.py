@@ -17,9 +17,9 @@ from theorems.kernel.polynomial import (
     single,
     total,
 )
-from theorems.kernel.propositions import Relation, equal
+from theorems.kernel.propositions import equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Symbol, Term, lift
+from theorems.kernel.terms import Relation, Symbol, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import applied, by_denial, relation, restated
 from theorems.proving.simplex import mixture

@@ -11,9 +11,9 @@ from theorems.expressions.walk import arguments_of, closed_subterms, denominator
 from theorems.kernel import rules
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Polynomial, Refusal, total
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, equal, unequal
+from theorems.kernel.propositions import Either, ForAll, Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Sum, Symbol, Term, lift
+from theorems.kernel.terms import Apply, Relation, Sum, Symbol, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import opened, relation, restated, summed, through
 from theorems.proving.instances import instances

@@ -8,9 +8,9 @@ from theorems.expressions.walk import denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal, constant
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, equal, unequal
+from theorems.kernel.propositions import Either, ForAll, Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Sum, Term, Use, lift
+from theorems.kernel.terms import Apply, Relation, Sum, Term, Use, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import (
     applied,

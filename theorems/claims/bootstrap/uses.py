@@ -36,9 +36,8 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.sample import i, j, n, x
 from theorems.kernel import rules
-from theorems.kernel.propositions import Relation
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Sum, Term, lift
+from theorems.kernel.terms import Relation, Sum, Term, lift
 
 page = Page()
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from theorems.expressions.evaluate import COMPARISONS, Irrational, Values, approximate, evaluate
 from theorems.expressions.printing import text
-from theorems.kernel.propositions import ForAll, Proposition, Relation
-from theorems.kernel.terms import Term
+from theorems.kernel.propositions import ForAll, Proposition
+from theorems.kernel.terms import Relation, Term
 
 # `approximate` keeps 60 digits of each irrational value; this leaves 20 for cancellation.
 _ROUNDING = Fraction(1, 10**40)

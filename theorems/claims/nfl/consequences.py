@@ -65,8 +65,7 @@ from theorems.formulas.notation import (
     unequal,
 )
 from theorems.kernel import rules
-from theorems.kernel.propositions import Relation
-from theorems.kernel.terms import Term
+from theorems.kernel.terms import Relation, Term
 
 page = Page()
 

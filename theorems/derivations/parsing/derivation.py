@@ -7,8 +7,18 @@ from theorems.derivations.limits import MAX_DEPTH, malformed
 from theorems.derivations.parsing.expansion import Expander, Scope
 from theorems.derivations.parsing.syntax import Comparison, Document, Range, parse
 from theorems.expressions.walk import subterms
-from theorems.kernel.propositions import ForAll, Proposition, Relation
-from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, Variable, free_in, fresh
+from theorems.kernel.propositions import ForAll, Proposition
+from theorems.kernel.terms import (
+    Apply,
+    Element,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+    free_in,
+    fresh,
+)
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from theorems.derivations.refuting.unbounded import Recurrence, continuations, i
 from theorems.expressions.evaluate import Irrational, Undefined, exact
 from theorems.expressions.intervals import Unknown, Value, compare, rough
 from theorems.expressions.valuation import Cell, Indices, Valuation
-from theorems.kernel.propositions import ForAll, Proposition, Relation, unequal
-from theorems.kernel.terms import Symbol, Term, Variable
+from theorems.kernel.propositions import ForAll, Proposition, unequal
+from theorems.kernel.terms import Relation, Symbol, Term, Variable
 
 BUDGET = 8_000  # parts evaluated at one point, unless more are granted
 MAX_INSTANCES = 3_000

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import Proposition, Relation
-from theorems.kernel.terms import Apply, Symbol, Term, Variable, apply, lift
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.terms import Apply, Relation, Symbol, Term, Variable, apply, lift
 from theorems.proving.search.factors import by_power
 
 

@@ -11,8 +11,8 @@ from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Polynomial
-from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions, unequal
-from theorems.kernel.terms import Array, Element, Symbol, Term
+from theorems.kernel.propositions import ForAll, Proposition, conditions, unequal
+from theorems.kernel.terms import Array, Element, Relation, Symbol, Term
 
 
 @dataclass(frozen=True)

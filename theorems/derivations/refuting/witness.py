@@ -12,8 +12,8 @@ from theorems.expressions.evaluate import Undefined
 from theorems.expressions.intervals import Unknown, Value, compare, rough
 from theorems.expressions.valuation import Cell, Indices, UndefinedAt, Valuation
 from theorems.expressions.walk import subterms
-from theorems.kernel.propositions import Either, ForAll, Proposition, Relation, conditions
-from theorems.kernel.terms import Number, Symbol, Term, Variable
+from theorems.kernel.propositions import Either, ForAll, Proposition, conditions
+from theorems.kernel.terms import Number, Relation, Symbol, Term, Variable
 
 TRIAL = 40  # the work of setting up one trial, in parts evaluated
 REDRAWS, MAX_REDRAWN = 8, 6  # fresh data is drawn so often to shrink an integer up to that size

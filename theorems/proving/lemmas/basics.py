@@ -22,9 +22,9 @@ from theorems.formulas.notation import (
     sqrt,
     step,
 )
-from theorems.kernel.propositions import Relation, equal, unequal
+from theorems.kernel.propositions import equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import apply
+from theorems.kernel.terms import Relation, apply
 from theorems.proving.calculation import Proof
 from theorems.proving.context import Context, axioms_only
 

@@ -6,9 +6,9 @@ from theorems.formulas.notation import (
     for_all,
 )
 from theorems.kernel import rules
-from theorems.kernel.propositions import ForAll, Relation, equal
+from theorems.kernel.propositions import ForAll, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Operand, Term, lift
+from theorems.kernel.terms import Operand, Relation, Term, lift
 from theorems.proving.calculation import Proof
 from theorems.proving.lemmas.scripts import (
     Script,

@@ -6,8 +6,8 @@ from theorems.formulas.notation import (
     exp,
 )
 from theorems.kernel import rules
-from theorems.kernel.propositions import Relation, equal, unequal
-from theorems.kernel.terms import Operand, lift
+from theorems.kernel.propositions import equal, unequal
+from theorems.kernel.terms import Operand, Relation, lift
 from theorems.proving.calculation import Proof
 from theorems.proving.lemmas.scripts import (
     a,

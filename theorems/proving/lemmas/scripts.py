@@ -11,8 +11,8 @@ from theorems.formulas.notation import (
     reals,
 )
 from theorems.kernel import rules
-from theorems.kernel.propositions import Proposition, Relation
-from theorems.kernel.terms import Operand, Sum, Symbol, lift
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.terms import Operand, Relation, Sum, Symbol, lift
 from theorems.proving.calculation import Proof
 from theorems.proving.derived import instance
 from theorems.proving.signs import quick

@@ -6,9 +6,9 @@ from theorems.expressions.walk import closed_subterms, denominators, subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT
-from theorems.kernel.propositions import ForAll, Relation, equal, unequal
+from theorems.kernel.propositions import ForAll, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, Use, lift
+from theorems.kernel.terms import Apply, Element, Relation, Sum, Symbol, Term, Use, lift
 from theorems.proving.context import Context, is_equation
 from theorems.proving.derived import discharged, opened, relation, restated, through
 from theorems.proving.instances import in_range, instances

@@ -7,9 +7,9 @@ from theorems.expressions.walk import arguments_of, denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, order
-from theorems.kernel.propositions import ForAll, Proposition, Relation, conditions, equal
+from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Sum, Term, lift
+from theorems.kernel.terms import Apply, Element, Relation, Sum, Term, lift
 from theorems.proving import prover
 from theorems.proving.context import Context, Tactics, is_equation, remembered
 from theorems.proving.derived import law, relation

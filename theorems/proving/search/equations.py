@@ -6,9 +6,9 @@ from itertools import islice, product
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Polynomial, monomial_term, order
-from theorems.kernel.propositions import Relation, equal, unequal
+from theorems.kernel.propositions import equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Term
+from theorems.kernel.terms import Relation, Term
 from theorems.proving.context import Context
 from theorems.proving.derived import by_denial
 from theorems.proving.instances import instances

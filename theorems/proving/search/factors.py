@@ -10,9 +10,9 @@ from theorems.expressions.walk import denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Monomial, Polynomial, Refusal, constant, order, single
-from theorems.kernel.propositions import ForAll, Proposition, Relation, equal, unequal
+from theorems.kernel.propositions import ForAll, Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Term, lift
+from theorems.kernel.terms import Apply, Relation, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.deadline import UNINTERRUPTED
 from theorems.proving.derived import by_denial, relation, restated, through

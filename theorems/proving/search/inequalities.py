@@ -8,9 +8,9 @@ from theorems.expressions.walk import arguments_of, closed_subterms, denominator
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, Polynomial, monomial_term, order
-from theorems.kernel.propositions import Proposition, Relation, equal, unequal
+from theorems.kernel.propositions import Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Sum, Term, lift
+from theorems.kernel.terms import Apply, Relation, Sum, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import Prover, applied, by_denial, law, relation, restated, through
 from theorems.proving.instances import instances

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, constant
-from theorems.kernel.propositions import Relation
+from theorems.kernel.terms import Relation
 from theorems.proving.deadline import UNINTERRUPTED
 from theorems.proving.linear import Fact
 

@@ -5,9 +5,9 @@ from itertools import combinations, permutations
 
 from theorems.expressions.walk import closed_subterms
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import Relation, equal
+from theorems.kernel.propositions import equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Number, Sum, Term
+from theorems.kernel.terms import Apply, Element, Number, Relation, Sum, Term
 from theorems.proving.context import Context
 from theorems.proving.derived import law, opened, restated, summed
 from theorems.proving.instances import instances
