@@ -94,7 +94,7 @@ def test_a_script_loads_by_its_definitions_only():
 @posix_only
 def test_ctrl_c_leaves_no_process_and_keeps_the_old_table(tmp_path):
     files = [write(f"{name}.py", SPAWNS) for name in "abc"]
-    write("grades.csv", "last week")
+    write("grades.csv", "file,verdict,law")
     (temporary := tmp_path / "tmp").mkdir()
     # A shell that runs the tests in the background would have Python ignore the signal.
     start = "import signal as s; s.signal(s.SIGINT, s.default_int_handler); import theorems.cli"
@@ -109,7 +109,7 @@ def test_ctrl_c_leaves_no_process_and_keeps_the_old_table(tmp_path):
     assert all(ends(int(mark.read_text())) for mark in marks)
     assert not Path("c.pid").exists()
     assert list(temporary.iterdir()) == []
-    assert Path("grades.csv").read_text() == "last week"
+    assert Path("grades.csv").read_text() == "file,verdict,law"
 
 
 @pytest.mark.parametrize(
@@ -171,8 +171,10 @@ def test_a_failed_write_keeps_the_old_table(monkeypatch):
         path.open("wb").close()
         raise OSError(28, "No space left on device")
 
-    write("t.csv", "last week")
+    write("t.csv", "file,verdict,law")
     monkeypatch.setattr(Path, "write_bytes", disk_full)
     with pytest.raises(UsageError, match="No space left"):
         spreadsheet.write(Path("t.csv"), [report("a.py")])
-    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("t.csv", "last week")]
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [
+        ("t.csv", "file,verdict,law")
+    ]

@@ -1,5 +1,12 @@
 """The `theorems` command. Each command imports its heavy machinery only when it runs."""
 
+import io
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
 import click
 
 from theorems.cli.check import check
@@ -12,15 +19,46 @@ from theorems.cli.verify import verify
 from theorems.outcome import ExitCode, UsageError
 
 
-class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> object:
-        try:
-            return super().invoke(ctx)
-        except UsageError as error:
-            from theorems.cli.output import say
+def _stop(code: ExitCode, message: str) -> NoReturn:
+    from theorems.cli.output import discard, say
 
-            say(("error: ", "bold red"), str(error), error=True)
-            ctx.exit(ExitCode.USAGE)
+    with suppress(OSError):
+        say(("error: ", "bold red"), message, error=True)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            discard(stream)
+    raise SystemExit(code)
+
+
+@contextmanager
+def _exit_codes() -> Iterator[None]:
+    """Python and click both exit 1 on an accident, and here 1 means that something is false."""
+    try:
+        yield
+    except (click.exceptions.Exit, click.UsageError):
+        raise
+    except (UsageError, click.ClickException) as error:
+        _stop(ExitCode.USAGE, str(error))
+    except (KeyboardInterrupt, click.Abort):
+        _stop(ExitCode.UNDECIDED, "interrupted")
+    except OSError as error:
+        _stop(ExitCode.UNDECIDED, str(error))
+    except Exception:
+        _stop(ExitCode.UNDECIDED, f"theorems itself failed.\n{traceback.format_exc().rstrip()}")
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
+        with _exit_codes():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _exit_codes():
+            return super().invoke(ctx)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,11 +1,14 @@
 """Printing that every command shares."""
 
+import errno
 import json
+import os
 import shutil
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import IO
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
@@ -22,11 +25,30 @@ def printable(text: str) -> str:
     )
 
 
+def discard(stream: IO[str]) -> None:
+    """Send the rest nowhere, what is buffered included: it would fail again on exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _write(text: str, stream: IO[str]) -> None:
+    """If the reader has left, as `head` does, the command goes on to its files and exit code."""
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+            raise
+        discard(stream)
+
+
 def say(*parts: str | tuple[str, str], error: bool = False) -> None:
     """Print one line from plain parts and (text, style) parts. No part is read as markup."""
     styled = [(part, "") if isinstance(part, str) else part for part in parts]
     line = Text.assemble(*((printable(text), style) for text, style in styled))
-    Console(stderr=error, soft_wrap=True).print(line)
+    console = Console(stderr=error, soft_wrap=True)
+    with console.capture() as rendered:
+        console.print(line)
+    _write(rendered.get(), console.file)
 
 
 def say_wrapped(prose: str, lead: str = "", *, style: str = "") -> None:
@@ -38,7 +60,7 @@ def say_wrapped(prose: str, lead: str = "", *, style: str = "") -> None:
 
 
 def say_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+    _write(json.dumps(document, indent=2, allow_nan=False) + "\n", Console().file)
 
 
 @contextmanager

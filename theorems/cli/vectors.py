@@ -28,9 +28,10 @@ def _laid_out(value: Any, margin: str = "") -> str:
 def vectors(contract: str | None, schema: bool) -> None:
     """Print a contract's test vectors as JSON, for a port to another language."""
     import theorems.vectors
+    from theorems.cli.output import say
 
     if contract is None and not schema:
         raise UsageError("name a CONTRACT, or ask for --schema. `theorems contracts` lists them")
-    print(
+    say(
         _laid_out(theorems.vectors.schema() if schema else theorems.vectors.document(str(contract)))
     )
