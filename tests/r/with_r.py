@@ -66,3 +66,25 @@ def test_an_r_that_ends_early_is_inconclusive(script, said):
     report = check("jackknife", script, HERE)
     assert report["verdict"] == "inconclusive"
     assert said in report["cause"]
+
+
+@pytest.mark.parametrize(
+    ("contract", "function", "verdict", "said"),
+    [
+        ("jackknife", "named", "conforms", "se=standard_error"),
+        ("jackknife", "misnamed", "violates", "se=standard_error"),
+        ("jackknife", "misnamed_column", "violates", "se=standard_error"),
+        ("jackknife", "options", "conforms", "variance"),
+        ("jackknife", "classed", "conforms", "var=variance"),
+        ("jackknife", "framed", "conforms", "{variance}"),
+        ("jackknife", "formal", "conforms", "{variance}"),
+        ("cross-validation", "factors", "conforms", "{error}"),
+        ("cross-validation", "design", "conforms", "{error}"),
+        ("cross-validation", "lettered", "inconclusive", "labels must be numbers"),
+        ("interval", "ends", "violates", "lower=low"),
+    ],
+)
+def test_the_idioms_of_r(contract, function, verdict, said):
+    report = check(contract, f"habits.R {function}", HERE)
+    assert report["verdict"] == verdict, report
+    assert said in f"{report['reading']} {report['cause']}"

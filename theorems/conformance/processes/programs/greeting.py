@@ -53,7 +53,10 @@ def _is_echo(values: Any) -> bool:
 
 
 def greet(channel: Channel, contract: Contract) -> Greeting:
-    reply = channel.exchange({"protocol": PROTOCOL, "contract": contract.name, "echo": ECHO})
+    offered = sorted({"seed"}.union(*forms(contract)))
+    reply = channel.exchange(
+        {"protocol": PROTOCOL, "contract": contract.name, "echo": ECHO, "offered": offered}
+    )
     if isinstance(reply.get("error"), str):
         raise channel.refusal("that declines the contract")
     if reply.get("protocol") != PROTOCOL:
