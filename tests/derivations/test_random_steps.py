@@ -10,7 +10,8 @@ import pytest
 import theorems
 from theorems.derivations import checking as check
 from theorems.derivations.parsing.derivation import read
-from theorems.expressions.evaluate import Undefined, holds
+from theorems.expressions.evaluate import holds
+from theorems.expressions.functions import Undefined
 
 ASSUMPTIONS = [
     "n >= 0",

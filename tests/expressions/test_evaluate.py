@@ -8,7 +8,8 @@ import pytest
 import sympy
 
 from tests.kernel.random_terms import A, Source, a, b, i, j, n, x
-from theorems.expressions.evaluate import Irrational, Undefined, approximate, evaluate, holds
+from theorems.expressions.evaluate import evaluate, holds
+from theorems.expressions.functions import Irrational, Undefined, approximate
 from theorems.expressions.latex import escaped, latex
 from theorems.expressions.printing import text
 from theorems.expressions.sympy_forms import to_sympy

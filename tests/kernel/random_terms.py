@@ -4,21 +4,25 @@ import math
 import random
 from fractions import Fraction
 
-from theorems.expressions.evaluate import Undefined, exact, holds
-from theorems.formulas.notation import arrays, define, integers, reals
+from theorems.expressions.evaluate import holds
+from theorems.expressions.functions import Undefined, exact
+from theorems.formulas.notation import arrays, define, functions, integers, reals
 from theorems.kernel.propositions import ForAll
-from theorems.kernel.terms import Relation, Sum, apply, lift
+from theorems.kernel.terms import Product, Relation, Sum, apply, lift
 
 i, j, k, n = INTEGERS = integers("i j k n")
 a, b = REALS = reals("a b")
 x, y = arrays("x y")
 (A,) = arrays("A", rank=2)
 (r,) = arrays("r", integer=True)
+(g,) = functions("g")
 SIGNS = ("=", "!=", "<", "<=", ">", ">=")
 
 
 def total(function, args, arithmetic=exact):
-    """The kernel's meaning of a function: 0 outside its domain, and `whole` rounds down."""
+    """A function in the kernel: 0 outside its domain, but `whole` and `digit` round down."""
+    if function == "digit" and args[1] >= 0 and args[2] >= 1:
+        return Fraction(args[0] // args[2] ** args[1] % args[2])
     try:
         return arithmetic(function, args)
     except Undefined:
@@ -45,6 +49,9 @@ class Source(random.Random):
     def sum(self, depth=1):
         return Sum(self.term(depth), *self.range())
 
+    def product(self):
+        return Product(self.term(1), *self.range())
+
     def term(self, depth=2):
         if depth == 0:
             return self.leaf()
@@ -62,7 +69,10 @@ class Source(random.Random):
             lambda: Sum(Sum(u, *self.range()) * v, *self.range()),
             lambda: apply(self.choice(["step", "abs", "whole"]), u),
             lambda: apply(self.choice(["delta", "min", "max"]), u, v),
-            lambda: apply(self.choice(["binomial", "bit"]), self.index(), self.index()),
+            lambda: apply("binomial", self.index(), self.index()),
+            lambda: apply("digit", self.index(), self.index(), self.index()),
+            lambda: Product(u, *self.range()),
+            lambda: g[u],
             lambda: define("f", u, self.choice([i, j]), a)(self.index(), v),
         ]
         return self.choice(shapes)()
@@ -86,7 +96,7 @@ class Source(random.Random):
         return {
             **{symbol.name: self.randint(-1, 3) for symbol in INTEGERS},
             **{symbol.name: real() for symbol in REALS},
-            **{array.name: table(real) for array in (x, y, A)},
+            **{array.name: table(real) for array in (x, y, A, g)},
             "r": table(lambda: self.randint(0, 2)),
         }
 

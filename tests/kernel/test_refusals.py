@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from tests.kernel.random_terms import A, a, b, i, j, k, n, r, x, y
-from theorems.expressions.evaluate import Undefined, approximate, holds
+from theorems.expressions.evaluate import holds
+from theorems.expressions.functions import Undefined, approximate
 from theorems.formulas.notation import (
     binomial,
     define,
@@ -25,7 +26,7 @@ from theorems.kernel import rules
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Either, ForAll
 from theorems.kernel.rules import Theorem, assume
-from theorems.kernel.terms import Apply, Number, Relation, Sum, Symbol, apply, lift
+from theorems.kernel.terms import Apply, Number, Product, Relation, Sum, Symbol, apply, lift
 from theorems.proving.calculation import Result, Stuck
 from theorems.proving.lemmas.basics import library
 
@@ -158,6 +159,8 @@ def test_generalising_over_a_constrained_variable():
     with pytest.raises(Refusal, match="not arbitrary"):
         rules.generalise(for_all(equal(i, k), (i, 1, n)), k, rules.combine(equal(k, k)))
     with pytest.raises(Refusal, match="integer symbol"):
+        rules.generalise(for_all(equal(1, 1), (i, 1, n)), a, rules.combine(equal(1, 1)))
+    with pytest.raises(TypeError, match="k cannot be a Number"):
         rules.generalise(for_all(equal(i, 1), (i, 1, n)), lift(1), rules.combine(equal(1, 1)))
 
 
@@ -182,9 +185,9 @@ def test_only_rules_make_theorems():
         replace(true, conclusion=false)
     with pytest.raises(FrozenInstanceError):
         true.conclusion = false
-    with pytest.raises(Refusal, match="not a theorem"):
+    with pytest.raises(TypeError, match="does not take a SimpleNamespace"):
         rules.establish([], false, [forged])
-    with pytest.raises(Refusal, match="not a theorem"):
+    with pytest.raises(TypeError, match="does not take a SimpleNamespace"):
         rules.combine(false, [(1, forged)])
 
 
@@ -262,9 +265,7 @@ def test_equal_hashes_do_not_make_terms_equal():
     assert hash(lift(-1)) == hash(lift(-2))
     assert lift(-1) != lift(-2)
     assert lift(1) != 1
-    other_kind = type("Number", (Number,), {})(Fraction(1))
-    assert hash(other_kind) == hash(lift(1))
-    assert other_kind != lift(1)
+    assert Sum(a, i, lift(1), n) != Product(a, i, lift(1), n)
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,9 @@ from functools import partial
 import pytest
 
 from tests.kernel.random_terms import SIGNS, Source, a, i, j, k, n, times_tested, total, x, y
-from theorems.expressions.evaluate import (
-    COMPARISONS,
-    Irrational,
-    Undefined,
-    approximate,
-    evaluate,
-    exact,
-    holds,
-)
+from theorems.expressions.evaluate import evaluate, holds
+from theorems.expressions.functions import Irrational, Undefined, approximate, exact
+from theorems.expressions.intervals import COMPARISONS
 from theorems.expressions.walk import denominators
 from theorems.formulas.notation import define
 from theorems.kernel import rules
@@ -159,6 +153,8 @@ GENERATORS = {
     "constant_sum": lambda s: rules.constant_sum(s.sum()),
     "split_sum": lambda s: rules.split_sum(s.sum(), s.index()),
     "reverse_sum": lambda s: rules.reverse_sum(s.sum()),
+    "empty_product": lambda s: rules.empty_product(s.product()),
+    "last_factor": lambda s: rules.last_factor(s.product()),
     "sift": lambda s: rules.sift(s.sum(), s.choice([s.index(), s.index(), s.leaf()])),
 }
 
@@ -200,9 +196,9 @@ def nearly(relation, values):
 @pytest.mark.parametrize("name", AXIOMS)
 def test_axiom_is_true(name):
     theorem, source, met = rules.axiom(name), Source(name), 0
-    for _ in range(500):
+    for _ in range(3000 if name == "digit-top" else 500):
         values = {v: Fraction(source.randint(-4, 5), source.choice([1, 1, 2])) for v in "ab"}
-        values |= {v: source.randint(-2, 4) for v in "jkm"}
+        values |= {v: source.randint(-2, 4) for v in (*"jkmd", "base")}
         if all(nearly(premise, values) for premise in theorem.hypotheses):
             assert nearly(theorem.conclusion, values), values
             met += 1
@@ -224,11 +220,12 @@ def test_axiom_is_true(name):
         ("power-successor", {"a": 3, "k": 0}, "3 = 3"),
         ("factorial-successor", {"k": 0}, "1 = 1"),
         ("binomial-negative", {"a": 3, "k": -1}, "0 = 0"),
-        ("bit-top-clear", {"m": 0, "k": 0}, "0 = 0"),
-        ("bit-top-clear", {"m": 2, "k": 3}, "0 = 0"),
-        ("bit-below-top", {"j": 1, "m": 2, "k": 2}, "1 = 1"),
-        ("bit-top-set", {"m": 0, "k": 0}, "1 = 1"),
-        ("bit-below-top", {"j": 0, "m": 1, "k": 0}, "0 = 0"),
+        ("digit-nonnegative", {"k": 0, "j": 0, "base": 1}, "0 >= 0"),
+        ("digit-below-base", {"k": 0, "j": 0, "base": 1}, "0 <= 0"),
+        ("digit-top", {"m": 0, "k": 0, "d": 0, "base": 1}, "0 = 0"),
+        ("digit-top", {"m": 2, "k": 8, "d": 2, "base": 3}, "2 = 2"),
+        ("digit-lower", {"j": 1, "m": 2, "k": 7, "d": 1, "base": 3}, "2 = 2"),
+        ("digit-lower", {"j": 0, "m": 1, "k": 0, "d": 0, "base": 1}, "0 = 0"),
         ("sqrt-nonnegative", {"a": 0}, "0 >= 0"),
         ("sqrt-square", {"a": 0}, "0 = 0"),
         ("exp-tangent", {"a": 0}, "1 >= 1"),

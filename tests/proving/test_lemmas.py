@@ -5,7 +5,9 @@ from random import Random
 
 import pytest
 
-from theorems.expressions.evaluate import COMPARISONS, Undefined, approximate, evaluate, holds
+from theorems.expressions.evaluate import evaluate, holds
+from theorems.expressions.functions import Undefined, approximate
+from theorems.expressions.intervals import COMPARISONS
 from theorems.formulas.notation import equal, exp, reals
 from theorems.kernel.terms import Relation
 from theorems.proving.lemmas import LAWS

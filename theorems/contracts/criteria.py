@@ -18,7 +18,8 @@ from theorems.contracts.model import (
     Trial,
 )
 from theorems.contracts.shared import values
-from theorems.expressions.evaluate import approximate, evaluate
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.functions import approximate
 from theorems.formulas import criteria
 
 _FIT = Argument(

@@ -10,7 +10,8 @@ from theorems.derivations.parsing.derivation import Derivation
 from theorems.derivations.refuting.unbounded import is_endless
 from theorems.derivations.refuting.witness import Counterexample
 from theorems.derivations.report import Witness
-from theorems.expressions.intervals import Value, calculate, rounded, shown
+from theorems.expressions.functions import calculate
+from theorems.expressions.intervals import Value, rounded, shown
 from theorems.expressions.printing import quantifiers, text
 from theorems.expressions.valuation import Cell, UndefinedAt
 from theorems.expressions.walk import subterms

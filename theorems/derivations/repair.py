@@ -8,7 +8,7 @@ from itertools import islice, permutations
 from theorems.derivations.proof import assumptions_of, setting_of
 from theorems.derivations.refuting.assumptions import Constraint, Point, instances
 from theorems.derivations.refuting.witness import Counterexample, Search
-from theorems.expressions.evaluate import Undefined
+from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown
 from theorems.expressions.printing import quantifiers
 from theorems.kernel.normal import normal

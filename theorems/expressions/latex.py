@@ -1,7 +1,9 @@
 """Terms and propositions as LaTeX, exactly as they are written."""
 
 import re
+from typing import assert_never
 
+from theorems.expressions.functions import FUNCTIONS
 from theorems.expressions.printing import (
     ATOM,
     POWER,
@@ -18,8 +20,10 @@ from theorems.kernel.propositions import Either, ForAll, Proposition
 from theorems.kernel.terms import (
     Apply,
     Definition,
+    Derivative,
     Element,
     Number,
+    Product,
     Relation,
     Sum,
     Symbol,
@@ -31,18 +35,6 @@ SIGNS = {"=": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": r"\ge
 _GREEK = re.compile(
     "alpha|beta|gamma|delta|epsilon|eta|theta|kappa|lambda|mu|nu|pi|rho|sigma|tau|phi|omega"
 )
-_FORMS = {
-    "abs": r"\left|{}\right|",
-    "sqrt": r"\sqrt{{{}}}",
-    "binomial": r"\binom{{{}}}{{{}}}",
-    "delta": r"\delta_{{{},{}}}",
-    "step": r"\left[{} \geq 0\right]",
-    "min": r"\min\left({}, {}\right)",
-    "max": r"\max\left({}, {}\right)",
-    "exp": r"\exp\left({}\right)",
-    "log": r"\log\left({}\right)",
-    "bit": r"\operatorname{{bit}}\left({}, {}\right)",
-}
 
 
 def latex(subject: Term | Proposition) -> str:
@@ -101,6 +93,10 @@ def _subscripted(name: str, indices: tuple[Term, ...]) -> str:
     return f"{_name(name)}_{{{','.join(map(_index, indices))}}}" if indices else _name(name)
 
 
+def _called(name: str, args: tuple[Term, ...]) -> str:
+    return rf"{_name(name)}\left({', '.join(map(latex, args))}\right)"
+
+
 def _ends_in_sum(term: Term) -> bool:
     match term:
         case Apply("mul" | "whole", args):
@@ -109,7 +105,7 @@ def _ends_in_sum(term: Term) -> bool:
             return True
         case Use(Definition(name="")):
             return _ends_in_sum(term.value)
-    return isinstance(term, Sum)
+    return isinstance(term, Sum | Product | Derivative)
 
 
 def _product(factors: list[Term]) -> str:
@@ -136,17 +132,22 @@ def _typeset(term: Term) -> tuple[str, int]:
         case Symbol(name):
             return _name(name), ATOM
         case Element(array, indices):
-            return _subscripted(array.name, indices), ATOM
+            return (_called if array.real_arguments else _subscripted)(array.name, indices), ATOM
         case Use(Definition(name="")):
             return _typeset(term.value)
         case Use(definition, args) if all(p.integer for p in definition.parameters):
             return _subscripted(definition.name, args), ATOM
         case Use(definition, args):
-            return rf"{_name(definition.name)}\left({', '.join(map(latex, args))}\right)", ATOM
-        case Sum():
+            return _called(definition.name, args), ATOM
+        case Sum() | Product():
             s = readable_index(term)
             limits = f"_{{{latex(s.index)}={_index(s.lower)}}}^{{{_index(s.upper)}}}"
-            return rf"\sum{limits} {_tight(s.body, PRODUCT)}", PRODUCT
+            sign = r"\sum" if isinstance(s, Sum) else r"\prod"
+            return f"{sign}{limits} {_tight(s.body, PRODUCT)}", PRODUCT
+        case Derivative(body, variable, point):
+            slope = rf"\frac{{\partial}}{{\partial {latex(variable)}}} {_tight(body, ATOM)}"
+            at = rf"\left.{slope}\right|_{{{latex(variable)} = {latex(point)}}}"
+            return slope if point == variable else at, PRODUCT
         case Apply("add", (first, *rest)):
             parts = map(signed, rest)
             later = (
@@ -171,5 +172,5 @@ def _typeset(term: Term) -> tuple[str, int]:
         case Apply("whole", (value,)):
             return _typeset(value)
         case Apply(function, args):
-            return _FORMS[function].format(*map(_index, args)), ATOM
-    raise TypeError(f"not a term: {term!r}")
+            return FUNCTIONS[function].latex.format(*map(_index, args)), ATOM
+    assert_never(term)

@@ -3,15 +3,18 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar, assert_never
 
+from theorems.expressions.functions import FUNCTIONS
 from theorems.expressions.walk import subterms
 from theorems.kernel.propositions import Either, ForAll, Proposition
 from theorems.kernel.terms import (
     Apply,
     Definition,
+    Derivative,
     Element,
     Number,
+    Product,
     Relation,
     Sum,
     Symbol,
@@ -21,8 +24,7 @@ from theorems.kernel.terms import (
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a printed term binds
 
-_Binder = TypeVar("_Binder", Sum, ForAll)
-_NAMES = {"abs": "Abs", "min": "Min", "max": "Max", "delta": "KroneckerDelta"}
+_Binder = TypeVar("_Binder", bound=Sum | Product | ForAll)
 
 
 def text(subject: Term | Proposition) -> str:
@@ -109,7 +111,8 @@ def readable_index(s: _Binder) -> _Binder:
     taken |= {variable.name for variable in s.free}
     letters = (f"{letter}{number or ''}" for number in count() for letter in "ijklrs")
     index = Symbol(next(name for name in letters if name not in taken), integer=True)
-    return replace(s, body=s.body.replace({s.index: index}), index=index)
+    renamed: dict[str, Any] = {"body": s.body.replace({s.index: index}), "index": index}
+    return replace(s, **renamed)
 
 
 def as_index(term: Term) -> Term:
@@ -148,17 +151,21 @@ def _printed(term: Term) -> tuple[str, int]:
         case Symbol(name):
             return name, ATOM
         case Element(array, indices):
+            if array.real_arguments:
+                return _call(array.name, indices), ATOM
             return f"{array.name}[{', '.join(map(_index, indices))}]", ATOM
         case Use(Definition(name="")):
             return _printed(term.value)
         case Use(definition, args):
             return _call(definition.name, args) if args else definition.name, ATOM
-        case Sum():
+        case Sum() | Product():
             s = readable_index(term)
-            return (
-                f"Sum({text(s.body)}, ({s.index.name}, {_index(s.lower)}, {_index(s.upper)}))",
-                ATOM,
-            )
+            limits = f"({s.index.name}, {_index(s.lower)}, {_index(s.upper)})"
+            return f"{type(s).__name__}({text(s.body)}, {limits})", ATOM
+        case Derivative(body, variable, point):
+            slope = f"diff({text(body)}, {variable.name})"
+            at = f"Subs({slope}, {variable.name}, {text(point)})"
+            return slope if point == variable else at, ATOM
         case Apply("add", (first, *rest)):
             later = (
                 f" - {_tight(t, PRODUCT)}" if minus else f" + {text(t)}"
@@ -176,8 +183,8 @@ def _printed(term: Term) -> tuple[str, int]:
         case Apply("whole", (value,)):
             return _printed(value)
         case Apply(function, args):
-            return _call(_NAMES.get(function, function), args), ATOM
-    raise TypeError(f"not a term: {term!r}")
+            return _call(FUNCTIONS[function].spellings[0], args), ATOM
+    assert_never(term)
 
 
 def _call(name: str, args: tuple[Term, ...]) -> str:

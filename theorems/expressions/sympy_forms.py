@@ -4,33 +4,25 @@ sympy simplifies as it builds, and reads a backwards sum as a negative one. Noth
 here into the kernel.
 """
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, assert_never
 
 import sympy
 
+from theorems.expressions.functions import FUNCTIONS
 from theorems.expressions.printing import readable_index
 from theorems.kernel.propositions import Either, ForAll, Proposition
-from theorems.kernel.terms import Apply, Element, Number, Relation, Sum, Symbol, Term, Use
-
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "add": sympy.Add,
-    "mul": sympy.Mul,
-    "div": lambda x, y: x / y,
-    "pow": sympy.Pow,
-    "step": lambda x: sympy.Heaviside(x, 1),
-    "delta": sympy.KroneckerDelta,
-    "abs": sympy.Abs,
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "whole": lambda x: x,
-    "factorial": sympy.factorial,
-    "binomial": sympy.binomial,
-    "bit": lambda k, j: sympy.Mod(sympy.floor(k / 2**j), 2),
-    "sqrt": sympy.sqrt,
-    "exp": sympy.exp,
-    "log": sympy.log,
-}
+from theorems.kernel.terms import (
+    Apply,
+    Derivative,
+    Element,
+    Number,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+)
 
 
 def to_sympy(subject: Term | Proposition) -> Any:
@@ -50,12 +42,19 @@ def to_sympy(subject: Term | Proposition) -> Any:
         case Symbol(name, integer):
             return sympy.Symbol(name, integer=True) if integer else sympy.Symbol(name, real=True)
         case Element(array, indices):
+            if array.real_arguments:
+                return sympy.Function(array.name, real=True)(*map(to_sympy, indices))
             return sympy.IndexedBase(array.name, real=True)[tuple(map(to_sympy, indices))]
         case Use():
             return to_sympy(subject.value)
-        case Sum():
+        case Sum() | Product():
             s = readable_index(subject)
-            return sympy.Sum(to_sympy(s.body), tuple(map(to_sympy, (s.index, s.lower, s.upper))))
+            binder = sympy.Sum if isinstance(s, Sum) else sympy.Product
+            return binder(to_sympy(s.body), tuple(map(to_sympy, (s.index, s.lower, s.upper))))
+        case Derivative(body, variable, point):
+            x = to_sympy(variable)
+            slope = sympy.Derivative(to_sympy(body), x)
+            return slope if point == variable else sympy.Subs(slope, x, to_sympy(point))
         case Apply(function, args):
-            return _FUNCTIONS[function](*map(to_sympy, args))
-    raise TypeError(f"not a term: {subject!r}")
+            return FUNCTIONS[function].sympy(sympy, *map(to_sympy, args))
+    assert_never(subject)

@@ -1,10 +1,23 @@
 """Ways to look through a term."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
+from theorems.kernel.derivatives import expansion
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Either, ForAll, Proposition
-from theorems.kernel.terms import Apply, Element, Relation, Sum, Symbol, Term, Use
+from theorems.kernel.terms import (
+    Apply,
+    Derivative,
+    Element,
+    Number,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+)
 
 
 def subterms(
@@ -14,19 +27,26 @@ def subterms(
     if isinstance(subject, Term):
         yield subject, bound
     match subject:
-        case Use(value=value):
-            yield from subterms(value, bound)
+        case Number() | Symbol():
+            pass
+        case Use():
+            yield from subterms(subject.value, bound)
+        case Derivative(body, variable, point):
+            yield from subterms(body.replace({variable: point}), bound)
+            yield from subterms(expansion(subject), bound)
         case Relation(first, _, second) | Either(first, second):
             yield from subterms(first, bound)
             yield from subterms(second, bound)
         case Element(_, args) | Apply(_, args):
             for arg in args:
                 yield from subterms(arg, bound)
-        case Sum(body, index, lower, upper) | ForAll(body, index, lower, upper):
-            for limit in (lower, upper):
+        case Sum() | Product() | ForAll():
+            for limit in (subject.lower, subject.upper):
                 if limit is not None:
                     yield from subterms(limit, bound)
-            yield from subterms(body, bound | {index})
+            yield from subterms(subject.body, bound | {subject.index})
+        case _:
+            assert_never(subject)
 
 
 def closed_subterms(*subjects: Term | Proposition) -> list[Term]:

@@ -1,7 +1,17 @@
 """Short ways to write terms and propositions."""
 
 from theorems.kernel.propositions import ForAll, Proposition, equal, unequal
-from theorems.kernel.terms import Array, Definition, Operand, Sum, Symbol, Term, apply, lift
+from theorems.kernel.terms import (
+    Array,
+    Definition,
+    Operand,
+    Product,
+    Sum,
+    Symbol,
+    Term,
+    apply,
+    lift,
+)
 
 __all__ = [
     "absolute",
@@ -10,15 +20,19 @@ __all__ = [
     "bit",
     "define",
     "delta",
+    "digit",
     "equal",
     "exp",
     "factorial",
     "for_all",
+    "functions",
     "integers",
     "log",
     "maximum",
     "mean_over",
     "minimum",
+    "power",
+    "product_over",
     "reals",
     "sqrt",
     "step",
@@ -42,6 +56,11 @@ def arrays(names: str, *, rank: int = 1, integer: bool = False) -> list[Array]:
     return [Array(name, rank, integer) for name in names.split()]
 
 
+def functions(names: str, *, rank: int = 1) -> list[Array]:
+    """Unknown functions of reals, applied as arrays are: `f[x]`."""
+    return [Array(name, rank, real_arguments=True) for name in names.split()]
+
+
 def define(name: str, body: Operand, *parameters: Symbol) -> Definition:
     """Name a term. Call the result to use it: `define("mean", ...)()`, `loo(i)`.
 
@@ -56,6 +75,10 @@ def sum_over(body: Operand, *ranges: Range) -> Term:
     for index, lower, upper in ranges:
         term = Sum(term, index, lift(lower), lift(upper))
     return term
+
+
+def product_over(body: Operand, index: Symbol, lower: Operand, upper: Operand) -> Term:
+    return Product(lift(body), index, lift(lower), lift(upper))
 
 
 def mean_over(body: Operand, index: Symbol, size: Operand) -> Term:
@@ -112,11 +135,19 @@ def binomial(x: Operand, k: Operand) -> Term:
     return apply("binomial", x, k)
 
 
+def digit(k: Operand, j: Operand, base: Operand) -> Term:
+    """The digit of base**j in k."""
+    return apply("digit", k, j, base)
+
+
 def bit(k: Operand, j: Operand) -> Term:
-    """The digit of 2**j in k."""
-    return apply("bit", k, j)
+    return digit(k, j, 2)
+
+
+def power(base: Operand, k: Operand) -> Term:
+    """base**k as an integer, for a limit or an index. It is defined for k >= 0."""
+    return apply("whole", lift(base) ** k)
 
 
 def two_to(k: Operand) -> Term:
-    """2**k as an integer, for a limit or an index. It is defined for k >= 0."""
-    return apply("whole", lift(2) ** k)
+    return power(2, k)

@@ -1,8 +1,9 @@
 """The trusted part: the only maker of theorems. It imports nothing else of ours.
 
-Read it in this order: `terms`, `propositions`, `polynomial`, `normal`, `axioms`, `rules`.
+Read it in this order: `terms`, `polynomial`, `derivatives`, `propositions`, `normal`, `axioms`,
+`rules`.
 
-Inside the logic every term has a value: a quotient by zero is 0, and so is any other function
-outside its domain. That makes the normal form unconditional. `rules.establish` then accepts a
-statement only with proofs that none of those conventions is ever met in it.
+Inside the logic every term has a value: a quotient by zero is 0, and any other function has some
+value outside its domain. That makes the normal form unconditional. `rules.establish` then accepts
+a statement only with proofs that none of those conventions is ever met in it.
 """

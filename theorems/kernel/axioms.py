@@ -1,7 +1,7 @@
 """Everything that the kernel takes for granted about order and about each function.
 
-An entry reads (premises..., conclusion), for all reals a, b and all integers j, k, m. Other laws,
-such as a**(k + m) = a**k * a**m, are proved from these in `theorems.proving.lemmas`.
+An entry reads (premises..., conclusion), for all reals a, b and all integers j, k, m, d, base.
+Other laws, such as a**(k + m) = a**k * a**m, are proved from these in `theorems.proving.lemmas`.
 """
 
 from functools import partial
@@ -11,12 +11,13 @@ from theorems.kernel.propositions import equal, unequal
 from theorems.kernel.terms import Relation, Symbol, apply
 
 a, b = Symbol("a"), Symbol("b")
-j, k, m = (Symbol(name, integer=True) for name in "jkm")
+j, k, m, d, base = (Symbol(name, integer=True) for name in (*"jkmd", "base"))
 step, delta, whole = partial(apply, "step"), partial(apply, "delta"), partial(apply, "whole")
 sqrt, exp, log = partial(apply, "sqrt"), partial(apply, "exp"), partial(apply, "log")
 factorial, binomial = partial(apply, "factorial"), partial(apply, "binomial")
-bit = partial(apply, "bit")
-_two_to_m = whole(2**m)
+digit = partial(apply, "digit")
+_place = whole(base**m)
+_longer = k + d * _place  # k, with the digit d written at place m
 
 _AXIOMS: dict[str, tuple[Relation, ...]] = {
     # Order
@@ -44,10 +45,15 @@ _AXIOMS: dict[str, tuple[Relation, ...]] = {
     "binomial-zero": (equal(binomial(a, 0), 1),),
     "binomial-successor": (equal((k + 1) * binomial(a, k + 1), (a - k) * binomial(a, k)),),
     "binomial-pascal": (equal(binomial(a + 1, k + 1), binomial(a, k) + binomial(a, k + 1)),),
-    "bit-is-binary": (equal(bit(k, j) ** 2, bit(k, j)),),
-    "bit-top-clear": (m >= 0, k >= 0, k < _two_to_m, equal(bit(k, m), 0)),
-    "bit-top-set": (m >= 0, k >= 0, k < _two_to_m, equal(bit(k + _two_to_m, m), 1)),
-    "bit-below-top": (j >= 0, j < m, k >= 0, equal(bit(k + _two_to_m, j), bit(k, j))),
+    "digit-nonnegative": (base >= 1, digit(k, j, base) >= 0),
+    "digit-below-base": (base >= 1, digit(k, j, base) <= base - 1),
+    "digit-top": (m >= 0, k >= 0, k < _place, d >= 0, d < base, equal(digit(_longer, m, base), d)),
+    "digit-lower": (
+        base >= 1,
+        j >= 0,
+        j < m,
+        equal(digit(_longer, j, base), digit(k, j, base)),
+    ),
     # Roots, exponentials and real powers
     "sqrt-nonnegative": (a >= 0, sqrt(a) >= 0),
     "sqrt-square": (a >= 0, equal(sqrt(a) ** 2, a)),

@@ -3,6 +3,7 @@
 It uses no hypothesis, so it cancels no quotient and counts no range of unknown length: 1/q and
 Sum(1) are atoms. Sums are shifted to start at 1, split by linearity and freed of their constant
 factors. A nest of sums with independent limits gets a canonical order and canonical indices.
+A product is an atom, shifted to start at 1.
 """
 
 from collections import Counter
@@ -10,7 +11,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache, reduce
 from itertools import permutations
 from operator import and_
+from typing import assert_never
 
+from theorems.kernel.derivatives import expansion
 from theorems.kernel.polynomial import (
     Monomial,
     Polynomial,
@@ -24,8 +27,10 @@ from theorems.kernel.polynomial import (
 )
 from theorems.kernel.terms import (
     Apply,
+    Derivative,
     Element,
     Number,
+    Product,
     Sum,
     Symbol,
     Term,
@@ -48,10 +53,14 @@ def normal(term: Term) -> Polynomial:
     match term:
         case Number(value):
             return constant(value)
-        case Symbol(name) if not name.startswith(BOUND):
+        case Symbol(name):
+            if name.startswith(BOUND):
+                raise Refusal(f"{term!r} has no normal form")
             return _atom(term)
         case Use():
             return normal(term.value)
+        case Derivative():
+            return normal(expansion(term))
         case Element(array, indices):
             return _atom(Element(array, tuple(normal(index).term for index in indices)))
         case Apply("add", args):
@@ -66,7 +75,12 @@ def normal(term: Term) -> Polynomial:
             return _atom(_sorted_apply(function, [normal(arg).term for arg in args]))
         case Sum():
             return _sum(term)
-    raise Refusal(f"{term!r} has no normal form")
+        case Product(body, index, lower, upper):
+            i = fresh("?", term.free)
+            factor = normal(body.replace({index: i + lower - 1})).term
+            length = normal(upper - lower + 1).term
+            return _atom(_canonical(Product(factor, i, lift(1), length), {}, 0))
+    assert_never(term)
 
 
 def cleared(polynomial: Polynomial, denominators: Iterable[Term]) -> Polynomial:
@@ -199,4 +213,12 @@ def _canonical(term: Term, names: Mapping[Variable, Symbol], depth: int) -> Term
                 nest.append((term.index, term.upper))
                 term = term.body
             return _canonical_nest(term, nest, names, depth)
-    return term
+        case Product(body, index, lower, upper):
+            level = Symbol(f"{BOUND}{depth}", integer=True)
+            factor = _canonical(body, {**names, index: level}, depth + 1)
+            return Product(factor, level, lower, _canonical(upper, names, depth))
+        case Number():
+            return term
+        case Use() | Derivative():
+            raise Refusal(f"{term!r} is not in normal form")
+    assert_never(term)

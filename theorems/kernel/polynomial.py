@@ -3,18 +3,34 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import mul
+from typing import assert_never
 
-from theorems.kernel.terms import Apply, Element, Number, Sum, Symbol, Term, lift
+from theorems.kernel.terms import (
+    Apply,
+    Derivative,
+    Element,
+    Number,
+    Product,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+    lift,
+)
 
 Monomial = frozenset[tuple[Term, int]]  # atoms, each with its positive exponent
 UNIT: Monomial = frozenset()
 
 MAX_PRODUCTS = 200_000  # of monomials, in one multiplication
 MAX_BITS = 100_000  # in a coefficient
+
+# Called for each new polynomial, so that a caller can end a long expansion by raising.
+WATCH: ContextVar[Callable[[], None]] = ContextVar("WATCH", default=lambda: None)
 
 
 class Refusal(Exception):
@@ -29,6 +45,7 @@ class Polynomial:
     """Never changed once built."""
 
     def __init__(self, parts: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
+        WATCH.get()()
         collected: dict[Monomial, Fraction] = {}
         for monomial, c in parts:
             collected[monomial] = collected[monomial] + c if monomial in collected else c
@@ -130,6 +147,9 @@ def order(term: Term) -> str:
             return f"{array.name}[{','.join(map(order, indices))}]"
         case Apply(function, args):
             return f"{{{function}({','.join(map(order, args))})"
-        case Sum(body, index, lower, upper):
-            return f"~({','.join(map(order, (upper, lower, index, body)))})"
-    return repr(term)
+        case Sum(body, index, lower, upper) | Product(body, index, lower, upper):
+            sign = "~" if isinstance(term, Sum) else "|"
+            return f"{sign}({','.join(map(order, (upper, lower, index, body)))})"
+        case Use() | Derivative():
+            return repr(term)
+    assert_never(term)

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Self, TypeAlias, assert_never
 
+from theorems.kernel.derivatives import expansion
 from theorems.kernel.terms import (
     Apply,
+    Derivative,
     Element,
     Node,
     Number,
     Operand,
+    Product,
     Relation,
     Replacements,
     Sum,
@@ -21,6 +24,7 @@ from theorems.kernel.terms import (
     Use,
     Variable,
     check_sorts,
+    check_types,
     free_in,
     lift,
     under_binder,
@@ -31,6 +35,9 @@ from theorems.kernel.terms import (
 class Either(Node):
     first: Relation
     second: Relation
+
+    def __post_init__(self) -> None:
+        check_types(self, Relation, Relation)
 
     @cached_property
     def free(self) -> frozenset[Variable]:
@@ -51,6 +58,8 @@ class ForAll(Node):
 
     def __post_init__(self) -> None:
         check_sorts("ForAll", (self.index, *self._limits), "s" + "i" * len(self._limits))
+        if not isinstance(self.body, Proposition):
+            raise TypeError(f"ForAll wants a proposition, not {self.body!r}")
 
     @property
     def _limits(self) -> list[Term]:
@@ -86,25 +95,53 @@ def unequal(left: Operand, right: Operand) -> Relation:
     return Relation(lift(left), "!=", lift(right))
 
 
-def conditions(subject: Term | Proposition) -> tuple[Proposition, ...]:
-    """What must hold for every part of the subject, as written, to be defined."""
-    return tuple(dict.fromkeys(_conditions(subject)))
+def conditions(
+    subject: Term | Proposition, moving: Symbol | None = None
+) -> tuple[Proposition, ...]:
+    """What must hold for every part of the subject, as written, to be defined.
+
+    With `moving`, also for each part to be differentiable in that variable.
+    """
+    return tuple(dict.fromkeys(_conditions(subject, moving)))
 
 
-def _conditions(subject: Term | Proposition) -> Iterator[Proposition]:
+def _conditions(subject: Term | Proposition, moving: Symbol | None) -> Iterator[Proposition]:
     match subject:
+        case Number() | Symbol():
+            pass
         case Relation(first, _, second) | Either(first, second):
             yield from conditions(first) + conditions(second)
-        case Sum(body, index, lower, upper) | ForAll(body, index, lower, upper):
-            yield from (
-                c for limit in (lower, upper) if limit is not None for c in conditions(limit)
-            )
-            yield from (ForAll(condition, index, lower, upper) for condition in conditions(body))
-        case Use(value=value):
-            yield from conditions(value)
+        case Sum() | Product() | ForAll():
+            limits = subject.lower, subject.upper
+            yield from (c for limit in limits if limit is not None for c in conditions(limit))
+            yield from (ForAll(c, subject.index, *limits) for c in conditions(subject.body, moving))
+        case Derivative(body, variable, point):
+            yield from (c.replace({variable: point}) for c in conditions(body, variable))
+            for part in (point, body.replace({variable: point}), expansion(subject)):
+                yield from conditions(part, moving)
+        case Use():
+            yield from conditions(subject.value, moving)
         case Element(_, args) | Apply(_, args):
-            yield from (condition for arg in args for condition in conditions(arg))
+            yield from (condition for arg in args for condition in conditions(arg, moving))
             yield from _domain(subject)
+            if moving in subject.free:
+                yield from _interior(subject, moving)
+        case _:
+            assert_never(subject)
+
+
+def _interior(term: Term, moving: Symbol) -> tuple[Proposition, ...]:
+    """What keeps a function away from its kinks, its jumps and the edge of its domain."""
+    match term:
+        case Apply("abs" | "step", (arg,)):
+            return (unequal(arg, 0),)
+        case Apply("delta" | "min" | "max", (first, second)):
+            return (unequal(first, second),)
+        case Apply("sqrt", (arg,)):
+            return (arg > 0,)
+        case Apply("pow", (base, exponent)) if moving in exponent.free or not exponent.is_integer:
+            return (base > 0,)
+    return ()
 
 
 def _domain(term: Term) -> tuple[Proposition, ...]:
@@ -117,8 +154,10 @@ def _domain(term: Term) -> tuple[Proposition, ...]:
             no_pole = Either(exponent >= 0, unequal(base, 0))
             whole = equal(Apply("whole", (exponent,)), exponent)
             return (no_pole,) if exponent.is_integer else (no_pole, Either(base >= 0, whole))
-        case Apply("sqrt" | "factorial" | "bit", args):
-            return tuple(arg >= 0 for arg in args)
+        case Apply("sqrt" | "factorial", (arg,)):
+            return (arg >= 0,)
+        case Apply("digit", (k, place, base)):
+            return (k >= 0, place >= 0, base >= 1)
         case Apply("log", (arg,)):
             return (arg > 0,)
         case Apply("whole", (arg,)):

@@ -1,21 +1,25 @@
 """The rules of inference: the only code that makes a `Theorem`.
 
 In each docstring, G |- P says that P holds wherever the hypotheses G do. A rule's result inherits
-the hypotheses of its premises, less those that it is shown to discharge. A rule copies each
-collection that it is given: an iterator, read a second time, would lose those hypotheses.
+the hypotheses of its premises, less those that it is shown to discharge.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeVar, final
+from functools import wraps
+from inspect import signature
+from types import GenericAlias, MappingProxyType
+from typing import Any, ParamSpec, TypeVar, final
 
 from theorems.kernel.axioms import AXIOMS
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal, constant, total
 from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal
 from theorems.kernel.terms import (
+    Node,
     Operand,
+    Product,
     Relation,
     Replacements,
     Sum,
@@ -26,6 +30,7 @@ from theorems.kernel.terms import (
     lift,
 )
 
+_Arguments = ParamSpec("_Arguments")
 _Kind = TypeVar("_Kind", Relation, ForAll)
 
 
@@ -35,9 +40,44 @@ class Theorem:
     hypotheses: frozenset[Proposition]
     conclusion: Proposition
     axioms: frozenset[str]
+    # How it was made, so that another checker can replay it. Its premises are among the arguments.
+    rule: str = field(repr=False)
+    arguments: Mapping[str, Any] = field(repr=False)
 
     def __init__(self) -> None:
         raise TypeError("only the kernel's rules make a theorem")
+
+
+def _snapshot(given: object) -> object:
+    """A copy that cannot change or run out, made of the kernel's own types."""
+    if type(given) in (Theorem, int, Fraction, str) or issubclass(type(given), Node):
+        return given
+    if isinstance(given, Mapping):
+        return MappingProxyType({_snapshot(key): _snapshot(value) for key, value in given.items()})
+    if isinstance(given, Iterable):
+        return tuple(map(_snapshot, given))
+    raise TypeError(f"the kernel does not take a {type(given).__name__}")
+
+
+def _rule(function: Callable[_Arguments, Theorem]) -> Callable[_Arguments, Theorem]:
+    """The rule sees one snapshot of each argument, of the type that it declares."""
+    declared: dict[str, Any] = {
+        name: p.annotation.__origin__ if type(p.annotation) is GenericAlias else p.annotation
+        for name, p in signature(function).parameters.items()
+    }
+
+    @wraps(function)
+    def guarded(*args: _Arguments.args, **named: _Arguments.kwargs) -> Theorem:
+        given = dict(zip(list(declared)[: len(args)], args, strict=True), **named)
+        arguments: dict[str, Any] = {name: _snapshot(value) for name, value in given.items()}
+        for name, value in arguments.items():
+            if not isinstance(value, declared[name]):
+                raise TypeError(f"{function.__name__}: {name} cannot be a {type(value).__name__}")
+        theorem = function(**arguments)  # type: ignore[call-arg]
+        vars(theorem).update(rule=function.__name__, arguments=MappingProxyType(arguments))
+        return theorem
+
+    return guarded
 
 
 def _theorem(
@@ -65,15 +105,13 @@ def _require(condition: bool, reason: str) -> None:
 
 
 def _conclusion(theorem: Theorem, kind: type[_Kind]) -> _Kind:
-    if not isinstance(theorem.conclusion, kind):
+    if type(theorem) is not Theorem or not isinstance(theorem.conclusion, kind):
         raise Refusal(f"the premise is not a {kind.__name__}")
     return theorem.conclusion
 
 
 def _require_arbitrary(symbol: Symbol, *propositions: Proposition) -> None:
-    _require(
-        isinstance(symbol, Symbol) and symbol.integer, "the variable must be an integer symbol"
-    )
+    _require(symbol.integer, "the variable must be an integer symbol")
     _require(
         all(symbol not in proposition.free for proposition in propositions),
         f"{symbol.name} is not arbitrary: the goal or a hypothesis constrains it",
@@ -83,6 +121,7 @@ def _require_arbitrary(symbol: Symbol, *propositions: Proposition) -> None:
 # The main rule
 
 
+@_rule
 def combine(
     goal: Relation,
     parts: Sequence[tuple[Operand, Theorem]] = (),
@@ -95,7 +134,6 @@ def combine(
     An equation may have any term for its weight; an inequality needs a number >= 0. The facts
     q != 0 in `nonzero` let the comparison clear those denominators.
     """
-    parts, nonzero = [(weight, theorem) for weight, theorem in parts], tuple(nonzero)
     _require(goal.sign != "!=", "prove a != b by refuting a = b")
     _require(slack >= 0, "the slack is negative")
     exact, strict = slack == 0, slack > 0
@@ -121,31 +159,35 @@ def combine(
 # Logic
 
 
+@_rule
 def assume(proposition: Proposition) -> Theorem:
     """P |- P"""
     return _theorem(proposition, hypotheses=[proposition])
 
 
+@_rule
 def axiom(name: str) -> Theorem:
     """premises |- conclusion, as listed in `axioms`."""
     *premises, conclusion = AXIOMS[name]
     return _theorem(conclusion, hypotheses=premises, axioms=[name])
 
 
+@_rule
 def cut(theorem: Theorem, lemmas: Sequence[Theorem]) -> Theorem:
     """From P1, P2, ... |- Q and each |- Pk: |- Q."""
-    lemmas = tuple(lemmas)
     remaining = theorem.hypotheses - {lemma.conclusion for lemma in lemmas}
     hypotheses = remaining.union(*(lemma.hypotheses for lemma in lemmas))
     return _theorem(theorem.conclusion, theorem, *lemmas, hypotheses=hypotheses)
 
 
+@_rule
 def instantiate(theorem: Theorem, replacements: Replacements) -> Theorem:
     """From G |- P: G[t/x] |- P[t/x]."""
     hypotheses = [hypothesis.replace(replacements) for hypothesis in theorem.hypotheses]
     return _theorem(theorem.conclusion.replace(replacements), theorem, hypotheses=hypotheses)
 
 
+@_rule
 def congruence(template: Term, equations: Mapping[Symbol, Theorem]) -> Theorem:
     """From |- a = b for each placeholder x: |- template[a/x] = template[b/x]."""
     facts: dict[Variable, Relation] = {x: _conclusion(t, Relation) for x, t in equations.items()}
@@ -155,6 +197,7 @@ def congruence(template: Term, equations: Mapping[Symbol, Theorem]) -> Theorem:
     return _theorem(equal(left, right), *equations.values())
 
 
+@_rule
 def cases(split: Relation, if_so: Theorem, if_not: Theorem) -> Theorem:
     """From R |- P and not R |- P: |- P."""
     _require(if_so.conclusion == if_not.conclusion, "the two cases conclude different things")
@@ -162,18 +205,21 @@ def cases(split: Relation, if_so: Theorem, if_not: Theorem) -> Theorem:
     return _theorem(if_so.conclusion, if_so, if_not, hypotheses=hypotheses)
 
 
+@_rule
 def contradiction(goal: Proposition, fact: Theorem, denial: Theorem) -> Theorem:
     """From |- R and |- not R: |- goal."""
     _require(_conclusion(fact, Relation).negation == denial.conclusion, "they do not contradict")
     return _theorem(goal, fact, denial)
 
 
+@_rule
 def either(goal: Either, fact: Theorem) -> Theorem:
     """From |- R or from |- S: |- R or S."""
     _require(fact.conclusion in (goal.first, goal.second), "it is neither of the alternatives")
     return _theorem(goal, fact)
 
 
+@_rule
 def specialise(theorem: Theorem, value: Term) -> Theorem:
     """From |- P(i) for all i in a..b: t >= a, t <= b |- P(t), for an integer term t."""
     fact = _conclusion(theorem, ForAll)
@@ -182,6 +228,7 @@ def specialise(theorem: Theorem, value: Term) -> Theorem:
     return _theorem(fact.at(value), theorem, hypotheses=hypotheses)
 
 
+@_rule
 def generalise(goal: ForAll, k: Symbol, theorem: Theorem) -> Theorem:
     """From k >= a, k <= b |- P(k), with k free nowhere else: |- P(i) for all i in a..b."""
     hypotheses = theorem.hypotheses.difference(goal.in_range(k))
@@ -190,6 +237,7 @@ def generalise(goal: ForAll, k: Symbol, theorem: Theorem) -> Theorem:
     return _theorem(goal, theorem, hypotheses=hypotheses)
 
 
+@_rule
 def induction(goal: ForAll, k: Symbol, base: Theorem, step: Theorem) -> Theorem:
     """From a <= b |- P(a) and k >= a, k + 1 <= b, P(k) |- P(k + 1): |- P(i) for all i in a..b.
 
@@ -209,6 +257,7 @@ def induction(goal: ForAll, k: Symbol, base: Theorem, step: Theorem) -> Theorem:
 # Sums. The normal form does linearity, shifts, and swaps of sums with independent limits.
 
 
+@_rule
 def add_up(theorem: Theorem) -> Theorem:
     """From |- f(i) <= g(i) for all i in a..b: |- Sum f <= Sum g. Likewise for = and >=."""
     fact = _conclusion(theorem, ForAll)
@@ -220,11 +269,13 @@ def add_up(theorem: Theorem) -> Theorem:
     return _theorem(Relation(left, body.sign, right), theorem)
 
 
+@_rule
 def empty_sum(s: Sum) -> Theorem:
     """b < a |- Sum(f, a..b) = 0"""
     return _theorem(equal(s, 0), hypotheses=[s.upper < s.lower])
 
 
+@_rule
 def constant_sum(s: Sum) -> Theorem:
     """b >= a - 1 |- Sum(c, a..b) = (b - a + 1) c, if the index is not free in c."""
     _require(s.index not in s.body.free, "the summand depends on the index")
@@ -232,12 +283,14 @@ def constant_sum(s: Sum) -> Theorem:
     return _theorem(equal(s, value), hypotheses=[s.upper >= s.lower - 1])
 
 
+@_rule
 def split_sum(s: Sum, m: Term) -> Theorem:
     """m >= a - 1, m <= b |- Sum(f, a..b) = Sum(f, a..m) + Sum(f, m + 1..b)"""
     parts = Sum(s.body, s.index, s.lower, m) + Sum(s.body, s.index, m + 1, s.upper)
     return _theorem(equal(s, parts), hypotheses=[m >= s.lower - 1, m <= s.upper])
 
 
+@_rule
 def reverse_sum(s: Sum) -> Theorem:
     """|- Sum(f(i), a..b) = Sum(f(a + b - i), a..b)"""
     _require(s.index not in s.lower.free | s.upper.free, "the limits mention the index's name")
@@ -245,6 +298,7 @@ def reverse_sum(s: Sum) -> Theorem:
     return _theorem(equal(s, Sum(body, s.index, s.lower, s.upper)))
 
 
+@_rule
 def sift(s: Sum, t: Term) -> Theorem:
     """t >= a, t <= b |- Sum(delta(i, t) f(i), a..b) = f(t), where s is Sum(f(i), a..b)."""
     _require(t.is_integer and s.index not in t.free, "the point must be a fixed integer")
@@ -253,9 +307,26 @@ def sift(s: Sum, t: Term) -> Theorem:
     return _theorem(equal(sifted, value), hypotheses=[t >= s.lower, t <= s.upper])
 
 
+# Products
+
+
+@_rule
+def empty_product(p: Product) -> Theorem:
+    """b < a |- Product(f, a..b) = 1"""
+    return _theorem(equal(p, 1), hypotheses=[p.upper < p.lower])
+
+
+@_rule
+def last_factor(p: Product) -> Theorem:
+    """b >= a |- Product(f, a..b) = Product(f, a..b - 1) f(b)"""
+    parts = Product(p.body, p.index, p.lower, p.upper - 1) * p.body.replace({p.index: p.upper})
+    return _theorem(equal(p, parts), hypotheses=[p.upper >= p.lower])
+
+
 # The last step
 
 
+@_rule
 def establish(
     hypotheses: Sequence[Proposition], conclusion: Proposition, proofs: Sequence[Theorem]
 ) -> Theorem:
@@ -263,7 +334,7 @@ def establish(
 
     `proofs` must hold the conclusion and each of its `conditions`, from the hypotheses alone.
     """
-    hypotheses, proofs = tuple(hypotheses), tuple(proofs)
+    _require(all(isinstance(h, Proposition) for h in hypotheses), "a hypothesis says nothing")
     proved = {proof.conclusion for proof in proofs}
     _require(conclusion in proved, "the conclusion has no proof")
     _require(proved.issuperset(conditions(conclusion)), "the statement is not shown to be defined")

@@ -7,22 +7,26 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
-from typing import Self, TypeAlias
+from typing import Self, TypeAlias, assert_never, cast, get_args
 
 # The arguments of each function: r is any real term, i an integer one. `add` and `mul` take any
 # number of reals. step(x) is 1 for x >= 0, else 0; delta(x, y) is 1 for x = y, else 0; whole(x)
-# is x, used as an integer; bit(k, j) is the digit of 2**j in k.
+# is x, used as an integer; digit(k, j, m) is the digit of m**j when k is written in base m.
 SIGNATURES = {
     **dict.fromkeys(("step", "abs", "whole", "sqrt", "exp", "log"), "r"),
     **dict.fromkeys(("div", "pow", "delta", "min", "max"), "rr"),
     "factorial": "i",
     "binomial": "ri",
-    "bit": "ii",
+    "digit": "iii",
 }
 
 
 class Node:
     """Structural equality with a cached hash, for the frozen dataclasses of the kernel."""
+
+    def __init_subclass__(cls) -> None:
+        if not cls.__module__.startswith("theorems.kernel."):
+            raise TypeError("the kernel's language is closed: it has no rules for a new kind")
 
     @cached_property
     def _parts(self) -> tuple[object, ...]:
@@ -45,164 +49,185 @@ class Node:
         return type(self), self._parts  # a cached hash would be stale in another process
 
 
-class Term(Node):
-    """`==` compares structure. `<`, `<=`, `>` and `>=` build relations."""
+class _Arithmetic(Node):
+    """What every `Term` has. `==` compares structure; `<`, `<=`, `>` and `>=` build relations."""
 
     @cached_property
     def free(self) -> frozenset[Variable]:
         """The symbols and arrays that the value may depend on."""
-        match self:
+        match term := cast("Term", self):
+            case Number():
+                return frozenset()
             case Symbol():
-                return frozenset({self})
+                return frozenset({term})
             case Element(array, indices):
                 return free_in(indices) | {array}
             case Apply(_, args):
                 return free_in(args)
-            case Sum(body, index, lower, upper):
+            case Sum(body, index, lower, upper) | Product(body, index, lower, upper):
                 return (body.free - {index}) | lower.free | upper.free
+            case Derivative(body, variable, point):
+                return (body.free - {variable}) | point.free
             case Use(definition, args):
                 return definition.free | free_in(args)
-        return frozenset()
+        assert_never(term)
 
     @cached_property
     def is_integer(self) -> bool:
         """Whether the shape of the term alone shows that its value is an integer."""
-        match self:
+        match term := cast("Term", self):
             case Number(value):
                 return value.denominator == 1
-            case Symbol(_, integer) | Element(Array(_, _, integer)):
-                return integer
+            case Symbol():
+                return term.integer
+            case Element():
+                return term.array.integer
             case Apply("add" | "mul" | "abs" | "min" | "max" | "binomial", args):
                 return all(arg.is_integer for arg in args)
             case Apply("pow", (base, Number(value))):
                 return base.is_integer and value.denominator == 1 and value >= 0
             case Apply(function):
-                return function in ("step", "delta", "whole", "factorial", "bit")
-            case Sum(body=inner) | Use(value=inner):
+                return function in ("step", "delta", "whole", "factorial", "digit")
+            case Sum(body=inner) | Product(body=inner) | Use(value=inner):
                 return inner.is_integer
-        return False
+            case Derivative():
+                return False
+        assert_never(term)
 
     def replace(self, replacements: Replacements) -> Term:
         """Substitute terms for symbols and definitions for arrays, all at once, without capture."""
-        live = relevant(replacements, self.free)
-        if not live:
-            return self
-        match self:
+        term, live = cast("Term", self), relevant(replacements, self.free)
+        if not live or isinstance(term, Number):
+            return term
+        match term:
             case Symbol():
-                return lift(live[self])
+                return lift(live[term])
             case Element(array, indices):
                 indices = tuple(index.replace(live) for index in indices)
                 new = live.get(array)
                 return Use(new, indices) if isinstance(new, Definition) else Element(array, indices)
             case Apply(function, args):
                 return Apply(function, tuple(arg.replace(live) for arg in args))
-            case Sum(body, index, lower, upper):
+            case Sum(body, index, lower, upper) | Product(body, index, lower, upper):
                 index, inner = under_binder(index, body.free, live)
-                return Sum(body.replace(inner), index, lower.replace(live), upper.replace(live))
-            case Use(definition, args) if definition.free.isdisjoint(live):
-                return Use(definition, tuple(arg.replace(live) for arg in args))
-            case Use():
-                return self.value.replace(live)
-        raise TypeError(f"not a term: {self!r}")
+                limits = lower.replace(live), upper.replace(live)
+                return type(term)(body.replace(inner), index, *limits)
+            case Derivative(body, variable, point):
+                variable, inner = under_binder(variable, body.free, live)
+                return Derivative(body.replace(inner), variable, point.replace(live))
+            case Use(definition, args):
+                if definition.free.isdisjoint(live):
+                    return Use(definition, tuple(arg.replace(live) for arg in args))
+                return term.value.replace(live)
+        assert_never(term)
 
     def __add__(self, other: Operand) -> Term:
-        return _extend("add", self, lift(other))
+        return _extend("add", lift(self), lift(other))
 
     def __mul__(self, other: Operand) -> Term:
-        return _extend("mul", self, lift(other))
+        return _extend("mul", lift(self), lift(other))
 
     def __neg__(self) -> Term:
-        return apply("mul", -1, self)
+        return apply("mul", -1, lift(self))
 
     def __sub__(self, other: Operand) -> Term:
         return self + -lift(other)
 
     def __truediv__(self, other: Operand) -> Term:
-        return apply("div", self, other)
+        return apply("div", lift(self), other)
 
     def __pow__(self, other: Operand) -> Term:
-        return apply("pow", self, other)
+        return apply("pow", lift(self), other)
 
     def __radd__(self, other: Operand) -> Term:
-        return lift(other) + self
+        return lift(other) + lift(self)
 
     def __rmul__(self, other: Operand) -> Term:
-        return lift(other) * self
+        return lift(other) * lift(self)
 
     def __rsub__(self, other: Operand) -> Term:
-        return lift(other) - self
+        return lift(other) - lift(self)
 
     def __rtruediv__(self, other: Operand) -> Term:
-        return lift(other) / self
+        return lift(other) / lift(self)
 
     def __rpow__(self, other: Operand) -> Term:
-        return lift(other) ** self
+        return lift(other) ** lift(self)
 
     def __le__(self, other: Operand) -> Relation:
-        return Relation(self, "<=", lift(other))
+        return Relation(lift(self), "<=", lift(other))
 
     def __lt__(self, other: Operand) -> Relation:
-        return Relation(self, "<", lift(other))
+        return Relation(lift(self), "<", lift(other))
 
     def __ge__(self, other: Operand) -> Relation:
-        return Relation(self, ">=", lift(other))
+        return Relation(lift(self), ">=", lift(other))
 
     def __gt__(self, other: Operand) -> Relation:
-        return Relation(self, ">", lift(other))
+        return Relation(lift(self), ">", lift(other))
 
 
 @dataclass(frozen=True, eq=False)
-class Number(Term):
+class Number(_Arithmetic):
     value: Fraction
 
     def __post_init__(self) -> None:
-        if type(self.value) is not Fraction:
-            raise TypeError(f"a number must be a Fraction, not {self.value!r}")
+        check_types(self, Fraction)
         # A Fraction keeps the numpy integers that it was made from, and those overflow.
         if any(type(part) is not int for part in self.value.as_integer_ratio()):
             object.__setattr__(self, "value", Fraction(*map(int, self.value.as_integer_ratio())))
 
 
 @dataclass(frozen=True, eq=False)
-class Symbol(Term):
+class Symbol(_Arithmetic):
     name: str
     integer: bool = False
+
+    def __post_init__(self) -> None:
+        check_types(self, str, bool)
 
 
 @dataclass(frozen=True, eq=False)
 class Array(Node):
-    """An arbitrary function of `rank` integers."""
+    """An arbitrary function of `rank` integers, or of reals: then it is an unknown function."""
 
     name: str
     rank: int = 1
     integer: bool = False
+    real_arguments: bool = False
+
+    def __post_init__(self) -> None:
+        check_types(self, str, int, bool, bool)
 
     def __getitem__(self, indices: Operand | tuple[Operand, ...]) -> Term:
         return Element(self, tuple(map(lift, indices if isinstance(indices, tuple) else [indices])))
 
 
 @dataclass(frozen=True, eq=False)
-class Element(Term):
+class Element(_Arithmetic):
     array: Array
     indices: tuple[Term, ...]
 
     def __post_init__(self) -> None:
-        check_sorts(self.array.name, self.indices, "i" * self.array.rank)
+        check_types(self, Array)
+        sort = "r" if self.array.real_arguments else "i"
+        check_sorts(self.array.name, self.indices, sort * self.array.rank)
 
 
 @dataclass(frozen=True, eq=False)
-class Apply(Term):
+class Apply(_Arithmetic):
     function: str
     args: tuple[Term, ...]
 
     def __post_init__(self) -> None:
+        check_types(self, str)
         variadic = self.function in ("add", "mul")
         sorts = "r" * max(len(self.args), 1) if variadic else SIGNATURES[self.function]
         check_sorts(self.function, self.args, sorts)
 
 
 @dataclass(frozen=True, eq=False)
-class Sum(Term):
+class Sum(_Arithmetic):
     """Empty, hence 0, if upper < lower. The index is bound in the body, not in the limits."""
 
     body: Term
@@ -215,6 +240,36 @@ class Sum(Term):
 
 
 @dataclass(frozen=True, eq=False)
+class Product(_Arithmetic):
+    """Empty, hence 1, if upper < lower. The index is bound as in a sum."""
+
+    body: Term
+    index: Symbol
+    lower: Term
+    upper: Term
+
+    def __post_init__(self) -> None:
+        check_sorts("Product", (self.body, self.index, self.lower, self.upper), "rsii")
+
+
+@dataclass(frozen=True, eq=False)
+class Derivative(_Arithmetic):
+    """The slope of the body at a point. It means its `derivatives.expansion`.
+
+    The variable is bound, or else x = 0 would turn d(x**2)/dx into d(0)/dx.
+    """
+
+    body: Term
+    variable: Symbol
+    point: Term
+
+    def __post_init__(self) -> None:
+        check_sorts("Derivative", (self.body, self.point), "rr")
+        if type(self.variable) is not Symbol or self.variable.integer:
+            raise TypeError("the variable of a derivative must be a real symbol")
+
+
+@dataclass(frozen=True, eq=False)
 class Definition(Node):
     """A name for a term with parameters. It only abbreviates: a use means its body."""
 
@@ -223,8 +278,10 @@ class Definition(Node):
     body: Term
 
     def __post_init__(self) -> None:
-        if len(set(self.parameters)) != len(self.parameters):
-            raise TypeError(f"{self.name} names a parameter twice")
+        check_types(self, str, tuple)
+        check_sorts(self.name, (self.body,), "r")
+        if len({p for p in self.parameters if type(p) is Symbol}) != len(self.parameters):
+            raise TypeError(f"the parameters of {self.name} must be distinct symbols")
 
     @cached_property
     def free(self) -> frozenset[Variable]:
@@ -235,11 +292,12 @@ class Definition(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Use(Term):
+class Use(_Arithmetic):
     definition: Definition
     args: tuple[Term, ...]
 
     def __post_init__(self) -> None:
+        check_types(self, Definition)
         sorts = "".join("i" if p.integer else "r" for p in self.definition.parameters)
         check_sorts(self.definition.name, self.args, sorts)
 
@@ -259,7 +317,7 @@ class Relation(Node):
     right: Term
 
     def __post_init__(self) -> None:
-        if self.sign not in _OPPOSITE:
+        if type(self.sign) is not str or self.sign not in _OPPOSITE:
             raise TypeError(f"unknown relation {self.sign!r}")
         check_sorts(self.sign, (self.left, self.right), "rr")
 
@@ -288,14 +346,16 @@ class Relation(Node):
         return type(self)(left, self.sign, right)
 
 
+Term: TypeAlias = Number | Symbol | Element | Apply | Sum | Product | Derivative | Use
+_KINDS = frozenset(get_args(Term))
 Operand: TypeAlias = Term | int | Fraction
 Variable: TypeAlias = Symbol | Array
 Replacements: TypeAlias = Mapping[Variable, Term | Definition]
 
 
 def lift(operand: object) -> Term:
-    if isinstance(operand, Term):
-        return operand
+    if type(operand) in _KINDS:
+        return cast("Term", operand)
     if type(operand) in (int, Fraction):
         return Number(Fraction(operand))  # type: ignore[call-overload]
     raise TypeError(f"wanted a term, an int or a Fraction, not {operand!r}")
@@ -310,12 +370,19 @@ def _extend(function: str, left: Term, right: Term) -> Term:
     return Apply(function, (*flat, right))
 
 
+def check_types(node: Node, *types: type) -> None:
+    """The node's first fields have exactly these types: a subclass could answer as it likes."""
+    for value, wanted in zip(vars(node).values(), types, strict=False):
+        if type(value) is not wanted:
+            raise TypeError(f"{type(node).__name__} wants a {wanted.__name__}, not {value!r}")
+
+
 def check_sorts(owner: str, args: tuple[Term, ...], sorts: str) -> None:
     """Sorts are r for any term, i for an integer term and s for an integer symbol."""
-    if not isinstance(args, tuple) or len(args) != len(sorts):
+    if type(args) is not tuple or len(args) != len(sorts):
         raise TypeError(f"{owner} takes {len(sorts)} arguments, not {len(args)}")
     for position, (arg, sort) in enumerate(zip(args, sorts, strict=True), start=1):
-        if not isinstance(arg, Symbol if sort == "s" else Term):
+        if type(arg) not in ((Symbol,) if sort == "s" else _KINDS):
             raise TypeError(f"argument {position} of {owner} cannot be {arg!r}")
         if sort != "r" and not arg.is_integer:
             raise TypeError(f"argument {position} of {owner} must be an integer")
@@ -354,5 +421,5 @@ def under_binder(
     arriving = free_in(inner.values())
     if index not in arriving:
         return index, inner
-    renamed = fresh(index.name, free | arriving)
+    renamed = fresh(index.name, free | arriving, integer=index.integer)
     return renamed, {**inner, index: renamed}

@@ -12,6 +12,7 @@ from theorems.kernel.axioms import AXIOMS
 from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Relation, Symbol, Term, Variable, fresh
+from theorems.proving.effort import spend
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -107,6 +108,7 @@ def remembered(
     def cached(context: Context, /, *args: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
         key = function, args, tuple(named.items())
         if key not in context.memory:
+            spend(1)
             context.memory[key] = function(context, *args, **named)
         result: _Result = context.memory[key]
         return result

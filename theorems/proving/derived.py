@@ -6,7 +6,17 @@ from theorems.kernel import rules
 from theorems.kernel.polynomial import order
 from theorems.kernel.propositions import ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Definition, Operand, Relation, Sum, Symbol, Term, Variable, lift
+from theorems.kernel.terms import (
+    Definition,
+    Operand,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+    lift,
+)
 from theorems.proving.context import Context
 
 Prover = Callable[[Context, Proposition], Theorem | None]
@@ -83,8 +93,8 @@ def applied(name: str, *premises: Theorem, **values: Operand) -> Theorem:
     return rules.cut(instance(rules.axiom(name), values), premises)
 
 
-def opened(context: Context, s: Sum) -> tuple[Symbol, Context, Term]:
-    """An arbitrary index of the sum, the context that knows its range, and the summand there."""
+def opened(context: Context, s: Sum | Product) -> tuple[Symbol, Context, Term]:
+    """An arbitrary index, the context that knows its range, and the summand or factor there."""
     index, inside = context.entering(ForAll(equal(s.body, 0), s.index, s.lower, s.upper))
     return index, inside, s.body.replace({s.index: index})
 
@@ -93,3 +103,25 @@ def summed(s: Sum, index: Symbol, pointwise: Theorem) -> Theorem:
     """Add up, over the range of s, a relation proved at the index that `opened` gave."""
     everywhere = ForAll(pointwise.conclusion, index, s.lower, s.upper)
     return rules.add_up(rules.generalise(everywhere, index, pointwise))
+
+
+def multiplied(
+    context: Context, name: str, p: Product, index: Symbol, pointwise: Theorem
+) -> Theorem | None:
+    """A lemma whose one premise relates f[i] to h[i], or to 0, for each i in 1..m.
+
+    `p` starts at 1, and `pointwise` is that relation at the index that `opened` gave.
+    """
+    if (lemma := context.library(name)) is None:
+        return None
+    (premise,) = lemma.hypotheses
+    stated = relation(pointwise)
+    sides = zip("fh", (stated.left, stated.right), strict=True)
+    arrays = {variable.name for variable in premise.free}
+    values = {f: Definition("", (index,), side) for f, side in sides if f in arrays}
+    theorem = instance(lemma, {**values, "m": p.upper})
+    (wanted,) = theorem.hypotheses
+    assert isinstance(wanted, ForAll)
+    there = wanted.at(index)
+    assert isinstance(there, Relation)
+    return rules.cut(theorem, [rules.generalise(wanted, index, restated(there, pointwise))])

@@ -11,7 +11,7 @@ from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Relation, Sum, Symbol, Term
+from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Symbol, Term
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import discharged
 from theorems.proving.linear import linear
@@ -66,7 +66,7 @@ def _slots(subject: Term | Proposition) -> tuple[Slot, ...]:
         match term:
             case Element(head, args) | Apply(head, args) if head not in ("add", "mul"):
                 places = [((head, k), arg) for k, arg in enumerate(args)]
-            case Sum(upper=upper):
+            case Sum(upper=upper) | Product(upper=upper):
                 # As a length, since the normal form starts every sum at 1.
                 places = [(("Sum", 0), upper - term.lower + 1)]
             case _:

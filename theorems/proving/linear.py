@@ -22,6 +22,7 @@ from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Relation, Symbol, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import applied, by_denial, relation, restated
+from theorems.proving.effort import spend
 from theorems.proving.simplex import mixture
 
 _ABSURD = lift(0) > 0
@@ -127,6 +128,7 @@ def _denial(goal: Relation) -> Fact:
 def _inconsistency(facts: Sequence[Fact], nonzero: Sequence[Theorem]) -> Theorem | None:
     """0 > 0, as a mix of the facts and of 1 > 0 in which something strict takes part."""
     usable = [_ONE, *(each for each in facts if each.sign != "!=")]
+    spend(1 + sum(len(each.gap) for each in usable) // 50)
     gaps = over_one_denominator([f.gap for f in usable], [relation(t).left for t in nonzero])
     signed = [
         (k, way) for k, each in enumerate(usable) for way in (1, -1) if way > 0 or each.sign == "="

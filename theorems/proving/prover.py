@@ -5,7 +5,8 @@ with less depth. Whatever it does, only the kernel makes the theorem.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations_with_replacement
+from functools import partial
+from itertools import combinations, combinations_with_replacement
 
 from theorems.expressions.walk import arguments_of, closed_subterms, denominators
 from theorems.kernel import rules
@@ -13,7 +14,7 @@ from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Polynomial, Refusal, total
 from theorems.kernel.propositions import Either, ForAll, Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Relation, Sum, Symbol, Term, lift
+from theorems.kernel.terms import Apply, Element, Relation, Sum, Symbol, Term, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import opened, relation, restated, summed, through
 from theorems.proving.instances import instances
@@ -240,19 +241,21 @@ def split_on(context: Context, goal: Proposition, test: Relation, depth: int) ->
 def by_congruence(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Two applications of one function are equal if their arguments can be proved equal."""
     atoms = normal(relation(simplified(context, goal.gap)).right).atoms
-    for first, second in combinations_with_replacement(
-        [a for a in atoms if isinstance(a, Apply)], 2
-    ):
-        if first is second or first.function != second.function:
-            continue
-        pairs = list(zip(first.args, second.args, strict=True))
+    for first, second in combinations(atoms, 2):
+        match first, second:
+            case Apply(f, args), Apply(g, others) if f == g:
+                applied: Callable[[tuple[Term, ...]], Term] = partial(Apply, f)
+            case Element(x, args), Element(y, others) if x == y and x.real_arguments:
+                applied = partial(Element, x)
+            case _:
+                continue
+        pairs = list(zip(args, others, strict=True))
         proofs = [proof for a, b in pairs if (proof := prove(context, equal(a, b), 0))]
         if len(proofs) == len(pairs):
             holes = [
                 Symbol(f"?{k}", a.is_integer and b.is_integer) for k, (a, b) in enumerate(pairs)
             ]
-            template = Apply(first.function, tuple(holes))
-            same = rules.congruence(template, dict(zip(holes, proofs, strict=True)))
+            same = rules.congruence(applied(tuple(holes)), dict(zip(holes, proofs, strict=True)))
             return prove(context.given(same), goal, depth - 1)
     return None
 

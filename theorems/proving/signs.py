@@ -1,6 +1,6 @@
 """The sign of a term from its shape, and `quick`, the prover for side conditions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,13 +10,14 @@ from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal, constant
 from theorems.kernel.propositions import Either, ForAll, Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Relation, Sum, Term, Use, lift
+from theorems.kernel.terms import Apply, Product, Relation, Sum, Term, Use, lift
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import (
     applied,
     by_denial,
     discharged,
     law,
+    multiplied,
     opened,
     restated,
     summed,
@@ -34,10 +35,10 @@ from theorems.proving.linear import (
 )
 
 # The lemmas that bound each function, and the names that they give to its arguments.
-BOUNDS = {
+BOUNDS: dict[str, tuple[Sequence[str], tuple[str, ...]]] = {
     "step": ("a", ("step-nonnegative", "step-at-most-one")),
     "delta": ("ab", ("delta-nonnegative", "delta-at-most-one")),
-    "bit": ("kj", ("bit-nonnegative", "bit-at-most-one")),
+    "digit": (("k", "j", "base"), ("digit-nonnegative", "digit-below-base")),
     "abs": ("a", ("abs-above", "abs-above-negation")),
     "max": ("ab", ("max-above-first", "max-above-second")),
     "min": ("ab", ("min-below-first", "min-below-second")),
@@ -100,7 +101,7 @@ def bounds(context: Context, atom: Term) -> list[Fact]:
     if not isinstance(atom, Apply):
         return []
     if atom.function == "pow":
-        names = "ak" if atom.args[1].is_integer else "ab"
+        names: Sequence[str] = "ak" if atom.args[1].is_integer else "ab"
         lemmas: tuple[str, ...] = ("power-positive", "power-nonnegative")
         lemmas = lemmas if names == "ak" else ("real-power-positive",)
     else:
@@ -143,6 +144,12 @@ def _sign_from_shape(context: Context, term: Term) -> Sign | None:
             return Sign(1, fact(positive))
         case Sum():
             return _sign_of_sum(context, term)
+        case Product() if term.lower == lift(1):
+            index, inside, factor = opened(context, term)
+            if (known := sign(inside, factor)) and known.way > 0:
+                name = "product-of-positive" if known.fact.strict else "product-of-nonnegative"
+                proof = multiplied(context, name, term, index, known.fact.compared_with_zero())
+                return proof and Sign(1, fact(proof))
     return None
 
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 
+from theorems.proving.effort import spend
+
 Column = Mapping[Hashable, Fraction]
 
 
@@ -56,6 +58,7 @@ def _usable(columns: Sequence[Column], target: Hashable) -> list[int]:
 
 
 def _pivot(row: dict[int, Fraction], column: int, others: list[dict[int, Fraction]]) -> None:
+    spend(1 + len(row) * sum(column in other for other in others) // 100)
     scale = row[column]
     for k in row:
         row[k] /= scale

@@ -10,9 +10,19 @@ from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, Polynomial, monomial_term, order, single
 from theorems.kernel.propositions import ForAll, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Sum, Symbol, Term, apply
+from theorems.kernel.terms import Apply, Element, Product, Sum, Symbol, Term, apply
 from theorems.proving.context import Context, is_equation, remembered
-from theorems.proving.derived import discharged, law, opened, relation, restated, summed, transitive
+from theorems.proving.derived import (
+    discharged,
+    law,
+    multiplied,
+    opened,
+    relation,
+    restated,
+    summed,
+    transitive,
+)
+from theorems.proving.effort import spend
 from theorems.proving.functions import evaluations
 from theorems.proving.instances import in_range, instances
 from theorems.proving.signs import quick
@@ -34,6 +44,7 @@ def simplified(context: Context, term: Term) -> Theorem:
     proof = restated(equal(term, normal(term).term))
     for _ in range(MAX_ROUNDS):
         current = normal(relation(proof).right)
+        spend(len(current) // 4)
         step = _by_equations(context, current) or _by_atoms(context, current)
         if step is None:
             break
@@ -105,7 +116,7 @@ def _identities(context: Context, atom: Term, exponent: int, monomial: Monomial)
 _SQUARES = {
     "step": ("step-is-binary", "a"),
     "delta": ("delta-is-binary", "ab"),
-    "bit": ("bit-is-binary", "kj"),
+    "digit": ("digit-is-binary", "kjm"),
     "abs": ("abs-square", "a"),
     "sqrt": ("sqrt-square", "a"),
 }
@@ -213,17 +224,19 @@ def _atom(context: Context, atom: Term) -> Theorem | None:
 def _evaluated(context: Context, atom: Term) -> Theorem | None:
     if isinstance(atom, Sum):
         return _arguments(context, atom) or next(filter(None, _sum(context, atom)), None)
+    if isinstance(atom, Product):
+        return _arguments(context, atom) or next(filter(None, _product(context, atom)), None)
     if isinstance(atom, Apply):
         return next(filter(None, evaluations(context, atom)), None) or _arguments(context, atom)
     return _arguments(context, atom) if isinstance(atom, Element) else None
 
 
-def _arguments(context: Context, atom: Element | Apply | Sum) -> Theorem | None:
+def _arguments(context: Context, atom: Element | Apply | Sum | Product) -> Theorem | None:
     args = (
         atom.indices
         if isinstance(atom, Element)
         else (atom.upper,)
-        if isinstance(atom, Sum)
+        if isinstance(atom, Sum | Product)
         else atom.args
     )
     equations = {}
@@ -236,15 +249,18 @@ def _arguments(context: Context, atom: Element | Apply | Sum) -> Theorem | None:
             equations[hole] = proof
     if not equations:
         return None
-    if isinstance(atom, Sum):
-        return rules.congruence(Sum(atom.body, atom.index, atom.lower, holes[0]), equations)
+    if isinstance(atom, Sum | Product):
+        return rules.congruence(type(atom)(atom.body, atom.index, atom.lower, holes[0]), equations)
     if isinstance(atom, Element):
         return rules.congruence(Element(atom.array, tuple(holes)), equations)
     return rules.congruence(Apply(atom.function, tuple(holes)), equations)
 
 
 def _takes_reals(atom: Term) -> bool:
-    return isinstance(atom, Apply) and atom.function not in ("factorial", "binomial", "bit", "pow")
+    if isinstance(atom, Element):
+        return atom.array.real_arguments
+    whole = ("factorial", "binomial", "digit", "pow")
+    return isinstance(atom, Apply) and atom.function not in whole
 
 
 def _sum(context: Context, s: Sum) -> Iterator[Theorem | None]:
@@ -261,6 +277,18 @@ def _sum(context: Context, s: Sum) -> Iterator[Theorem | None]:
             yield transitive(restated(equal(s, turned)), proof)
         elif sifted := _sifted(context, turned):
             yield transitive(restated(equal(s, turned)), sifted)
+
+
+def _product(context: Context, p: Product) -> Iterator[Theorem | None]:
+    yield discharged(context, rules.empty_product(p), in_range)
+    if normal(p.upper)[UNIT] > 0:
+        yield discharged(context, rules.last_factor(p), in_range)
+    if p.index not in p.body.free:
+        yield law(context, "product-of-constant", quick, a=p.body, k=p.upper)
+    index, inside, factor = opened(context, p)
+    if _changed(pointwise := simplified(inside, factor)):
+        proof = multiplied(context, "product-congruence", p, index, pointwise)
+        yield proof if proof and _changed(proof) else None
 
 
 def _rotations(context: Context, s: Sum) -> Iterator[Sum]:

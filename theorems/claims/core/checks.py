@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from theorems.expressions.evaluate import COMPARISONS, Irrational, Values, approximate, evaluate
+from theorems.expressions.evaluate import Values, evaluate
+from theorems.expressions.functions import Irrational, approximate
+from theorems.expressions.intervals import COMPARISONS
 from theorems.expressions.printing import text
 from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.terms import Relation, Term

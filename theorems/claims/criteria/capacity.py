@@ -10,7 +10,8 @@ from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, 
 from theorems.claims.core.draws import chances, exactly, fractions
 from theorems.claims.criteria.logarithms import log_of_root, log_rises, root_rises, tangent
 from theorems.claims.criteria.penalties import AIC, BIC
-from theorems.expressions.evaluate import approximate, evaluate
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.functions import approximate
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.notation import (
     arrays,

@@ -22,7 +22,8 @@ from theorems.claims.core import (
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
 from theorems.claims.criteria.logarithms import tangent
-from theorems.expressions.evaluate import approximate, evaluate
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.functions import approximate
 from theorems.formulas.notation import (
     arrays,
     define,

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from theorems.expressions.evaluate import approximate, evaluate
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.functions import approximate
 from theorems.formulas import sample
 from theorems.formulas.notation import sqrt
 from theorems.kernel.terms import Term

@@ -9,7 +9,7 @@ from functools import partial, reduce
 from theorems.derivations import limits
 from theorems.derivations.limits import malformed
 from theorems.derivations.parsing.syntax import Expression, Let, number
-from theorems.expressions.evaluate import Undefined
+from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown, compare
 from theorems.expressions.valuation import Valuation
 from theorems.kernel.terms import (

@@ -10,7 +10,7 @@ from itertools import islice, product
 from random import Random
 
 from theorems.derivations.refuting.unbounded import Recurrence, continuations, is_endless
-from theorems.expressions.evaluate import Irrational, Undefined, exact
+from theorems.expressions.functions import Irrational, Undefined, exact
 from theorems.expressions.intervals import Unknown, Value, compare, rough
 from theorems.expressions.valuation import Cell, Indices, Valuation
 from theorems.kernel.propositions import ForAll, Proposition, unequal
@@ -110,7 +110,7 @@ class Assumptions:
                     point.value(side, {})
         for recurrence in recurrences:
             yield from _along(point, recurrence)
-        positions = [k for _, position in point.read for k in position] or [1]
+        positions = [int(k) for _, position in point.read for k in position] or [1]
         window = min(positions) - 1, max(positions) + 1
         for each in uniform:
             span = range(window[0] - each.reach, window[1] + each.reach + 1)

@@ -8,7 +8,7 @@ from itertools import cycle, islice, product
 from random import Random
 
 from theorems.derivations.refuting.assumptions import BUDGET, Assumptions, Constraint, Move, Point
-from theorems.expressions.evaluate import Undefined
+from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown, Value, compare, rough
 from theorems.expressions.valuation import Cell, Indices, UndefinedAt, Valuation
 from theorems.expressions.walk import subterms

@@ -8,9 +8,11 @@ from functools import cache, partial
 
 from theorems.formulas.notation import (
     absolute,
+    arrays,
     binomial,
     bit,
     delta,
+    digit,
     exp,
     factorial,
     for_all,
@@ -18,21 +20,26 @@ from theorems.formulas.notation import (
     log,
     maximum,
     minimum,
+    product_over,
     reals,
     sqrt,
     step,
+    two_to,
 )
-from theorems.kernel.propositions import equal, unequal
+from theorems.kernel import rules
+from theorems.kernel.propositions import Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Relation, apply
+from theorems.kernel.terms import Operand, Relation, Term, apply
 from theorems.proving.calculation import Proof
 from theorems.proving.context import Context, axioms_only
+from theorems.proving.effort import limited
 
 a, b, c, d = reals("a b c d")
-j, k, m, t = integers("j k m t")
+i, j, k, m, t = integers("i j k m t")
+f, h = arrays("f h")
 
 Script = Callable[[Proof], object]
-LEMMAS: dict[str, tuple[tuple[Relation, ...], Script]] = {}
+LEMMAS: dict[str, tuple[tuple[Proposition, ...], Script]] = {}
 
 
 @cache
@@ -42,8 +49,9 @@ def library(name: str) -> Theorem | None:
         return axioms_only(name)
     (*premises, conclusion), script = LEMMAS[name]
     proof = Proof(Context(partial(_before, name)).assuming(*premises))
-    script(proof)
-    return proof.close(conclusion)
+    with limited():
+        script(proof)
+        return proof.close(conclusion)
 
 
 def _before(current: str, name: str) -> Theorem | None:
@@ -51,7 +59,7 @@ def _before(current: str, name: str) -> Theorem | None:
     return None if name in names[names.index(current) :] else library(name)
 
 
-def lemma(name: str, *statement: Relation) -> Callable[[Script], Script]:
+def lemma(name: str, *statement: Proposition) -> Callable[[Script], Script]:
     """The statement reads (premises..., conclusion)."""
 
     def register(script: Script) -> Script:
@@ -105,14 +113,14 @@ evident("min-below-first", minimum(a, b) <= a)
 evident("min-below-second", minimum(a, b) <= b)
 
 
-@lemma("bit-nonnegative", bit(k, j) >= 0)
+@lemma("digit-is-binary", equal(m, 2), equal(digit(k, j, m) ** 2, digit(k, j, m)))
 def _(p: Proof) -> None:
-    p.use("square", "a bit is its own square", a=bit(k, j))
-
-
-@lemma("bit-at-most-one", bit(k, j) <= 1)
-def _(p: Proof) -> None:
-    p.use("square", "and so is its complement", a=1 - bit(k, j))
+    value = digit(k, j, m)
+    bounds = [p.use(name, "", base=m) for name in ("digit-nonnegative", "digit-below-base")]
+    with p.cases(equal(value**2, value), value <= 0, "It is 0 or 1.") as proof:
+        for block, known in zip(proof.blocks, (0, 1), strict=True):
+            fact = block.have(equal(value, known), "by the case", *bounds)
+            block.apply(rules.combine(equal(value**2, value), [(value + known - 1, fact)]), "")
 
 
 @lemma("square-positive", unequal(a, 0), a**2 > 0)
@@ -190,9 +198,60 @@ def _(p: Proof) -> None:
     p.use("whole-power", "at k")
 
 
+@lemma("bit-top-clear", m >= 0, k >= 0, k < two_to(m), equal(bit(k, m), 0))
+def _(p: Proof) -> None:
+    p.use("digit-top", "in base 2", base=2, d=0)
+
+
+@lemma("bit-top-set", m >= 0, k >= 0, k < two_to(m), equal(bit(k + two_to(m), m), 1))
+def _(p: Proof) -> None:
+    p.use("digit-top", "in base 2", base=2, d=1)
+
+
+@lemma("bit-below-top", j >= 0, j < m, equal(bit(k + two_to(m), j), bit(k, j)))
+def _(p: Proof) -> None:
+    p.use("digit-lower", "in base 2", base=2, d=1)
+
+
 @lemma("binomial-above-top", m >= 0, k > m, equal(binomial(m, k), 0))
 def _(p: Proof) -> None:
     with p.induction(for_all(equal(binomial(m, t), 0), (t, m + 1, None)), "On k.") as proof:
         proof.base.use("binomial-successor", "the factor m - m", a=m, k=m)
         proof.step.use("binomial-successor", "a multiple of the one before", a=m, k=t)
     p.have(equal(binomial(m, k), 0), "at k", p.at(proof.theorem, k))
+
+
+# Products
+
+
+def factor_by_factor(
+    name: str, each: Relation, whole: Relation, step: Script = lambda p: None
+) -> None:
+    """From `each` for i in 1..m, `whole` of the first m factors. The step is from t to t + 1."""
+    premise = for_all(each, (i, 1, m))
+
+    @lemma(name, premise, whole)
+    def _(p: Proof) -> None:
+        with p.cases(whole, m >= 0, "An empty product is 1.") as size:
+            shorter = for_all(whole.replace({m: t}), (t, 0, m))
+            with size.if_so.induction(shorter, "On the number of factors.") as proof:
+                step(proof.step)
+            size.if_so.have(whole, "at m", size.if_so.at(proof.theorem, m))
+
+
+def _product(body: Operand, upper: Operand = m) -> Term:
+    return product_over(body, i, 1, upper)
+
+
+def _by_one_more(axiom: str) -> Script:
+    return lambda p: p.use(axiom, "one more factor", a=_product(f[i], t), b=f[t + 1])
+
+
+by_induction_on_k("product-of-constant", equal(_product(a, k), a**k))
+factor_by_factor("product-congruence", equal(f[i], h[i]), equal(_product(f[i]), _product(h[i])))
+factor_by_factor(
+    "product-of-nonnegative", f[i] >= 0, _product(f[i]) >= 0, _by_one_more("product-nonnegative")
+)
+factor_by_factor(
+    "product-of-positive", f[i] > 0, _product(f[i]) > 0, _by_one_more("product-positive")
+)

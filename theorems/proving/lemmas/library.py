@@ -9,6 +9,7 @@ from functools import cache
 from theorems.kernel.rules import Theorem
 from theorems.proving.calculation import Proof
 from theorems.proving.context import Context
+from theorems.proving.effort import limited
 from theorems.proving.lemmas import LAWS, basics
 from theorems.proving.lemmas.scripts import linearly
 
@@ -20,9 +21,10 @@ def library(name: str) -> Theorem | None:
         return basics.library(name)
     *premises, conclusion = LAWS[name].statement
     proof = Proof(Context(_before(name)).assuming(*premises))
-    LAWS[name].script(proof)
-    linearly(proof, conclusion)
-    return proof.close(conclusion)
+    with limited():
+        LAWS[name].script(proof)
+        linearly(proof, conclusion)
+        return proof.close(conclusion)
 
 
 def _before(current: str) -> Callable[[str], Theorem | None]:
