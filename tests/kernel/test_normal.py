@@ -1,7 +1,9 @@
 """The normal form and substitution keep the value of a term, and the form is canonical."""
 
+import math
 import pickle
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from tests.kernel.random_terms import A, Source, a, b, i, j, k, n, r, total, x, 
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.printing import text
 from theorems.expressions.walk import denominators
-from theorems.formulas.notation import define, delta, sum_over
+from theorems.formulas.notation import define, delta, integers, sum_over
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Either
@@ -168,3 +170,14 @@ def test_limits_of_expansion():
     assert normal(a**1001).atoms == [a**1001]
     assert len(normal(sum_over(x[i], (i, 1, 100)))) == 100
     assert len(normal(sum_over(x[i], (i, 1, 101)))) == 1
+
+
+def test_a_long_chain_of_matrix_products_has_one_form_in_any_order_of_summation():
+    indices, source = integers("i1 i2 i3 i4 i5 i6 i7 i8 i9"), Source(0)
+    chain = math.prod((A[u, v] for u, v in pairwise(indices)), start=x[indices[0]])
+    forms = {
+        normal(sum_over(chain, *((index, 1, n) for index in source.sample(indices, 9))))
+        for _ in range(4)
+    }
+    assert len(forms) == 1
+    assert normal(sum_over(chain * x[indices[1]], *((u, 1, n) for u in indices))) not in forms

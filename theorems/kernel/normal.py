@@ -7,9 +7,9 @@ A product is an atom, shifted to start at 1.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, reduce
-from itertools import permutations
+from itertools import islice, permutations
 from operator import and_
 from typing import assert_never
 
@@ -43,7 +43,9 @@ from theorems.kernel.terms import (
 BOUND = "#"  # starts the name of every canonical index, and of no free symbol
 MAX_EXPONENT = 1000  # a higher power stays an atom
 MAX_UNROLLED = 100  # and so does a longer sum with numbers for limits
-MAX_NEST = 5  # indices whose orders are compared
+MAX_NEST = 12  # indices that may change places
+MAX_ORDERS = 120  # of one nest, that are compared
+_THIS = Symbol(f"{BOUND}this", integer=True)
 
 Nest = list[tuple[Symbol, Term]]  # indices, outermost first, each running from 1 to its term
 
@@ -187,7 +189,7 @@ def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], de
     """The least of the orders of the nest. Its limits must not depend on its indices."""
     levels = [Symbol(f"{BOUND}{depth + k}", integer=True) for k in range(len(nest))]
 
-    def ordered(ranges: tuple[tuple[Symbol, Term], ...]) -> Term:
+    def ordered(ranges: Nest) -> Term:
         renamed = dict(names)
         renamed.update(zip((index for index, _ in ranges), levels, strict=True))
         term = _canonical(body, renamed, depth + len(nest))
@@ -195,7 +197,25 @@ def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], de
             term = Sum(term, level, lift(1), _canonical(length, names, depth))
         return term
 
-    return min(map(ordered, permutations(nest)), key=order)
+    # Any order has the same value. To compare few, rank the indices by how the body uses them.
+    rank, below = dict.fromkeys(nest, 0), depth + len(nest)
+    while len(nest) > 2 and len(set(rank.values())) < len(nest):
+        marks = dict(names)
+        marks.update((i, Symbol(f"{BOUND}rank {k}", True)) for (i, _), k in rank.items())
+        uses = {
+            (i, length): (k, order(_canonical(body * length, {**marks, i: _THIS}, below)))
+            for (i, length), k in rank.items()
+        }
+        if len(kinds := sorted(set(uses.values()))) == len(set(rank.values())):
+            break
+        rank = {each: kinds.index(use) for each, use in uses.items()}
+    ties = [[each for each in nest if rank[each] == k] for k in sorted(set(rank.values()))]
+    return min(map(ordered, islice(_orders(ties), MAX_ORDERS)), key=order)
+
+
+def _orders(ties: list[Nest]) -> Iterator[Nest]:
+    for first in permutations(ties[0]):
+        yield from ([*first, *rest] for rest in (_orders(ties[1:]) if ties[1:] else [[]]))
 
 
 def _canonical(term: Term, names: Mapping[Variable, Symbol], depth: int) -> Term:
