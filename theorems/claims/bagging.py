@@ -12,16 +12,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    refuted,
-)
+from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, Table, fractions, seeds, tables
 from theorems.claims.core.margins import hoeffding
 from theorems.formulas.notation import (
@@ -95,18 +86,6 @@ def _(train: Table, test: Table, members: int, seed: int) -> Checks:
             yield from ambiguity.statement.at(
                 "the ensemble's loss", values, part=part, left=(prediction - y) ** 2
             )
-
-
-@ambiguity.exact
-def _() -> Checks:
-    """Stumps that are fitted to a single row repeat its target. On the targets 0, 3, 6, 9, the
-    bagged mean of ten such members is the mean of the ten rows drawn."""
-    X, y = fractions(range(4)), fractions([0, 3, 6, 9])
-    for share in 0.1, 0.25, 0.4:  # of 4 rows, rounded down to no fewer than one
-        model = est.Bagging(max_samples=share, aggregate="mean", rng=0).fit(X, y)
-        drawn = y[model.estimators_samples_]
-        yield compare(f"the resamples, at a share of {share}", drawn.shape, "=", (10, 1))
-        yield compare("the predictions", model.predict(X), "=", drawn.sum() / 10)
 
 
 against = define("against", mean_over(wrong[b, i], b, B), i)

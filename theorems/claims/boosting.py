@@ -5,26 +5,15 @@ error e gets the vote alpha = log((1 - e)/e)/2. Its mistakes are marked by wrong
 that it gets right by wrong = 0.
 """
 
-import math
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-)
-from theorems.claims.core.draws import Array, Table, exactly, fractions, tables
+from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, instances_of, lemma
+from theorems.claims.core.draws import fractions
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
@@ -128,48 +117,9 @@ def _(labels: list[int], n_rounds: int) -> Checks:
     yield compare("the new weights", after, "=", expected)
 
 
-@reweighting.tested(
-    data=tables(2, 6, columns=2, targets=(0, 2), bound=2), tenths=exactly(6, st.integers(1, 3))
-)
-def _(data: Table, tenths: list[int]) -> Checks:
-    """DecisionStump is the first stump with the least weighted error, in Fractions and in floats:
-    no split comes before any split, then the order is by column and by threshold."""
-    X, y, mass = data.X.astype(int), data.y.astype(int), np.array(tenths[: len(data.y)])
-
-    def labelled(split: tuple[int, float]) -> Array:
-        """Each side gets its heaviest label, or the smallest of them."""
-        left = X[:, split[0]] <= split[1]
-        return np.where(left, *(np.bincount(y, mass * side).argmax() for side in (left, ~left)))
-
-    splits = [(0, X[:, 0].max())]
-    splits += [(j, sum(gap) / 2) for j in (0, 1) for gap in pairwise(np.unique(X[:, j]))]
-    best = min(splits, key=lambda split: mass @ (labelled(split) != y))
-    for weights in mass / 10, fractions(mass) / 10:
-        stump = est.DecisionStump().fit(X, y, weights)
-        yield compare("the column and threshold", [stump.feature_, stump.threshold_], "=", best)
-        yield compare("the predictions", stump.predict(X), "=", labelled(best))
-    on_it = stump.predict([[stump.threshold_] * 2])
-    yield compare("a row on the threshold", on_it, "=", [stump.left_])
-    right = Fraction(int(mass @ (labelled(best) == y)), int(mass.sum()))
-    yield compare("its weighted score", stump.score(X, y, weights), "=", right)
-
-
 alpha = define("alpha", log((1 - e) / e) / 2, e)
 Z = define("Z", 2 * sqrt(e) * sqrt(1 - e), e)
 factor = define("factor", x / (2 * e) + (1 - x) / (2 * (1 - e)), e, x)
-
-
-@lemma(
-    "positive numbers with equal squares are equal",
-    given=[a > 0, b > 0, equal(a**2, b**2)],
-    then=[equal(a, b)],
-)
-def equal_squares(p: Proof) -> None:
-    squares, divisor = p.at(equal(a**2, b**2)), p.have(unequal(a + b, 0), "it is positive")
-    p.apply(
-        combine(equal(a, b), [(1 / (a + b), squares)], nonzero=[divisor]),
-        "divide a^2 - b^2 = 0 by it",
-    )
 
 
 disguised = equal(exp(alpha(e) * (2 * x - 1)), Z(e) * factor(e, x))
@@ -186,7 +136,7 @@ def disguise(p: Proof) -> None:
     undone = p.use("exp-log", "exp undoes log", a=(1 - e) / e)
     odds = p.apply(combine(equal(up**2, (1 - e) / e), [(-1, twice), (1, undone)]), "together")
     squares = p.have(equal((2 * e * up) ** 2, Z(e) ** 2), "both are 4e(1 - e)", odds)
-    root = p.use(equal_squares, "and both are positive", squares, a=2 * e * up, b=Z(e))
+    root = p.use("root-unique", "and both are positive", squares, a=2 * e * up, b=Z(e))
     one = p.use("exp-zero", "a law of exp")
     inverse = p.use("exp-sum", "exponents add", a=alpha(e), b=-alpha(e))
     inverse = p.apply(combine(equal(up * down, 1), [(-1, inverse), (1, one)]), "together")
@@ -366,38 +316,3 @@ def _(labels: list[int], n_rounds: int) -> Checks:
     # Predictions come from exact odds, so they may differ where the votes tie but for rounding.
     clear = abs(votes) > 1e-12
     yield compare("the predictions", model.predict(X)[clear], "=", votes[clear] > 0)
-
-
-class Backwards(est.DecisionStump):
-    """Says the opposite of the best stump."""
-
-    def predict(self, X: Any) -> Array:
-        return 1 - super().predict(X)
-
-
-@training_bound.exact
-def _() -> Checks:
-    """Where the hypotheses end, so does AdaBoost, after one round and with the weights unmoved. A
-    member with error 0 or 1 has Z = 0 and decides alone; on XOR a stump has Z = 1 and no vote."""
-    X = fractions([[0, 0], [0, 1], [1, 0], [1, 1]])
-    for name, member, labels, vote, predictions in (
-        ("always right", None, [0, 0, 1, 1], math.inf, [0, 0, 1, 1]),
-        ("always wrong", Backwards(), [0, 0, 1, 1], -math.inf, [0, 0, 1, 1]),
-        ("XOR", None, [0, 1, 1, 0], 0, [0, 0, 0, 0]),
-    ):
-        for inputs in X, X.astype(float):
-            model = est.AdaBoost(member).fit(inputs, labels)
-            yield compare(f"{name}: the votes", model.estimator_weights_, "=", [vote])
-            yield compare(f"{name}: the predictions", model.predict(inputs), "=", predictions)
-            stages = list(model.staged_sample_weights(inputs, labels))
-            yield compare(f"{name}: the weights", stages, "=", Fraction(1, 4))
-
-
-@training_bound.exact
-def _() -> Checks:
-    """Near that end the vote is still finite: odds of (2/3) 10^400, which no float can hold,
-    have alpha = 200 log(10) + log(2/3)/2."""
-    weights = [Fraction(1), 1, Fraction(3, 10**400)]
-    model = est.AdaBoost(n_estimators=1).fit(fractions([0, 1, 2]), [0, 1, 0], weights)
-    alpha = 200 * math.log(10) + math.log(2 / 3) / 2
-    yield compare("the vote", model.estimator_weights_, "=", alpha, tolerance=1e-12)

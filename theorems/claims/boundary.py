@@ -98,7 +98,7 @@ bayes_error = page.claim(
 )
 def _(proof: Proof) -> None:
     here = posterior[i]
-    rule = proof.use(likelier, "at each input", over=[inputs], F=here, h=0)
+    rule = proof.use(likelier, "at each input", over=[inputs], F=here)
     proof.have(bayes_error.statement.conclusions[0], "add up", rule)
     other = proof.use(likelier, "at each input", part=1, over=[inputs], F=here, h=guess[i])
     weighted = P[i] * minimum(here, 1 - here) <= P[i] * error(guess[i], here)

@@ -61,7 +61,7 @@ def _(p: Proof) -> None:
         equals(
             two_to(d - 2),
             "they are any subset of d - 2",
-            p.use(subsets.by_size, "by the lemma", m=d - 2),
+            p.use("binomial-row", "the subsets, counted by size", m=d - 2),
         ),
     )
 

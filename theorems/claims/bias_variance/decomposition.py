@@ -22,23 +22,21 @@ from theorems.formulas.notation import (
     reals,
     sum_over,
 )
+from theorems.formulas.probability import Space
 from theorems.kernel.terms import Operand, Term
 
 page = Page()
 
 F, M = reals("F M")
 p, g = arrays("p g")
-
-
-def expected(term: Operand) -> Term:
-    return sum_over(p[b] * term, (b, 1, B))
+training_sets = Space(b, B, p[b])
+expected, is_distribution = training_sets.expected, training_sets.certain
 
 
 g_bar = define("g_bar", expected(g[b]))()
 bias = define("bias", g_bar - F)()
 variance = define("variance", expected((g[b] - g_bar) ** 2))()
 squared_error = expected((g[b] - F) ** 2)
-is_distribution = equal(sum_over(p[b], (b, 1, B)), 1)
 
 mean_loss = define("mean_loss", rounds_by_points.loss)()
 mean_squared_bias = define("mean_squared_bias", rounds_by_points.bias_squared)()

@@ -8,32 +8,12 @@ import numpy as np
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, equals
 from theorems.claims.core.draws import Array
-from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.jackknife.means import accuracy
-from theorems.claims.moments import (
-    COIN,
-    SKEWED,
-    P,
-    W,
-    X,
-    average,
-    expected,
-    mu,
-    sigma2,
-    uncorrelated,
-    uniform,
-    w,
-)
+from theorems.claims.populations import COIN, SKEWED, uniform
 from theorems.formulas.bootstrap import B, b, n
-from theorems.formulas.notation import (
-    arrays,
-    define,
-    equal,
-    for_all,
-    integers,
-    mean_over,
-    sum_over,
-)
+from theorems.formulas.moments import P, W, X, average, expected, mu, sigma2, uncorrelated, w
+from theorems.formulas.notation import arrays, define, equal, for_all, integers, mean_over, sum_over
+from theorems.proving.substitution import rewrite, summed
 
 page = Page()
 

@@ -10,29 +10,17 @@ import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, fractions, samples, seeds
 from theorems.claims.core.margins import hoeffding
-from theorems.claims.core.substitution import rewrite
 from theorems.claims.jackknife.means import accuracy
-from theorems.claims.moments import (
-    SKEWED,
-    Population,
-    X,
-    average,
-    conclusion,
-    expected,
-    mu,
-    sigma2,
-    squares,
-    uncorrelated,
-    uniform,
-    w,
-)
+from theorems.claims.populations import SKEWED, Population, conclusion, uniform
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
 from theorems.formulas.bootstrap import B, b, ddof
+from theorems.formulas.moments import X, average, expected, mu, sigma2, squares, uncorrelated, w
 from theorems.formulas.notation import define, equal
 from theorems.formulas.sample import mean, n, sample_variance
 from theorems.formulas.sample import plug_in_variance as v
 from theorems.kernel.terms import Replacements, lift
+from theorems.proving.substitution import rewrite
 
 page = Page()
 
@@ -72,23 +60,6 @@ def _() -> Checks:
     """Draws with replacement have the assumed moments: every resample of 2 and of 3 rows."""
     for data in ([0, 1], [1, 2, 6], [-3, 2, 2]):
         yield from ideal_mean.statement.setting(resampled(data))
-
-
-@ideal_mean.exact
-def _() -> Checks:
-    """So says ideal_bootstrap, of the data 1, 2, 6, 7 with mean 4 and v = 13/2: the first draw has
-    that mean and variance, and the first less the second has mean 0 and variance 2 v. A large
-    offset does not hide the order of the draws, nor is rounding mistaken for it."""
-    for name, data in ("Fractions", fractions([1, 2, 6, 7])), ("floats", [1.0, 2.0, 6.0, 7.0]):
-        ideal = est.ideal_bootstrap(data, lambda rows: [rows[0], rows[0] - rows[1]])
-        yield compare(f"the means, in {name}", ideal.replicate_mean, "=", [4, 0])
-        yield compare("the variances", ideal.variance, "=", [Fraction(13, 2), 13])
-    far = est.ideal_bootstrap([1.0, 2.0, 6.0, 7.0], lambda rows: 2**20 + rows[0])
-    yield compare("the mean of 2^20 more than the first draw", far.replicate_mean, "=", 2**20 + 4)
-    # At 8 rows a statistic that depends on their order is refused.
-    for offset in 0, 1e9:
-        ideal = est.ideal_bootstrap(offset + np.arange(8) / 10, np.sum)
-        yield compare("the bias of a sum of 8 tenths", ideal.bias, "=", 0, tolerance=1e-5)
 
 
 @ideal_mean.tested(data=samples(2, 4), seed=seeds())

@@ -6,21 +6,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.bootstrap import powers
-from theorems.claims.core import Checks, Page, Proof, Source, at_most, below, compare, equals
+from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
 from theorems.claims.core.draws import Array, fractions, seeds
 from theorems.claims.core.margins import hoeffding
-from theorems.claims.core.substitution import rewrite
-from theorems.claims.moments import (
-    W,
-    certain,
-    conclusion,
-    expected,
-    uniform,
-    w,
-)
+from theorems.claims.populations import conclusion, uniform
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bootstrap import inclusion, n
+from theorems.formulas.moments import W, certain, expected, w
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -33,6 +25,7 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.kernel.terms import Operand, Term
+from theorems.proving.substitution import rewrite
 
 page = Page()
 
@@ -133,38 +126,19 @@ inclusion_limit = page.claim(
 
 @inclusion_limit.proof(instance={"n": 3}, neighbour=inclusion <= limit + 1 / (6 * n))
 def _(p: Proof) -> None:
-    stay, rate, half = 1 - 1 / n, -(1 / n), -(1 / (2 * n))
+    stay, last = 1 - 1 / n, exp(-1) / n
     small = p.have(1 / n <= 1, "n is at least 1", p.times(p.at(n >= 1), 1 / n))
-    tangent = p.use("exp-tangent", "exp lies above its tangent", a=half)
-    halves = p.use("exp-sum", "exponents add", a=half, b=half)
-    base = p.chain(
-        stay,
-        below((1 + half) ** 2, "add 1/(4 n^2)"),
-        at_most(
-            exp(half) ** 2, "square the tangent", p.times(tangent, exp(half) + 1 + half, small)
-        ),
-        equals(exp(rate), "as above", halves),
-    )
-    whole = p.have(equal(exp(n * rate), exp(-1)), "cancel n")
-    upper = p.use(powers.stays_below, "so for the n-th power", base, small, a=stay, b=rate, k=n)
+    upper = p.use("power-strictly-below-exp", "exp lies above its tangent", small, a=stay, k=n)
+    whole = p.have(equal(exp(n * (stay - 1)), exp(-1)), "cancel n")
     p.have(inclusion > limit, "take it from 1", upper, whole)
-
-    inverse = p.use(powers.inverse_tangent, "for the other bound", a=1 / n)
-    loss = 1 / n**2
-    base = p.have(
-        stay >= (1 - loss) * exp(rate),
-        "multiply by 1 - 1/n",
-        p.times(inverse, stay, small),
+    lower = p.use("power-near-inverse-e", "for the other bound", k=n)
+    half = p.use(
+        "exp-inverse-bound", "e is at least 2", p.use("exp-tangent", "at 1", a=1), a=-1, b=2
     )
-    lower = p.use(
-        powers.stays_near, "so for the n-th power", base, small, a=stay, b=rate, d=loss, k=n
-    )
-    half_at_most = p.times(p.use(powers.inverse_tangent, "the same at 1", a=1), 1 / n)
     p.chain(
         inclusion,
-        at_most(1 - (1 - n * loss) * exp(n * rate), "take it from 1", lower),
-        equals(limit + exp(-1) / n, "cancel n"),
-        at_most(limit + 1 / (2 * n), "e is at least 2", half_at_most),
+        at_most(limit + last, "take that from 1", lower),
+        at_most(limit + 1 / (2 * n), "as above", p.times(half, 1 / n)),
     )
 
 

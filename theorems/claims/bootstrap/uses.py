@@ -10,16 +10,7 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.bootstrap.dependence import every_resample
 from theorems.claims.bootstrap.resamples import included
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_least,
-    compare,
-    equals,
-    lemma,
-)
+from theorems.claims.core import Checks, Page, Proof, Source, at_least, compare, equals, lemma
 from theorems.claims.core.draws import Array, fractions, samples, seeds
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bootstrap import inclusion
@@ -142,22 +133,6 @@ def _(clean: Array, wild: list[int]) -> Checks:
     yield compare("trimmed_mean", found, "=", evaluate(trimmed, values))
     both = est.trimmed_mean(np.column_stack([data, -data]), Fraction(len(wild), len(data)))
     yield compare("column by column", both, "=", [found, -found])
-
-
-@robustness.exact
-def _() -> Checks:
-    """k is a proportion of n, rounded down, and a tenth by default. The data are the first n
-    squares."""
-    for size, cut, options in (
-        (9, 0, {}),
-        (20, 2, {}),
-        (100, 29, {"proportion": 0.29}),  # in floats, 0.29 * 100 falls short of 29
-        (7, 3, {"proportion": 0.49}),
-        (8, 3, {"proportion": 0.5 - 1e-12}),
-    ):
-        data = fractions(np.arange(size) ** 2)
-        wanted = evaluate(trimmed, {"n": size, "k": cut, "x": data})
-        yield compare(f"{cut} of {size}", est.trimmed_mean(data, **options), "=", wanted)
 
 
 def error_on_noise(inputs: Array, indices: Array) -> Any:

@@ -17,7 +17,7 @@ from theorems.claims.core.statement import Statement
 from theorems.expressions.evaluate import Values
 from theorems.kernel.propositions import Proposition
 from theorems.proving.calculation import Proof, Result
-from theorems.proving.lemmas.basics import library
+from theorems.proving.lemmas.library import library
 
 Script = Callable[[Proof], None]
 _Evidence = TypeVar("_Evidence", bound=Callable[..., Iterable[Check]])
@@ -103,13 +103,6 @@ class Page:
         used = tuple(draft.claim.id for draft in uses)
         self.drafts.append(Draft(Claim(id, title, source, statement, (), used, erratum)))
         return self.drafts[-1]
-
-
-def lemma(
-    title: str, *, given: Sequence[Proposition] = (), then: Sequence[Proposition]
-) -> Callable[[Script], Result]:
-    """A step that deserves a proof of its own, or that claims share. It is shown with them."""
-    return lambda script: Result(title, tuple(given), tuple(then), script, library)
 
 
 def _description(function: Callable[..., object]) -> str:

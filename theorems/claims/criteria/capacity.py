@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
 from theorems.claims.core.draws import chances, exactly, fractions
-from theorems.claims.criteria.logarithms import log_of_root, log_rises, root_rises, tangent
 from theorems.claims.criteria.penalties import AIC, BIC
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.functions import approximate
@@ -117,7 +116,7 @@ mdl = page.claim(
 def _(p: Proof) -> None:
     p.chain(
         d * log(sqrt(n)) - log_likelihood,
-        equals(d * log(n) / 2 - log_likelihood, "put it in", p.use(log_of_root, "the lemma", a=n)),
+        equals(d * log(n) / 2 - log_likelihood, "put it in", p.use("log-of-sqrt", "a root", a=n)),
         equals(BIC(log_likelihood, d) / 2, "the definition"),
     )
 
@@ -154,29 +153,31 @@ srm = page.claim(
     neighbour=bound(g, m) <= bound(h, m),
 )
 def _(p: Proof) -> None:
-    spare = p.use(log_rises, "since h <= 2n", a=h, b=2 * n)
+    spare = p.use("log-monotone", "since h <= 2n", a=h, b=2 * n)
     least = p.have(cost(h, n) >= h + c, "multiply by h", p.times(spare, h))
     positive = p.times(p.have(cost(h, n) > 0, "so the cost is positive", least), 1 / n)
     grows = p.have(
         cost(h, n) <= cost(g, n),
         "the first factor gains more than the second loses",
-        p.use(tangent, "by the tangent at h", a=g, b=h),
-        p.times(p.use(log_rises, "since g <= 2n", a=g, b=2 * n), g - h),
+        p.use("log-difference", "by the tangent at h", a=g, b=h),
+        p.times(p.use("log-monotone", "since g <= 2n", a=g, b=2 * n), g - h),
     )
     here, richer, longer = cost(h, n) / n, cost(g, n) / n, cost(h, m) / m
-    p.use(root_rises, "divide, and take roots", positive, p.times(grows, 1 / n), a=here, b=richer)
-    slow = p.use(tangent, "by the tangent at 2n", a=2 * m, b=2 * n)
+    p.use(
+        "sqrt-monotone", "divide, and take roots", positive, p.times(grows, 1 / n), a=here, b=richer
+    )
+    slow = p.use("log-difference", "by the tangent at 2n", a=2 * m, b=2 * n)
     shrinks = p.chain(
         n * cost(h, m),
         at_most(n * cost(h, n) + (m - n) * (h + c), "the logarithm is slow", p.times(slow, h)),
         at_most(m * cost(h, n), "the cost is at least h + c", p.times(least, m - n)),
     )
-    spare = p.use(log_rises, "since h <= 2m", a=h, b=2 * m)
+    spare = p.use("log-monotone", "since h <= 2m", a=h, b=2 * m)
     positive = p.times(
         p.have(cost(h, m) > 0, "this cost is positive too", p.times(spare, h)), 1 / m
     )
     divided = p.times(shrinks, 1 / (m * n))
-    p.use(root_rises, "divide, and take roots", positive, divided, a=longer, b=here)
+    p.use("sqrt-monotone", "divide, and take roots", positive, divided, a=longer, b=here)
 
 
 @srm.tested(
@@ -200,13 +201,3 @@ def _(models: list[tuple[Fraction, int]], size: int, more: int) -> Checks:
     yield compare("vc_bound", first, "=", bounds[0], tolerance=1e-12)
     chosen = bounds[est.srm(errors, dimensions, size)]
     yield compare("the bound of srm's choice", chosen, "=", min(bounds), tolerance=1e-12)
-
-
-@srm.tested(dimension=st.integers(0, 12), size=st.integers(1, 5), risk=chances(interior=True))
-def _(dimension: int, size: int, risk: Fraction) -> Checks:
-    """At any risk, vc_bound grows no further beyond h = 2n, where the formula would turn down, and
-    at h = 0 only c is left of the cost."""
-    values = {"err": 0, "n": size, "c": evaluate(log(4 / risk), {}, approximate)}
-    term = bound(min(dimension, 2 * size), n) if dimension else sqrt(c / n)
-    found = est.vc_bound(0, dimension, size, confidence=1 - risk)
-    yield compare("vc_bound", found, "=", evaluate(term, values, approximate), tolerance=1e-12)

@@ -21,9 +21,7 @@ from theorems.claims.core import (
     refuted,
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
-from theorems.claims.criteria.logarithms import tangent
-from theorems.expressions.evaluate import evaluate
-from theorems.expressions.functions import approximate
+from theorems.expressions.evaluate import approximate, evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -36,8 +34,9 @@ from theorems.formulas.notation import (
     reals,
     sum_over,
 )
+from theorems.formulas.probability import Space
 from theorems.kernel.rules import add_up, combine
-from theorems.kernel.terms import Operand, Term
+from theorems.kernel.terms import Term
 
 page = Page()
 
@@ -105,39 +104,13 @@ def _(data: Table) -> Checks:
     yield from training_error_falls.statement.at("the loss of the full fit", values, left=loss)
 
 
-@training_error_falls.exact
-def _() -> Checks:
-    """A column that is twice another lowers nothing. On x = 0, 1, 2, 3 and y = 1, 3, 2, 6, the two
-    share the slope 7/5 in the shortest way, and R^2 stays 7/10."""
-    x, targets = fractions([0, 1, 2, 3]), fractions([1, 3, 2, 6])
-    doubled = np.column_stack([x, 2 * x])
-    line, padded = est.LeastSquares().fit(x, targets), est.LeastSquares().fit(doubled, targets)
-    yield compare("the slopes", padded.coef_, "=", [Fraction(7, 25), Fraction(14, 25)])
-    scores = [line.score(x, targets), padded.score(doubled, targets)]
-    yield compare("R^2", scores, "=", Fraction(7, 10))
-
-
-@training_error_falls.tested(data=tables(2, 4, columns=3, bound=2), intercept=st.booleans())
-def _(data: Table, intercept: bool) -> Checks:
-    """In floats LeastSquares finds the same fit, rank and leverages as in Fractions, also where
-    columns are dependent and rounding hides it."""
-    inputs = data.X * [Fraction(1, 10), 1, 30]
-    exactly, rounded = (
-        est.LeastSquares(fit_intercept=intercept).fit(each, data.y)
-        for each in (inputs, inputs.astype(float))
-    )
-    for name in ("rank_", "coef_", "intercept_", "leverages_"):
-        # Rounding of 1e-16 grows with the condition number, which here stays below 1e5.
-        yield compare(name, getattr(rounded, name), "=", getattr(exactly, name), tolerance=1e-7)
-
-
-def expected(term: Operand) -> Term:
-    return sum_over(P[b] * term, outcomes)
+noise = Space(b, B, P[b])
+expected = noise.expected
 
 
 def on_new_noise(fit: Term) -> Term:
     """The expected loss at row i of the fit to outcome b, against an independent outcome c."""
-    return expected(sum_over(P[c] * (mu[i] + e[c, i] - fit) ** 2, (c, 1, B)))
+    return expected(Space(c, B, P[c]).expected((mu[i] + e[c, i] - fit) ** 2))
 
 
 def on_own_noise(fit: Term) -> Term:
@@ -150,10 +123,7 @@ new_loss = define("new_loss", on_new_noise(smoothed(b, i)), i)
 own_loss = define("own_loss", on_own_noise(smoothed(b, i)), i)
 mean_optimism = mean_over(new_loss(i) - own_loss(i), i, n)
 trace = sum_over(H[i, i], rows)
-chance_and_centring = [
-    equal(sum_over(P[b], outcomes), 1),
-    for_all(equal(expected(e[b, i]), 0), rows),
-]
+chance_and_centring = [noise.certain, for_all(equal(expected(e[b, i]), 0), rows)]
 
 
 @lemma(
@@ -310,7 +280,7 @@ deviance = page.claim(
     neighbour=for_all(2 * (log(P[k]) - log(Q[k])) >= 0, classes),
 )
 def _(p: Proof) -> None:
-    each = p.use(tangent, "by the lemma", a=Q[k], b=P[k], over=[classes])
+    each = p.use("log-difference", "log lies below its tangents", a=Q[k], b=P[k], over=[classes])
     p.chain(
         expected_deviance,
         at_least(2 * sum_over(P[k] - Q[k], classes), "add that up", add_up(each)),

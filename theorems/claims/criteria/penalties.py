@@ -28,9 +28,7 @@ from theorems.claims.core import (
 )
 from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.core.margins import hoeffding
-from theorems.claims.criteria.logarithms import log_exceeds_two
-from theorems.expressions.evaluate import evaluate
-from theorems.expressions.functions import approximate
+from theorems.expressions.evaluate import approximate, evaluate
 from theorems.formulas import criteria
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.jackknife import leave_one_out_mean as loo
@@ -47,6 +45,7 @@ from theorems.formulas.notation import (
     step,
     sum_over,
 )
+from theorems.formulas.probability import Space
 from theorems.formulas.sample import i, mean, x
 from theorems.formulas.sample import plug_in_variance as v
 from theorems.kernel.rules import add_up
@@ -77,12 +76,12 @@ B, b, j = integers("B b j")
 (P,) = arrays("P")
 (data,) = arrays("x", rank=2)
 (g,) = reals("g")
-outcomes = (b, 1, B)
+outcomes, expected = (b, 1, B), Space(b, B, P[b]).expected
 
 gain = define("gain", sum_over(data[b, i], (i, 1, n)) ** 2 / (2 * n), b)
 wins = define("wins", 1 - step(AIC(gain(b), 1) - AIC(0, 0)), b)
-chance_to_win = sum_over(P[b] * wins(b), outcomes)
-moment = sum_over(P[b] * data[b, i] * data[b, j], outcomes)
+chance_to_win = expected(wins(b))
+moment = expected(data[b, i] * data[b, j])
 white = for_all(equal(moment, delta(i, j)), (j, 1, n), (i, 1, n))
 THREE_SIGNS = {"n": 3, "B": 8, "P": [Fraction(1, 8)] * 8, "x": list(product((-1, 1), repeat=3))}
 
@@ -120,7 +119,7 @@ def _(p: Proof) -> None:
         q.apply(restated(P[b] * wins(b) <= P[b] * gain(b), q.times(small, P[b])), "times P[b]")
     p.chain(
         chance_to_win,
-        at_most(sum_over(P[b] * gain(b), outcomes), "add up", add_up(one.theorem)),
+        at_most(expected(gain(b)), "add up", add_up(one.theorem)),
         equals(pairs / (2 * n), "expand the square, and swap the sums"),
         equals(Fraction(1, 2), "as shown", diagonal),
     )
@@ -238,7 +237,7 @@ bic_tougher = page.claim(
     neighbour=BIC(large, k) > BIC(small, d),
 )
 def _(p: Proof) -> None:
-    dearer = p.use(log_exceeds_two, "by the lemma", a=n)
+    dearer = p.use("log-above-two", "e^2 is less than 8", a=n)
     p.chain(
         BIC(large, k) - BIC(small, d),
         equals(2 * (small - large) + (k - d) * log(n), "the definition"),

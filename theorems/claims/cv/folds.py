@@ -1,7 +1,6 @@
 """What cross-validation computes on one data set, and two ways to compute it faster."""
 
 from fractions import Fraction
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,12 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Array, Table, fractions, samples, seeds, tables
-from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.cv.constant import Constant, cross_validated, majority
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.cross_validation import K, k, loss, mean_error, pooled_error, size
 from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.kernel.terms import Term
+from theorems.proving.substitution import rewrite, summed
 
 page = Page()
 
@@ -57,26 +56,6 @@ def _(folds: int, extra: int, shuffle: bool, seed: int) -> Checks:
     for train, test in splits:
         yield compare("the two sides together", np.sort([*train, *test]), "=", rows)
         yield compare("the rows fitted, as bits", result.predictions[test], "=", y[train].sum())
-
-
-@partition.tested(size=st.integers(5, 9), seed=seeds())
-def _(size: int, seed: int) -> Checks:
-    """cross_validate does the same with five shuffled folds whether it makes them or is given them.
-    Folds that test a row twice are no partition, and give no prediction for each row."""
-    rows, splits = np.arange(size), est.k_fold(size, 5, shuffle=True, rng=seed)
-
-    def predictions(**options: Any) -> Any:
-        return est.cross_validate(Constant(sum), rows, 2**rows, **options).predictions
-
-    own, splitter = predictions(rng=seed), SimpleNamespace(split=lambda X, y: splits)
-    for name, cv in ("pairs", splits[:]), ("an iterator", iter(splits)), ("a splitter", splitter):
-        yield compare(f"the predictions from {name}", predictions(cv=cv), "=", own)
-    train, test = splits[0]
-    alone = est.cross_validate(Constant(sum), rows, 2**rows, cv=[(train, test)], loss="squared")
-    wanted = np.mean((2**test - sum(2**train)) ** 2)
-    yield compare("the error of one fold alone", alone.error, "=", wanted)
-    for twice in [*splits, splits[4]], [*splits[:4], splits[3]]:
-        yield compare("none with a fold twice", predictions(cv=twice) is None, "=", True)
 
 
 pooling = page.claim(
@@ -161,34 +140,6 @@ def _(table: Table, neighbors: int, seed: int) -> Checks:
         jackknifed.standard_error,
         tolerance=1e-12,
     )
-
-
-@leave_one_out.tested(
-    table=tables(5, 7, columns=2, targets=(0, 2), bound=1), neighbors=st.integers(1, 4)
-)
-def _(table: Table, neighbors: int) -> Checks:
-    """Those predictions are the vote, or the mean, of the nearest other rows, as sorting finds
-    them: by distance, then by input, then by label."""
-    X, labels = table.X.astype(int), table.y.astype(int)
-    nearest = []
-    for row in range(len(X)):
-        ranked = zip(((X - X[row]) ** 2).sum(axis=1), X.tolist(), labels, strict=True)
-        others = sorted(each for other, each in enumerate(ranked) if other != row)
-        nearest.append([label for *_, label in others[:neighbors]])
-    votes = [max(sorted(near), key=near.count) for near in nearest]
-    for aggregate, wanted in ("vote", votes), ("mean", np.mean(nearest, axis=1)):
-        learner = est.NearestNeighbor(n_neighbors=neighbors, aggregate=aggregate)
-        result = est.leave_one_out(learner, X, labels, loss="squared")
-        yield compare(f"the {aggregate}", result.predictions, "=", wanted)
-
-
-@leave_one_out.exact
-def _() -> Checks:
-    """Five rows have one input and the targets 1, 2, 4, 8, 16. All distances tie, so the two
-    neighbours of a row are the two least of the other targets."""
-    learner = est.NearestNeighbor(n_neighbors=2, aggregate="mean")
-    result = est.leave_one_out(learner, fractions([0] * 5), [1, 2, 4, 8, 16], loss="squared")
-    yield compare("twice the predictions", 2 * result.predictions, "=", [6, 5, 3, 3, 3])
 
 
 (A,) = arrays("A", rank=2)

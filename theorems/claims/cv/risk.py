@@ -10,20 +10,12 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array
-from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.cv.constant import cross_validated, majority
 from theorems.claims.cv.folds import partition
-from theorems.claims.moments import (
-    COIN,
-    SKEWED,
-    Population,
-    certain,
-    expected,
-    two_of,
-    w,
-)
+from theorems.claims.populations import COIN, SKEWED, Population, two_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.cross_validation import K
+from theorems.formulas.moments import certain, expected, w
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -35,6 +27,7 @@ from theorems.formulas.notation import (
     reals,
     sum_over,
 )
+from theorems.proving.substitution import rewrite, summed
 
 page = Page()
 

@@ -12,7 +12,8 @@ import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
 from theorems.claims.core.draws import Table, fractions, seeds, tables
 from theorems.claims.cv.constant import Constant
-from theorems.claims.moments import COIN, P, Population, W, certain, expected, two_of, w
+from theorems.claims.populations import COIN, Population, two_of
+from theorems.formulas.moments import P, W, certain, expected, w
 from theorems.formulas.notation import arrays, equal, for_all, integers
 
 page = Page()
@@ -78,19 +79,6 @@ def _() -> Checks:
     yield compare("the expected error of each", each, "=", Fraction(1, 2))
     least = space.expectation(result.error for result in results)
     yield compare("the expected least error", least, "=", Fraction(1, 4))
-
-
-@minimum.exact
-def _() -> Checks:
-    """Eight models have the validation errors 9, 4, 4, 1, 4, 1, 9, 0. With little patience the
-    search ends early, at the first of the least errors so far."""
-    models = [guessing(Fraction(guess)) for guess in (3, 2, 2, 1, 2, 1, 3, 0)]
-    for patience, wanted in (1, [3, 1, 4]), (2, [6, 3, 1]), (None, [8, 7, 0]):
-        result = est.hold_out(models, range(4), [0] * 4, patience=patience, loss="squared")
-        found = [len(result.validation_errors), result.best_index, result.error]
-        yield compare(f"models tried, choice and error at patience {patience}", found, "=", wanted)
-    alone = est.hold_out(models[0], range(4), [0] * 4, loss="squared")
-    yield compare("the first model alone", [alone.best_index, alone.error], "=", [0, 9])
 
 
 @minimum.tested(

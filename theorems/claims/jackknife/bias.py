@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, samples
-from theorems.claims.core.substitution import rewrite, summed
 from theorems.claims.jackknife.means import leave_one_out, on_path, paths, rows
-from theorems.claims.moments import COIN, SKEWED, Population, certain, expected, two_of, w
+from theorems.claims.populations import COIN, SKEWED, Population, two_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
+from theorems.formulas.moments import certain, expected, w
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -27,6 +27,7 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.sample import i, j, mean, n, plug_in_variance, sample_variance, x
 from theorems.kernel.terms import Replacements
+from theorems.proving.substitution import rewrite, summed
 
 page = Page()
 

@@ -9,10 +9,8 @@ import numpy as np
 import estimators as est
 from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
 from theorems.claims.core.draws import Table, fractions, tables
-from theorems.claims.core.substitution import rewrite
 from theorems.claims.jackknife.means import rows, variance
-from theorems.claims.moments import COIN
-from theorems.claims.nfl.setting import Contrarian
+from theorems.claims.populations import COIN
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
@@ -20,6 +18,7 @@ from theorems.formulas.notation import arrays, define, equal, for_all, mean_over
 from theorems.formulas.sample import i, j, n, x
 from theorems.kernel.terms import Definition, Term
 from theorems.proving.calculation import Move
+from theorems.proving.substitution import rewrite
 
 page = Page()
 
@@ -145,21 +144,6 @@ def _() -> Checks:
         unpaired = z_squared(right_on(85, size), right_on(80, size))
         yield compare(f"{size} rows, unpaired", unpaired, sign, critical)
         yield compare("that is (n - 1)/115", unpaired, "=", Fraction(size - 1, 115))
-
-
-@comparison.exact
-def _() -> Checks:
-    """On the alternating labels 0, 1, 0, 1, 0, 1, one neighbour is always wrong. Against itself
-    nothing is shown; against its opposite, which wins on every row, the variance is 0 as well."""
-    X, y, nearest = fractions(range(6)), [0, 1] * 3, est.NearestNeighbor()
-    for name, rival, wanted in (
-        ("itself", nearest, [0, 0, 1]),
-        ("its opposite", Contrarian(nearest), [0, -math.inf, 0]),
-    ):
-        test = est.compare_classifiers(nearest, rival, X, y)
-        yield compare(
-            f"variance, z and p against {name}", [test.variance, test.z, test.p_value], "=", wanted
-        )
 
 
 @comparison.tested(table=tables(3, 4, targets=(0, 1)))

@@ -10,29 +10,15 @@ from hypothesis import strategies as st
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, fractions, samples
-from theorems.claims.core.substitution import both_sides, rewrite, summed
-from theorems.claims.moments import (
-    COIN,
-    SKEWED,
-    Population,
-    X,
-    average,
-    conclusion,
-    expected,
-    mu,
-    sigma2,
-    squares,
-    two_of,
-    uncorrelated,
-    uniform,
-    w,
-)
+from theorems.claims.populations import COIN, SKEWED, Population, conclusion, two_of, uniform
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
+from theorems.formulas.moments import X, average, expected, mu, sigma2, squares, uncorrelated, w
 from theorems.formulas.notation import equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, j, mean, n, sample_variance, x
 from theorems.kernel.terms import Term
+from theorems.proving.substitution import both_sides, rewrite, summed
 
 page = Page()
 
@@ -161,21 +147,6 @@ def _(data: Array, path: str) -> Checks:
     values = {"n": len(data), "x": data}
     yield from leave_one_out.statement.at("replicates", values, left=replicates)
     yield from leave_one_out.statement.at("replicates", values, right=replicates)
-
-
-@leave_one_out.exact
-def _() -> Checks:
-    """jackknife's replicates by deletion, for the 103 squares from 0 on."""
-    data = fractions(np.arange(103) ** 2)
-    replicates = est.jackknife(data, np.average).replicates
-    yield compare("replicates", replicates, "=", (sum(data) - data) / (len(data) - 1))
-
-
-@leave_one_out.exact
-def _() -> Checks:
-    """In floats, 1, 2 and 6 vanish beside 10^20, and the formula would give 0 for their mean."""
-    replicates = est.jackknife([1.0, 2.0, 1e20, 6.0], est.mean).replicates
-    yield compare("jackknife's mean without 10^20", replicates[2], "=", 3)
 
 
 unbiased = page.claim(

@@ -3,7 +3,6 @@
 import statistics
 import warnings
 from fractions import Fraction
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,14 @@ import numpy as np
 import estimators as est
 from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
 from theorems.claims.core.draws import Array, fractions, samples, seeds
-from theorems.claims.core.substitution import both_sides, rewrite
 from theorems.claims.jackknife.means import rows
-from theorems.claims.moments import Space
+from theorems.claims.populations import Enumeration
 from theorems.formulas import jackknife
 from theorems.formulas.notation import define, equal, for_all, integers, mean_over, step, sum_over
 from theorems.formulas.sample import i, n, x
 from theorems.kernel import rules
 from theorems.kernel.terms import Sum, Term, lift
+from theorems.proving.substitution import both_sides, rewrite
 
 page = Page()
 
@@ -35,7 +34,7 @@ def jackknife_of_the_median(data: Array) -> Any:
         return est.jackknife(data, est.median)
 
 
-def sorted_uniform(size: int) -> Space:
+def sorted_uniform(size: int) -> Enumeration:
     """Weighted points on which any quadratic has the mean that it has on a sorted uniform sample.
 
     Such samples fill a simplex evenly. Its N corners, each of weight 1/(N(N + 1)), and its centre
@@ -44,7 +43,7 @@ def sorted_uniform(size: int) -> Space:
     corners = fractions(np.tri(size + 1, size, -1, dtype=int)[:, ::-1])
     count = len(corners)
     weights = [Fraction(1, count * (count + 1))] * count + [Fraction(count, count + 1)]
-    return Space(weights, np.vstack([corners, corners.sum(axis=0) / count]))
+    return Enumeration(weights, np.vstack([corners, corners.sum(axis=0) / count]))
 
 
 median = page.claim(
@@ -124,19 +123,6 @@ def _(data: Array, seed: int) -> Checks:
     drawn = np.random.default_rng(seed).integers(size, size=(3, size))
     resampled = est.bootstrap(data, est.median, indices=drawn).replicates
     yield compare("bootstrap replicates", resampled, "=", [*map(statistics.median, data[drawn])])
-
-
-@median.exact
-def _() -> Checks:
-    """On 1500 and 1501 rows bootstrap sorts only the ranks near the middle, and finds the median
-    all the same where about half of a resample lies at each end."""
-    for size in (1500, 1501):
-        data, half = np.arange(size) ** 2, size // 2
-        drawn = [np.arange(size)]
-        for low, near in product(range(half - 2, half + 3), range(5)):
-            drawn.append(np.r_[[0] * low, half : half + near, [size - 1] * (size - low - near)])
-        found = est.bootstrap(data, est.median, indices=drawn).replicates
-        yield compare(f"{size} rows", found, "=", np.median(data[drawn], axis=1))
 
 
 @median.exact

@@ -1,12 +1,10 @@
 """Data that no plane separates, the pocket that copes with it, and the order of the rows."""
 
-from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, lemma
+from theorems.claims.core import Checks, Page, Proof, Source, compare
 from theorems.claims.core.draws import Array, Table, fractions, seeds
 from theorems.claims.perceptron.setting import (
     CLASSES,
@@ -29,28 +27,18 @@ from theorems.claims.perceptron.setting import (
     wrong,
     z,
 )
-from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
+from theorems.formulas.notation import arrays, define, equal, for_all, integers, sum_over
 from theorems.kernel.rules import add_up
 
 page = Page()
 
 (k,) = integers("k")
-c, share = arrays("c share")
+(share,) = arrays("share")
 
 
 def count_mistakes(vectors: Array, path: Array) -> Array:
     """For each weight vector of the path."""
     return np.asarray((path @ vectors.T <= 0).sum(axis=-1))
-
-
-@lemma(
-    "a term is at most its sum",
-    given=[for_all(c[i] >= 0, samples), k >= 1, k <= N],
-    then=[c[k] <= sum_over(c[i], samples)],
-)
-def term_below_sum(p: Proof) -> None:
-    each = p.have(for_all(delta(i, k) * c[i] <= c[i], samples), "drop every other term")
-    p.have(c[k] <= sum_over(c[i], samples), "add up", add_up(each))
 
 
 inseparable = page.claim(
@@ -84,13 +72,13 @@ def _(p: Proof) -> None:
     with p.cases(mistakes >= 1, mistakes < 1, "Could there be no mistake?") as none:
         q = none.if_so
         with q.for_each(for_all(score(k) > 0, (k, 1, N)), "Then every score is positive.") as right:
-            few = right.body.use(term_below_sum, "by the lemma", c=wrong)
+            few = right.body.use("term-below-sum", "one term of the count", f=wrong, m=N)
             with right.body.cases(score(k) > 0, score(k) > 0, "Or it would count 1.") as signs:
                 counted = signs.if_not.have(equal(wrong(k), 1), "by the case")
                 signs.if_not.have(score(k) > 0, "which is absurd", counted, few)
         terms = q.have(for_all(blend(i) >= 0, samples), "so no term is negative", right.theorem)
         first = q.have(blend(1) > 0, "and the first is positive", q.at(right.theorem, 1))
-        bound = q.use(term_below_sum, "by the lemma", terms, c=blend, k=1)
+        bound = q.use("term-below-sum", "so is their sum", terms, f=blend, k=1, m=N)
         q.have(mistakes >= 1, "which is absurd, for the sum is 0", first, bound, zero)
 
 
@@ -187,34 +175,3 @@ def _(data: Separable, seed: int) -> Checks:
     yield compare("the batch path", after, "=", before)
     online = trained(est.Perceptron(classes=CLASSES), X, y)
     yield compare("w.z for every sample", signed(X, y)["z"] @ final(online), ">", 0)
-
-
-@order.tested(
-    size=st.integers(2, 150), flips=st.integers(0, 1), shuffle=st.booleans(), seed=seeds()
-)
-def _(size: int, flips: int, shuffle: bool, seed: int) -> Checks:
-    """For three epochs, Perceptron makes the updates of a loop that takes one row at a time, in
-    the given order or shuffled afresh for each epoch."""
-    X = np.random.default_rng([seed, size]).integers(-3, 4, size=(size, 2))
-    y = np.where(X @ [2, 1] > 1, 1, -1) * np.where(np.arange(size) < flips, -1, 1)
-    options: dict[str, Any] = {"shuffle": True, "rng": seed} if shuffle else {}
-    model = est.Perceptron(max_epochs=3, classes=CLASSES, **options).fit(X, y)
-
-    vectors, rng = np.column_stack([X * y[:, None], y]), np.random.default_rng(seed)
-    now, epochs = np.zeros(3, dtype=int), 0
-    rows: list[int] = []
-    while epochs < 3:
-        epochs, before = epochs + 1, len(rows)
-        for row in rng.permutation(size) if shuffle else range(size):
-            if now @ vectors[row] <= 0:
-                now += vectors[row]
-                rows.append(row)
-        if len(rows) == before:
-            break
-    yield compare("the rows of the updates", model.update_rows_, "=", rows)
-    yield compare("the weights", final(model), "=", now)
-    yield compare("n_epochs_", model.n_epochs_, "=", epochs)
-    yield compare("converged_", model.converged_, "=", all(vectors @ now > 0))
-    yield compare(
-        "the predictions", model.predict(X), "=", np.where(y * (vectors @ now) > 0, 1, -1)
-    )

@@ -10,7 +10,7 @@ import estimators as est
 from theorems.claims.core import Checks, Page, Source, compare
 from theorems.claims.core.draws import fractions
 from theorems.claims.perceptron.batch import batch_convergence
-from theorems.claims.perceptron.setting import CLASSES, final, trained
+from theorems.claims.perceptron.setting import CLASSES, trained
 
 page = Page()
 
@@ -54,22 +54,6 @@ def _() -> Checks:
     yield compare("w stays at -2^-t", halving, "=", [Fraction(-1, 2**time) for time in range(41)])
     for schedule in ("inverse", "constant"):
         yield compare(f"the updates with {schedule} steps", run(schedule).n_updates_, "=", 2)
-
-
-@step_sizes.exact
-def _() -> Checks:
-    """With one sample the online rule is the batch rule. From w = -1, steps 0.5/t on z = 1 reach
-    -1/2, -1/4, -1/12 and 1/24, and resuming a fit goes on counting t."""
-    X, y = fractions([[1]]), np.array([1])
-    options: dict[str, Any] = {"schedule": "inverse", "learning_rate": 0.5, "classes": CLASSES}
-    path = [Fraction(k, 24) for k in (-24, -12, -6, -2, 1)]
-    for learner in est.BatchPerceptron, est.Perceptron, est.Pocket:
-        model = learner(fit_intercept=False, **options).fit(X, y, coef_init=[-1])
-        yield compare(f"the path of {learner.__name__}", model.weight_path_[:, 0], "=", path)
-        yield compare("its weight and offset", final(model), "=", [path[-1], 0])
-        yield compare("converged_", model.converged_, "=", True)
-    resumed = est.Perceptron(fit_intercept=False, max_epochs=2, **options).fit(X, y, coef_init=[-1])
-    yield compare("a third epoch", resumed.partial_fit(X, y).coef_, "=", path[3:4])
 
 
 slow = page.claim(

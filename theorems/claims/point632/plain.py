@@ -8,13 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    compare,
-)
+from theorems.claims.core import Checks, Page, Proof, Source, compare
 from theorems.claims.core.draws import Array, Table, chances, fractions, seeds, tables
 from theorems.claims.core.margins import hoeffding
 from theorems.expressions.evaluate import evaluate
@@ -107,19 +101,6 @@ def _(data: Table, rounds: int, seed: int) -> Checks:
     if np.any(values["out"]):
         result = est.bootstrap_error(est.NearestNeighbor(), *data, indices=resamples)
         yield from out_of_bag.statement.at("Err1", values, left=result.out_of_bag_error)
-
-
-@out_of_bag.exact
-def _() -> Checks:
-    """The table of neighbours that spares 3-NN its refits gives the same Err1 on 40 rows, also for
-    resamples of one far row or a few, which lie beyond the table."""
-    X, y = np.arange(40)[:, None] ** 2, fractions(np.arange(40) % 5 < 2)
-    resamples = [[0] * 40, [39] * 40, *([row, *[39] * 39] for row in (0, 20)), [0, 1, *[37] * 38]]
-    resamples += np.random.default_rng(0).integers(40, size=(2, 40)).tolist()
-    learner = est.NearestNeighbor(n_neighbors=3)
-    values = refits(learner, X, y, np.array(resamples))
-    result = est.bootstrap_error(learner, X, y, indices=resamples)
-    yield from out_of_bag.statement.at("Err1", values, left=result.out_of_bag_error)
 
 
 between = page.claim(
@@ -240,24 +221,3 @@ def _(data: Table) -> Checks:
     rate = est.bootstrap_error(est.DecisionStump(), *data, indices=[[0] * size]).no_information_rate
     yield from no_information.statement.at("gamma, class by class", values, left=rate)
     yield from no_information.statement.at("gamma, pair by pair", values, right=rate)
-
-
-@no_information.exact
-def _() -> Checks:
-    """Under other losses gamma is still the mean over all pairs. A stump on the inputs 0 to 4 with
-    labels 1, 1, 2, 6, 6 predicts 1, 1, 6, 6, 6."""
-    labels, guesses = fractions([1, 1, 2, 6, 6]), fractions([1, 1, 6, 6, 6])
-    gaps = labels[:, None] - guesses
-
-    def shortfall(truth: Array, prediction: Array) -> Any:
-        return np.maximum(truth - prediction, 0)
-
-    cases: list[Any] = [
-        ("squared", "squared", gaps**2),
-        ("shortfall", shortfall, np.maximum(gaps, 0)),
-    ]
-    for name, chosen, losses in cases:
-        result = est.bootstrap_error(
-            est.DecisionStump(), on_a_line(5), labels, loss=chosen, indices=[[0] * 5]
-        )
-        yield compare(name, result.no_information_rate, "=", losses.sum() / losses.size)

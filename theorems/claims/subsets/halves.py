@@ -3,7 +3,6 @@
 from theorems.claims.core import Proof, equals, lemma
 from theorems.formulas.notation import (
     arrays,
-    binomial,
     bit,
     define,
     equal,
@@ -16,6 +15,7 @@ from theorems.kernel import rules
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Operand, Sum, Term, lift
+from theorems.proving.lemmas.tactics import using
 
 m, t, f, j, r, a, b = integers("m t f j r a b")
 (g,) = arrays("g")
@@ -25,13 +25,9 @@ def over_subsets(body: Operand, size: Operand) -> Term:
     return sum_over(body, (f, 0, two_to(size) - 1))
 
 
-@lemma("there is at least one subset", given=[m >= 0], then=[two_to(m) >= 1])
-def some_subset(p: Proof) -> None:
-    with p.induction(
-        for_all(two_to(t) >= 1, (t, 0, None)), "By induction: each thing doubles them."
-    ) as proof:
-        pass
-    p.have(two_to(m) >= 1, "take t = m", p.at(proof.theorem, m))
+some_subset = lemma("there is at least one subset", given=[m >= 0], then=[two_to(m) >= 1]).by(
+    using("whole-power-positive", m=2, k=m)
+)
 
 
 @lemma(
@@ -132,34 +128,3 @@ def quarter(p: Proof) -> None:
             equals(two_to(t + 1) / 4, "by the induction hypothesis"),
         )
     p.have(equal(_both(m), two_to(m) / 4), "take t = m", p.at(proof.theorem, m))
-
-
-def _by_size(size: Operand) -> Term:
-    return sum_over(binomial(size, r), (r, 0, size))
-
-
-@lemma("the subsets, counted by size", given=[m >= 0], then=[equal(_by_size(m), two_to(m))])
-def by_size(p: Proof) -> None:
-    with p.induction(
-        for_all(equal(_by_size(t), two_to(t)), (t, 0, None)), "By induction."
-    ) as proof:
-        q, row = proof.step, (r, 0, t + 1)
-        pascal = q.use("binomial-pascal", "Pascal's rule", over=[row], a=t, k=r - 1)
-        beyond = q.use("binomial-above-top", "no subset has more than t things", m=t, k=t + 1)
-        first = q.apply(
-            rules.split_sum(Sum(binomial(t, r - 1), r, lift(0), t + 1), lift(0)), "set r = 0 apart"
-        )
-        last = q.apply(
-            rules.split_sum(Sum(binomial(t, r), r, lift(0), t + 1), t), "set r = t + 1 apart"
-        )
-        q.chain(
-            _by_size(t + 1),
-            equals(
-                sum_over(binomial(t, r - 1), row) + sum_over(binomial(t, r), row),
-                "add it up",
-                pascal,
-            ),
-            equals(2 * _by_size(t), "the two terms set apart vanish", first, last, beyond),
-            equals(two_to(t + 1), "by the induction hypothesis"),
-        )
-    p.have(equal(_by_size(m), two_to(m)), "take t = m", p.at(proof.theorem, m))

@@ -13,14 +13,7 @@ from theorems.claims.subsets.halves import (
     some_subset,
     t,
 )
-from theorems.formulas.notation import (
-    bit,
-    define,
-    equal,
-    for_all,
-    integers,
-    two_to,
-)
+from theorems.formulas.notation import bit, define, equal, for_all, integers, two_to
 from theorems.kernel import rules
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import Operand

@@ -1,15 +1,10 @@
-"""The further laws that the search uses, each with its proof.
+"""The lemma library, which written proofs and the search both cite by name.
 
-a, b, c, d are reals, j, k, m are integers, and f, g, h, u are arrays. A statement reads
-(premises..., conclusion).
+Importing a subject's module states its lemmas. Each is proved when it is first cited.
 """
 
 from importlib import import_module
 
-from theorems.proving.lemmas.scripts import LAWS
-
-__all__ = ["LAWS"]
-
-# In this order, since a proof may use only the laws before it.
-for _subject in ("order", "exponentials", "powers", "sums", "binomials"):
+# In this order, since a proof may cite only the lemmas before it.
+for _subject in ("basics", "order", "exponentials", "powers", "sums", "binomials"):
     import_module(f"{__name__}.{_subject}")

@@ -1,33 +1,66 @@
-"""The further laws that the search uses, proved from the axioms when first needed.
+"""How a lemma is stated, and the registry of them all.
 
-The laws themselves are in `laws`. Each may use the everyday lemmas and the laws before it.
+    lemma("name", given=[...], then=[...]).by(tactic, ...)
+
+    @lemma("name", given=[...], then=[...])
+    def _(p: Proof) -> None: ...
+
+A proof that cites a lemma by its name shows only that step. One that cites it by its value, as
+claims do with lemmas of their own, shows the lemma and its proof too.
 """
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
+from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
-from theorems.proving.calculation import Proof
-from theorems.proving.context import Context
-from theorems.proving.effort import limited
-from theorems.proving.lemmas import LAWS, basics
-from theorems.proving.lemmas.scripts import linearly
+from theorems.proving.calculation import Checked, Proof, Result
+from theorems.proving.context import Context, axioms_only
+from theorems.proving.lemmas.tactics import Tactic, reach
 
 
-@cache
+class Lemma(Result):
+    """Unlike a claim it need not be shown to be defined, for it is only ever a step."""
+
+    @cached_property
+    def checked(self) -> Checked:
+        proof = Proof(Context(self.library).assuming(*self.hypotheses))
+        self.script(proof)
+        theorems = tuple(map(proof.close, self.conclusions))
+        return Checked(theorems, tuple(proof.lines), tuple(dict.fromkeys(proof.cited)))
+
+
+LEMMAS: dict[str, Lemma] = {}
+
+
 def library(name: str) -> Theorem | None:
-    """An axiom, a lemma or a law, by name."""
-    if name not in LAWS:
-        return basics.library(name)
-    *premises, conclusion = LAWS[name].statement
-    proof = Proof(Context(_before(name)).assuming(*premises))
-    with limited():
-        LAWS[name].script(proof)
-        linearly(proof, conclusion)
-        return proof.close(conclusion)
+    """An axiom, or the first conclusion of a lemma."""
+    return LEMMAS[name].checked.theorems[0] if name in LEMMAS else axioms_only(name)
 
 
-def _before(current: str) -> Callable[[str], Theorem | None]:
-    names = list(LAWS)
-    later = set(names[names.index(current) :])
-    return lambda name: None if name in later else library(name)
+@dataclass(frozen=True)
+class _Unproved:
+    name: str
+    given: Sequence[Proposition]
+    then: Sequence[Proposition]
+
+    def __call__(self, script: Callable[[Proof], object]) -> Lemma:
+        if self.name in LEMMAS or axioms_only(self.name):
+            raise ValueError(f"there is already an axiom or a lemma called {self.name!r}")
+        earlier = frozenset(LEMMAS)
+
+        def cite(name: str) -> Theorem | None:
+            return library(name) if name in earlier else axioms_only(name)
+
+        LEMMAS[self.name] = Lemma(self.name, self.given, self.then, script, cite)
+        return LEMMAS[self.name]
+
+    def by(self, *tactics: Tactic) -> Lemma:
+        return self(lambda p: [reach(p, goal, *tactics) for goal in self.then])
+
+
+def lemma(
+    name: str, *, given: Sequence[Proposition] = (), then: Sequence[Proposition]
+) -> _Unproved:
+    return _Unproved(name, tuple(given), tuple(then))

@@ -1,55 +1,31 @@
 """Laws of sums, about arbitrary arrays."""
 
-from theorems.formulas.notation import (
-    define,
-    for_all,
-    sum_over,
-)
+from theorems.formulas.notation import define, for_all, sum_over
 from theorems.kernel import rules
-from theorems.kernel.propositions import equal
-from theorems.kernel.terms import Operand, Term
+from theorems.kernel.propositions import Proposition, equal
+from theorems.kernel.terms import Operand, Term, lift
 from theorems.proving.calculation import Proof
-from theorems.proving.lemmas.scripts import (
-    f,
-    follows,
-    g,
-    h,
-    i,
-    inductively,
-    j,
-    k,
-    law,
-    m,
-    noting,
-    splitting,
-    t,
-    throughout,
-    total,
-    u,
-)
+from theorems.proving.lemmas.letters import f, g, h, i, j, k, m, t, throughout, total, u
+from theorems.proving.lemmas.library import lemma
+from theorems.proving.lemmas.tactics import induction, inspection, noting, splitting
 
-follows(
-    "telescope",
-    [m >= 0, equal(total(f[i] - f[i - 1]), f[m] - f[0])],
-    splitting(total(f[i], 0), 0),
-    splitting(total(f[i], 0), m - 1),
+lemma("telescope", given=[m >= 0], then=[equal(total(f[i] - f[i - 1]), f[m] - f[0])]).by(
+    splitting(total(f[i], 0), 0), splitting(total(f[i], 0), m - 1)
 )
-follows("sum-positive", [m >= 1, throughout(f[i] > 0), total(f[i]) > 0])
-follows(
-    "term-below-sum",
-    [k >= 1, k <= m, throughout(f[i] >= 0), f[k] <= total(f[i])],
+lemma("sum-positive", given=[m >= 1, throughout(f[i] > 0)], then=[total(f[i]) > 0]).by(inspection)
+lemma(
+    "term-below-sum", given=[k >= 1, k <= m, throughout(f[i] >= 0)], then=[f[k] <= total(f[i])]
+).by(
     noting(total(f[i], 1, k - 1) + f[k] + total(f[i], k + 1) >= f[k]),
     splitting(total(f[i]), k),
     splitting(total(f[i], 1, k), k - 1),
 )
 
 
-@law(
+@lemma(
     "cauchy-schwarz",
-    throughout(f[i] >= 0),
-    throughout(h[i] >= 0),
-    throughout(equal(u[i] ** 2, f[i] * h[i])),
-    total(u[i]) ** 2 <= total(f[i]) * total(h[i]),
+    given=[throughout(f[i] >= 0), throughout(h[i] >= 0), throughout(equal(u[i] ** 2, f[i] * h[i]))],
+    then=[total(u[i]) ** 2 <= total(f[i]) * total(h[i])],
 )
 def _(p: Proof) -> None:
     pair = 2 * u[i] * u[j] <= f[i] * h[j] + f[j] * h[i]
@@ -70,41 +46,50 @@ def _by_columns(n: Operand) -> Term:
     return sum_over(g[i, j], (i, j, n), (j, 1, n))
 
 
-@law("rising-triangle", m >= 0, equal(_rising(m), _by_columns(m)))
-def _(p: Proof) -> None:
-    def step(p: Proof) -> None:
-        column = total(g[i, j], j, t + 1)
-        longer = p.apply(rules.split_sum(column, t), "the last row", over=[(j, 1, t + 1)])
-        p.derived.append(rules.add_up(longer))
-        splitting(total(total(g[i, j], j, t), 1, t + 1, j), t)(p)
-        splitting(total(total(g[i, j], 1, i, j), 1, t + 1), t)(p)
-
-    inductively(equal(_rising(m), _by_columns(m)), m, 0, step)(p)
+def _last_row(p: Proof, goal: Proposition) -> None:
+    column = total(g[i, j], j, t + 1)
+    longer = p.apply(rules.split_sum(column, t), "the last row", over=[(j, 1, t + 1)])
+    p.derived.append(rules.add_up(longer))
 
 
-@law(
+lemma("rising-triangle", given=[m >= 0], then=[equal(_rising(m), _by_columns(m))]).by(
+    induction(
+        m,
+        0,
+        _last_row,
+        splitting(total(total(g[i, j], j, t), 1, t + 1, j), t),
+        splitting(total(total(g[i, j], 1, i, j), 1, t + 1), t),
+    )
+)
+
+
+@lemma(
     "strict-triangle",
-    m >= 1,
-    equal(
-        sum_over(g[i, j], (j, 1, i - 1), (i, 1, m)), sum_over(g[i, j], (i, j + 1, m), (j, 1, m - 1))
-    ),
+    given=[m >= 1],
+    then=[
+        equal(
+            sum_over(g[i, j], (j, 1, i - 1), (i, 1, m)),
+            sum_over(g[i, j], (i, j + 1, m), (j, 1, m - 1)),
+        )
+    ],
 )
 def _(p: Proof) -> None:
-    splitting(total(total(g[i, j], 1, i - 1, j)), 1)(p)
+    p.apply(rules.split_sum(total(total(g[i, j], 1, i - 1, j)), lift(1)), "split the range")
     p.use("rising-triangle", "from row 2", g=define("", g[i + 1, j], i, j), m=m - 1)
 
 
-@law(
+@lemma(
     "falling-triangle",
-    m >= 0,
-    m <= k,
-    equal(
-        sum_over(g[i, j], (j, 1, m - i + 1), (i, 1, k)),
-        sum_over(g[j, i - j + 1], (j, 1, i), (i, 1, m)),
-    ),
+    given=[m >= 0, m <= k],
+    then=[
+        equal(
+            sum_over(g[i, j], (j, 1, m - i + 1), (i, 1, k)),
+            sum_over(g[j, i - j + 1], (j, 1, i), (i, 1, m)),
+        )
+    ],
 )
 def _(p: Proof) -> None:
     row = total(g[i, j], 1, m - i + 1, j)
     p.derived.append(rules.add_up(p.apply(rules.empty_sum(row), "", over=[(i, m + 1, k)])))
-    splitting(total(row, 1, k), m)(p)
+    p.apply(rules.split_sum(total(row, 1, k), m), "split the range")
     p.use("rising-triangle", "along diagonals", g=define("", g[j, i - j + 1], i, j))

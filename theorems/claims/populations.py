@@ -1,9 +1,4 @@
-"""Random samples on a finite space, for the jackknife, the bootstrap and cross-validation.
-
-Outcome w = 1..W has chance P[w], and there the sample is X[w, 1..n]. An expectation is a weighted
-sum. The proofs need only first and second moments; `Population` lists the outcomes of independent
-draws, so that those moments can be checked by enumeration.
-"""
+"""Small populations, whose samples can all be listed, so that expectations are exact."""
 
 import itertools
 import math
@@ -17,48 +12,9 @@ from theorems.claims.core import Checks, instances_of
 from theorems.claims.core.draws import Array, chances, exactly, fractions
 from theorems.claims.core.page import Draft
 from theorems.expressions.evaluate import Values
-from theorems.formulas.notation import (
-    arrays,
-    define,
-    delta,
-    equal,
-    for_all,
-    integers,
-    mean_over,
-    reals,
-    sum_over,
-)
-from theorems.formulas.sample import i, j, n
-from theorems.kernel.propositions import Proposition
-from theorems.kernel.terms import Operand, Term
-
-W, w = integers("W w")
-mu, sigma2 = reals("mu sigma2")
-(P,) = arrays("P")
-(X,) = arrays("X", rank=2)
-
-certain = equal(sum_over(P[w], (w, 1, W)), 1)
-
-# The mean of the sample at outcome w, and its sum of squared deviations.
-average = define("m", mean_over(X[w, j], j, n), w)
-squares = define("SS", sum_over((X[w, i] - average(w)) ** 2, (i, 1, n)), w)
 
 
-def expected(term: Operand) -> Term:
-    return sum_over(P[w] * term, (w, 1, W))
-
-
-def uncorrelated(mean: Term, variance: Term, size: Term = n) -> list[Proposition]:
-    """The observations share this mean and this variance, and no two are correlated."""
-    covariance = expected((X[w, i] - mean) * (X[w, j] - mean))
-    return [
-        certain,
-        for_all(equal(expected(X[w, i]), mean), (i, 1, size)),
-        for_all(equal(covariance, variance * delta(i, j)), (j, 1, size), (i, 1, size)),
-    ]
-
-
-class Space(NamedTuple):
+class Enumeration(NamedTuple):
     """Every outcome, as a row of `samples`, with its chance."""
 
     chances: list[Fraction]
@@ -85,14 +41,14 @@ class Population(NamedTuple):
 
     @property
     def mean(self) -> Any:
-        return Space(self.chances, fractions(self.members)).expectation(self.members)
+        return Enumeration(self.chances, fractions(self.members)).expectation(self.members)
 
     def central_moment(self, order: int) -> Any:
         return self.draws(1).expectation((fractions(self.members) - self.mean) ** order)
 
-    def draws(self, size: int) -> Space:
+    def draws(self, size: int) -> Enumeration:
         """All sequences of so many independent observations."""
-        return Space(
+        return Enumeration(
             [math.prod(each) for each in itertools.product(self.chances, repeat=size)],  # type: ignore[misc]
             fractions(list(itertools.product(self.members, repeat=size))),
         )
