@@ -50,6 +50,7 @@ def test_is_complete(claim):
     assert claim.title and claim.source and claim.statement.words
     assert all(evidence.description for evidence in claim.evidence)
     assert bool(claim.erratum) == any(e.kind == "counterexample" for e in claim.evidence)
+    assert claim.proof or not claim.unproved
     assert all(used in CLAIMS for used in claim.uses)
     assert exposition(claim)
     if claim.statement.conclusions:

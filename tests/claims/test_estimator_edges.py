@@ -28,7 +28,9 @@ def passes(**strategies):
 
     def make(checks):
         def test():
-            run = Property("", checks, strategies) if strategies else Computation("exact", "", checks)
+            run = (
+                Property("", checks, strategies) if strategies else Computation("exact", "", checks)
+            )
             status, detail = run.run(Settings(seed=0, examples=50))
             assert status == "holds", detail
 
@@ -37,9 +39,7 @@ def passes(**strategies):
     return make
 
 
-@passes(
-    data=tables(2, 6, columns=2, targets=(0, 2), bound=2), tenths=exactly(6, st.integers(1, 3))
-)
+@passes(data=tables(2, 6, columns=2, targets=(0, 2), bound=2), tenths=exactly(6, st.integers(1, 3)))
 def test_stump_takes_the_first_split_of_least_weighted_error(data, tenths):
     """DecisionStump is the first stump with the least weighted error, in Fractions and in floats:
     no split comes before any split, then the order is by column and by threshold."""
@@ -187,9 +187,7 @@ def test_cross_validate_takes_folds_in_any_form(size, seed):
         yield compare("none with a fold twice", predictions(cv=twice) is None, "=", True)
 
 
-@passes(
-    table=tables(5, 7, columns=2, targets=(0, 2), bound=1), neighbors=st.integers(1, 4)
-)
+@passes(table=tables(5, 7, columns=2, targets=(0, 2), bound=1), neighbors=st.integers(1, 4))
 def test_leave_one_out_finds_the_neighbours_that_sorting_does(table, neighbors):
     """The predictions are the vote, or the mean, of the nearest other rows, as sorting finds
     them: by distance, then by input, then by label."""
@@ -271,9 +269,7 @@ def test_compare_classifiers_without_variance():
         )
 
 
-@passes(
-    size=st.integers(2, 150), flips=st.integers(0, 1), shuffle=st.booleans(), seed=seeds()
-)
+@passes(size=st.integers(2, 150), flips=st.integers(0, 1), shuffle=st.booleans(), seed=seeds())
 def test_perceptron_makes_the_updates_of_a_plain_loop(size, flips, shuffle, seed):
     """For three epochs, Perceptron makes the updates of a loop that takes one row at a time, in
     the given order or shuffled afresh for each epoch."""

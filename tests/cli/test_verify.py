@@ -61,7 +61,7 @@ def _shifted(real):
 def test_the_failing_input_is_shrunk():
     with Fault("jackknife", _shifted).in_place():
         report = theorems.verify("jackknife.mean")
-    assert not report
+    assert not report and report.claims[0].standing is None
     with pytest.raises(theorems.VerificationError, match=r"got 3, expected 2.*data = \[0, 4\]"):
         report.raise_for_failure()
 
@@ -84,7 +84,7 @@ def test_json_mirrors_the_report():
     assert document == report.to_json()
     assert document["format"] == 1
     (claim,) = document["claims"]
-    assert list(claim) == ["id", "title", "source", "status", "evidence"]
+    assert list(claim) == ["id", "title", "source", "status", "evidence", "standing", "unproved"]
     assert [(each["kind"], each["status"]) for each in claim["evidence"]] == [
         ("proof", "holds"),
         ("property", "holds"),
@@ -125,6 +125,19 @@ def test_list_names_every_claim():
     ids = list(theorems.catalogue())
     assert [line.split()[0] for line in run("list").output.splitlines()] == ids
     assert [claim["id"] for claim in json.loads(run("list", "--json").stdout)["claims"]] == ids
+
+
+def test_a_claim_proved_in_part_says_everywhere_what_is_left():
+    left = "the true error obeys the VC bound is not shown"
+    for command in ("verify", "show"):
+        said = " ".join(run(command, "criteria.srm").output.split())
+        assert "proved in part" in said and left in said
+    assert re.search(r"^criteria.srm +proved in part ", run("list").output, re.M)
+    for command in (["verify", "criteria.srm", "jackknife.mean"], ["list"]):
+        claims = {each["id"]: each for each in json.loads(run(*command, "--json").stdout)["claims"]}
+        part, whole = claims["criteria.srm"], claims["jackknife.mean"]
+        assert part["standing"] == "proved in part" and left in part["unproved"]
+        assert (whole["standing"], whole["unproved"]) == ("proved", None)
 
 
 def test_errata_come_with_a_computed_witness():

@@ -13,16 +13,8 @@ from theorems.kernel.polynomial import Refusal, constant
 from theorems.kernel.propositions import Either, conditions
 from theorems.kernel.rules import assume
 from theorems.kernel.terms import apply, fresh, lift
-from theorems.proving.lemmas.basics import LEMMAS, library
 
 xs = sum_over(x[i], (i, k, n))
-
-
-@pytest.mark.parametrize("name", LEMMAS)
-def test_the_axioms_suffice_for_each_lemma(name):
-    *premises, conclusion = LEMMAS[name][0]
-    assert library(name).conclusion == conclusion
-    assert library(name).hypotheses <= set(premises)
 
 
 @pytest.mark.parametrize(

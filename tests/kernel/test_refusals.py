@@ -28,7 +28,7 @@ from theorems.kernel.propositions import Either, ForAll
 from theorems.kernel.rules import Theorem, assume
 from theorems.kernel.terms import Apply, Number, Product, Relation, Sum, Symbol, apply, lift
 from theorems.proving.calculation import Result, Stuck
-from theorems.proving.lemmas.basics import library
+from theorems.proving.lemmas.library import library
 
 
 def S(body):

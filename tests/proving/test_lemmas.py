@@ -1,4 +1,4 @@
-"""Every lemma and law is proved by the kernel, and also holds when evaluated."""
+"""Every lemma is proved by the kernel, and also holds when evaluated."""
 
 from fractions import Fraction
 from random import Random
@@ -10,12 +10,13 @@ from theorems.expressions.functions import Undefined, approximate
 from theorems.expressions.intervals import COMPARISONS
 from theorems.formulas.notation import equal, exp, reals
 from theorems.kernel.terms import Relation
-from theorems.proving.lemmas import LAWS
-from theorems.proving.lemmas.basics import LEMMAS
-from theorems.proving.lemmas.library import library
+from theorems.proving.lemmas.library import LEMMAS, lemma, library
 
-STATEMENTS = {name: statement for name, (statement, _) in LEMMAS.items()} | {
-    name: law.statement for name, law in LAWS.items()
+# A topic's own lemmas have sentences for names, and are checked with its claims.
+STATEMENTS = {
+    name: [*each.hypotheses, each.conclusions[0]]
+    for name, each in LEMMAS.items()
+    if " " not in name
 }
 ROUNDING = Fraction(1, 10**40)  # `approximate` keeps 60 digits
 
@@ -39,6 +40,7 @@ def outcomes(statement):
         rows = [(number(), number(), number()) for _ in range(7)]
         values = {name: number() for name in "abcd"} | {name: rng.randint(-2, 5) for name in "jkm"}
         values |= {
+            "a": values["a"] * rng.choice([1, 1, 4]),
             "f": lambda i, rows=rows: rows[i][0] * rows[i][1] ** 2,
             "h": lambda i, rows=rows: rows[i][0] * rows[i][2] ** 2,
             "u": lambda i, rows=rows: rows[i][0] * rows[i][1] * rows[i][2],
@@ -68,10 +70,18 @@ def test_it_holds_when_evaluated(name):
     assert len(found) >= 5 and all(found)
 
 
-def test_a_false_law_would_be_noticed():
+def test_a_false_lemma_would_be_noticed():
     a, b = reals("a b")
     assert not all(outcomes([equal(exp(a * b), exp(a) * exp(b))]))
 
 
-def test_no_name_has_two_meanings():
-    assert not set(LAWS) & set(LEMMAS)
+@pytest.mark.parametrize("name", ["exp-zero", "exp-sum"])
+def test_no_name_has_two_meanings(name):
+    with pytest.raises(ValueError, match="already"):
+        lemma(name, then=[equal(1, 1)]).by()
+
+
+def test_a_lemma_can_cite_neither_itself_nor_a_later_one():
+    assert LEMMAS["exp-positive"].library("exp-zero")
+    assert LEMMAS["exp-positive"].library("exp-positive") is None
+    assert LEMMAS["exp-zero"].library("exp-positive") is None

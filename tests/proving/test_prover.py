@@ -11,7 +11,7 @@ from theorems.expressions.evaluate import evaluate
 from theorems.expressions.printing import text
 from theorems.proving.context import Context
 from theorems.proving.deadline import within
-from theorems.proving.lemmas.basics import library
+from theorems.proving.lemmas.library import library
 from theorems.proving.prover import leftover, prove
 from theorems.proving.search.factors import factorised
 from theorems.proving.simplex import mixture

@@ -101,6 +101,8 @@ vote = page.claim(
     Bagging takes this vote, with ties to the smallest label, is tested.""",
     given=[B >= 1, m >= 1, for_all(wrong[b, i] >= 0, (b, 1, B), (i, 1, m))],
     then=[mean_over(outvoted(i), i, m) <= 2 * mean_over(against(i), i, m)],
+    unproved="""The formula has no vote: that one errs only where half of its members do is said in
+    words.""",
 )
 
 

@@ -46,7 +46,10 @@ def exposition(claim: Claim, findings: Sequence[tuple[str, str]] = ()) -> list[P
         Prose("", statement.words),
         *_formulas(statement.hypotheses, statement.conclusions, seen),
         Prose("Source", claim.source),
+        Prose("Standing", claim.standing),
     ]
+    if claim.unproved:
+        parts.append(Prose("Not proved", claim.unproved))
     if claim.erratum:
         parts += [
             Heading("Erratum"),

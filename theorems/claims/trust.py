@@ -20,7 +20,11 @@ def trusts(claim: Claim) -> list[str]:
     proofs = (member.proof.result.checked for member in family if member.proof)
     axioms = sorted({name for proof in proofs for t in proof.theorems for name in t.axioms})
     listed = f", with its axioms {', '.join(axioms)}" if axioms else ""
-    return [what + listed * (kind == "proof") for kind, what in _TRUSTED.items() if kind in kinds]
+    return [
+        what + listed if kind == "proof" else what
+        for kind, what in _TRUSTED.items()
+        if kind in kinds
+    ]
 
 
 def lemmas(result: Result, claim_ids: tuple[str, ...]) -> list[Result]:

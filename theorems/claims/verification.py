@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
-from theorems.claims.core.claim import Claim
+from theorems.claims.core.claim import Claim, Standing
 from theorems.claims.core.evidence import Evidence, Settings, Status
 from theorems.claims.index import find, foundations_first, select
 from theorems.outcome import ExitCode, UsageError, VerificationError, exit_code
@@ -32,6 +32,8 @@ class ClaimReport:
     source: str
     status: Status
     evidence: tuple[EvidenceReport, ...]
+    standing: Standing | None  # None unless it holds
+    unproved: str | None
 
     def __bool__(self) -> bool:
         return self.status == "holds"
@@ -93,7 +95,10 @@ def reports(
             claim, (first, *rest) = next(pending)
             evidence = (_resting_on([done[used] for used in claim.uses], first), *rest)
             status = _worst(each.status for each in evidence)
-            done[claim.id] = ClaimReport(claim.id, claim.title, claim.source, status, evidence)
+            standing = claim.standing if status == "holds" else None
+            done[claim.id] = ClaimReport(
+                claim.id, claim.title, claim.source, status, evidence, standing, claim.unproved
+            )
         return done[wanted.id]
 
     return map(report, claims)
@@ -125,16 +130,6 @@ def _resting_on(used: list[ClaimReport], own: EvidenceReport) -> EvidenceReport:
     notes = [f"; it rests on {claim.id} ({claim.status})" for claim in used if not claim]
     status = _worst([own.status, *(claim.status for claim in used)])
     return replace(own, status=status, detail=own.detail + "".join(notes))
-
-
-def grade(kinds: Iterable[str]) -> str:
-    """How a claim with these kinds of evidence is counted: by the strongest."""
-    present = set(kinds)
-    if "proof" in present:
-        return "proved"
-    if present & {"exact", "calculus"}:
-        return "computed"
-    return "tested" if "property" in present else "simulated"
 
 
 def witness(claim: Claim) -> EvidenceReport:

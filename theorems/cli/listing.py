@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
 @click.pass_context
 def list_claims(context: click.Context, errata: bool, as_json: bool) -> None:
-    """List the claims, with the kinds of evidence for each."""
+    """List the claims, with the standing and the kinds of evidence of each."""
     from theorems.claims.index import catalogue
     from theorems.cli.output import say_json
 
@@ -39,6 +39,8 @@ def _entry(claim: "Claim") -> dict[str, Any]:
         "statement": claim.statement.words,
         "evidence": [{"kind": kind} for kind in dict.fromkeys(e.kind for e in claim.evidence)],
         "uses": list(claim.uses),
+        "standing": claim.standing,
+        "unproved": claim.unproved,
     }
 
 
@@ -58,7 +60,8 @@ def _say_table(entries: list[dict[str, Any]]) -> None:
     width = max(len(entry["id"]) for entry in entries) + 2
     for entry in entries:
         kinds = ", ".join(evidence["kind"] for evidence in entry["evidence"])
-        say((entry["id"].ljust(width), "bold"), entry["title"], (f"  ({kinds})", "dim"))
+        name, standing = entry["id"].ljust(width), entry["standing"].ljust(16)
+        say((name, "bold"), standing, entry["title"], (f"  ({kinds})", "dim"))
 
 
 def _say_errata(entries: list[dict[str, Any]]) -> None:

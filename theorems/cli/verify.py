@@ -4,7 +4,7 @@ import gc
 import signal
 from collections import Counter
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import click
 
@@ -77,7 +77,11 @@ def _pool(stack: ExitStack) -> "Executor":
 def _say_claim(claim: "ClaimReport") -> None:
     from theorems.cli.output import say, say_wrapped
 
-    say((f"{claim.status:<9} ", STYLES[claim.status]), (claim.id, "bold"), f"  {claim.title}")
+    standing = f"  ({claim.standing})" if claim.standing else ""
+    status = f"{claim.status:<9} ", STYLES[claim.status]
+    say(status, (claim.id, "bold"), f"  {claim.title}", (standing, "dim"))
+    if claim.unproved:
+        say_wrapped(claim.unproved, f"  {'not proved':<16}", style="yellow")
     for each in claim.evidence:
         holds = each.status == "holds"
         detail = each.detail if holds else f"{each.status.upper()}: {each.detail}"
@@ -89,12 +93,12 @@ def _say_claim(claim: "ClaimReport") -> None:
 
 
 def _say_summary(claims: "list[ClaimReport]") -> None:
-    from theorems.claims.verification import grade
+    from theorems.claims.core.claim import Standing
     from theorems.cli.output import say
 
     held = [[each.kind for each in claim.evidence] for claim in claims if claim]
-    grades = Counter(map(grade, held))
-    counts = ", ".join(f"{grades[g]} {g}" for g in ("proved", "computed", "tested", "simulated"))
+    standings = Counter(claim.standing for claim in claims)
+    counts = ", ".join(f"{standings[each]} {each}" for each in get_args(Standing))
     say()
     say((f"{len(held)} of {len(claims)} claims hold", "bold"), f": {counts}.")
     if errata := sum("counterexample" in kinds for kinds in held):

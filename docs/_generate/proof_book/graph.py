@@ -5,7 +5,7 @@ from html import escape
 import theorems
 from proof_book.overviews import MEANINGS
 from proof_book.rst import directive, heading
-from proof_book.topics import standing
+from proof_book.topics import css_class, standing
 from theorems.claims.index import foundations_first
 
 WIDTH, HEIGHT, ROW = 290, 26, 36  # of a node, and of the grid, in pixels
@@ -14,9 +14,9 @@ WIDTH, HEIGHT, ROW = 290, 26, 36  # of a node, and of the grid, in pixels
 def page(reports):
     claims = theorems.catalogue()
     families = _families(claims)
-    legend = (f'<span class="node {name}">{name}</span>' for name in MEANINGS)
+    legend = (f'<span class="node {css_class(name)}">{name}</span>' for name in MEANINGS)
     alone = (
-        f'<a class="node {standing(reports[claim.id])}" href="{_address(claim)}">'
+        f'<a class="node {css_class(standing(reports[claim.id]))}" href="{_address(claim)}">'
         f"{escape(claim.id)}</a>"
         for family in families
         if len(family) == 1
@@ -33,8 +33,8 @@ def page(reports):
     yield _html("nodes", alone)
 
 
-def _html(css_class, pieces):
-    return directive("raw", "html", f'<div class="{css_class}">{" ".join(pieces)}</div>')
+def _html(kind, pieces):
+    return directive("raw", "html", f'<div class="{kind}">{" ".join(pieces)}</div>')
 
 
 def _address(claim):
@@ -75,7 +75,7 @@ def _drawing(family, reports):
                 f'<path d="M{margin} {leaves} H{lane} V{arrives} H{margin - 1} m-5 -3 l5 3 l-5 3"/>'
             )
         shapes.append(
-            f'<a class="{standing(reports[claim.id])}" href="{_address(claim)}">'
+            f'<a class="{css_class(standing(reports[claim.id]))}" href="{_address(claim)}">'
             f'<rect x="{margin}" y="{y}" width="{WIDTH}" height="{HEIGHT}" rx="5"/>'
             f'<text x="{margin + 8}" y="{y + 18}">{escape(claim.id)}</text></a>'
         )

@@ -9,7 +9,8 @@ from theorems.claims.core.claim import NOTES, SLIDES
 from theorems.claims.index import TOPICS, claims_of
 
 MEANINGS = {
-    "proved": "The kernel accepted a proof of its formulas for every size.",
+    "proved": "The kernel accepted for every size formulas that say what the title says.",
+    "proved in part": "The same, of formulas that say less. The claim says what is left.",
     "computed": "Exact arithmetic on stated cases, or calculus that trusts sympy.",
     "tested": "The estimators obeyed it on every input that Hypothesis drew.",
     "simulated": "A seeded experiment agreed, with at most one false alarm in a million.",
@@ -22,7 +23,7 @@ def contents(reports):
     counts = Counter(map(standing, reports.values()))
     yield heading("The proof book", 0)
     yield (
-        f"The {len(reports)} claims of two lectures. These pages are generated from the catalogue: "
+        f"The {len(reports)} claims. These pages are generated from the catalogue: "
         "every proof was checked, and every test run, while they were built. A claim is counted "
         "under its strongest evidence."
     )
@@ -67,5 +68,5 @@ def _places(kind, places_of):
     claims_at = defaultdict(list)
     for claim in theorems.catalogue().values():
         for place in places_of(claim.places):
-            claims_at[place].append(link(claim.id) + " (erratum)" * bool(claim.erratum))
+            claims_at[place].append(link(claim.id) + (" (erratum)" if claim.erratum else ""))
     return table((kind, "Claims"), [(p, ", ".join(claims_at[p])) for p in sorted(claims_at)])

@@ -5,7 +5,6 @@ import inspect
 from proof_book.rst import container, directive, formula, heading, link, plain
 from theorems.claims.exposition import Formulas, Heading, Prose, exposition
 from theorems.claims.index import claims_of, module_of
-from theorems.claims.verification import grade
 from theorems.expressions.latex import SIGNS, latex
 from theorems.proving.transcript import Block, Chain, Step
 
@@ -18,8 +17,11 @@ def introduction(topic):
 
 
 def standing(report):
-    """proved, computed, tested or simulated if the claim holds; else its status."""
-    return grade(each.kind for each in report.evidence) if report else report.status
+    return report.standing or report.status
+
+
+def css_class(name):
+    return name.replace(" ", "-")
 
 
 def page(topic, reports, figures):
@@ -31,7 +33,8 @@ def page(topic, reports, figures):
         report = reports[claim.id]
         yield f".. _{claim.id}:"
         yield heading(plain(claim.title), 1)
-        yield container(f"standing {standing(report)}", f"``{claim.id}`` **{standing(report)}**")
+        badge = standing(report)
+        yield container(f"standing {css_class(badge)}", f"``{claim.id}`` **{badge}**")
         findings = [(each.kind, each.detail) for each in report.evidence]
         yield from _set(exposition(claim, findings)[1:])
 
@@ -41,10 +44,12 @@ def _set(parts):
         match part:
             case Heading(words):
                 yield directive("rubric", plain(words))
+            case Prose("Standing"):  # the badge gives it, as this run found it
+                pass
             case Prose("Uses", ids):
                 yield "**Uses.** " + ", ".join(map(link, ids.split(", ")))
             case Prose(label, words):
-                yield f"**{label}.** " * bool(label) + plain(words)
+                yield f"**{label}.** {plain(words)}" if label else plain(words)
             case Formulas(label, propositions):
                 yield container(
                     "formulas", f"**{label}**", *(formula(latex(p)) for p in propositions)

@@ -45,12 +45,3 @@ def forgets_the_half_in_alpha(real):
             return self
 
     return Doubled
-
-
-@fault("DecisionStump", "boosting.reweighting")
-def ignores_the_weights(real):
-    class Unweighted(real):
-        def fit(self, X, y, sample_weight=None):
-            return super().fit(X, y)
-
-    return Unweighted

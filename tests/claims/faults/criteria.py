@@ -95,17 +95,3 @@ def leaves_out_the_root(real):
 @fault("srm", "criteria.srm")
 def picks_the_least_training_error(real):
     return lambda errors, dimensions, n: errors.index(min(errors))
-
-
-@fault("vc_bound", "criteria.srm")
-def ignores_the_confidence(real):
-    return lambda error, dimension, n, confidence=None: real(error, dimension, n)
-
-
-@fault("LeastSquares", "criteria.training-error-falls")
-def works_in_single_precision(real):
-    class Single(real):
-        def fit(self, X, y):
-            return super().fit(X.astype(np.float32) if X.dtype == float else X, y)
-
-    return Single

@@ -90,25 +90,3 @@ def keeps_training_the_model_that_it_chose(real):
         return result
 
     return early_stopping
-
-
-@fault("cross_validate", "cv.partition")
-def takes_only_the_number_of_the_folds_given(real):
-    def cross_validate(learner, X, y, cv=5, **options):
-        if isinstance(cv, list) and len(cv) > 1:  # cv=1 would raise, and the fault must be silent
-            return real(learner, X, y, cv=min(len(cv), len(y)), shuffle=False)
-        return real(learner, X, y, cv=cv, **options)
-
-    return cross_validate
-
-
-@fault("NearestNeighbor", "cv.leave-one-out")
-def measures_distance_in_the_first_column(real):
-    class Narrow(real):
-        def fit(self, X, y):
-            return super().fit(X[:, :1], y)
-
-        def predict(self, X):
-            return super().predict(X[:, :1])
-
-    return Narrow

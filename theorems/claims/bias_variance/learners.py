@@ -83,6 +83,8 @@ dilemma = page.claim(
         equal(spread, s2 * parameters),
         least_bias,
     ],
+    unproved="""That least squares is such a projection, that its trace counts the parameters and
+    that nested fits give nested ranges are only tested.""",
 )
 
 A, C, W = arrays("A C W", rank=2)

@@ -53,6 +53,7 @@ dependence = page.claim(
     ],
     then=[equal(covariance, sigma2 / n)],
     uses=[accuracy],
+    unproved="That a resample holds each row once on average is assumed.",
 )
 
 

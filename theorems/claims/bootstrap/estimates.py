@@ -47,6 +47,7 @@ ideal_mean = page.claim(
     given=resampling,
     then=[equal(expected(average(w)), mean)],
     uses=[accuracy],
+    unproved="That each draw has the sample mean for its expectation is assumed.",
 )
 
 
@@ -85,6 +86,7 @@ ideal_bias = page.claim(
     given=resampling,
     then=[equal(expected(average(w)) - mean, 0), equal(expected(squares(w) / n) - v, -v / n)],
     uses=[accuracy, ideal_mean],
+    unproved="The mean, variance and covariances of the draws are assumed.",
 )
 
 
@@ -149,6 +151,8 @@ ideal_variance = page.claim(
             "lecture uses the same words for eq. 23, whose value is s^2/n."
         ),
     ),
+    unproved="""The moments of the draws are assumed, and the limit of many resamples is not
+    taken.""",
 )
 
 

@@ -72,6 +72,7 @@ included = page.claim(
         ),
     ],
     then=[equal(1 - expected(missed[w, n + 1]), inclusion)],
+    unproved="That each draw picks the row with chance 1/n, whatever came before, is assumed.",
 )
 
 
@@ -201,6 +202,7 @@ duplicates = page.claim(
         ),
     ],
     then=[equal(1 - expected(distinct[w, n + 1]), 1 - factorial(n) / n**n)],
+    unproved="That each draw matches an earlier one with chance 1/n is assumed.",
 )
 
 

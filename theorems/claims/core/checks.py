@@ -11,7 +11,7 @@ from theorems.expressions.evaluate import Values, evaluate
 from theorems.expressions.functions import Irrational, approximate
 from theorems.expressions.intervals import COMPARISONS
 from theorems.expressions.printing import text
-from theorems.kernel.propositions import ForAll, Proposition
+from theorems.kernel.propositions import Either, Proposition
 from theorems.kernel.terms import Relation, Term
 
 # `approximate` keeps 60 digits of each irrational value; this leaves 20 for cancellation.
@@ -108,11 +108,14 @@ def instances_of(
             x, y = y, x  # what the program gave is what we got
         yield Check(label, x, proposition.sign, y, max(tolerance, x_error, y_error))
         return
-    if (
-        not isinstance(proposition, ForAll)
-        or proposition.lower is None
-        or proposition.upper is None
-    ):
+    if isinstance(proposition, Either):  # an implication, whose conclusion is its second part
+        (first,) = instances_of(label, proposition.first, values)
+        second = instances_of(
+            label, proposition.second, values, left=left, right=right, tolerance=tolerance
+        )
+        yield from [first] if first.passed else second
+        return
+    if proposition.lower is None or proposition.upper is None:
         raise ValueError(f"cannot evaluate {text(proposition)}")
     lower, upper = (int(evaluate(end, values)) for end in (proposition.lower, proposition.upper))
     span, name = range(lower, upper + 1), proposition.index.name

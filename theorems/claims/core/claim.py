@@ -1,10 +1,13 @@
 """A claim, as the catalogue holds it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from theorems.claims.core.evidence import Evidence, KernelProof
 from theorems.claims.core.statement import Statement
 from theorems.kernel.propositions import Proposition
+
+Standing = Literal["proved", "proved in part", "computed", "tested", "simulated"]
 
 SLIDES = 'Corso, "Algorithm Independent Topics" (2010)'
 NOTES = 'The notes "Model selection and assessment; The perceptron"'
@@ -17,6 +20,7 @@ class Source:
     equations: tuple[int, ...] = ()
     slides: tuple[int, ...] = ()
     sections: tuple[str, ...] = ()
+    beyond: str = ""  # for a result that neither lecture states
 
     def __str__(self) -> str:
         lectures = {
@@ -31,7 +35,9 @@ class Source:
             for name, places in lectures.items()
             if any(places)
         )
-        return ". ".join(cited)
+        return ". ".join(
+            [*cited, *([f"Beyond the lectures: {self.beyond}"] if self.beyond else [])]
+        )
 
 
 def _listed(one: str, many: str, places: tuple[object, ...]) -> str:
@@ -56,6 +62,7 @@ class Claim:
     evidence: tuple[Evidence, ...]
     uses: tuple[str, ...]
     erratum: Erratum | None
+    unproved: str | None = None  # what the title or the lecture says, and the formulas do not
 
     def __repr__(self) -> str:
         return f"<Claim {self.id}: {self.title}>"
@@ -71,6 +78,16 @@ class Claim:
     @property
     def topic(self) -> str:
         return self.id.partition(".")[0]
+
+    @property
+    def standing(self) -> Standing:
+        """What the strongest evidence shows, provided that all of it holds."""
+        kinds = {each.kind for each in self.evidence}
+        if "proof" in kinds:
+            return "proved in part" if self.unproved else "proved"
+        if kinds & {"exact", "calculus"}:
+            return "computed"
+        return "tested" if "property" in kinds else "simulated"
 
     @property
     def proof(self) -> KernelProof | None:

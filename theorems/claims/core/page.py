@@ -97,11 +97,14 @@ class Page:
         then: Sequence[Proposition] = (),
         uses: Sequence[Draft] = (),
         erratum: Erratum | None = None,
+        unproved: str | None = None,
     ) -> Draft:
+        """If the formulas say less than the title, `unproved` says what is left, in a sentence."""
         statement = Statement(_one_line(words), tuple(given), tuple(then))
         erratum = erratum and Erratum(*map(_one_line, astuple(erratum)))
         used = tuple(draft.claim.id for draft in uses)
-        self.drafts.append(Draft(Claim(id, title, source, statement, (), used, erratum)))
+        left = unproved and _one_line(unproved)
+        self.drafts.append(Draft(Claim(id, title, source, statement, (), used, erratum, left)))
         return self.drafts[-1]
 
 

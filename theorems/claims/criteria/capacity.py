@@ -50,6 +50,8 @@ nic = page.claim(
         for_all(equal(K[i, j], c * J[i, j]), across, down),
     ],
     then=[equal(NIC, AIC(log_likelihood, d) + 2 * (c - 1) * d)],
+    unproved="""J and K are arbitrary matrices: the formula has no likelihood, and does not show
+    that K = J for a true model.""",
 )
 
 
@@ -106,6 +108,7 @@ mdl = page.claim(
     this code, and another code gives another criterion.""",
     given=[n >= 1],
     then=[equal(d * log(sqrt(n)) - log_likelihood, BIC(log_likelihood, d) / 2)],
+    unproved="The precision 1/sqrt(n) is put in, and is not shown to give the shortest code.",
 )
 
 
@@ -145,6 +148,8 @@ srm = page.claim(
     obeys the bound, but for that risk, is Vapnik's theorem, and is not shown here.""",
     given=[c > 0, h >= 1, g >= h, g <= 2 * n, m >= n],
     then=[bound(h, n) <= bound(g, n), bound(h, m) <= bound(h, n)],
+    unproved="""That the true error obeys the VC bound is not shown, and that SRM takes the least
+    bound is only tested.""",
 )
 
 

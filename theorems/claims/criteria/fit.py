@@ -169,6 +169,8 @@ optimism = page.claim(
         remark="The notes are loose: they state as an equivalence what is a sufficient condition "
         "in large samples.",
     ),
+    unproved="""That trace(H) counts the parameters of least squares is only tested, and losses
+    other than the squared error are not covered.""",
 )
 
 

@@ -101,6 +101,8 @@ aic_growth = page.claim(
         correction="It keeps growing only while more parameters bring it nearer the truth.",
         remark="The notes are loose. They have in mind an endless list of ever better models.",
     ),
+    unproved="""The bound is for one pair of models, the gain in likelihood is defined and not
+    derived, and the correction is only simulated.""",
 )
 
 
@@ -168,6 +170,8 @@ aic_cross_validation = page.claim(
     estimate the same optimism just when v tends to 1, the variance that the model assumes.""",
     given=[n >= 2],
     then=[equal(LOO, (n / (n - 1)) ** 2 * v), equal(gap, 2 * (v - 1) + v * remainder)],
+    unproved="""Only the Gaussian mean is covered, not Stone's general equivalence, and the limit is
+    computed by sympy.""",
 )
 
 

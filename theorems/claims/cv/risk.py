@@ -89,6 +89,8 @@ expected_risk = page.claim(
     ],
     then=[equal(expected(sum_over(Q[b] * fold_error(w, b), folds)), risk)],
     uses=[partition],
+    unproved="""The formula has no folds of a data set: that the fit and the test fold are
+    independent is built in.""",
 )
 
 
@@ -150,6 +152,7 @@ fold_bias = page.claim(
         ),
         remark="Not OCR. It is a rule of thumb, and a good one for most learners.",
     ),
+    unproved="The formula is about a given risk curve, and has no cross-validation in it.",
 )
 
 

@@ -64,6 +64,8 @@ median = page.claim(
             "but it misjudges the variance of the median, and more data does not help."
         ),
     ),
+    unproved="""The size is even, the median without a row is defined by its place and not derived,
+    and the estimate is not shown to be inconsistent.""",
 )
 
 

@@ -174,6 +174,8 @@ over_priors = page.claim(
     given=[N >= 1, blind(H), favours_none],
     then=[equal(over_all_priors(risk(f)), guessing)],
     uses=[fixed_size],
+    unproved="""That the uniform average over all priors favours no target is assumed, and only
+    finitely many priors are averaged.""",
 )
 
 
@@ -237,6 +239,8 @@ given_data = page.claim(
     given=[m >= 1, evidence > 0],
     then=[equal(posterior_error + mirrored_error, unseen_mass)],
     uses=[inverted_target],
+    unproved="""Only a prior and its mirror image are paired; the average over all priors is
+    tested.""",
 )
 
 

@@ -83,6 +83,8 @@ general_loss = page.claim(
         remark="The slide is loose: it allows a general loss in passing, and its equations "
         "then use only the zero-one loss, for which they hold.",
     ),
+    unproved="""That the K^m labelings are balanced is assumed, and the formula has no 'just
+    when'.""",
 )
 
 
@@ -171,6 +173,7 @@ iid_bound = page.claim(
         for_all(wrong[s, i] <= u[s, i], inputs, sets),
     ],
     then=[iid_error <= sum_over(P[i] * missed(i), inputs), bound(n + 1) <= bound(n)],
+    unproved="That a draw is unseen with chance bound(n) is only tested.",
 )
 
 

@@ -287,6 +287,7 @@ gradient = page.claim(
     everywhere else is tested. A whole step along s can raise the loss, as an example shows.""",
     then=[tangent <= loss_u],
     uses=[sign],
+    unproved="That the subgradient is the derivative away from the kinks is only tested.",
 )
 
 
