@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 import estimators as est
@@ -19,8 +20,11 @@ from theorems.claims.cv.selection import guessing
 from theorems.claims.nfl.setting import Contrarian
 from theorems.claims.perceptron.setting import CLASSES, final
 from theorems.claims.point632.plain import on_a_line, out_of_bag, refits
-from theorems.expressions.evaluate import approximate, evaluate
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.functions import approximate
 from theorems.formulas.notation import log, sqrt
+
+pytestmark = pytest.mark.filterwarnings("ignore::estimators.EstimatorWarning")
 
 
 def passes(**strategies):

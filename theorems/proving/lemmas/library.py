@@ -57,7 +57,11 @@ class _Unproved:
         return LEMMAS[self.name]
 
     def by(self, *tactics: Tactic) -> Lemma:
-        return self(lambda p: [reach(p, goal, *tactics) for goal in self.then])
+        def script(p: Proof) -> None:
+            for goal in self.then:
+                reach(p, goal, *tactics)
+
+        return self(script)
 
 
 def lemma(
