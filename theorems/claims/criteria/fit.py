@@ -21,7 +21,8 @@ from theorems.claims.core import (
     refuted,
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
-from theorems.expressions.evaluate import approximate, evaluate
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.functions import approximate
 from theorems.formulas.notation import (
     arrays,
     define,

@@ -28,7 +28,8 @@ from theorems.claims.core import (
 )
 from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.core.margins import hoeffding
-from theorems.expressions.evaluate import approximate, evaluate
+from theorems.expressions.evaluate import evaluate
+from theorems.expressions.functions import approximate
 from theorems.formulas import criteria
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.jackknife import leave_one_out_mean as loo

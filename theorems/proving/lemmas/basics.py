@@ -4,7 +4,6 @@ from functools import partial
 
 from theorems.formulas.notation import (
     absolute,
-    arrays,
     binomial,
     bit,
     delta,
@@ -15,16 +14,18 @@ from theorems.formulas.notation import (
     log,
     maximum,
     minimum,
+    product_over,
     sqrt,
     step,
     two_to,
 )
+from theorems.kernel import rules
 from theorems.kernel.propositions import equal, unequal
-from theorems.kernel.terms import apply
+from theorems.kernel.terms import Operand, Term, apply
 from theorems.proving.calculation import Proof
-from theorems.proving.lemmas.letters import a, b, c, d, j, k, m, t
+from theorems.proving.lemmas.letters import a, b, c, d, f, h, i, j, k, m, t, throughout
 from theorems.proving.lemmas.library import lemma
-from theorems.proving.lemmas.tactics import induction, inspection, using
+from theorems.proving.lemmas.tactics import Tactic, induction, inspection, term_by_term, using
 
 # Functions defined by cases
 
@@ -55,14 +56,14 @@ lemma("min-below-first", then=[minimum(a, b) <= a]).by(inspection)
 lemma("min-below-second", then=[minimum(a, b) <= b]).by(inspection)
 
 
-@lemma("bit-nonnegative", then=[bit(k, j) >= 0])
+@lemma("digit-is-binary", given=[equal(m, 2)], then=[equal(digit(k, j, m) ** 2, digit(k, j, m))])
 def _(p: Proof) -> None:
-    p.use("square", "a bit is its own square", a=bit(k, j))
-
-
-@lemma("bit-at-most-one", then=[bit(k, j) <= 1])
-def _(p: Proof) -> None:
-    p.use("square", "and so is its complement", a=1 - bit(k, j))
+    value = digit(k, j, m)
+    bounds = [p.use(name, "", base=m) for name in ("digit-nonnegative", "digit-below-base")]
+    with p.cases(equal(value**2, value), value <= 0, "It is 0 or 1.") as proof:
+        for block, known in zip(proof.blocks, (0, 1), strict=True):
+            fact = block.have(equal(value, known), "by the case", *bounds)
+            block.apply(rules.combine(equal(value**2, value), [(value + known - 1, fact)]), "")
 
 
 @lemma("square-positive", given=[unequal(a, 0)], then=[a**2 > 0])
@@ -142,6 +143,21 @@ def _(p: Proof) -> None:
     p.use("whole-power", "at k")
 
 
+@lemma("bit-top-clear", given=[m >= 0, k >= 0, k < two_to(m)], then=[equal(bit(k, m), 0)])
+def _(p: Proof) -> None:
+    p.use("digit-top", "in base 2", base=2, d=0)
+
+
+@lemma("bit-top-set", given=[m >= 0, k >= 0, k < two_to(m)], then=[equal(bit(k + two_to(m), m), 1)])
+def _(p: Proof) -> None:
+    p.use("digit-top", "in base 2", base=2, d=1)
+
+
+@lemma("bit-below-top", given=[j >= 0, j < m], then=[equal(bit(k + two_to(m), j), bit(k, j))])
+def _(p: Proof) -> None:
+    p.use("digit-lower", "in base 2", base=2, d=1)
+
+
 @lemma("binomial-above-top", given=[m >= 0, k > m], then=[equal(binomial(m, k), 0)])
 def _(p: Proof) -> None:
     with p.induction(for_all(equal(binomial(m, t), 0), (t, m + 1, None)), "On k.") as proof:
@@ -152,4 +168,28 @@ def _(p: Proof) -> None:
 
 lemma("whole-power-positive", given=[m >= 1, k >= 0], then=[apply("whole", m**k) >= 1]).by(
     using("whole-power"), using("power-positive", a=m)
+)
+
+# Products
+
+
+def _product(body: Operand, upper: Operand = m) -> Term:
+    return product_over(body, i, 1, upper)
+
+
+def _by_one_more(axiom: str) -> Tactic:
+    return term_by_term(using(axiom, a=_product(f[i], t), b=f[t + 1]))
+
+
+lemma("product-of-constant", given=[k >= 0], then=[equal(_product(a, k), a**k)]).by(induction(k, 0))
+lemma(
+    "product-congruence",
+    given=[throughout(equal(f[i], h[i]))],
+    then=[equal(_product(f[i]), _product(h[i]))],
+).by(term_by_term())
+lemma("product-of-nonnegative", given=[throughout(f[i] >= 0)], then=[_product(f[i]) >= 0]).by(
+    _by_one_more("product-nonnegative")
+)
+lemma("product-of-positive", given=[throughout(f[i] > 0)], then=[_product(f[i]) > 0]).by(
+    _by_one_more("product-positive")
 )

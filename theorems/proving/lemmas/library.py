@@ -17,6 +17,7 @@ from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
 from theorems.proving.calculation import Checked, Proof, Result
 from theorems.proving.context import Context, axioms_only
+from theorems.proving.effort import limited
 from theorems.proving.lemmas.tactics import Tactic, reach
 
 
@@ -26,8 +27,9 @@ class Lemma(Result):
     @cached_property
     def checked(self) -> Checked:
         proof = Proof(Context(self.library).assuming(*self.hypotheses))
-        self.script(proof)
-        theorems = tuple(map(proof.close, self.conclusions))
+        with limited():  # proved once, so not charged to whoever cites it first
+            self.script(proof)
+            theorems = tuple(map(proof.close, self.conclusions))
         return Checked(theorems, tuple(proof.lines), tuple(dict.fromkeys(proof.cited)))
 
 

@@ -7,7 +7,7 @@ from theorems.kernel import rules
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import Definition, Operand, Relation, Sum, Symbol, lift
 from theorems.proving.calculation import Proof
-from theorems.proving.lemmas.letters import t
+from theorems.proving.lemmas.letters import m, t
 from theorems.proving.signs import quick
 
 Tactic = Callable[[Proof, Proposition], object]
@@ -61,12 +61,18 @@ def contradiction(*tactics: Tactic) -> Tactic:
     return tactic
 
 
-def induction(n: Symbol, start: Operand, *step: Tactic) -> Tactic:
-    """For n >= start. The step goes from t to t + 1."""
+def induction(n: Symbol, start: Operand, *step: Tactic, bounded: bool = False) -> Tactic:
+    """For n >= start. The step goes from t to t + 1; if `bounded`, it knows that t + 1 <= n."""
 
     def tactic(p: Proof, goal: Proposition) -> None:
-        with p.induction(for_all(goal.replace({n: t}), (t, start, None)), "By induction.") as proof:
+        sizes = t, start, n if bounded else None
+        with p.induction(for_all(goal.replace({n: t}), sizes), "By induction.") as proof:
             reach(proof.step, goal.replace({n: t + 1}), *step)
-        p.have(goal, "at that size", p.at(proof.theorem, n))
+        p.derived.append(p.at(proof.theorem, n))
 
     return tactic
+
+
+def term_by_term(*step: Tactic) -> Tactic:
+    """For sums and products over 1..m, whatever the sign of m."""
+    return cases(m >= 0, induction(m, 0, *step, bounded=True), inspection)
