@@ -14,13 +14,14 @@ from functools import cached_property
 from theorems.expressions.printing import text
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import ForAll, Proposition, conditions
+from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Definition, Operand, Relation, Symbol, Term, lift
 from theorems.proving import linear
 from theorems.proving.context import Context
-from theorems.proving.derived import instance, relation
+from theorems.proving.derived import instance, relation, restated, transitive
 from theorems.proving.prover import leftover, prove
+from theorems.proving.replacement import Conditional, conditional, replaced
 from theorems.proving.transcript import Block, Chain, Line, Link, Step
 
 Range = tuple[Symbol, Operand, Operand]
@@ -70,6 +71,22 @@ class Move:
     facts: tuple[Theorem, ...]
 
 
+@dataclass(frozen=True)
+class Replacement:
+    """A line of a chain whose term is computed."""
+
+    reason: str
+    equations: tuple[Theorem | Conditional, ...]
+    giving: Term | None
+
+
+def putting(
+    reason: str, *equations: Theorem | Conditional, giving: Term | None = None
+) -> Replacement:
+    """Put each equation's right side for its left, in turn. `giving` tidies the result."""
+    return Replacement(reason, equations, giving)
+
+
 def equals(term: Operand, reason: str, *facts: Theorem) -> Move:
     return Move("=", lift(term), reason, facts)
 
@@ -101,20 +118,30 @@ class Proof:
         """One step."""
         return self._record(self._prove(goal, reason, facts), reason)
 
-    def chain(self, start: Operand, *moves: Move) -> Theorem:
+    def chain(self, start: Operand, *moves: Move | Replacement) -> Theorem:
         """A calculation; gives the relation between its first and last terms."""
-        terms = [lift(start), *(move.term for move in moves)]
-        steps = [
-            self._prove(Relation(before, move.sign, move.term), move.reason, move.facts)
-            for before, move in zip(terms, moves, strict=False)
-        ]
-        signs = {move.sign for move in moves}
+        term, steps = lift(start), []
+        for move in moves:
+            if isinstance(move, Replacement):
+                steps.append(self._replace(term, move))
+            else:
+                goal = Relation(term, move.sign, move.term)
+                steps.append(self._prove(goal, move.reason, move.facts))
+            term = relation(steps[-1]).right
+        signs = [relation(step).sign for step in steps]
         sign = next(each for each in ("<", ">", "<=", ">=", "=") if each in signs)
-        weights = [-1 if move.sign == "=" and "<" in sign else 1 for move in moves]
-        goal = Relation(terms[0], sign, terms[-1])
+        weights = [-1 if each == "=" and "<" in sign else 1 for each in signs]
+        goal = Relation(lift(start), sign, term)
         self.derived.append(rules.combine(goal, list(zip(weights, steps, strict=True))))
-        self.lines.append(Chain(terms[0], tuple(Link(m.sign, m.term, m.reason) for m in moves)))
+        links = zip(signs, steps, moves, strict=True)
+        self.lines.append(
+            Chain(goal.left, tuple(Link(s, relation(t).right, m.reason) for s, t, m in links))
+        )
         return self.derived[-1]
+
+    def rule(self, name: str, **values: Operand | Definition) -> Conditional:
+        """An axiom or lemma for `putting`, which proves its premises where it applies."""
+        return Conditional(instance(self._named(name, name), values))
 
     def use(
         self,
@@ -131,12 +158,10 @@ class Proof:
         With `over`, the result is for every index in those ranges, the first innermost.
         """
         if isinstance(source, Result):
-            theorem: Theorem | None = source.checked.theorems[part]
+            theorem = source.checked.theorems[part]
             self.cited.append(source)
         else:
-            theorem = self.context.library(source)
-        if theorem is None:
-            raise Stuck(f"step {reason!r}: there is no axiom or lemma {source!r}")
+            theorem = self._named(source, reason)
         return self.apply(instance(theorem, values), reason, *facts, over=over)
 
     def apply(
@@ -243,6 +268,8 @@ class Proof:
         return prove(self.context, condition) or self._prove(condition, reason, self.derived)
 
     def _prove(self, goal: Proposition, reason: str, facts: Sequence[Theorem]) -> Theorem:
+        if isinstance(goal, Relation) and goal.sign == "=" and not normal(goal.gap):
+            return restated(goal)
         context = self.context.given(*facts)
         # A step is often a plain sum of its facts, which needs no rewriting by the hypotheses.
         handed = [linear.fact(each) for each in facts if isinstance(each.conclusion, Relation)]
@@ -251,6 +278,24 @@ class Proof:
             rest = leftover(context, goal)
             raise Stuck(f"step {reason!r}: cannot show {text(goal)}; left over: {text(rest)}")
         return theorem
+
+    def _named(self, name: str, reason: str) -> Theorem:
+        if (theorem := self.context.library(name)) is None:
+            raise Stuck(f"step {reason!r}: there is no axiom or lemma {name!r}")
+        return theorem
+
+    def _replace(self, start: Term, move: Replacement) -> Theorem:
+        proof = restated(equal(start, start))
+        for equation in map(conditional, move.equations):
+            term = relation(proof).right
+            if (step := replaced(self.context, term, equation)) is None:
+                unused = text(equation.theorem.conclusion)
+                raise Stuck(f"step {move.reason!r}: cannot put {unused} into {text(term)}")
+            proof = transitive(proof, step)
+        if move.giving is None:
+            return proof
+        tidy = self._prove(equal(relation(proof).right, move.giving), move.reason, ())
+        return transitive(proof, tidy)
 
     def _record(self, theorem: Theorem, reason: str) -> Theorem:
         self.derived.append(theorem)

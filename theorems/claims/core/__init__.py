@@ -3,7 +3,7 @@
 from theorems.claims.core.checks import Checks, compare, instances_of, refuted
 from theorems.claims.core.claim import Erratum, Source
 from theorems.claims.core.page import Page
-from theorems.proving.calculation import Proof, above, at_least, at_most, below, equals
+from theorems.proving.calculation import Proof, above, at_least, at_most, below, equals, putting
 from theorems.proving.lemmas.library import lemma
 
 __all__ = [
@@ -20,5 +20,6 @@ __all__ = [
     "equals",
     "instances_of",
     "lemma",
+    "putting",
     "refuted",
 ]

@@ -7,14 +7,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
+from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, putting
 from theorems.claims.core.draws import Array, Table, fractions, samples, seeds, tables
 from theorems.claims.cv.constant import Constant, cross_validated, majority
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.cross_validation import K, k, loss, mean_error, pooled_error, size
 from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.kernel.terms import Term
-from theorems.proving.substitution import rewrite, summed
 
 page = Page()
 
@@ -190,13 +189,14 @@ def _(p: Proof) -> None:
         for_all(equal(apart, A[r, j] * held_out(r)), columns),
         "subtract the normal equations of the two fits",
     )
+    for_u = p.have(for_all(equal(A[r, j], against(hat(i))), columns), "u solves its equations")
     swapped = sum_over(u[j] * apart, columns)
     p.chain(
         held_out(r) - residual(r),
         equals(sum_over(change * A[r, j], columns), "the two fits differ by that at row r"),
-        equals(sum_over(change * against(hat(i)), columns), "by the equations for u"),
+        putting("by the equations for u", for_u),
         equals(swapped, "swap the sums, to bring u outside"),
-        rewrite(swapped, hat(r) * held_out(r), "as above", summed(row_r, lambda each: u[j] * each)),
+        putting("as above", row_r, giving=hat(r) * held_out(r)),
     )
 
 

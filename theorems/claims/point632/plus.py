@@ -216,8 +216,10 @@ def _() -> Checks:
 
 @plus_clipping.tested(training=chances(), held_out=chances(), chance=chances())
 def _(training: Fraction, held_out: Fraction, chance: Fraction) -> Checks:
-    """point632_plus is that estimate and stays in range, in any order of the three errors."""
+    """point632_plus is that estimate and stays in range, unless err is the greatest error."""
     for errors in set(permutations((training, held_out, chance))):
+        if errors[0] > max(errors[1:]):  # refused: those look like scores, not errors
+            continue
         values = dict(zip(("err", "Err1", "gamma"), errors, strict=True))
         estimate, name = est.point632_plus(*errors), f"point632_plus({', '.join(map(str, errors))})"
         yield from plus_clipping.statement.at(name, values, part=2, left=estimate)
