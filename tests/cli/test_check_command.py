@@ -20,6 +20,7 @@ from theorems.conformance.processes.programs.checking import check_program
 from theorems.conformance.processes.programs.greeting import spelled
 from theorems.conformance.processes.request import Request
 from theorems.contracts import CONTRACTS
+from theorems.contracts.shared.roles import SIGNS
 
 PROGRAM = Path(__file__).with_name("program.py")
 pytestmark = posix_only  # commands are quoted as for a POSIX shell
@@ -62,7 +63,7 @@ def test_one_example_of_each_contract_goes_through(law_id, takes):
     contract = CONTRACTS[law_id.split(".")[0]]
     (law,) = (law for law in contract.laws if law.id == law_id)
     case = next(iter(law.cases(Random(0), SimpleNamespace(takes=takes.__eq__))))
-    if contract.labels[0] != "0/1":
+    if contract.roles.get("y") is SIGNS:
         case = {**case, "y": [2 * label - 1 for label in case["y"]]}
     report = checked(contract.name, replay=(law_id, case))
     assert report, str(report)

@@ -16,7 +16,7 @@ def test_the_list_has_all_fifteen():
 def test_a_contract_shows_its_arguments_quantities_laws_and_variants(contract):
     output = CliRunner().invoke(main, ["contracts", contract.name]).output
     names = [
-        *(argument.role for form in contract.forms for argument in form.arguments),
+        *(argument.name for form in contract.forms for argument in form.arguments),
         *contract.quantities,
         *(law.id for law in contract.laws),
         *(name for choice in contract.variants for name in choice),

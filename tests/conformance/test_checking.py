@@ -20,7 +20,9 @@ from theorems.contracts import CONTRACTS
 
 def roles(contract, signature):
     function = eval(f"lambda {signature}: None")
-    return dict(bindings(CONTRACTS[contract], function)[0].stages[0].roles)
+    return {
+        s.parameter.name: s.role.name for s in bindings(CONTRACTS[contract], function)[0].slots()
+    }
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,7 @@ def test_strict_fails_what_would_warn():
 def test_a_value_that_is_no_quantity_violates():
     report = theorems.check("jackknife", lambda x, f: np.ptp(x) + f(x))
     assert report.verdict == "violates"
-    assert "none of the quantities" in report.reading
+    assert report.binding.results[0].basis == "guessed"
 
 
 def pseudo_values(x, f):

@@ -121,7 +121,7 @@ def check(
 
 def _say_report(report: "CheckReport") -> None:
     from theorems.cli.output import say
-    from theorems.conformance.wording import screen
+    from theorems.conformance.report import screen
 
     for line in screen(report):
         say(*line)

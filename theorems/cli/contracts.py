@@ -49,11 +49,11 @@ def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
         yield (
             f"{'Or arguments' if index else 'Arguments'}, in default order (? may be absent)",
             [
-                (a.role + "?" * (not a.required), _spellings(a.role, a.spellings))
+                (a.name + "?" * (not a.required), _spellings(a.name, a.spellings))
                 for a in form.arguments
             ],
         )
-    settings = {argument.role: argument for form in contract.forms for argument in form.settings}
+    settings = {argument.name: argument for form in contract.forms for argument in form.settings}
     yield (
         "Also known by name",
         [(role, _spellings(role, a.spellings)) for role, a in settings.items()],

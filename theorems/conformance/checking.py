@@ -4,57 +4,28 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from theorems.conformance import variants
 from theorems.conformance.calls.binding import Unbound, bindings
 from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
-from theorems.conformance.calls.supply import Dialect, meanings
 from theorems.conformance.explanation import explain
-from theorems.conformance.names import words
-from theorems.conformance.report import CheckReport, LawReport, Outcome, Verdict
+from theorems.conformance.options import Options as Options
+from theorems.conformance.options import listed as listed
+from theorems.conformance.outcomes import Outcome
+from theorems.conformance.report import CheckReport, LawReport, Verdict
 from theorems.conformance.reproduction import Origin
 from theorems.conformance.running import Examination, Finding
 from theorems.conformance.subject import Subject, introduce
 from theorems.contracts import contract_named
-from theorems.contracts.model import Case, Contract
+from theorems.contracts.model import Contract, Numbers
+from theorems.contracts.names import has_words, words
 from theorems.outcome import UsageError, unknown_name
 
 # CPU seconds for shrinking the root cause, and each failure after it.
 _SHRINKING = 1.5, 0.2
-
-
-@dataclass(frozen=True)
-class Options:
-    returns: tuple[str, ...] = ()
-    variants: tuple[str, ...] = ()
-    strict: bool = False
-    seed: int = 0
-    replay: tuple[str, Case] | None = None
-
-    def validate(self, contract: Contract) -> None:
-        for name in self.returns:
-            if name != "_" and name not in contract.quantities:
-                known = ", ".join(contract.quantities)
-                raise UsageError(
-                    f"{unknown_name('quantity', name, contract.quantities)} It has {known}."
-                )
-            if name != "_" and self.returns.count(name) > 1:
-                raise UsageError(f"--returns names {name} twice")
-        if self.returns and set(self.returns) == {"_"}:
-            raise UsageError("--returns skips every value, which leaves nothing to check")
-        variants.pinned(contract, self.variants)
-        ids = [law.id for law in contract.laws]
-        if self.replay and self.replay[0] not in ids:
-            raise unknown_name("law", self.replay[0], ids)
-
-
-def listed(names: str | Sequence[str] | None) -> tuple[str, ...]:
-    """Names from a list, or from text with commas between them."""
-    text = names if isinstance(names, str) else ",".join(names or ())
-    return tuple(name.strip() for name in text.split(",") if name.strip())
 
 
 def inconclusive(
@@ -73,20 +44,20 @@ def _cause_of_doubt(examination: Examination, options: Options) -> str | None:
         only_warns = finding.law.kind == "robustness" and not options.strict
         if finding.undecided and not finding.failures and not only_warns:
             return f"{finding.law.id} could not be decided: {finding.note}"
-    if any(each.passed and (replay or each.law.kind == "value") for each in findings):
+    settled = [f for f in findings if f.passed or (f.failures and f.law.id in examination.waived)]
+    if any((replay or each.law.kind == "value") for each in settled):
         return None
     skipped = [f for f in findings if f.note != "not returned" and not f.examples]
     reasons = [f.note for f in sorted(skipped, key=lambda f: f.law.kind != "value")]
-    if examination.subject.reading.quantities == {"observed"}:
+    subject, answer = examination.subject, examination.subject.caller.contract.answer
+    quantities = answer.quantities if isinstance(answer, Numbers) else ()
+    if any(each.trivial and subject.decoder.quantities == {each.name} for each in quantities):
         reasons = ["it returns only the statistic of the data"]
     return "no law that checks values could run" + (f": {reasons[0]}" if reasons else "")
 
 
-def _fits_replay(meaning: Dialect, options: Options) -> bool:
-    labels = options.replay[1].get("y") if options.replay else None
-    return (
-        not labels or "labels" not in meaning or (min(labels) < 0) == (meaning["labels"] != "0/1")
-    )
+def _fits_replay(caller: Caller, options: Options) -> bool:
+    return not options.replay or caller.coded(options.replay[1]) == options.replay[1]
 
 
 def _apply_laws(
@@ -97,8 +68,7 @@ def _apply_laws(
         examination.apply_all(contract.laws, options.seed, to_beat)
         return
     law_id, case = options.replay
-    if "y" in case:
-        case = {**case, "y": [int(label > 0) for label in case["y"]]}
+    case = replace(examination.subject.caller, dialect={}).coded(case)
     laws = [law for law in contract.laws if law.id == law_id]
     if laws[0].quantity and not examination.subject.returns(laws[0].quantity):
         # A wrong value was taken for the nearest quantity. Once fixed it may be another.
@@ -118,20 +88,23 @@ def examine(
 ) -> CheckReport:
     """`deadline` is by `time.monotonic`. Raises `UsageError` if the options do not fit."""
     options.validate(contract)
-    promised = [name for name in contract.promised if name in "".join(words(origin.name))]
-    pins = variants.pinned(contract, options.variants or promised)
+    promised = [v for phrase, v in contract.promised.items() if has_words(origin.name, phrase)]
+    pins = variants.pinned(contract, options.variants, promised)
     try:
-        ways = bindings(contract, implementation)
+        ways = bindings(contract, implementation, options.pins(contract), options.method)
     except Unbound as refusal:
         cause = f"{refusal}. `theorems contracts {contract.name}` lists the arguments"
         return inconclusive(contract, target, cause, origin.file)
+    names = [p.name for way in ways for stage in way.stages for p in stage.parameters]
+    for name in options.pins(contract).keys() - set(names):
+        raise unknown_name("parameter", name, names)
     caller = Caller(contract, implementation, ways[0], {}, deadline)
     causes: list[Interrupted] = []
 
     def readable() -> Iterator[Subject]:
-        for meaning in meanings(contract, ways[0]):
+        for meaning in ways[0].dialects(silent=True):
             try:
-                if _fits_replay(meaning, options):
+                if _fits_replay(replace(caller, dialect=meaning), options):
                     yield introduce(
                         caller, ways, meaning, origin.name, options.returns, show_progress
                     )
@@ -141,9 +114,9 @@ def examine(
     best: Examination | None = None
     subjects = readable()
     for subject in subjects:
-        if subject.reading.merit:
-            subject = max([subject, *subjects], key=lambda each: each.reading.merit or ())
-        examination = Examination(subject, pins)
+        if subject.decoder.merit:
+            subject = max([subject, *subjects], key=lambda each: each.decoder.merit or ())
+        examination = Examination(subject, pins, options.waivers(contract))
         _apply_laws(examination, options, best.reach if best else None)
         if not examination.failed and not _cause_of_doubt(examination, options):
             best = examination
@@ -175,7 +148,8 @@ def _report(
         outcome: Outcome = "passed" if finding.passed else "skipped"
         if finding.failures:
             outcome = "warned" if law.kind == "robustness" and not options.strict else "failed"
-            repeated = _repeated_options(options, strict=law.kind == "robustness")
+            outcome = "waived" if law.id in examination.waived else outcome
+            repeated = options.keywords(strict=law.kind == "robustness")
             seconds = 0 if options.replay else _SHRINKING[finding is not root]
             counterexample, diagnosis = explain(finding, subject, pins, origin, repeated, seconds)
         return LawReport(
@@ -192,20 +166,9 @@ def _report(
         if examination.failed
         else variants.named(contract, examination.profiles, examination.mentioned)
     )
-    reading = subject.describe(origin.name)
-    return CheckReport(
-        contract.name, target, verdict, reading, tuple(names), laws, cause, origin.file
-    )
-
-
-def _repeated_options(options: Options, strict: bool) -> Mapping[str, Any]:
-    given = {
-        "returns": ",".join(options.returns),
-        "variant": ",".join(options.variants),
-        "strict": strict,
-        "seed": options.seed,
-    }
-    return {name: value for name, value in given.items() if value}
+    reading = subject.reading()
+    report = CheckReport(contract.name, target, verdict, str(reading), tuple(names), laws, cause)
+    return replace(report, file=origin.file, binding=reading, waived=examination.waived)
 
 
 def check(
@@ -214,6 +177,8 @@ def check(
     *,
     returns: str | Sequence[str] | None = None,
     variant: str | Sequence[str] | None = None,
+    arguments: Sequence[str] = (),
+    method: str | None = None,
     strict: bool = False,
     seed: int = 0,
     replay: tuple[str, Mapping[str, Any]] | None = None,
@@ -231,7 +196,9 @@ def check(
         raise UsageError(
             "pass the function or class itself; the command `theorems check` takes files"
         )
-    options = Options(listed(returns), listed(variant), strict, seed, replay)
+    options = Options(
+        listed(returns), listed(variant), strict, seed, replay, tuple(arguments), method=method
+    )
     target = f"{origin.module}:{origin.name}" if origin.module else origin.name
     with (
         Path(os.devnull).open("w", encoding="utf-8") as void,

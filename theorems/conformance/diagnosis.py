@@ -37,7 +37,7 @@ class _Factor:
 
         def side(sign: int) -> list[str]:
             powers = [sign * power for power in self.powers]
-            return [n + "**2" * (p == 2) for n, p in zip(names, powers, strict=True) if p > 0]
+            return [f"{n}**2" if p == 2 else n for n, p in zip(names, powers, strict=True) if p > 0]
 
         top, bottom = " * ".join(side(1)) or "1", " * ".join(side(-1))
         ratio = top + (f"/({bottom})" if len(side(-1)) > 1 else f"/{bottom}" if bottom else "")
@@ -85,9 +85,9 @@ def _scaled(factor: _Factor, size: str, slack: float) -> Diagnosis:
     def wording(found: Comparison) -> str:
         if factor.text(size) == "-1":
             return f"The {found.what} has the wrong sign."
-        about = "roughly " * any(np.any(right.margin) for right in found.expected.rights)
+        about = "roughly " if any(np.any(right.margin) for right in found.expected.rights) else ""
         said = f"The {found.what} is {about}{factor.text(size)} times the right one"
-        exponent = {"variance": 0.5, "standard_error": 1}.get(found.quantity or "")
+        exponent = found.error_bar
         if exponent is None or size != "n" or factor.constant < 0:
             return f"{said}."
         ratio = math.pow(factor.at(10), exponent)

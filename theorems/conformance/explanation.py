@@ -1,6 +1,5 @@
 """From the failures of one law to its counterexample and its diagnosis."""
 
-import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,30 +9,21 @@ import numpy as np
 
 from theorems.conformance.agreement import distance
 from theorems.conformance.calls.calling import Interrupted
-from theorems.conformance.calls.supply import coded
 from theorems.conformance.diagnosis import Diagnosis, diagnose
-from theorems.conformance.report import Counterexample
+from theorems.conformance.outcomes import Counterexample, assignments
 from theorems.conformance.reproduction import Origin, pasted_test
 from theorems.conformance.running import Failure, Finding, first_failure, matching, slack_of
 from theorems.conformance.shrinking import shrink
 from theorems.conformance.subject import Subject
 from theorems.conformance.variants import Profiles, following, pinned
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law
+from theorems.formatting import for_json
 
 
 def _kind(comparison: Comparison) -> str:
     """Equal for two failures that differ only in their numbers."""
     raised = comparison.got.split(":")[0] if isinstance(comparison.got, str) else ""
     return re.sub(r"[^A-Za-z]", "", f"{comparison.what}{comparison.hint}{raised}")
-
-
-def _plain(value: Any) -> Any:
-    """The value as JSON can hold it."""
-    if isinstance(value, str | int):
-        return value
-    if np.ndim(value):
-        return [_plain(each) for each in value]
-    return float(value) if math.isfinite(value) else str(float(value))
 
 
 def _smallest(
@@ -52,7 +42,7 @@ def _smallest(
             return None
         return again if diagnosis is None or diagnosis.explains(again.comparison) else None
 
-    return shrink(failure.case, failure, fails, subject.caller.contract.fewest_rows, seconds)
+    return shrink(subject.caller.contract, failure.case, failure, fails, seconds)
 
 
 def _without_idle_seed(law: Law, subject: Subject, failure: Failure) -> dict[str, Any]:
@@ -115,17 +105,19 @@ def explain(
     usual = [right for right in allowed if following(finding.failures[0].profiles[:1], [right])]
     choices = usual if diagnosis and usual else allowed or found.expected.rights
     nearest = min(choices, key=lambda right: distance(found.got, right.value))
-    shown = _without_idle_seed(law, subject, failure)
-    if "y" in shown:
-        shown["y"] = coded(shown["y"], subject.caller.dialect)
+    contract = subject.caller.contract
+    shown = subject.caller.coded(_without_idle_seed(law, subject, failure))
+    told = assignments({key: value for key, value in shown.items() if key not in contract.unshown})
+    legends = [role.legend(shown) for role in contract.roles.values() if role.key in shown]
     counterexample = Counterexample(
         shown,
         found.what,
-        _plain(found.got),
+        for_json(found.got),
         found.relation,
-        _plain(nearest.value),
+        for_json(nearest.value),
         float(np.max(nearest.margin)),
         pasted_test(law, subject, failure, origin, shown if outright else None, options),
+        ", ".join(filter(None, [told, *legends, contract.legend])),
     )
     wording = diagnosis.wording(found) if diagnosis else None
     return counterexample, _other_variant(finding, subject, pins) or wording or found.hint

@@ -1,40 +1,25 @@
-"""What a check found. These classes mirror the JSON, and need nothing heavy to be read."""
+"""What a check found. It mirrors the JSON, and prints as the command does."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
 
+from theorems.conformance.outcomes import Counterexample as Counterexample
+from theorems.conformance.outcomes import LawReport as LawReport
+from theorems.conformance.outcomes import Line, entry, failure, labelled, tally
+from theorems.conformance.reading import Reading
 from theorems.outcome import VerificationError
 
 Verdict = Literal["conforms", "violates", "inconclusive"]
-Outcome = Literal["passed", "failed", "warned", "skipped"]
 # What kept a target from a verdict, where that has nothing to do with its mathematics.
 Obstacle = Literal["load-error", "no-function", "timeout", "crash", "protocol-error"]
 
-
-@dataclass(frozen=True)
-class Counterexample:
-    """The law wants `got` to stand in `relation` to `expected`, give or take `margin`."""
-
-    input: Mapping[str, Any]
-    what: str
-    got: Any
-    relation: str
-    expected: Any
-    margin: float
-    test: str
-
-
-@dataclass(frozen=True)
-class LawReport:
-    id: str
-    statement: str
-    claim: str | None
-    outcome: Outcome
-    examples: int
-    counterexample: Counterexample | None
-    # The likely mistake; or why the law was skipped; or what its pass does not show.
-    diagnosis: str | None
+_PHRASES = {
+    "conforms": (" ", "bold green", " to"),
+    "violates": (" ", "bold red", ""),
+    "inconclusive": (" is ", "bold yellow", " for"),
+}
 
 
 @dataclass(frozen=True)
@@ -42,19 +27,22 @@ class CheckReport:
     contract: str
     target: str
     verdict: Verdict
-    reading: str | None
+    reading: str | None  # `binding`, as a sentence
     variants: tuple[str, ...]
     laws: tuple[LawReport, ...]
     cause: str | None = None  # of an inconclusive verdict
     file: str | None = None
     obstacle: Obstacle | None = None
+    line: int | None = None  # of the definition; in a notebook, within its cell
+    cell: int | None = None
+    binding: Reading | None = None
+    waived: tuple[str, ...] = ()  # the laws whose failure would not count
+    remedy: str | None = None  # the option, or the lines to paste, that would settle it
 
     def __bool__(self) -> bool:
         return self.verdict == "conforms"
 
     def __str__(self) -> str:
-        from theorems.conformance.wording import screen
-
         return "\n".join("".join(text for text, _ in line) for line in screen(self))
 
     def raise_for_failure(self) -> None:
@@ -64,11 +52,7 @@ class CheckReport:
             raise VerificationError(str(self))
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            **asdict(self),
-            "variants": list(self.variants),
-            "laws": list(map(asdict, self.laws)),
-        }
+        return dict(json.loads(json.dumps(asdict(self))))
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Self:
@@ -76,5 +60,40 @@ class CheckReport:
             found = entry["counterexample"]
             return LawReport(**{**entry, "counterexample": found and Counterexample(**found)})
 
-        laws = tuple(map(law, document["laws"]))
-        return cls(**{**document, "variants": tuple(document["variants"]), "laws": laws})
+        binding = document.get("binding")
+        decoded = {
+            "variants": tuple(document["variants"]),
+            "laws": tuple(map(law, document["laws"])),
+            "binding": binding and Reading.from_json(binding),
+            "waived": tuple(document.get("waived", ())),
+        }
+        return cls(**{**document, **decoded})
+
+
+def screen(report: CheckReport) -> Iterator[Line]:
+    verb, style, preposition = _PHRASES[report.verdict]
+    call = report.binding.signature if report.binding else report.reading
+    yield [
+        (report.target, "bold"),
+        (verb, ""),
+        (report.verdict, style),
+        (f"{preposition} the {report.contract} contract{f', read as {call}' if call else ''}", ""),
+    ]
+    if report.file and not report.target.startswith(report.file):
+        yield labelled("file", (report.file, ""))
+    yield from entry("with", report.binding.notes if report.binding else "")
+    yield from entry("variants", ", ".join(report.variants))
+    for index, line in enumerate((report.cause or "").splitlines()):
+        yield from entry("" if index else "cause", line, "yellow")
+    root = next((law for law in report.laws if law.outcome == "failed"), None)
+    if root and root.counterexample:
+        yield from ([], *failure(root, root.counterexample), [])
+    if report.reading:
+        yield from tally([law for law in report.laws if law is not root])
+    pasted = report.remedy
+    if root and root.counterexample:
+        pasted = f"# A test to paste. It fails until this is fixed.\n{root.counterexample.test}"
+    if pasted:
+        yield []
+        for line in pasted.splitlines():
+            yield [(line, "dim" if line.startswith("#") else "cyan")]

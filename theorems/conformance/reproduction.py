@@ -11,11 +11,9 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.agreement import tolerance
-from theorems.conformance.calls.recording import Log, RecordingStatistic
 from theorems.conformance.running import Failure
 from theorems.conformance.subject import Subject
-from theorems.contracts.model import Law
-from theorems.contracts.shared.statistic import STATISTICS
+from theorems.contracts.model import Law, Log
 
 
 @dataclass(frozen=True)
@@ -50,22 +48,24 @@ class Origin:
 
 
 def _source(value: Any) -> str | None:
-    if isinstance(value, RecordingStatistic):
-        return STATISTICS[value.name].source
     if isinstance(value, np.ndarray):
         return f"np.array({value.tolist()})"
-    return repr(value) if isinstance(value, list | float | int) else None
+    return (
+        repr(value)
+        if isinstance(value, list | float | int | str)
+        else getattr(value, "source", None)
+    )
 
 
 def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> list[str] | None:
     """A call and its right value, where that depends on no random draw and no variant."""
     found, caller = failure.comparison, subject.caller
-    path = subject.reading.paths.get(found.quantity or "")
+    path = subject.decoder.paths.get(found.quantity or "")
     rights = {repr(right.value) for right in found.expected.rights}
     if path is None or law.kind != "value" or "seed" in failure.case or len(rights) > 1:
         return None
     stage, *later = caller.binding.stages
-    given = caller.arguments(stage, failure.case, Log(0))
+    given = caller.arguments(stage, failure.case, Log())
     sources = {name: _source(value) for name, value in given.items()}
     if later or None in sources.values():
         return None
@@ -76,7 +76,7 @@ def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> lis
             arguments.append(f"{'' if in_order else f'{parameter.name}='}{sources[parameter.name]}")
     right = np.asarray(found.expected.rights[0].value, dtype=float).tolist()
     got = f"sorted(result{path})" if isinstance(right, list) else f"result{path}"
-    within = tolerance(found.expected, subject.reading.slack[found.quantity or ""])
+    within = tolerance(found.expected, subject.decoder.slack[found.quantity or ""])
     return [
         f"result = {origin.name}({', '.join(arguments)})",
         f"assert {got} == pytest.approx({right!r}, abs={within:.0e})",

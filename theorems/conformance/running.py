@@ -57,7 +57,7 @@ def slack_of(law: Law, subject: Subject, comparison: Comparison) -> float | None
     """Rounding is the precision law's business. The others allow for it."""
     if law.kind == "robustness":
         return None
-    return subject.reading.slack.get(comparison.quantity or "", 0.0)
+    return subject.decoder.slack.get(comparison.quantity or "", 0.0)
 
 
 def matching(law: Law, subject: Subject, comparison: Comparison) -> list[Right]:
@@ -81,11 +81,16 @@ class Examination:
 
     subject: Subject
     profiles: Profiles
+    waived: tuple[str, ...] = ()
     findings: list[Finding] = field(default_factory=list)
     mentioned: set[str] = field(default_factory=set)
 
     @property
     def failed(self) -> list[Finding]:
+        return [f for f in self._broken if f.law.id not in self.waived]
+
+    @property
+    def _broken(self) -> list[Finding]:
         return [f for f in self.findings if f.failures and f.law.kind != "robustness"]
 
     @property
@@ -134,7 +139,7 @@ class Examination:
         if any(each.failures and each.law.id == law.after for each in self.findings):
             return f"{law.after} does not hold"
         costly = self.subject.caller.contract.stops_at_failure
-        if self.failed and (law.kind == "robustness" or costly):
+        if self._broken and (law.kind == "robustness" or costly):
             return "not run, after a failure"
         return None
 

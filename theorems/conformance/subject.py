@@ -2,28 +2,24 @@
 
 import inspect
 import json
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
-from theorems.conformance.calls.binding import Binding, followed_up
+from theorems.conformance.calls.binding import Binding, followed_up, is_required
 from theorems.conformance.calls.calling import Caller, Endless, Interrupted
-from theorems.conformance.calls.supply import Dialect, spellings
 from theorems.conformance.calls.surroundings import described, surroundings
-from theorems.conformance.results.fields import Reading, Unreadable
+from theorems.conformance.reading import Argument, Assumption, Call, Reading
+from theorems.conformance.results.fields import Decoder, Unreadable
 from theorems.conformance.results.folds import read_folds
 from theorems.conformance.results.models import read_predictor, read_weights
 from theorems.conformance.results.numbers import read_numbers
 from theorems.conformance.results.score import read_score
-from theorems.contracts.model import Case, Numbers, Run
+from theorems.contracts.model import OMIT, Case, Dialect, Numbers, Run
+from theorems.contracts.names import has_words
 from theorems.outcome import UsageError
-
-_USUAL = {"arrays", "an integer", "rounds by points", "as a fraction", "as its logarithm"}
-# What code may ask for as the least number of resamples.
-_FEWEST_RESAMPLES = (100, 1000)
 
 
 @dataclass
@@ -31,38 +27,63 @@ class Subject:
     """An implementation that has been read: the `Trial` that laws are given."""
 
     caller: Caller
-    reading: Reading
+    name: str
+    decoder: Decoder
     show_progress: Callable[[str], None]
     _runs: dict[str, Run] = field(default_factory=dict)
 
     def takes(self, role: str) -> bool:
         return self.caller.takes(role)
 
+    def default(self, role: str) -> Any:
+        parameter = self.caller.binding.parameters.get(role)
+        return OMIT if parameter is None or is_required(parameter) else parameter.default
+
+    def is_named(self, phrase: str) -> bool:
+        return has_words(self.name, phrase)
+
     def returns(self, quantity: str) -> bool:
-        return quantity in self.reading.quantities
+        return quantity in self.decoder.quantities
 
     def seconds_left(self) -> float:
         return self.caller.deadline - time.monotonic()
 
     def adapted(self, case: Case) -> Case:
         """The case without what cannot be passed, and with what is built in instead."""
-        return {**self.caller.relevant(case), **self.reading.built_in}
+        return {**self.caller.relevant(case), **self.decoder.built_in}
 
     def run(self, case: Case) -> Run:
         """Laws that look at one case share one call."""
         case = self.adapted(case)
         identity = json.dumps(case, sort_keys=True)
         if identity not in self._runs:
-            self._runs[identity] = self.caller.call(case, self.reading.digest)
+            self._runs[identity] = self.caller.call(case, self.decoder.digest)
         return self._runs[identity]
 
-    def describe(self, name: str) -> str:
-        dialect = self.caller.dialect
-        unusual = [f"{what}: {how}" for what, how in dialect.items() if how not in _USUAL]
-        if fewest := self.caller.fewest_resamples:
-            unusual.append(f"{fewest} resamples or more")
-        call = f"{self.caller.binding.describe(name)} -> {self.reading.text}"
-        return "; ".join([call, *unusual, *self.reading.notes])
+    def reading(self) -> Reading:
+        caller, calls = self.caller, []
+        for stage in caller.binding.stages:
+            given = [
+                Argument(p.name, each.role.label or each.role.name, None, each.basis)
+                if each.role.spellings
+                else Argument(p.name, None, repr(each.role.fallback), each.basis)
+                for p in stage.parameters
+                if (each := stage.assigned.get(p.name))
+            ]
+            calls.append(Call(stage.method or self.name, tuple(given)))
+        usual = {choice.topic: choice.usual for choice in caller.binding.choices}
+        layout = [(topic, how) for topic, how in caller.dialect.items() if how != usual.get(topic)]
+        layout += [(role, f"{floor} or more") for role, floor in caller.floors.items()]
+        built_in = [
+            Assumption(role, f"the {value}" if isinstance(value, str) else str(value), "guessed")
+            for role, value in self.decoder.built_in.items()
+        ]
+        return Reading(
+            tuple(calls),
+            self.decoder.results,
+            (*(Assumption(*each, "observed") for each in layout), *self.decoder.layout),
+            tuple(built_in),
+        )
 
 
 def _probed(caller: Caller) -> list[Run]:
@@ -80,16 +101,18 @@ def _probed(caller: Caller) -> list[Run]:
 
 
 def _ways_to_call(caller: Caller, bindings: Sequence[Binding]) -> Iterator[Caller]:
-    for fewest, binding in product((0, *_FEWEST_RESAMPLES), bindings):
-        for spelling in spellings(binding) if not fewest or binding.takes("n_resamples") else ():
-            dialect = {**caller.dialect, **spelling}
-            yield replace(caller, binding=binding, dialect=dialect, fewest_resamples=fewest)
+    raised = [{r.name: floor} for r in caller.contract.roles.values() for floor in r.floors]
+    for floors, binding in product(({}, *raised), bindings):
+        for style in binding.dialects(silent=False) if all(map(binding.takes, floors)) else ():
+            yield replace(
+                caller, binding=binding, dialect={**caller.dialect, **style}, floors=floors
+            )
 
 
-def _without_excuse(caller: Caller) -> Caller:
-    """Code may decline few resamples. If it crashes on them, the laws must see that."""
-    plain = replace(caller, fewest_resamples=0)
-    declines = caller.fewest_resamples and all(run.refused for run in _probed(plain))
+def _floors_if_declared(caller: Caller) -> Caller:
+    """Code may decline a small count. If it crashes on one, the laws must see that."""
+    plain = replace(caller, floors={})
+    declines = caller.floors and all(run.refused for run in _probed(plain))
     return caller if declines else plain
 
 
@@ -107,29 +130,26 @@ def _answering(caller: Caller, bindings: Sequence[Binding]) -> tuple[Caller, lis
             attempt = replace(attempt, binding=longer)
             answered = [run for run in _probed(attempt) if run.error is None]
         if len(answered) == len(runs):
-            return _without_excuse(attempt), answered
+            return _floors_if_declared(attempt), answered
         attempts.append((attempt, answered))
     attempt, answered = max(attempts, key=lambda each: len(each[1]))
     if not answered:
         raise Interrupted(
             f"it never answered: {described(errors[0])}" if errors else "it never answered"
         )
-    return _without_excuse(attempt), answered
+    return _floors_if_declared(attempt), answered
 
 
 def _built_in(caller: Caller, name: str) -> dict[str, Sequence[Any]]:
-    found = {r: v for r, v in caller.contract.built_in.items() if not caller.binding.takes(r)}
-    if "confidence" in found:
-        # Code that says 95% is held to it.
-        said = re.findall(r"\d+", name) + re.findall(
-            r"(\d+) ?(?:%|per ?cent)", inspect.getdoc(caller.target) or ""
-        )
-        stated = [level for level in found["confidence"] if f"{100 * level:.0f}" in said]
-        found["confidence"] = stated or found["confidence"]
+    contract, docstring, found = caller.contract, inspect.getdoc(caller.target) or "", {}
+    for role, values in contract.built_in.items():
+        if not caller.binding.takes(role):
+            stated = [v for v in values if contract.roles[role].stated(v, name, docstring)]
+            found[role] = stated or values
     return found
 
 
-def _read(caller: Caller, name: str, runs: list[Run], returns: Sequence[str] | None) -> Reading:
+def _read(caller: Caller, name: str, runs: list[Run], returns: Sequence[str] | None) -> Decoder:
     answer, dialect = caller.contract.answer, caller.dialect
     if isinstance(answer, Numbers):
         return read_numbers(answer, name, runs, _built_in(caller, name), returns)
@@ -156,7 +176,7 @@ def introduce(
         caller, runs = _answering(replace(caller, blind=True), bindings)
     try:
         with surroundings(0, None):
-            return Subject(caller, _read(caller, name, runs, returns), show_progress)
+            return Subject(caller, name, _read(caller, name, runs, returns), show_progress)
     except Unreadable as refusal:
         raise Interrupted(str(refusal)) from None
     except UsageError:

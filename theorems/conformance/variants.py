@@ -9,7 +9,8 @@ from theorems.outcome import UsageError, unknown_name
 Profiles = tuple[frozenset[str], ...]  # the most usual first
 
 
-def pinned(contract: Contract, names: Iterable[str]) -> Profiles:
+def pinned(contract: Contract, names: Iterable[str], promised: Iterable[str] = ()) -> Profiles:
+    """What a name has `promised` holds too, unless another variant is pinned for that choice."""
     known = {name.lower(): name for choice in contract.variants for name in choice}
     chosen = set()
     for name in names:
@@ -21,6 +22,8 @@ def pinned(contract: Contract, names: Iterable[str]) -> Profiles:
     profiles = tuple(p for p in map(frozenset, product(*contract.variants)) if chosen <= p)
     if not profiles:
         raise UsageError(f"the variants {' and '.join(sorted(chosen))} exclude each other")
+    for name in promised:
+        profiles = tuple(profile for profile in profiles if name in profile) or profiles
     return profiles
 
 

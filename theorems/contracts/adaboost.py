@@ -11,7 +11,6 @@ from itertools import product
 from random import Random
 
 from theorems.contracts.model import (
-    Argument,
     Case,
     Comparison,
     Contract,
@@ -20,22 +19,29 @@ from theorems.contracts.model import (
     Inapplicable,
     Law,
     Right,
+    Role,
     Trial,
     exactly,
 )
 from theorems.contracts.shared import values
-from theorems.contracts.shared.arguments import FEATURES, LABELS, QUERIES, SEED
 from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
 from theorems.contracts.shared.learners import is_positive
+from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
+from theorems.contracts.shared.shrinks import fewer
 
-N_ROUNDS = Argument(
+N_ROUNDS = Role(
     "n_rounds",
     "n_rounds n_estimators num_rounds rounds T M n_iter iterations n_stumps n_clf n_learners "
     "max_iter n_it maxit n_round n_models n_members K n",
+    "count",
     stems="rounds estimators iter iters iterations stumps learners classifiers clf steps boost "
     "weak trees stages hypotheses epochs ensemble",
+    optional=True,
+    shrinks=(fewer("n_rounds", 1),),
 )
-_SHRINKAGE = Argument("shrinkage", "learning_rate shrinkage lr eta nu rate")
+_SHRINKAGE = Role(
+    "shrinkage", "learning_rate shrinkage lr eta nu rate", "number", supply=lambda slot: 1.0
+)
 _GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]
 
 
@@ -182,7 +188,7 @@ def _few(rng: Random, trial: Trial) -> list[Case]:
 CONTRACT = Contract(
     "adaboost",
     "AdaBoost for two classes, with decision stumps of its own.",
-    (Form((FEATURES, LABELS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE), "learner estimator model"),),
+    (Form((FEATURES, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE), "learner estimator model"),),
     "predictor",
     probes,
     (
@@ -205,6 +211,6 @@ CONTRACT = Contract(
     ),
     (STUMPS,),
     methods=("fit", "train"),
-    labels=("-1/+1", "0/1"),
+    unshown=("X_test", "voters"),
     other_methods="real gentle logit",
 )

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theorems.contracts.model import (
-    Argument,
     Case,
     Comparison,
     Contract,
@@ -17,18 +16,10 @@ from theorems.contracts.model import (
     Inapplicable,
     Law,
     Right,
+    Role,
     Trial,
 )
 from theorems.contracts.shared import values
-from theorems.contracts.shared.arguments import (
-    FEATURES,
-    LABELS,
-    LEARNER,
-    N_RESAMPLES,
-    QUERIES,
-    SAMPLE_SIZE,
-    SEED,
-)
 from theorems.contracts.shared.learners import (
     is_full,
     misses,
@@ -38,13 +29,27 @@ from theorems.contracts.shared.learners import (
     rows_keep_their_labels,
 )
 from theorems.contracts.shared.resamples import fitted_resamples, resampling_laws
+from theorems.contracts.shared.roles import (
+    FEATURES,
+    LABELS,
+    LEARNER,
+    N_RESAMPLES,
+    QUERIES,
+    SAMPLE_SIZE,
+    SEED,
+)
+from theorems.contracts.shared.shrinks import fewer
 
 COMBINING = {"vote": "the members' majority, with any rule for ties", "mean": "their mean"}
 SIZE = {"full-size": "a resample has n rows", "smaller": "it has fewer"}
-N_MEMBERS = Argument(
+N_MEMBERS = Role(
     "n_members",
     f"n_members n_estimators n_models n_bags n_learners n_trees members {N_RESAMPLES.spellings} T",
+    "count",
     stems=f"members estimators models bags learners trees classifiers {N_RESAMPLES.stems}",
+    accepts=N_RESAMPLES.accepts,
+    optional=True,
+    shrinks=(fewer("n_members", 2),),
 )
 
 

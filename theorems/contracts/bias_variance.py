@@ -1,15 +1,17 @@
 """Squared loss split into bias and variance, from a table of predictions or from a learner."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from theorems.contracts.model import (
-    Argument,
     Case,
+    Choice,
     Comparison,
     Contract,
     Expected,
@@ -19,11 +21,23 @@ from theorems.contracts.model import (
     Numbers,
     Quantity,
     Right,
+    Role,
     Run,
+    Shrink,
+    Slot,
     Trial,
 )
-from theorems.contracts.shared import containers, values
-from theorems.contracts.shared.arguments import (
+from theorems.contracts.shared import containers, layouts, values
+from theorems.contracts.shared.learners import (
+    REGRESSORS,
+    Floats,
+    is_full,
+    predict,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.contracts.shared.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.contracts.shared.roles import (
     FEATURES,
     LABELS,
     LEARNER,
@@ -34,15 +48,7 @@ from theorems.contracts.shared.arguments import (
     SAMPLE_SIZE,
     SEED,
 )
-from theorems.contracts.shared.learners import (
-    REGRESSORS,
-    Floats,
-    is_full,
-    predict,
-    recorded_fits,
-    rows_keep_their_labels,
-)
-from theorems.contracts.shared.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.contracts.shared.shrinks import cuts, plainer, shorter, without
 from theorems.contracts.shared.statistic import distinct_values, lopsided_values
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bias_variance
@@ -185,35 +191,60 @@ def _adds_up(trial: Trial, case: Case) -> Iterator[Comparison]:
 
 _few = _fitted((30, 5, 8), (33, 6, 11))
 _value = partial(values.value_law, "bias-variance", NUMBERS, cases)
-_TRUTH = "truth y_true y_test test_y target targets y true f_true true_values actual labels f"
+
+
+def _predictions(slot: Slot) -> Any:
+    turned = slot.dialect["table"] == "points by rounds"
+    return layouts.array(slot, np.transpose(slot.value) if turned else slot.value)
+
+
+def _fewer_points(case: Case, fewest_rows: int) -> Iterator[Case]:
+    for cut in cuts(len(case["truth"]), 2):
+        table = [without(row, *cut) for row in case["predictions"]]
+        yield {**case, "truth": without(case["truth"], *cut), "predictions": table}
+
+
+def _targets(name: str, spellings: str, shrink: Shrink, stems: str = "") -> Role:
+    shrinks = shrink, plainer(name)
+    return Role(name, spellings, "array", True, stems, supply=layouts.array, shrinks=shrinks)
+
+
+_AXES = Choice("table", ("rounds by points", "points by rounds"), usual="rounds by points")
+_PREDICTIONS = replace(
+    _targets(
+        "predictions",
+        "predictions preds y_pred y_preds y_hat all_pred estimates P",
+        shorter("predictions", least=2),
+        "pred preds predictions predicted hat",
+    ),
+    supply=_predictions,
+    choices=lambda slot: [*layouts.container_choice(slot), _AXES],
+)
+_TRUTH = _targets(
+    "truth",
+    "truth y_true y_test test_y target targets y true f_true true_values actual labels f",
+    _fewer_points,
+    "true truth target targets",
+)
+_SPLIT = (
+    replace(
+        FEATURES, name="X_train", spellings=f"X_train train_X X_tr {FEATURES.spellings}", stems=""
+    ),
+    _targets("y_train", f"y_train train_y y_tr {LABELS.spellings}", shorter("y_train")),
+    replace(QUERIES, spellings=f"{QUERIES.spellings} X_te X_val", required=True),
+    _targets(
+        "y_test",
+        "y_test test_y y_te y_val y_true truth f_test f_true",
+        shorter("y_test", "X_test", least=2),
+    ),
+)
 
 CONTRACT = Contract(
     "bias-variance",
     "Squared loss as the sum of squared bias and variance, averaged over test points.",
     (
-        Form(
-            (
-                Argument(
-                    "predictions",
-                    "predictions preds y_pred y_preds y_hat all_pred estimates P",
-                    True,
-                    "pred preds predictions predicted hat",
-                ),
-                Argument("truth", _TRUTH, True, "true truth target targets"),
-            )
-        ),
-        Form(
-            (
-                LEARNER,
-                Argument("X_train", f"X_train train_X X_tr {FEATURES.spellings}", True),
-                Argument("y_train", f"y_train train_y y_tr {LABELS.spellings}", True),
-                Argument("X_test", f"{QUERIES.spellings} X_te X_val", True),
-                Argument("y_test", "y_test test_y y_te y_val y_true truth f_test f_true", True),
-                N_RESAMPLES,
-                SEED,
-            ),
-            (SAMPLE_SIZE, PREDICT, LOSS),
-        ),
+        Form((_PREDICTIONS, _TRUTH)),
+        Form((LEARNER, *_SPLIT, N_RESAMPLES, SEED), (SAMPLE_SIZE, PREDICT, LOSS)),
     ),
     NUMBERS,
     probes,

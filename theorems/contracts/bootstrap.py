@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import cycle
@@ -25,7 +26,9 @@ from theorems.contracts.model import (
     Trial,
 )
 from theorems.contracts.shared import containers, values
-from theorems.contracts.shared.arguments import (
+from theorems.contracts.shared.ideal import ROUNDS, ideal
+from theorems.contracts.shared.resamples import BALANCE, NO_ROW, Resamples, resampling_laws
+from theorems.contracts.shared.roles import (
     CONFIDENCE,
     DATA,
     N_RESAMPLES,
@@ -33,8 +36,6 @@ from theorems.contracts.shared.arguments import (
     SEED,
     STATISTIC,
 )
-from theorems.contracts.shared.ideal import ROUNDS, ideal
-from theorems.contracts.shared.resamples import BALANCE, NO_ROW, Resamples, resampling_laws
 from theorems.contracts.shared.statistic import (
     BUILT_IN,
     STATISTICS,
@@ -179,7 +180,12 @@ def expect(run: Run, quantity: str) -> Expected:
     )
 
 
-NUMBERS = Numbers(QUANTITIES, expect, AMBIGUOUS, FILLERS)
+# An unbiased statistic has a bias of 0 only by chance. Code that never resamples has no spread.
+_QUANTITIES = tuple(
+    replace(each, zero_beside="variance standard_error") if each.name == "bias" else each
+    for each in QUANTITIES
+)
+NUMBERS = Numbers(_QUANTITIES, expect, AMBIGUOUS, FILLERS)
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:

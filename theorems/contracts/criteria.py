@@ -6,35 +6,63 @@ from functools import partial
 from random import Random
 
 from theorems.contracts.model import (
-    Argument,
     Case,
+    Choice,
     Contract,
     Expected,
     Form,
     Numbers,
     Quantity,
     Right,
+    Role,
     Run,
+    Slot,
     Trial,
 )
+from theorems.contracts.names import key
 from theorems.contracts.shared import values
+from theorems.contracts.shared.shrinks import fewer, simply
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas import criteria
 
-_FIT = Argument(
+
+def _fit_measure(slot: Slot) -> float:
+    log_likelihood: float = slot.value
+    if slot.dialect.get("likelihood") == "itself":
+        return math.exp(log_likelihood)
+    if "deviance" in slot.words:
+        return -2 * log_likelihood
+    negated = key(slot.parameter.name).startswith(("neg", "m2"))
+    if negated or {"nll", "negative", "minus"} & slot.words:
+        return -log_likelihood * (2 if {"2", "two"} & slot.words else 1)
+    return log_likelihood
+
+
+def _fit_scales(slot: Slot) -> Iterator[Choice]:
+    if key(slot.parameter.name) in ("l", "likelihood", "lik", "maxlikelihood", "lhat", "lmax"):
+        yield Choice("likelihood", ("as its logarithm", "itself"), True, "as its logarithm")
+
+
+_FIT = Role(
     "log_likelihood",
     "log_likelihood loglik loglike ll llf logL lnL llh logp nll neg_log_likelihood deviance "
     "likelihood L",
+    "number",
     True,
     "log ln loglik loglike likelihood lik ll nll",
+    supply=_fit_measure,
+    choices=_fit_scales,
+    shrinks=(simply("log_likelihood", -10.0),),
 )
-_PARAMETERS = Argument(
+_PARAMETERS = Role(
     "n_parameters",
     "n_parameters n_params n_par k d p df dof df_model dim",
+    "count",
     True,
     "param params parameters par pars features coefs coefficients complexity free freedom order "
     "predictors vars variables weights terms",
+    shrinks=(fewer("n_parameters", 1),),
 )
 _ROWS = "n n_samples n_obs num_obs sample_size num_samples size m T"
 _ROW_STEMS = "obs observations samples sample points data rows records examples cases instances"
@@ -95,7 +123,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
 def _contract(name: str, summary: str, statement: str, claim: str) -> Contract:
     numbers = Numbers((Quantity("value", f"{name} value criterion score"),), partial(expect, name))
     # An optional n may ask AIC for its small-sample correction.
-    rows = Argument("n", _ROWS, name == "bic", _ROW_STEMS, on_demand=name == "aic")
+    rows = Role("n", _ROWS, "count", name == "bic", _ROW_STEMS, on_demand=name == "aic")
     return Contract(
         name,
         summary,

@@ -25,7 +25,15 @@ from theorems.contracts.model import (
     exactly,
 )
 from theorems.contracts.shared import containers, values
-from theorems.contracts.shared.arguments import (
+from theorems.contracts.shared.learners import (
+    blocky_labels,
+    is_full,
+    misses,
+    noisy_labels,
+    recorded_fits,
+    rows_keep_their_labels,
+)
+from theorems.contracts.shared.roles import (
     FEATURES,
     FOLDS,
     LABELS,
@@ -35,14 +43,6 @@ from theorems.contracts.shared.arguments import (
     PREDICT,
     SEED,
     SHUFFLE,
-)
-from theorems.contracts.shared.learners import (
-    blocky_labels,
-    is_full,
-    misses,
-    noisy_labels,
-    recorded_fits,
-    rows_keep_their_labels,
 )
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import cross_validation

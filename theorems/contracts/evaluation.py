@@ -7,9 +7,10 @@ seen its test labels somewhere. The answer is read as an accuracy.
 import math
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from statistics import fmean, stdev
+from typing import Any
 
 import numpy as np
 
@@ -22,11 +23,13 @@ from theorems.contracts.model import (
     Inapplicable,
     Law,
     Right,
+    Role,
+    Slot,
     Trial,
 )
 from theorems.contracts.shared import betting, values
-from theorems.contracts.shared.arguments import FEATURES, LABELS, SEED
 from theorems.contracts.shared.learners import Floats
+from theorems.contracts.shared.roles import FEATURES, LABELS, SEED
 
 ROWS, COLUMNS, MOST_CALLS = 60, 200, 250
 FALSE_ALARM = 5e-7  # for each of the two laws
@@ -159,10 +162,26 @@ def _one(rng: Random, trial: Trial) -> list[Case]:
     return [{"seed": values.draw_seed(rng)}]
 
 
+def _drawn(role: Role) -> Role:
+    """A case holds the seed of its data, which is too large to show."""
+
+    def supply(slot: Slot) -> Any:
+        features, labels = dataset(slot.case["labels"], slot.case["seed"])
+        return role.supply(replace(slot, case={"X": features, "y": labels}))
+
+    return replace(role, supply=supply)
+
+
 CONTRACT = Contract(
     "evaluation",
     "A procedure that trains and scores a classifier, without letting test labels leak in.",
-    (Form((FEATURES, LABELS), (SEED,), "model estimator clf learner X_test y_test y_pred"),),
+    (
+        Form(
+            (_drawn(FEATURES), _drawn(LABELS)),
+            (SEED,),
+            "model estimator clf learner X_test y_test y_pred",
+        ),
+    ),
     "score",
     probes,
     (
@@ -184,4 +203,5 @@ CONTRACT = Contract(
         ),
     ),
     stops_at_failure=True,
+    legend="from which every call gets fresh random features and unrelated labels",
 )

@@ -1,8 +1,9 @@
 """Bootstrap confidence intervals, worked out again from the replicates that were drawn."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import product
 from random import Random
@@ -14,6 +15,7 @@ from theorems.contracts import bootstrap
 from theorems.contracts.jackknife import FOLLOW_UPS
 from theorems.contracts.model import (
     Case,
+    Choice,
     Contract,
     Deferred,
     Expected,
@@ -23,10 +25,15 @@ from theorems.contracts.model import (
     Quantity,
     Right,
     Run,
+    Slot,
     Trial,
 )
 from theorems.contracts.shared import containers, values
-from theorems.contracts.shared.arguments import (
+from theorems.contracts.shared.ideal import ROUNDS, Ideal, ideal
+from theorems.contracts.shared.learners import Floats
+from theorems.contracts.shared.quantiles import RULES, quantiles, student_quantile
+from theorems.contracts.shared.resamples import BALANCE
+from theorems.contracts.shared.roles import (
     CONFIDENCE,
     DATA,
     N_RESAMPLES,
@@ -34,10 +41,6 @@ from theorems.contracts.shared.arguments import (
     SEED,
     STATISTIC,
 )
-from theorems.contracts.shared.ideal import ROUNDS, Ideal, ideal
-from theorems.contracts.shared.learners import Floats
-from theorems.contracts.shared.quantiles import RULES, quantiles, student_quantile
-from theorems.contracts.shared.resamples import BALANCE
 from theorems.contracts.shared.statistic import (
     BUILT_IN,
     STATISTICS,
@@ -285,12 +288,24 @@ def _quick_cases(rng: Random, trial: Trial) -> list[Case]:
     return list(cases(rng, trial))[:2]
 
 
+def _scales(slot: Slot) -> Iterator[Choice]:
+    if not isinstance(slot.parameter.default, float | int):
+        yield Choice("confidence", ("as a fraction", "in percent"), True, "as a fraction")
+
+
+def _is_stated(level: float, name: str, docstring: str) -> bool:
+    """Code that says 95% is held to it."""
+    said = re.findall(r"\d+", name) + re.findall(r"(\d+) ?(?:%|per ?cent)", docstring)
+    return f"{100 * level:.0f}" in said
+
+
+_LEVEL = replace(CONFIDENCE, choices=_scales, stated=_is_stated)
 _value = partial(values.value_law, "interval", NUMBERS, cases)
 
 CONTRACT = Contract(
     "interval",
     "A two-sided bootstrap confidence interval for a statistic.",
-    (Form((DATA, STATISTIC, N_RESAMPLES, CONFIDENCE, SEED), (SAMPLE_SIZE,), "block_size"),),
+    (Form((DATA, STATISTIC, N_RESAMPLES, _LEVEL, SEED), (SAMPLE_SIZE,), "block_size"),),
     NUMBERS,
     probes,
     (
@@ -306,7 +321,7 @@ CONTRACT = Contract(
     (METHODS, RULES, CRITICAL, bootstrap.DIVISOR, BALANCE),
     built_in={"statistic": BUILT_IN, "confidence": USUAL_LEVELS},
     follow_ups=("interval", "confidence_interval", "conf_int", "ci", *FOLLOW_UPS),
-    promised=("bca",),
+    promised={"bca": "bca"},
     other_methods=f"{bootstrap.OTHER_METHODS} studentized studentised hdi hpd sided symmetric",
     fewest_rows=7,
 )

@@ -25,7 +25,7 @@ from theorems.contracts.model import (
     exactly,
 )
 from theorems.contracts.shared import containers, values
-from theorems.contracts.shared.arguments import CONFIDENCE, DATA, STATISTIC
+from theorems.contracts.shared.roles import CONFIDENCE, DATA, STATISTIC
 from theorems.contracts.shared.statistic import (
     BUILT_IN,
     STATISTICS,
@@ -38,7 +38,9 @@ from theorems.formulas import jackknife
 
 # The bootstrap returns the same quantities.
 QUANTITIES = (
-    Quantity("observed", "observed original theta_hat t0 full plug_in observed_statistic"),
+    Quantity(
+        "observed", "observed original theta_hat t0 full plug_in observed_statistic", trivial=True
+    ),
     Quantity(
         "replicates",
         "replicates reps replications distribution estimates thetas stats statistics values "
@@ -55,11 +57,12 @@ QUANTITIES = (
         "corrected bias_corrected debiased unbiased debias correct adjusted bias_adjusted "
         "theta_corrected theta_tilde bias_free bc",
     ),
-    Quantity("variance", "variance var v sigma2"),
+    Quantity("variance", "variance var v sigma2", error_bar=0.5),
     Quantity(
         "standard_error",
         "standard_error se std_error std_err standard_err st_error sterr serr sem std sd stdev "
         "std_dev sdev standard_dev sigma standard_deviation error_bar",
+        error_bar=1,
     ),
     # Alone, it would be a variance about the wrong centre.
     Quantity("mean_squared_error", "mse rmse", companion=True, beside="variance standard_error"),

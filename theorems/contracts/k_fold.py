@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 from theorems.contracts.model import (
-    Argument,
     Case,
     Comparison,
     Contract,
@@ -14,12 +14,13 @@ from theorems.contracts.model import (
     Inapplicable,
     Law,
     Right,
+    Role,
     Trial,
     exactly,
 )
-from theorems.contracts.shared import values
-from theorems.contracts.shared.arguments import FOLDS, SEED, SHUFFLE
+from theorems.contracts.shared import layouts, values
 from theorems.contracts.shared.learners import noisy_labels
+from theorems.contracts.shared.roles import FOLDS, LABELS, ROWS, SEED, SHUFFLE
 
 Folds = Sequence[Sequence[int]]
 
@@ -224,22 +225,35 @@ def _shuffling(rng: Random, trial: Trial) -> Iterator[Case]:
     return (case for case in cases(rng, trial) if case.get("shuffle") and _size(case) > 9)
 
 
-_ROW_COUNT = Argument(
+def _fewer_rows(case: Case, fewest_rows: int) -> Iterator[Case]:
+    if "k" in case and "ties" not in case:
+        yield from ({**case, "n": n} for n in range(max(case["k"], fewest_rows), case["n"]))
+
+
+_ROW_COUNT = Role(
     "n",
     "n n_samples num_samples size length n_rows n_obs num_rows n_items count total n_points rows",
+    "count",
     required=True,
     stems="samples rows size length len obs observations points items examples instances",
+    supply=lambda slot: layouts.row_count(slot.case),
+    shrinks=(_fewer_rows,),
 )
-_ROWS = Argument("rows", "data X dataset rows samples items indices idx values xs arr", True)
-_LABELS = Argument("y", "y labels targets target classes")
+_LABELS = replace(
+    LABELS,
+    spellings="y labels targets target classes",
+    stems="",
+    required=False,
+    choices=lambda slot: (),
+)
 
 CONTRACT = Contract(
     "k-fold",
     "A split of n rows into k test folds, each with the rest to train on.",
     (
         Form((_ROW_COUNT, FOLDS, SEED), (SHUFFLE, _LABELS), "fold i index groups"),
-        Form((_ROWS, FOLDS, SEED), (SHUFFLE, _LABELS), "fold i index groups"),
-        Form((Argument("y", _LABELS.spellings, True), FOLDS, SEED), (SHUFFLE,), "fold i groups"),
+        Form((ROWS, FOLDS, SEED), (SHUFFLE, _LABELS), "fold i index groups"),
+        Form((replace(_LABELS, required=True), FOLDS, SEED), (SHUFFLE,), "fold i groups"),
     ),
     "folds",
     probes,
@@ -288,7 +302,6 @@ CONTRACT = Contract(
     ),
     (SIZES, ORDER),
     methods=("split",),
-    labels=("0/1",),
     fewest_rows=3,
     other_methods=f"{OTHER_METHODS} repeated",
 )

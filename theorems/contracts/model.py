@@ -4,15 +4,23 @@ A law draws cases, has the implementation run on them, and returns both sides of
 It asserts nothing: `theorems.conformance` compares, shrinks and words the failure.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from inspect import Parameter
 from random import Random
 from typing import Any, Literal, Protocol
+
+from theorems.contracts.names import words
 
 # One input, by the role of each argument, in values that JSON can hold. A statistic or learner
 # is given by name, class labels are 0 and 1, and a role that is left out keeps its default.
 Case = Mapping[str, Any]
+# How one implementation wants its arguments written: an option for the topic of each `Choice`.
+Dialect = Mapping[str, str]
+# In place of an argument, leaves its parameter the default.
+OMIT: Any = object()
 
 
 class Inapplicable(Exception):
@@ -36,6 +44,18 @@ class Fit:
 
     rows: tuple[int, ...]
     labels: tuple[float, ...]
+    earlier: tuple["Fit", ...] = field(default=(), repr=False, compare=False)  # of the same object
+
+
+@dataclass(eq=False)
+class Log:
+    """What the probes that were passed to one call have seen so far."""
+
+    rows: int = 0
+    samples: list[tuple[float, ...]] = field(default_factory=list)
+    fits: list[Fit] = field(default_factory=list)
+    rows_lost: bool = False
+    extra: defaultdict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +68,7 @@ class Run:
     samples: Sequence[tuple[float, ...]] = ()  # every argument of the probe statistic
     fits: Sequence[Fit] | None = ()  # None if the rows could no longer be recognised
     changed: tuple[str, ...] = ()  # the arguments that the call altered
+    extra: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # what other probes logged
 
     def require_answer(self) -> None:
         if self.error is not None:
@@ -111,13 +132,20 @@ class Comparison:
     quantity: str | None = None  # set if `got` is a returned quantity as it stands
     remark: str | None = None  # what a pass does and does not show
     examples: int = 1
+    error_bar: float | None = None  # as in `Quantity`
 
 
 class Trial(Protocol):
     """An implementation, once it has been read."""
 
     def takes(self, role: str) -> bool:
-        """Also "recording", if calls of a statistic are seen, and "arrays" for numpy input."""
+        """Also "recording", if a role's calls are seen, and any option of its dialect."""
+
+    def default(self, role: str) -> Any:
+        """Of the role's parameter, or `OMIT` if it has none."""
+
+    def is_named(self, phrase: str) -> bool:
+        """Whether its name, or that of its class, has these words."""
 
     def returns(self, quantity: str) -> bool: ...
 
@@ -148,23 +176,86 @@ class Law:
 
 
 @dataclass(frozen=True)
-class Argument:
-    """Spellings are in order of preference. Case and underscores do not matter."""
+class Choice:
+    """Ways to write an argument, in the order in which they are tried."""
 
-    role: str
+    topic: str
+    options: Sequence[str]
+    silent: bool = False  # a wrong option gives wrong answers, where others would raise
+    usual: str | None = None  # goes without saying in a report
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A parameter that has been given a role, and the call for which it is to be filled."""
+
+    role: "Role"
+    parameter: Parameter
+    others: Mapping[str, Parameter]  # every parameter that has a role, by that role
+    case: Case = field(default_factory=dict)
+    dialect: Dialect = field(default_factory=dict)
+    log: Log = field(default_factory=Log)
+
+    @property
+    def required(self) -> bool:
+        return self.parameter.default is Parameter.empty
+
+    @property
+    def words(self) -> set[str]:
+        return set(words(self.parameter.name))
+
+    @property
+    def value(self) -> Any:
+        """What the case holds for the role; else its fallback, if the parameter must be given."""
+        return self.case.get(self.role.key, self.role.fallback if self.required else OMIT)
+
+
+Kind = Literal["array", "count", "number", "function", "flag", "text", "any"]
+# The cases that are one step smaller than a case, given the fewest rows that it may have.
+Shrink = Callable[[Case, int], Iterable[Case]]
+
+
+@dataclass(frozen=True)
+class Role:
+    """What a parameter can be for. Spellings go by preference, whatever their case and style."""
+
+    name: str
     spellings: str
+    kind: Kind
     required: bool = False
     # Words that mark the role inside a longer name, as `boot` does in `n_boot_draws`.
     stems: str = ""
     on_demand: bool = False  # filled only where the code insists, and else left to its default
+    usual: bool = False  # passed to a wrapper that hides its signature, as required roles are
+    # A further test of a parameter whose default is of the right kind.
+    accepts: Callable[[Parameter], bool] = lambda parameter: True
+
+    supply: Callable[[Slot], Any] = lambda slot: slot.value
+    choices: Callable[[Slot], Iterable[Choice]] = lambda slot: ()
+    fallback: Any = OMIT
+    case_key: str | None = None  # under which a case holds it, if that is not its name
+    optional: bool = False  # a case loses it unless it is taken, so that no law counts on it
+    records: bool = False  # it is a probe that fills `Run.samples`
+    floors: tuple[int, ...] = ()  # the least counts on which code may insist
+    # For a role that may be built in: whether a function's name and docstring state this value.
+    stated: Callable[[Any, str, str], bool] = lambda value, name, docstring: False
+
+    shrinks: tuple[Shrink, ...] = ()
+    label: str | None = None  # what users are told that it is, if not its name
+    coded: Callable[[Any, Dialect], Any] = lambda value, dialect: value  # as the code receives it
+    legend: Callable[[Case], str] = lambda case: ""  # what a reader must know of its value
+
+    @property
+    def key(self) -> str:
+        return self.case_key or self.name
 
 
 @dataclass(frozen=True)
 class Form:
     """One way to call an implementation."""
 
-    arguments: tuple[Argument, ...]  # in default order
-    settings: tuple[Argument, ...] = ()  # never bound by position
+    arguments: tuple[Role, ...]  # in default order
+    settings: tuple[Role, ...] = ()  # never bound by position
     foreign: str = ""  # names that show the function to want something else
 
 
@@ -177,6 +268,11 @@ class Quantity:
     companion: bool = False
     percent: bool = False
     beside: str = ""  # a companion is recognised only if one of these was found
+    # It takes no work of the method to get it right, so it is the least likely to be wrong.
+    trivial: bool = False
+    # An unnamed value that is always 0 is taken for it only if one of these was found.
+    zero_beside: str = ""
+    error_bar: float | None = None  # the power of it that is the length of an error bar
 
 
 @dataclass(frozen=True)
@@ -207,14 +303,21 @@ class Contract:
     built_in: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     methods: tuple[str, ...] = ()  # for a class: the method that does the work
     follow_ups: tuple[str, ...] = ()  # a method of the result that may give the answer
-    labels: tuple[str, ...] = ("0/1", "-1/+1")
     fewest_rows: int = 5  # where shrinking stops
     patience: float | None = None  # CPU seconds for one call, where code may loop for ever
     stops_at_failure: bool = False  # for laws so slow that one failure is enough
-    # A variant that is pinned when the function's name has it as a word.
-    promised: tuple[str, ...] = ()
+    # The variant to which a name holds its code, by the words that promise it.
+    promised: Mapping[str, str] = field(default_factory=dict)
     # Words by which a function's name says that it is a related method, with other laws.
     other_methods: str = ""
+    # What a case holds for the laws' own use, and would say nothing to a reader.
+    unshown: tuple[str, ...] = ("X_test",)
+    legend: str = ""  # follows an input that is shown
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        every = [role for form in self.forms for role in (*form.arguments, *form.settings)]
+        return {role.name: role for role in reversed(every)}
 
     @property
     def quantities(self) -> tuple[str, ...]:

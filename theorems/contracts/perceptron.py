@@ -6,11 +6,12 @@ Any start, rate or order is right, so the laws ask only for what the convergence
 from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from theorems.contracts.model import (
-    Argument,
+    OMIT,
     Case,
     Cases,
     Comparison,
@@ -18,12 +19,14 @@ from theorems.contracts.model import (
     Form,
     Inapplicable,
     Law,
+    Role,
     Run,
+    Slot,
     Trial,
     exactly,
 )
 from theorems.contracts.shared import values
-from theorems.contracts.shared.arguments import FEATURES, LABELS, LEARNING_RATE, SEED
+from theorems.contracts.shared.roles import FEATURES, SEED, SIGNS
 from theorems.contracts.shared.separable import (
     EASY,
     awkward_cases,
@@ -31,14 +34,33 @@ from theorems.contracts.shared.separable import (
     random_direction,
     separable,
 )
+from theorems.contracts.shared.shrinks import fewer
 
-LIMIT = Argument(
+LIMIT = Role(
     "max_updates",
     "max_updates n_updates max_epochs epochs n_epochs num_epochs max_iter max_iters "
     "max_iterations n_iter n_iters iterations n_iterations num_iterations max_steps steps "
     "max_passes passes T limit maxit itmax itermax n_it n_epoch max_T T_max budget n k",
+    "count",
     stems="epoch epochs iter iters iteration iterations update updates steps passes rounds sweeps "
     "tries trials attempts loops cycles corrections mistakes",
+    optional=True,
+    shrinks=(fewer("max_updates", 2),),
+)
+
+
+def _rate(slot: Slot) -> Any:
+    least = slot.case.get("least_learning_rate", 0)
+    return 1.0 if slot.required else least if (slot.parameter.default or 1) < least else OMIT
+
+
+LEARNING_RATE = Role(
+    "learning_rate",
+    "learning_rate lr eta eta0 alpha rate rho step step_size l_rate mu",
+    "number",
+    supply=_rate,
+    case_key="least_learning_rate",
+    optional=True,
 )
 # The first is enough for most code. Only if it is not is the second paid for.
 LIMITS = (150, 5000)
@@ -258,13 +280,17 @@ def _laws(name: str, *more: Law) -> tuple[Law, ...]:
 
 _FOREIGN = "w w0 weights initial_weights theta b bias"
 _METHODS = ("fit", "train", "learn")
-_SIGNS = ("-1/+1", "0/1")
-_DIMENSION = Argument("n_features", "n_features num_features dim input_dim input_size n_inputs")
+_DIMENSION = Role(
+    "n_features",
+    "n_features num_features dim input_dim input_size n_inputs",
+    "count",
+    supply=lambda slot: len(slot.case["X"][0]),
+)
 
 PERCEPTRON = Contract(
     "perceptron",
     "A linear rule that separates separable data, whatever its start, rate and order.",
-    (Form((FEATURES, LABELS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION), _FOREIGN),),
+    (Form((FEATURES, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION), _FOREIGN),),
     "weights",
     probes,
     _laws(
@@ -279,14 +305,13 @@ PERCEPTRON = Contract(
         ),
     ),
     methods=_METHODS,
-    labels=_SIGNS,
     fewest_rows=2,
     patience=3.0,
 )
 POCKET = Contract(
     "pocket",
     "A perceptron that returns the best weights it has seen.",
-    (Form((FEATURES, LABELS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION), _FOREIGN),),
+    (Form((FEATURES, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION), _FOREIGN),),
     "weights",
     probes,
     _laws(
@@ -308,7 +333,6 @@ POCKET = Contract(
         ),
     ),
     methods=_METHODS,
-    labels=_SIGNS,
     fewest_rows=3,
     patience=3.0,
 )

@@ -10,9 +10,11 @@ from random import Random
 from statistics import fmean, mean
 from typing import Any
 
+import numpy as np
+
 from theorems.contracts.model import (
-    Argument,
     Case,
+    Choice,
     Comparison,
     Contract,
     Deferred,
@@ -23,12 +25,17 @@ from theorems.contracts.model import (
     Numbers,
     Quantity,
     Right,
+    Role,
     Run,
+    Slot,
     Trial,
     exactly,
 )
+from theorems.contracts.names import key
 from theorems.contracts.shared import containers, out_of_bag, values
-from theorems.contracts.shared.arguments import (
+from theorems.contracts.shared.learners import blocky_labels, noisy_labels, rows_keep_their_labels
+from theorems.contracts.shared.resamples import BALANCE, fitted_resamples, resampling_laws
+from theorems.contracts.shared.roles import (
     FEATURES,
     LABELS,
     LEARNER,
@@ -39,8 +46,6 @@ from theorems.contracts.shared.arguments import (
     SAMPLE_SIZE,
     SEED,
 )
-from theorems.contracts.shared.learners import blocky_labels, noisy_labels, rows_keep_their_labels
-from theorems.contracts.shared.resamples import BALANCE, fitted_resamples, resampling_laws
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import point632
 from theorems.kernel.terms import Term
@@ -82,7 +87,7 @@ def _ingredients(run: Run) -> Iterator[tuple[Variants, list[Triple]]]:
     """The triples to which each variant applies the rule. It then averages the results."""
     case = run.case
     if "learner" not in case:
-        err, err1, gamma = (Fraction(case.get(argument.role, 1)) for argument in _ERRORS)
+        err, err1, gamma = (Fraction(case.get(role.name, 1)) for role in _ERRORS)
         out_of_bag.require_answer(run, err, gamma)
         yield (), [(err, err1, gamma)]
         return
@@ -245,24 +250,40 @@ def _numbers(plus: bool) -> Numbers:
     )
 
 
+def _rate(slot: Slot) -> Any:
+    if slot.role.name not in slot.case:
+        return slot.value
+    named_hits = slot.words & {"acc", "accs", "accuracy", "accuracies"}
+    hits = named_hits or slot.dialect.get("scores") == "accuracies"
+    rate = 1 - slot.value if hits else slot.value
+    several = slot.words & {"errors", "errs", "accs", "accuracies", "scores"}
+    return np.array([rate, rate]) if several else rate
+
+
+def _directions(slot: Slot) -> Iterator[Choice]:
+    if "score" in key(slot.parameter.name):
+        yield Choice("scores", ("accuracies", "errors"), silent=True)
+
+
+_error_role = partial(Role, kind="number", required=True, supply=_rate)
 _ERRORS = (
-    Argument(
+    _error_role(
         "training_error",
         "training_error train_error err apparent_error resubstitution_error err_bar",
-        True,
-        "train training apparent app resub resubstitution bar in inbag emp empirical fit",
+        stems="train training apparent app resub resubstitution bar in inbag emp empirical fit",
+        choices=_directions,
     ),
-    Argument(
+    _error_role(
         "out_of_bag_error",
         "out_of_bag_error oob_error err1 e0 test_error bootstrap_error",
-        True,
-        "oob bag test boot bootstrap bs loo loob out holdout heldout val validation 1 0",
+        stems="oob bag test boot bootstrap bs loo loob out holdout heldout val validation 1 0",
     ),
-    Argument(
+    _error_role(
         "no_information_rate",
         "no_information_rate gamma nir g",
-        True,
-        "gamma info information noinfo chance null",
+        stems="gamma info information noinfo chance null",
+        optional=True,
+        fallback=0.5,
     ),
 )
 # err, Err1 and gamma in every order that they can have.
@@ -284,7 +305,7 @@ _TRIPLES = [
 
 
 def _triple(errors: Sequence[float]) -> Case:
-    return {argument.role: error for argument, error in zip(_ERRORS, errors, strict=True)}
+    return {role.name: error for role, error in zip(_ERRORS, errors, strict=True)}
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:

@@ -72,7 +72,7 @@ CORRECT = [
     Correct("evaluation", signs_only, "labels: -1/+1"),
     Correct("evaluation", select_then_score, "-> accuracy"),
     Correct("evaluation", hold_out, "error in percent"),
-    Correct("evaluation", rarest_class, "accuracy at result[0]"),
+    Correct("evaluation", rarest_class, "(accuracy, _)"),
 ]
 
 _leak = partial(Fault, "evaluation")

@@ -238,9 +238,9 @@ CORRECT = [
     Correct("perceptron", Unit, "bias apart"),
     Correct("perceptron", threshold_unit, "threshold apart"),
     Correct("pocket", nested_pocket, "bias apart"),
-    Correct("bagging", with_ballots, "predictions at result[0]"),
+    Correct("bagging", with_ballots, "(predictions, _)"),
     Correct("adaboost", by_resampling, "eta=shrinkage"),
-    Correct("evaluation", mean_and_spread, "result[0]"),
+    Correct("evaluation", mean_and_spread, "(accuracy, _)"),
 ]
 FAULTS = [
     Fault("bootstrap", with_mse, {"errors.var()": "np.mean(errors**2)"}, "variance", "Deviations"),

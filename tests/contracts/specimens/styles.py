@@ -113,7 +113,7 @@ def scorecard(X, y):
 
 
 CORRECT = [
-    Correct("bootstrap", demanding, "100 resamples or more"),
+    Correct("bootstrap", demanding, "n_resamples: 100 or more"),
     Correct("k-fold", nested_pairs, "(train, test) pairs, of rows"),
     Correct("k-fold", slices, "test folds"),
     Correct("k-fold", dealt_by_class, "stratified"),

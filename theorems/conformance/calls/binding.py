@@ -1,20 +1,19 @@
 """Giving each parameter of an implementation its role in a contract."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from inspect import Parameter
 from itertools import product
 from numbers import Integral, Real
 from typing import Any
 
-from theorems.conformance.names import key, words
-from theorems.contracts.model import Argument, Contract, Form
+from theorems.conformance.reading import Basis
+from theorems.contracts.model import Choice, Contract, Dialect, Form, Role, Slot
+from theorems.contracts.names import key, words
 
-COUNTS = {"n_resamples", "k", "n_members", "n_rounds", "max_updates", "n", "n_parameters"}
-# With a default of None these mean the size of a resample, not how many there are.
-_SIZES = {"n", "m", "k", "size", "nsamples", "samples"}
 _WORKERS = ("run", "fit", "compute", "estimate", "evaluate", "__call__")
 
 
@@ -23,102 +22,134 @@ class Unbound(Exception):
 
 
 @dataclass(frozen=True)
+class Assignment:
+    role: Role
+    basis: Basis
+    by_stem: bool = False
+
+
+@dataclass(frozen=True)
 class Stage:
     """One call: of the target itself, or of a method of what the stage before returned."""
 
     method: str | None
     parameters: tuple[Parameter, ...]
-    roles: Mapping[str, str]  # by the parameter's name
-
-    def __str__(self) -> str:
-        return ", ".join(
-            name if key(name) == key(role) else f"{name}={role.replace('rows', 'data')}"
-            for name, role in self.roles.items()
-        )
+    assigned: Mapping[str, Assignment]  # by the parameter's name
 
 
 @dataclass(frozen=True)
 class Binding:
     stages: tuple[Stage, ...]
-    by_position: int
-    by_stem: int
 
-    def parameter(self, role: str) -> Parameter | None:
-        for stage in self.stages:
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [each for stage in self.stages for each in stage.assigned.values()]
+
+    @property
+    def by_position(self) -> int:
+        return sum(each.basis == "guessed" for each in self.assignments)
+
+    @property
+    def doubt(self) -> tuple[int, int]:
+        return self.by_position, sum(each.by_stem for each in self.assignments)
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """By the name of their role."""
+        return {
+            stage.assigned[parameter.name].role.name: parameter
+            for stage in self.stages
+            for parameter in stage.parameters
+            if parameter.name in stage.assigned
+        }
+
+    def slots(self, *stages: Stage) -> Iterator[Slot]:
+        for stage in stages or self.stages:
             for parameter in stage.parameters:
-                if stage.roles.get(parameter.name) == role:
-                    return parameter
-        return None
+                if assignment := stage.assigned.get(parameter.name):
+                    yield Slot(assignment.role, parameter, self.parameters)
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [choice for slot in self.slots() for choice in slot.role.choices(slot)]
+
+    def dialects(self, *, silent: bool) -> list[Dialect]:
+        """Every combination of options, of the choices that are silent or of the others."""
+        choices = {each.topic: each.options for each in self.choices if each.silent == silent}
+        return [dict(zip(choices, chosen, strict=True)) for chosen in product(*choices.values())]
 
     def takes(self, role: str) -> bool:
-        return self.parameter(role) is not None
-
-    def describe(self, name: str) -> str:
-        return ".".join(f"{stage.method or name}({stage})" for stage in self.stages)
+        return role in self.parameters
 
 
 def is_required(parameter: Parameter) -> bool:
     return parameter.default is Parameter.empty
 
 
-def _suits(role: str, parameter: Parameter) -> bool:
+def _suits(role: Role, parameter: Parameter) -> bool:
     """Whether the default, if there is one, is of the role's kind."""
     default = parameter.default
     if is_required(parameter):
         return True
-    if role == "shuffle" or isinstance(default, bool):
-        return role == "shuffle" and isinstance(default, bool | None)
-    if role == "loss":
-        return isinstance(default, str)
-    if default is None:
-        return role != "sample_size" and not (
-            role in ("n_resamples", "n_members") and key(parameter.name) in _SIZES
-        )
-    if role in COUNTS or role in ("sample_size", "n_features"):
-        return isinstance(default, Integral) or (isinstance(default, float) and default >= 100)
-    if role in ("statistic", "learner"):
-        return callable(default) or hasattr(default, "fit")
-    return role == "seed" or isinstance(default, Real)
+    if role.on_demand or not role.accepts(parameter):
+        return False
+    if default is None or isinstance(default, bool):
+        return default is None or role.kind == "flag"
+    return {
+        "count": isinstance(default, Integral) or (isinstance(default, float) and default >= 100),
+        "number": isinstance(default, Real),
+        "function": callable(default) or hasattr(default, "fit"),
+        "text": isinstance(default, str),
+        "any": True,
+    }.get(role.kind, False)
 
 
-def _rank(argument: Argument, parameter: Parameter) -> tuple[int, int] | None:
+def _rank(role: Role, parameter: Parameter) -> tuple[int, int] | None:
     """(0, place among the spellings), or (1, place among the stems), or None."""
-    if not _suits(argument.role, parameter) or (argument.on_demand and not is_required(parameter)):
+    if not _suits(role, parameter):
         return None
-    spellings = [key(spelling) for spelling in argument.spellings.split()]
+    spellings = [key(spelling) for spelling in role.spellings.split()]
     if key(parameter.name) in spellings:
         return 0, spellings.index(key(parameter.name))
-    found = [i for i, stem in enumerate(argument.stems.split()) if stem in words(parameter.name)]
+    found = [i for i, stem in enumerate(role.stems.split()) if stem in words(parameter.name)]
     return (1, found[0]) if found else None
 
 
-def _bind(form: Form, parameters: Sequence[Parameter]) -> tuple[dict[int, str], int, int]:
-    """Roles by the parameter's place, and how many were bound by position and by stem."""
+def _bind(
+    form: Form, parameters: Sequence[Parameter], pins: Mapping[str, Role]
+) -> dict[int, Assignment]:
+    """By the parameter's place."""
     anonymous = [parameter.name for parameter in parameters[:2]] == ["a", "b"]
+    roles = {role.name: role for role in (*form.arguments, *form.settings)}
     matches = sorted(
-        (rank[0], argument in form.settings, rank[1], place, argument.role)
-        for argument in (*form.arguments, *form.settings)
+        (rank[0], role in form.settings, rank[1], place, role.name)
+        for role in roles.values()
         for place, parameter in enumerate(parameters)
-        if not (anonymous and is_required(parameter)) and (rank := _rank(argument, parameter))
+        if not (anonymous and is_required(parameter)) and (rank := _rank(role, parameter))
     )
-    roles: dict[int, str] = {}
-    by_stem = by_position = 0
-    for stem, _, _, place, role in matches:
-        if place not in roles and role not in roles.values():
-            roles[place] = role
-            by_stem += stem
-    free = [argument for argument in form.arguments if argument.role not in roles.values()]
+    found = {
+        place: Assignment(roles.get(pins[each.name].name, pins[each.name]), "pinned")
+        for place, each in enumerate(parameters)
+        if each.name in pins
+    }
+
+    def is_free(role: str) -> bool:
+        return all(each.role.name != role for each in found.values())
+
+    for stem, _, _, place, name in matches:
+        if place not in found and is_free(name):
+            found[place] = Assignment(roles[name], "named", bool(stem))
+    free = [role for role in form.arguments if is_free(role.name)]
     foreign = {key(name) for name in form.foreign.split()}
     for place, parameter in enumerate(parameters):
-        if place not in roles and is_required(parameter):
+        if place not in found and is_required(parameter):
             if not free or key(parameter.name) in foreign:
                 raise Unbound(f"nothing is known to pass for its parameter {parameter.name!r}")
-            roles[place] = free.pop(0).role
-            by_position += 1
-    for argument in free:
-        if argument.required:
-            raise Unbound(f"it has no parameter for {argument.role}")
-    return roles, by_position, by_stem
+            found[place] = Assignment(free.pop(0), "guessed")
+    for role in free:
+        if role.required:
+            raise Unbound(f"it has no parameter for {role.name}")
+    return found
 
 
 def _parameters(
@@ -135,7 +166,7 @@ def _parameters(
         and not inspect.isclass(function)
     ):
         # A wrapper that hides its signature gets what every such function must take.
-        roles = [a.role for a in form.arguments if a.required or a.role in ("statistic", "k")]
+        roles = [role.name for role in form.arguments if role.required or role.usual]
         return [Parameter(role, Parameter.POSITIONAL_ONLY) for role in roles]
     return named
 
@@ -165,30 +196,34 @@ def _calls(target: Any, method: str | None, form: Form) -> dict[str | None, list
     }
 
 
-def _binding(form: Form, calls: Mapping[str | None, list[Parameter]]) -> Binding:
-    roles, by_position, by_stem = _bind(form, [p for each in calls.values() for p in each])
+def _binding(
+    form: Form, calls: Mapping[str | None, list[Parameter]], pins: Mapping[str, Role]
+) -> Binding:
+    found = _bind(form, [p for each in calls.values() for p in each], pins)
     stages, start = [], 0
     for method, parameters in calls.items():
-        named = {p.name: roles[i] for i, p in enumerate(parameters, start) if i in roles}
-        stages.append(Stage(method, tuple(parameters), named))
+        assigned = {p.name: found[i] for i, p in enumerate(parameters, start) if i in found}
+        stages.append(Stage(method, tuple(parameters), assigned))
         start += len(parameters)
-    return Binding(tuple(stages), by_position, by_stem)
+    return Binding(tuple(stages))
 
 
-def bindings(contract: Contract, target: Any) -> list[Binding]:
+def bindings(
+    contract: Contract, target: Any, pins: Mapping[str, Role] = {}, method: str | None = None
+) -> list[Binding]:
     """The ways to call the target that need the least guessing. Raises `Unbound` if none."""
     found, refusals = [], []
-    for method, form in product(_methods(contract, target), contract.forms):
+    for worker, form in product([method] if method else _methods(contract, target), contract.forms):
         try:
-            found.append(_binding(form, _calls(target, method, form)))
+            found.append(_binding(form, _calls(target, worker, form), pins))
         except Unbound as refusal:
             refusals.append(refusal)
     if not found:
         raise refusals[0]
     # Where the constructor takes everything, the object is the result.
     found = [each for each in found if len(each.stages) == 1] or found
-    least = min((each.by_position, each.by_stem) for each in found)
-    return [each for each in found if (each.by_position, each.by_stem) == least]
+    least = min(each.doubt for each in found)
+    return [each for each in found if each.doubt == least]
 
 
 def followed_up(contract: Contract, binding: Binding, result: object) -> Binding | None:
@@ -196,9 +231,8 @@ def followed_up(contract: Contract, binding: Binding, result: object) -> Binding
     called = [stage.method for stage in binding.stages]
     for method in contract.follow_ups:
         if method not in called and inspect.ismethod(getattr(result, method, None)):
-            unused = [a for a in contract.forms[0].arguments if not binding.takes(a.role)]
-            form = Form(tuple(unused))
+            form = Form(tuple(r for r in contract.forms[0].arguments if not binding.takes(r.name)))
             with suppress(Unbound):
-                more = _binding(form, {method: _parameters(getattr(result, method), form)})
+                more = _binding(form, {method: _parameters(getattr(result, method), form)}, {})
                 return replace(binding, stages=binding.stages + more.stages)
     return None

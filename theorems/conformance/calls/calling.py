@@ -5,26 +5,19 @@ import inspect
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from theorems.conformance.calls.binding import Binding, Stage
-from theorems.conformance.calls.recording import Log
-from theorems.conformance.calls.supply import OMIT, Dialect, argument, row_count
 from theorems.conformance.calls.surroundings import Stalled, described, surroundings, whereabouts
-from theorems.contracts.model import Case, Contract, Run
+from theorems.contracts.model import OMIT, Case, Contract, Dialect, Log, Run
 
 # Turns what a call returned into the answer that laws read.
 Digest = Callable[[Any, Case], Mapping[str, Any]]
 
-# Roles that a case loses if the implementation does not take them, so that no law counts on them.
-_OPTIONAL = (
-    *("n_resamples", "n_members", "n_rounds", "max_updates", "k", "shuffle"),
-    *("confidence", "no_information_rate"),
-)
 _MOST_ITEMS = 100_000
 
 
@@ -47,37 +40,36 @@ class Caller:
     binding: Binding
     dialect: Dialect
     deadline: float = math.inf  # by `time.monotonic`
-    blind: bool = False  # it takes a statistic, but no call of that can be recorded
-    fewest_resamples: int = 0  # it declines fewer
+    blind: bool = False  # it takes a probe, but no call of that can be recorded
+    floors: Mapping[str, int] = field(default_factory=dict)  # by role: it declines less
 
     def takes(self, role: str) -> bool:
         if role == "recording":
-            return self.binding.takes("statistic") and not self.blind
-        if role == "arrays":
-            return self.dialect.get("data") == "arrays"
-        return self.binding.takes(role)
+            return not self.blind and any(each.role.records for each in self.binding.assignments)
+        return self.binding.takes(role) or role in self.dialect.values()
 
     def relevant(self, case: Case) -> Case:
-        dropped = [*_OPTIONAL, *self.contract.built_in]
-        dropped += [] if self.binding.takes("learning_rate") else ["least_learning_rate"]
-        kept = {
-            role: value
-            for role, value in case.items()
-            if role not in dropped or self.binding.takes(role)
-        }
-        if kept.get("n_resamples", math.inf) < self.fewest_resamples:
-            kept["n_resamples"] += self.fewest_resamples
+        dropped = [
+            role.key
+            for name, role in self.contract.roles.items()
+            if (role.optional or name in self.contract.built_in) and not self.binding.takes(name)
+        ]
+        kept = {key: value for key, value in case.items() if key not in dropped}
+        for role, floor in self.floors.items():
+            if kept.get(role, floor) < floor:
+                kept[role] += floor
         return kept
 
+    def coded(self, case: Case) -> dict[str, Any]:
+        """The case as the implementation sees it, such as with its own coding of the labels."""
+        roles = [role for role in self.contract.roles.values() if role.key in case]
+        return {**case, **{role.key: role.coded(case[role.key], self.dialect) for role in roles}}
+
     def arguments(self, stage: Stage, case: Case, log: Log) -> dict[str, Any]:
-        # scikit-learn's splitters refuse a seed unless they shuffle.
-        shuffle = self.binding.parameter("shuffle")
-        unseeded = shuffle is not None and not case.get("shuffle", shuffle.default)
-        found = {}
-        for parameter in stage.parameters:
-            role = stage.roles.get(parameter.name)
-            if role and not (role == "seed" and unseeded and parameter.default is None):
-                found[parameter.name] = argument(role, parameter, case, self.dialect, log)
+        slots = [
+            replace(s, case=case, dialect=self.dialect, log=log) for s in self.binding.slots(stage)
+        ]
+        found = {slot.parameter.name: slot.role.supply(slot) for slot in slots}
         return {name: value for name, value in found.items() if value is not OMIT}
 
     def call(self, case: Case, digest: Digest) -> Run:
@@ -85,7 +77,7 @@ class Caller:
         if left <= 0:
             raise OutOfTime("the time limit was reached")
         seconds = min(left, self.contract.patience or math.inf)
-        log = Log(row_count(case))
+        log = Log()
         given = [self.arguments(stage, case, log) for stage in self.binding.stages]
         data = {name: v for each in given for name, v in each.items() if hasattr(v, "__len__")}
         before = copy.deepcopy(data)
@@ -105,7 +97,8 @@ class Caller:
         except Exception as raised:
             error = raised
         changed = tuple(name for name in data if not _same(data[name], before[name]))
-        return Run(case, answer, error, log.samples, None if log.rows_lost else log.fits, changed)
+        fits = None if log.rows_lost else log.fits
+        return Run(case, answer, error, log.samples, fits, changed, dict(log.extra))
 
     def _result(self, given: list[dict[str, Any]]) -> Any:
         result = self.target

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.calls.calling import Digest
+from theorems.conformance.reading import Assumption, Result
 from theorems.contracts.shared.learners import Floats
 from theorems.outcome import UsageError
 
@@ -18,22 +19,39 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Decoder:
     """How the results of one implementation are read. It is settled once, on the probes."""
 
     digest: Digest
     quantities: frozenset[str]
-    text: str
-    notes: tuple[str, ...] = ()
+    results: tuple[Result, ...]
+    layout: tuple[Assumption, ...] = ()
     built_in: Mapping[str, Any] = field(default_factory=dict)
-    # Set where no law can tell a wrong coding of the labels: only the best reading is then used.
+    # Set where no law can tell a wrong coding of the labels: only the best one is then used.
     merit: tuple[float, ...] | None = None
     slack: Mapping[str, float] = field(default_factory=dict)  # how far rounding moves a quantity
-    paths: Mapping[str, "Path"] = field(default_factory=dict)  # of those that are read as they are
+    paths: Mapping[str, "Place"] = field(default_factory=dict)  # of those that are read as they are
+
+
+def whole(quantity: str, text: str) -> tuple[Result]:
+    """The results of a decoder that takes what came back as one thing, by its shape."""
+    return (Result((), quantity, "observed", text),)
+
+
+def with_skipped(result: Any, found: Sequence[Result]) -> tuple[Result, ...]:
+    """Adds the places of a tuple at which nothing was found."""
+    if not found or not all(each.place and isinstance(each.place[0], int) for each in found):
+        return tuple(found)
+    return tuple(
+        each
+        for index in range(len(result))
+        for each in [f for f in found if f.place[0] == index]
+        or [Result((index,), None, "observed")]
+    )
 
 
 @dataclass(frozen=True)
-class Step:
+class Access:
     key: Any
     attribute: bool = False
     called: bool = False
@@ -50,13 +68,17 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Path:
-    steps: tuple[Step, ...] = ()
+class Place:
+    steps: tuple[Access, ...] = ()
 
     @property
     def name(self) -> str | None:
         """The innermost name on the way, if there is one."""
         return next((s.key for s in reversed(self.steps) if isinstance(s.key, str)), None)
+
+    @property
+    def keys(self) -> tuple[str | int, ...]:
+        return tuple(step.key for step in self.steps)
 
     @property
     def full_name(self) -> str:
@@ -99,7 +121,7 @@ def numeric(value: Any) -> Floats | None:
     return array if array.ndim <= 1 else None
 
 
-def number_at(path: Path, result: Any) -> Floats:
+def number_at(path: Place, result: Any) -> Floats:
     value = numeric(path(result))
     if value is None:
         raise Unreadable(f"it returned {summary(path(result))} where a number was before")
@@ -110,28 +132,28 @@ def summary(value: Any) -> str:
     return "None" if value is None else f"a value of type {type(value).__name__}"
 
 
-def parts(value: Any, wanted: Callable[[str], bool] = lambda name: False) -> list[Step]:
+def parts(value: Any, wanted: Callable[[str], bool] = lambda name: False) -> list[Access]:
     """The steps into a container. A property is looked at only if its name is `wanted`."""
     if _is_numbered(value):
         return []
     labels = getattr(value, "index", None)
     if isinstance(value, Mapping) or (hasattr(value, "iloc") and np.ndim(value) == 1):
         keys = list(value if isinstance(value, Mapping) else labels)  # type: ignore[arg-type]
-        return [Step(key) for key in keys if isinstance(key, str)]
+        return [Access(key) for key in keys if isinstance(key, str)]
     if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return [Step(name, True) for name in value._fields]
+        return [Access(name, True) for name in value._fields]
     if isinstance(value, Sequence | Real | np.ndarray | np.generic) or hasattr(value, "iloc"):
         return []
     stored = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
     names = dict.fromkeys([*stored, *filter(wanted, dir(value))])
     methods = {name for name in names if inspect.isfunction(getattr(type(value), name, None))}
-    return [Step(name, True, name in methods) for name in names if not name.startswith("_")]
+    return [Access(name, True, name in methods) for name in names if not name.startswith("_")]
 
 
-def _columns(value: Any) -> list[Step]:
+def _columns(value: Any) -> list[Access]:
     """The steps into a table with, say, a row per fold: a data frame or a list of records."""
     if hasattr(value, "iloc") and np.ndim(value) == 2:
-        return [Step(name) for name in value.columns if isinstance(name, str)]
+        return [Access(name) for name in value.columns if isinstance(name, str)]
     if isinstance(value, list) and value and all(parts(row) == parts(value[0]) for row in value):
         return [replace(step, column=True) for step in parts(value[0])]
     return []
@@ -141,8 +163,8 @@ def paths(
     result: Any,
     wanted: Callable[[str], bool],
     splits: Callable[[Any, int], bool],
-    start: Path = Path(),
-) -> list[Path]:
+    start: Place = Place(),
+) -> list[Place]:
     """The leaves of a result. `splits(sequence, depth)` tells a tuple from a vector."""
     try:
         value = start(result)
@@ -154,21 +176,21 @@ def paths(
     steps = parts(value, wanted) or _columns(value)
     sequence = isinstance(value, tuple | list) or getattr(value, "ndim", False)
     if not steps and sequence and splits(value, depth):
-        steps = [Step(index) for index in range(len(value))]
-    inner = [Path((*start.steps, step)) for step in steps]
+        steps = [Access(index) for index in range(len(value))]
+    inner = [Place((*start.steps, step)) for step in steps]
     return [leaf for path in inner for leaf in paths(result, wanted, splits, path)] or [start]
 
 
-def declared(result: Any, returns: Sequence[str]) -> list[tuple[Path, str]]:
+def declared(result: Any, returns: Sequence[str]) -> list[tuple[Place, str]]:
     """The places of a bare value or tuple, with the names that the user gave them."""
     if parts(result) and not isinstance(result, tuple):
         raise UsageError("--returns names a bare value or a tuple, but this result has names")
     if len(returns) == 1 and not isinstance(result, tuple):
-        return [(Path(), returns[0])]
+        return [(Place(), returns[0])]
     count = len(result) if isinstance(result, tuple | list) or np.ndim(result) else 1
     if count != len(returns):
         raise UsageError(
             f"--returns has {len(returns)} names, but {count} values came back. "
             "Write _ for each one to skip."
         )
-    return [(Path((Step(index),)), name) for index, name in enumerate(returns)]
+    return [(Place((Access(index),)), name) for index, name in enumerate(returns)]

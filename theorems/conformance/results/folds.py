@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.calls.supply import ROW_BASE, row_count
-from theorems.conformance.names import words
 from theorems.conformance.results import fields
-from theorems.conformance.results.fields import Path, Reading, Step, Unreadable
+from theorems.conformance.results.fields import Access, Decoder, Place, Unreadable
 from theorems.contracts.model import Case, Run
+from theorems.contracts.names import words
+from theorems.contracts.shared.layouts import ROW_BASE, row_count
 
 Rows = tuple[int, ...]
 
@@ -71,19 +71,19 @@ def _holds_rows(part: Any) -> bool:
     return max(_numbers(part), default=0) >= ROW_BASE
 
 
-def _parts_of(entry: Any) -> list[Path]:
+def _parts_of(entry: Any) -> list[Place]:
     """Where one fold's entry has indices, rows or labels, also in ((X, y), (X, y))."""
     found = []
-    for step in fields.parts(entry) or map(Step, range(len(entry))):
+    for step in fields.parts(entry) or map(Access, range(len(entry))):
         part = step.taken(entry)
         if isinstance(part, tuple) and len(part) == 2 and all(isinstance(p, Sized) for p in part):
-            found += [Path((step, Step(index))) for index in (0, 1)]
+            found += [Place((step, Access(index))) for index in (0, 1)]
         else:
-            found.append(Path((step,)))
+            found.append(Place((step,)))
     return [path for path in found if _is_part(path(entry))]
 
 
-def _label_places(entry: Any, case: Case) -> list[tuple[Path, Path]]:
+def _label_places(entry: Any, case: Case) -> list[tuple[Place, Place]]:
     """Each part that holds rows, with the part of the same length that holds their labels."""
     if "y" not in case or not (isinstance(entry, tuple | list) or fields.parts(entry)):
         return []
@@ -97,11 +97,11 @@ def _label_places(entry: Any, case: Case) -> list[tuple[Path, Path]]:
     ]
 
 
-def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Path | None, Path]:
+def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Place | None, Place]:
     """Where in one fold's entry its training and test parts are."""
     if returns:
         named = {name: path for path, name in fields.declared(entry, returns)}
-        return named.get("train"), named.get("test", Path())
+        return named.get("train"), named.get("test", Place())
     places = _parts_of(entry)
     # Of (X_train, X_test, y_train, y_test), only the rows can be recognised.
     places = [p for p in places if _holds_rows(p(entry))] or places
@@ -165,7 +165,7 @@ def _layout(
     )
 
 
-def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
+def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     text, split = _layout(runs[0]["result"], runs[0].case, returns)
     marks = [mark for _, test in split(runs[0]["result"]) for mark in _numbers(test)]
     by_value = max(marks, default=0) >= ROW_BASE
@@ -187,4 +187,6 @@ def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
         return {"folds": folds, "by_value": by_value, "labels": labels}
 
     quantities = frozenset({"folds", "labels"} if labelled else {"folds"})
-    return Reading(digest, quantities, f"{text}, of {'rows' if by_value else 'indices'}")
+    return Decoder(
+        digest, quantities, fields.whole("folds", f"{text}, of {'rows' if by_value else 'indices'}")
+    )

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.calls.supply import Dialect, coded, contained, queries
 from theorems.conformance.calls.surroundings import described
-from theorems.conformance.names import key, words
+from theorems.conformance.reading import Assumption, Result
 from theorems.conformance.results import fields
-from theorems.conformance.results.fields import Path, Reading, Unreadable
-from theorems.contracts.model import Case, Run
+from theorems.conformance.results.fields import Decoder, Place, Unreadable
+from theorems.contracts.model import Case, Dialect, Run
+from theorems.contracts.names import key, words
+from theorems.contracts.shared.layouts import coded, contained, queries
 from theorems.contracts.shared.learners import Floats, is_positive
 
 _BIAS_WORDS = {"b", "bias", "intercept"}
@@ -31,20 +32,20 @@ def _predictor_of(value: Any) -> Callable[[Any], Any] | None:
     return value if callable(value) else None
 
 
-def _place_of_predictor(result: Any, returns: Sequence[str] | None) -> Path | None:
+def _place_of_predictor(result: Any, returns: Sequence[str] | None) -> Place | None:
     if _predictor_of(result):
-        return Path()
+        return Place()
     if returns:
         places = [path for path, name in fields.declared(result, returns) if name != "_"]
     else:
         # A list of predictors is the members, not the ensemble.
         indices = range(len(result)) if type(result) is tuple and len(result) < 5 else ()
-        steps = fields.parts(result) or [fields.Step(index) for index in indices]
-        places = [Path((step,)) for step in steps]
+        steps = fields.parts(result) or [fields.Access(index) for index in indices]
+        places = [Place((step,)) for step in steps]
     return next((path for path in places if _predictor_of(path(result))), None)
 
 
-def _place_of_predictions(result: Any, count: int) -> Path | None:
+def _place_of_predictions(result: Any, count: int) -> Place | None:
     """None if there are several, such as classes beside their probabilities."""
     leaves = fields.paths(result, lambda name: False, lambda value, depth: type(value) is tuple)
     vectors = {path: fields.numeric(path(result)) for path in leaves}
@@ -54,7 +55,7 @@ def _place_of_predictions(result: Any, count: int) -> Path | None:
     return found[0] if len(found) == 1 else None
 
 
-def _predicting(place: Path, run: Run, dialect: Dialect) -> tuple[Predict, tuple[str, ...]]:
+def _predicting(place: Place, run: Run, dialect: Dialect) -> tuple[Predict, tuple[Assumption, ...]]:
     """How to get predictions: for all points at once if that works, else one by one."""
 
     def predictor(result: Any) -> Callable[[Any], Any]:
@@ -69,7 +70,8 @@ def _predicting(place: Path, run: Run, dialect: Dialect) -> tuple[Predict, tuple
         return _one_each([predictor(result)(contained(point, dialect)) for point in points], points)
 
     refusals = []
-    for predict, notes in (together, ()), (singly, ("predicts one row at a time",)):
+    by_row = Assumption("predictions", "one row at a time", "observed")
+    for predict, notes in (together, ()), (singly, (by_row,)):
         try:
             predict(run["result"], queries(run.case))
         except Exception as refusal:
@@ -88,14 +90,15 @@ def _one_each(predictions: Any, points: Sequence[Any]) -> Floats:
 
 def read_predictor(
     runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None, takes_points: bool
-) -> Reading:
+) -> Decoder:
     result = runs[0]["result"]
     place = _place_of_predictor(result, returns)
     predict: Predict
     if place is not None:
-        text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
+        predict, notes = _predicting(place, runs[0], dialect)
+        found = Result(place.keys, "predictor", "observed", "a {}")
     elif takes_points and (at := _place_of_predictions(result, len(queries(runs[0].case)))):
-        text, notes = "predictions" + f" at result{at}" * bool(at.steps), ()
+        found, notes = Result(at.keys, "predictions", "observed"), ()
         predict = lambda found, points: _one_each(at(found), points)  # noqa: E731
     else:
         raise Unreadable(
@@ -108,19 +111,19 @@ def read_predictor(
         score = getattr(place(found) if place else None, "__dict__", {}).get("oob_score_")
         return {**answer, "out_of_bag_score": score} if isinstance(score, float) else answer
 
-    return Reading(digest, frozenset({"predictions"}), text, notes)
+    return Decoder(digest, frozenset({"predictions"}), fields.with_skipped(result, [found]), notes)
 
 
 @dataclass(frozen=True)
 class _Layout:
     text: str
-    weights: Path
-    bias: Path | int | None  # apart, or its index among the weights, or absent
+    weights: Place
+    bias: Place | int | None  # apart, or its index among the weights, or absent
     sign: int = 1  # -1 for a threshold, which is subtracted
 
     def scores(self, result: Any, points: Any) -> Floats:
         weights, bias = np.atleast_1d(fields.number_at(self.weights, result)), 0.0
-        if isinstance(self.bias, Path):
+        if isinstance(self.bias, Place):
             bias = float(fields.number_at(self.bias, result))
         elif self.bias is not None:
             weights, bias = np.delete(weights, self.bias), weights[self.bias]
@@ -137,7 +140,7 @@ def _names_bias(name: str) -> bool:
     return key(name) in _BIAS_NAMES or bool(_BIAS_WORDS & set(words(name)))
 
 
-def _names_best(path: Path) -> bool:
+def _names_best(path: Place) -> bool:
     return bool({"best", "pocket"} & set(words(path.full_name)))
 
 
@@ -160,7 +163,7 @@ def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_La
     if returns:
         names = {path: name for path, name in fields.declared(results[0], returns) if name != "_"}
     elif all(map(_is_history, results)):
-        names = {Path((fields.Step(-1),)): "weights"}
+        names = {Place((fields.Access(-1),)): "weights"}
     else:
         leaves = fields.paths(
             results[0],
@@ -170,7 +173,7 @@ def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_La
             ),
         )
         names = {path: path.name or "" for path in leaves}
-    spare: dict[Path, int] = {}  # by how much a vector is longer than a row
+    spare: dict[Place, int] = {}  # by how much a vector is longer than a row
     scalars = []
     for path in sorted(names, key=lambda path: not _names_best(path)):
         values = [fields.numeric(path(result)) for result in results]
@@ -223,7 +226,7 @@ def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
     )
 
 
-def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None) -> Reading:
+def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None) -> Decoder:
     readers: list[Predict]
     place = None if returns else _place_of_predictor(runs[0]["result"], None)
     if place is not None:
@@ -253,11 +256,17 @@ def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] |
             if replace(each, weights=layout.weights) == layout and not _names_best(layout.weights)
         ]
         readers = twins if len(twins) > 1 else [layout.scores]
-        notes = ("the better of the weights that it returns",) * (len(twins) > 1)
+        better = Assumption("weights", "the better of those that it returns", "observed")
+        notes = (better,) if len(twins) > 1 else ()
 
     def digest(result: Any, case: Case) -> dict[str, Any]:
         signs = 2 * np.array(case["y"]) - 1
         found = [scores(result, case["X"]) for scores in readers]
         return {"scores": max(found, key=lambda scores: np.sum(scores * signs > 0)).tolist()}
 
-    return Reading(digest, frozenset({"scores", "bias"} if bias else {"scores"}), text, notes)
+    return Decoder(
+        digest,
+        frozenset({"scores", "bias"} if bias else {"scores"}),
+        fields.whole("weights", text),
+        notes,
+    )

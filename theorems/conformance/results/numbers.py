@@ -11,10 +11,11 @@ import numpy as np
 
 from theorems.conformance.agreement import agrees, distance, tolerance
 from theorems.conformance.diagnosis import diagnose
-from theorems.conformance.names import key, words
+from theorems.conformance.reading import Basis, Result
 from theorems.conformance.results import fields
-from theorems.conformance.results.fields import Path, Reading, Unreadable
+from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.model import Case, Comparison, Inapplicable, Numbers, Quantity, Run
+from theorems.contracts.names import key, words
 from theorems.contracts.shared.learners import Floats
 
 # Costs of taking a field for a quantity: it has the value, or a known mistake's, or neither.
@@ -31,7 +32,7 @@ _PLAIN_WORDS = {
 
 @dataclass(frozen=True, eq=False)
 class _Field:
-    path: Path
+    path: Place
     values: list[Floats]  # one per probe
     candidates: tuple[Quantity, ...]
     named: bool  # whether a name narrowed the candidates
@@ -90,7 +91,7 @@ class _Vocabulary:
                 return self.known["".join(attempt)]
         return {q.name for q in self.quantities} if said and not trimmed else set()
 
-    def of_path(self, path: Path) -> set[str]:
+    def of_path(self, path: Place) -> set[str]:
         """A vague name, as in `result["f1"]["mean"]`, means no more than the ones around it."""
         inner = self.of_field(path.name or "")
         vague = set(words(path.name or "")) <= self.fillers and len(inner) > 1
@@ -127,15 +128,15 @@ def _find_fields(
             bool(numbers.ordered) and len(sequence) == 2
         )
 
-    meant: dict[Path, set[str] | None]
+    meant: dict[Place, set[str] | None]
     if returns:
         meant = {p: {q} for p, q in fields.declared(results[0], returns) if q != "_"}
     else:
         found = [fields.paths(r, lambda n: bool(vocabulary.of_field(n)), splits) for r in results]
         common = [path for path in found[0] if all(path in others for others in found)]
         meant = {path: vocabulary.of_path(path) if path.name else None for path in common}
-        if common == [Path()]:
-            meant[Path()] = vocabulary.of_function(name) or None
+        if common == [Place()]:
+            meant[Place()] = vocabulary.of_function(name) or None
         if numbers.pair and list(meant.values()) == [None, None]:
             meant = {path: set(numbers.pair) for path in meant}
     kept, passed_over = [], []
@@ -149,14 +150,14 @@ def _find_fields(
             q for q in numbers.quantities if q.shape == "mean" or (q.shape == "vector") == vector
         ]
         candidates = [q for q in shaped if names is None or q.name in names]
-        if not candidates and path == Path() and not returns:
+        if not candidates and path == Place() and not returns:
             names, candidates = None, shaped
         whole = all(isinstance(path(result), Integral) for result in results)
         if candidates:
             kept.append(_Field(path, arrays, tuple(candidates), names is not None, whole))
         else:
             passed_over.append(_Field(path, arrays, tuple(shaped), False, whole))
-    if all(q.companion or q.name == "observed" for f in kept for q in f.candidates):
+    if all(q.companion or q.trivial for f in kept for q in f.candidates):
         # No name is known, so there is nothing to lose by going by the values.
         kept, passed_over = kept + passed_over, []
     return kept, passed_over
@@ -197,8 +198,7 @@ def _ranked(
                     min(distance(m.got, r.value) for r in m.expected.rights) for m in misses
                 )
                 cost = _MISTAKEN + gap / 20 if diagnose(misses, choice.slack) else _UNLIKE + gap
-                # The statistic of the data is the least likely thing to get wrong.
-                found.append(replace(choice, cost=cost + 0.05 * (quantity.name == "observed")))
+                found.append(replace(choice, cost=cost + 0.05 * quantity.trivial))
             elif len(field.candidates) == 1 and field.named and unit == 1:
                 found.append(choice)
             else:
@@ -208,7 +208,8 @@ def _ranked(
 
 def _is_extra(field: _Field, others: Sequence[_Field], runs: Sequence[Run]) -> bool:
     """Whether a value that matches nothing is plainly no attempt at a quantity."""
-    if np.array_equal(field.values[0], runs[0].case.get("data", ())):
+    given = runs[0].case
+    if field.values[0].ndim and field.values[0].tolist() in given.values():
         return True
     if field.named or len(others) == 0:
         return False
@@ -219,19 +220,18 @@ def _is_extra(field: _Field, others: Sequence[_Field], runs: Sequence[Run]) -> b
             all(q.shape == "mean" for q in field.candidates)
             and not any(other.values[0].ndim for other in others)
         )
-    levels = [run.case.get("confidence", np.nan) for run in runs]
-    return bool(
-        np.allclose(field.values, levels) or np.allclose(field.values, 1 - np.array(levels))
-    )
+    shares = [[run.case[role] for run in runs] for role in given if isinstance(given[role], float)]
+    return any(np.allclose(field.values, x) for row in np.array(shares) for x in (row, 1 - row))
 
 
 def _interval_ends(
     unmatched: Sequence[_Field], numbers: Numbers, runs: Sequence[Run]
 ) -> list[_Field]:
     """Two neighbours that enclose the observed value on every probe are a confidence interval."""
-    if not any(quantity.name == "observed" for quantity in numbers.quantities):
+    centre = next((quantity.name for quantity in numbers.quantities if quantity.trivial), None)
+    if centre is None:
         return []
-    observed = [float(numbers.expect(run, "observed").rights[0].value) for run in runs]
+    observed = [float(numbers.expect(run, centre).rights[0].value) for run in runs]
     bare = [field for field in unmatched if not field.named and not field.values[0].ndim]
     for low, high in pairwise(bare):
         if all(a < x < b for a, x, b in zip(low.values, observed, high.values, strict=True)):
@@ -242,10 +242,10 @@ def _interval_ends(
 
 
 def _is_beside_the_answer(choice: _Choice, chosen: Iterable[_Choice]) -> bool:
-    """Nobody who has an error rate right gets its complement wrong in a way that has no shape.
+    """Whether a value that fits no quantity stands beside an error rate that is right.
 
-    Such a value is a training error, a spread, the predictions or the like. A score for each
-    round is an ingredient, whatever it is called.
+    It is then a training error, a spread or the like, and no attempt at the accuracy. A score for
+    each round is an ingredient, whatever it is called.
     """
     rounds = choice.quantity.shape == "mean" and choice.field.values[0].ndim > 0
     return (
@@ -261,22 +261,19 @@ def _is_beside_the_answer(choice: _Choice, chosen: Iterable[_Choice]) -> bool:
     )
 
 
-def _needed_beside(choice: _Choice, runs: Sequence[Run]) -> set[str]:
+def _needed_beside(choice: _Choice) -> set[str]:
     """The quantities of which one must be found elsewhere, before this reading is believed."""
     nil = not choice.field.named and all(np.allclose(each, 0) for each in choice.field.values)
-    if nil and choice.quantity.name == "bias" and "n_resamples" in runs[0].case:
-        # An unbiased statistic has it only by chance. Code that never resamples has no spread.
-        return {"variance", "standard_error"}
-    return set(choice.quantity.beside.split())
+    return set(((nil and choice.quantity.zero_beside) or choice.quantity.beside).split())
 
 
 def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
-    chosen: dict[Path, _Choice] = {}
+    chosen: dict[Place, _Choice] = {}
 
     def choose(field: _Field, matching: bool, companions: bool = True) -> None:
         taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
         for choice in _ranked(numbers, field, runs, matching=matching):
-            needed = _needed_beside(choice, runs)
+            needed = _needed_beside(choice)
             if needed and not needed & {quantity.name for quantity in taken}:
                 continue
             if choice.quantity not in taken and (companions or not choice.quantity.companion):
@@ -318,7 +315,7 @@ def _in_order(numbers: Numbers, chosen: list[_Choice]) -> list[_Choice]:
 
 
 def _total_cost(chosen: Sequence[_Choice], found: Sequence[_Field]) -> float:
-    checked = [c for c in chosen if not c.quantity.companion and c.quantity.name != "observed"]
+    checked = [c for c in chosen if not c.quantity.companion and not c.quantity.trivial]
     # Any one number is some statistic of the data, which explains it less well than a slip does.
     idle = 0.0 if checked else _MISTAKEN + 0.1
     return sum(choice.cost for choice in chosen) + idle + _UNLIKE * (len(found) - len(chosen))
@@ -328,7 +325,7 @@ def _assuming(runs: Sequence[Run], built_in: Mapping[str, Any]) -> list[Run]:
     return [replace(run, case={**run.case, **built_in}) for run in runs]
 
 
-def _is_astray(chosen: Sequence[_Choice]) -> bool:
+def _matches_nothing(chosen: Sequence[_Choice]) -> bool:
     return all(choice.quantity.companion or choice.cost >= _MATCHES for choice in chosen)
 
 
@@ -338,7 +335,7 @@ def read_numbers(
     runs: Sequence[Run],
     built_in: Mapping[str, Sequence[Any]],
     returns: Sequence[str] | None,
-) -> Reading:
+) -> Decoder:
     results = [run["result"] for run in runs]
     found, passed_over = _find_fields(numbers, name, results, returns)
     if not found:
@@ -351,13 +348,14 @@ def read_numbers(
         if attempts[-1][0] == 0:
             break
     _, assumed, chosen = min(attempts, key=lambda attempt: attempt[0])
-    if passed_over and _is_astray(chosen):
+    if passed_over and _matches_nothing(chosen):
         # The name that was known may be an ingredient's, with the answer under another.
         wider = _assign(numbers, found + passed_over, _assuming(runs, assumed))
         chosen = wider if all(choice.cost < _MATCHES for choice in wider) else chosen
     remote = len(chosen) > 1 and all(choice.cost >= _REMOTE for choice in chosen)
-    if remote and "statistic" in assumed and not numbers.ordered:
-        raise Unreadable("its statistic is built in, and is none that is known. Let it take one")
+    if remote and assumed and not numbers.ordered:
+        role = next(iter(assumed))
+        raise Unreadable(f"its {role} is built in, and is none that is known. Let it take one")
     checked = [choice for choice in chosen if not choice.quantity.companion]
     if chosen and not checked:
         only = chosen[0].quantity.name.replace("_", "-")
@@ -365,21 +363,17 @@ def read_numbers(
     lone = len(checked) == 1 and (checked[0].cost < _MATCHES or not checked[0].field.named)
     if numbers.ordered and lone and not returns:
         raise Unreadable("it does not return two ends")
-    labels = {choice.field.path: _label(choice) for choice in checked}
-    left = [field.path for field in found + passed_over if field.path not in labels]
-    unread = dict.fromkeys(path.full_name for path in left if path.name)
-    notes = [f"{role} taken to be {'the ' * isinstance(v, str)}{v}" for role, v in assumed.items()]
-    notes += [
-        f"result{c.field.path} is none of the quantities, and nearest to {c.quantity.name} "
-        "(if it is something else, skip it with --returns)"
-        for c in checked
-        if c.cost >= _UNLIKE and len(c.field.candidates) > 1 and not numbers.ordered
+    read = [_result(choice, bool(returns)) for choice in checked]
+    unread = [
+        Result(field.path.keys, None, "observed")
+        for field in found + passed_over
+        if field.path.name and all(choice.field is not field for choice in checked)
     ]
-    return Reading(
+    return Decoder(
         _digest(checked),
         frozenset(choice.quantity.name for choice in checked),
-        _layout(results[0], labels),
-        (*notes, *([f"not checked: {', '.join(unread)}"] if unread else [])),
+        fields.with_skipped(results[0], [*read, *unread]),
+        (),
         assumed,
         slack={choice.quantity.name: choice.slack for choice in checked},
         paths={
@@ -399,22 +393,11 @@ def _digest(checked: Sequence[_Choice]) -> Callable[[Any, Case], dict[str, Any]]
     }
 
 
-def _label(choice: _Choice) -> str:
-    name, given = choice.quantity.name, choice.field.path.full_name
+def _result(choice: _Choice, pinned: bool) -> Result:
     averaged = choice.quantity.shape == "mean" and choice.field.values[0].ndim
-    label = f"terms of the mean {name}" if averaged else name
-    label += " in percent" * (choice.unit == 100)
-    return f"{given}={label}" if given and given != label else label
-
-
-def _layout(result: Any, labels: Mapping[Path, str]) -> str:
-    if not labels or Path() in labels:
-        return labels.get(Path(), "a value that could not be identified")
-    if not all(isinstance(path.steps[0].key, int) for path in labels):
-        return "{" + ", ".join(labels.values()) + "}"
-    places = [
-        [label for path, label in labels.items() if path.steps[0].key == index]
-        for index in range(len(result))
-    ]
-    shown = [f"({', '.join(each)})" if len(each) > 1 else "".join(each) or "_" for each in places]
-    return f"({', '.join(shown)})"
+    form = "terms of the mean {}" if averaged else "{}"
+    basis: Basis = "observed" if choice.cost < _UNLIKE else "guessed"
+    if choice.field.named and len(choice.field.candidates) == 1:
+        basis = "pinned" if pinned else "named"
+    form = f"{form} in percent" if choice.unit == 100 else form
+    return Result(choice.field.path.keys, choice.quantity.name, basis, form)

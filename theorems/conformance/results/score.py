@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.names import words
+from theorems.conformance.reading import Result
 from theorems.conformance.results import fields
-from theorems.conformance.results.fields import Path, Reading, Unreadable
+from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.evaluation import EASY_SCORE
 from theorems.contracts.model import Case, Run
+from theorems.contracts.names import words
 
 _ASIDE = {
     *("train", "training", "inner", "baseline", "chance", "majority"),
@@ -27,7 +28,7 @@ def _rank(name: str, per_fold: bool) -> tuple[bool, int, bool]:
     return not said & _HELD_OUT, len(qualifiers), per_fold
 
 
-def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
+def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     first = runs[0]["result"]
     if returns:
         names = {path: given for path, given in fields.declared(first, returns) if given != "_"}
@@ -40,7 +41,7 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
             ),
         )
         names = {p: p.name or "" for p in leaves if not _ASIDE & set(words(p.name or ""))}
-    found: list[tuple[Path, str, int, Any]] = []
+    found: list[tuple[Place, str, int, Any]] = []
     easy = np.array([run.case["labels"] == "easy" for run in runs])
     if easy.all() or not easy.any():
         raise Unreadable("it did not answer on both easy and noisy labels")
@@ -76,7 +77,10 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Reading:
         value = float(fields.number_at(path, result).mean()) / unit
         return {"accuracy": value if kind == "accuracy" else 1 - value}
 
-    text = kind + " in percent" * (unit == 100) + (f" at result{path}" if path.steps else "")
+    form = "{} in percent" if unit == 100 else "{}"
+    results = fields.with_skipped(
+        first, [Result(path.keys, kind, "pinned" if returns else "observed", form)]
+    )
     # With labels that it does not expect, it does worse on easy ones or is as good on noise.
     merit = round(scores[easy].mean(), 1), -round(scores[~easy].mean(), 1)
-    return Reading(digest, frozenset({"accuracy"}), text, merit=merit)
+    return Decoder(digest, frozenset({"accuracy"}), results, merit=merit)

@@ -25,10 +25,9 @@ OFFSET = 1e9
 def comparison(numbers: Numbers, run: Run, quantity: str) -> Comparison:
     expected = numbers.expect(run, quantity)
     got = run[quantity]
-    what = quantity.replace("_", " ")
-    return Comparison(
-        what, expected.view(got) if expected.view else got, expected, quantity=quantity
-    )
+    got = expected.view(got) if expected.view else got
+    power = next(each.error_bar for each in numbers.quantities if each.name == quantity)
+    return Comparison(quantity.replace("_", " "), got, expected, quantity=quantity, error_bar=power)
 
 
 def value_law(

@@ -25,13 +25,13 @@ def forms(contract: Contract) -> list[dict[str, bool]]:
     """For each way to call a program, its arguments and whether it must take them."""
     found = []
     for form in contract.forms:
-        offered = [*form.arguments, *(each for each in form.settings if each.role in _SETTINGS)]
+        offered = [*form.arguments, *(each for each in form.settings if each.name in _SETTINGS)]
         found.append(
             {
                 # A predictor cannot be sent as JSON, so it is asked for its predictions.
-                each.role.replace("rows", "data"): each.required or each.role == "X_test"
+                each.label or each.name: each.required or each.name == "X_test"
                 for each in offered
-                if each.role != "seed"
+                if each.name != "seed"
             }
         )
     return found
@@ -78,5 +78,5 @@ def greet(channel: Channel, contract: Contract) -> Greeting:
     # No generator in another process can be seeded from here, so a seed is always sent.
     known = [each for form in contract.forms for each in (*form.arguments, *form.settings)]
     tabular = {"predictions", "training_error"} & set(names)
-    seeded = any(each.role == "seed" for each in known) and not tabular
+    seeded = any(each.name == "seed" for each in known) and not tabular
     return Greeting((*dict.fromkeys(names), *["seed"] * seeded), int(first_index))

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.calls.supply import ROW_BASE
 from theorems.conformance.processes.programs.channel import Channel
 from theorems.conformance.processes.programs.greeting import PRECISION, Greeting
+from theorems.contracts.shared.layouts import ROW_BASE
 from theorems.contracts.shared.learners import Floats
 
 # How JSON writers spell the numbers that JSON lacks.

@@ -1,42 +1,38 @@
 """The statistic and the learner that are handed to an implementation and record their use."""
 
-from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from theorems.contracts.model import Fit
+from theorems.contracts.model import Fit, Log
 from theorems.contracts.shared.learners import REGRESSORS, Floats, predict
 from theorems.contracts.shared.statistic import STATISTICS
 
-# `clone`, `deepcopy` and pickling would copy a log that a probe held. They keep its number.
 _LOGS: "WeakValueDictionary[int, Log]" = WeakValueDictionary()
-_NUMBERS = count()
+_TOKENS = count()
 
 
-@dataclass
-class Log:
-    rows: int
-    samples: list[tuple[float, ...]] = field(default_factory=list)
-    fits: list[Fit] = field(default_factory=list)
-    rows_lost: bool = False
-    number: int = field(default_factory=lambda: next(_NUMBERS))
-
-    def __post_init__(self) -> None:
-        _LOGS[self.number] = self
+def token(log: Log) -> int:
+    """What a probe keeps in place of its log, which `clone`, `deepcopy` and pickling would copy."""
+    _LOGS[number := next(_TOKENS)] = log
+    return number
 
 
 def _log(number: int) -> Log:
     """In another process there is none, and what is recorded there is lost."""
-    return _LOGS.get(number) or Log(0)
+    return _LOGS.get(number) or Log()
 
 
 class RecordingStatistic:
     def __init__(self, name: str, log: int) -> None:
         self.name, self.log = name, log
         self.__name__ = "statistic"
+
+    @property
+    def source(self) -> str:
+        return STATISTICS[self.name].source
 
     def __call__(self, sample: Any, axis: int | None = None, **_: Any) -> Any:
         if np.ma.isMaskedArray(sample) and sample.ndim == 1:

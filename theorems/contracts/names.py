@@ -15,3 +15,10 @@ def words(name: str) -> list[str]:
 def key(name: str) -> str:
     """Equal for names that differ only in style: `numFolds`, `N_FOLDS`, `number_of_folds`."""
     return _COUNT.sub("n", " ".join(words(name))).replace(" ", "")
+
+
+def has_words(name: str, phrase: str) -> bool:
+    """Whether some run of the name's words spells the phrase: `BCaInterval` has "bca"."""
+    said = words(name)
+    runs = {"".join(said[i:j]) for j in range(len(said) + 1) for i in range(j)}
+    return "".join(words(phrase)) in runs
