@@ -9,6 +9,7 @@ import pytest
 
 import theorems
 from theorems.derivations import checking as check
+from theorems.derivations import deciding
 from theorems.derivations.parsing.derivation import read
 from theorems.expressions.evaluate import holds
 from theorems.expressions.functions import Undefined
@@ -107,7 +108,7 @@ def contradicts(text, step, rng):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_verdict_contradicts_the_evaluator(seed, monkeypatch):
-    monkeypatch.setattr(check, "ROUNDS", check.ROUNDS[:2])
+    monkeypatch.setattr(deciding, "ROUNDS", deciding.ROUNDS[:2])
     monkeypatch.setattr(check, "repair", lambda *_: None)
     rng, outcomes = Random(seed), Counter()
     for _ in range(40):

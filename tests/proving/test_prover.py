@@ -1,6 +1,5 @@
 """The prover that checks written proofs, and the parts that the search shares with it."""
 
-import threading
 from fractions import Fraction
 from random import Random
 
@@ -10,7 +9,6 @@ from theorems.derivations.parsing.derivation import read
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.printing import text
 from theorems.proving.context import Context
-from theorems.proving.deadline import within
 from theorems.proving.lemmas.library import library
 from theorems.proving.prover import leftover, prove
 from theorems.proving.search.factors import factorised
@@ -75,24 +73,3 @@ def test_factors_are_cancelled_and_keep_the_value(expression, exponents):
     product, values = factorised(goal.left), {"a": 3, "b": Fraction(-7, 2)}
     assert sorted(k for _, k in product.powers) == exponents
     assert evaluate(product.term, values) == evaluate(goal.left, values)
-
-
-def test_a_deadline_passes_on_results_and_errors():
-    assert within(600, lambda: 7) == 7
-    with pytest.raises(ZeroDivisionError):
-        within(600, lambda: 1 / 0)
-
-
-def test_a_deadline_stops_work_that_catches_exceptions():
-    def stubborn():
-        while True:
-            try:
-                int("x")
-            except Exception:
-                continue
-
-    threads = threading.active_count()
-    for seconds in (0, 0.001, 0.02):
-        with pytest.raises(TimeoutError):
-            within(seconds, stubborn)
-    assert threading.active_count() == threads

@@ -19,7 +19,7 @@ QUOTED = 72  # characters of each line
 @click.argument("file", type=click.File("rb"))
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON, and nothing else.")
 @click.option(
-    "--timeout", default=10.0, show_default=True, metavar="S", help="Seconds for each step."
+    "--timeout", default=60.0, show_default=True, metavar="S", help="Most seconds for a step."
 )
 @click.pass_context
 def derive(context: click.Context, file: BinaryIO, as_json: bool, timeout: float) -> None:

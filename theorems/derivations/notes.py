@@ -6,34 +6,23 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, TypeVar, cast
 
+from theorems.derivations.deciding import Obstacle, Theory, Verdict
 from theorems.derivations.parsing.derivation import Derivation
-from theorems.derivations.refuting.unbounded import is_endless
-from theorems.derivations.refuting.witness import Counterexample
+from theorems.derivations.refuting.unbounded import is_unbounded
+from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.report import Witness
-from theorems.expressions.functions import calculate
+from theorems.expressions.functions import FUNCTIONS, calculate
 from theorems.expressions.intervals import Value, rounded, shown
 from theorems.expressions.printing import quantifiers, text
 from theorems.expressions.valuation import Cell, UndefinedAt
 from theorems.expressions.walk import subterms
 from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.terms import Apply, Array, Relation, Sum, Symbol, Term, Variable
-from theorems.proving.context import Context
-from theorems.proving.prover import leftover
 
 MAX_LENGTH = 600  # of a formula in a note
 MAX_PLAIN = 12  # characters of a fraction whose size can be seen at a glance
 
-TOO_LARGE = "too large to multiply out"
-
 _Subject = TypeVar("_Subject", bound=Proposition | Apply)
-_FAULTS = {
-    "div": "divides by zero",
-    "pow": "is a fractional power of a negative number",
-    "sqrt": "is the root of a negative number",
-    "log": "is the logarithm of a number that is not positive",
-    "factorial": "is the factorial of a negative number",
-    "whole": "is used as an integer but is not one",
-}
 
 
 def formula(subject: Proposition | Apply) -> str:
@@ -72,7 +61,9 @@ def reading(derivation: Derivation) -> Iterator[str]:
     for kind, integer in (("Integers", True), ("Reals", False)):
         if names := [_name(v) for v in derivation.variables if v.integer == integer]:
             yield f"{kind}: {', '.join(names)}"
-    yield from (f"Assumed: {formula(each)}" for each in derivation.assumptions if is_endless(each))
+    yield from (
+        f"Assumed: {formula(each)}" for each in derivation.assumptions if is_unbounded(each)
+    )
     yield from (f"Hint: {hint}" for hint in derivation.hints)
 
 
@@ -82,7 +73,7 @@ def _name(variable: Variable) -> str:
     return variable.name
 
 
-def witness(found: Counterexample) -> Witness:
+def witness(found: Refutation) -> Witness:
     known: dict[Cell, Value] = {(name, ()): value for name, value in found.solved.items()}
     known.update(found.values)
     cells = sorted(known, key=lambda cell: (bool(cell[1]), cell))
@@ -91,7 +82,7 @@ def witness(found: Counterexample) -> Witness:
     return Witness(values, _side(found.left, digits), _side(found.right, digits))
 
 
-def _telling_digits(found: Counterexample) -> int:
+def _telling_digits(found: Refutation) -> int:
     """Two sides that differ must not look alike."""
     for digits in (12, 30, 70) if found.defined else ():
         if rounded(found.left, digits) != rounded(found.right, digits):
@@ -99,7 +90,7 @@ def _telling_digits(found: Counterexample) -> int:
     return 12
 
 
-def difference(found: Counterexample) -> Iterator[str]:
+def difference(found: Refutation) -> Iterator[str]:
     """For sides that are hard to compare by eye."""
     if found.defined and any(len(shown(side)) > MAX_PLAIN for side in (found.left, found.right)):
         gap = calculate("add", [found.left, calculate("mul", [Fraction(-1), found.right])])
@@ -116,7 +107,7 @@ def _side(side: Value | UndefinedAt, digits: int) -> str:
     return "undefined" if isinstance(side, UndefinedAt) else shown(side, digits)
 
 
-def undefined(found: Counterexample, lets: Mapping[str, Term]) -> Iterator[str]:
+def undefined(found: Refutation, lets: Mapping[str, Term]) -> Iterator[str]:
     for side in (found.left, found.right):
         if isinstance(side, UndefinedAt):
             used = (
@@ -124,26 +115,45 @@ def undefined(found: Counterexample, lets: Mapping[str, Term]) -> Iterator[str]:
             )
             where = ", ".join(used)
             pole = side.term.function == "pow" and shown(side.values[0]) == "0"
-            kind = "is a negative power of zero" if pole else _FAULTS[side.term.function]
+            kind = (
+                "is a negative power of zero" if pole else FUNCTIONS[side.term.function].undefined
+            )
             fault = f"{formula(abbreviated(side.term, lets))} {kind}"
             yield f"{fault} at {where}" if where else fault
             return
 
 
-def left_over(context: Context, step: Relation, stuck: Proposition) -> str:
-    if stuck != step:
-        body, _ = quantifiers(stuck)
-        match body:
+def obstacle(found: Obstacle, theory: Theory, lets: Mapping[str, Term]) -> str:
+    if found.empty is not None:
+        return (
+            f"No values were found that satisfy the assumptions with {formula(found.empty)}. "
+            "They say nothing of an empty range, so nothing is decided."
+        )
+    if found.contradictory:
+        said = "No values satisfy the assumptions, so nothing is decided."
+        if found.denied is None:
+            return said
+        return f"{said} The others rule out {formula(abbreviated(found.denied, lets))}."
+    said = "No values were found that satisfy the assumptions, so nothing is decided."
+    if any(map(is_unbounded, theory.assumptions)):
+        return f"{said} Those about every integer may need a range, such as: for i in 1..n"
+    return said
+
+
+def why_undecided(verdict: Verdict, step: Relation) -> Iterator[str]:
+    if verdict.unproved is not None:
+        match quantifiers(verdict.unproved)[0]:
             case Relation(Apply("whole") as number):
-                return f"could not show that {formula(number)} is an integer"
-        return f"could not show that it is defined, which needs {formula(stuck)}"
-    return f"left over: {formula(leftover(context, step))}"
-
-
-def stopped(error: Exception, timeout: float) -> str:
-    if isinstance(error, TimeoutError):
-        return f"stopped after {timeout:g} s"
-    return f"stopped by a fault in the checker, which is worth reporting: {error!r}"
+                yield f"could not show that {formula(number)} is an integer"
+            case _:
+                yield f"could not show that it is defined, which needs {formula(verdict.unproved)}"
+    if verdict.leftover is not None:
+        yield f"left over: {formula(verdict.leftover)}"
+    if verdict.stopped:
+        yield verdict.stopped
+    if verdict.held > 1:
+        yield f"it held at the {verdict.held:,} allowed values tried"
+    yield from undeclared_integers(step, {v.name for v in step.free})
 
 
 def undeclared_integers(step: Relation, among: set[str]) -> Iterator[str]:

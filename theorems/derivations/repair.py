@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 
-from theorems.derivations.proof import assumptions_of, setting_of
+from theorems.derivations.deciding import Theory
 from theorems.derivations.refuting.assumptions import Constraint, Point, instances
-from theorems.derivations.refuting.witness import Counterexample, Search
+from theorems.derivations.refuting.witness import Refutation
 from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown
 from theorems.expressions.printing import quantifiers
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT
 from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, unequal
-from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Array, Relation, Symbol, fresh, lift
 
 EFFORT = 6_000  # of the search against each candidate
@@ -24,24 +23,23 @@ DEPTH = 2
 
 
 def repair(
-    stated: Sequence[Proposition], step: Relation, found: Counterexample
+    theory: Theory, step: Relation, found: Refutation, first: Sequence[Proposition] = ()
 ) -> Proposition | None:
     """It is offered only if the step is then proved, and leaves some freedom."""
-    candidates = (
-        c for c in _candidates(stated, step, found) if _excludes(c, found) and not _begs(c, step)
-    )
+    options = chain(first, _candidates(theory.assumptions, step, found))
+    candidates = (c for c in options if _excludes(c, found) and not _begs(c, step))
     plausible = (
         candidate
         for candidate in islice(candidates, MAX_CANDIDATES)
-        if _survives([*stated, candidate], step) and _leaves_room(stated, candidate)
+        if survives(theory.adding(candidate), step) and _leaves_room(theory, candidate)
     )
     for candidate in islice(plausible, MAX_PROOFS):
-        if isinstance(setting_of([*stated, candidate]).establish(step, DEPTH), Theorem):
+        if theory.adding(candidate).proves(step, DEPTH):
             return candidate
     return None
 
 
-def broken_conditions(step: Relation, found: Counterexample) -> list[Proposition]:
+def broken_conditions(step: Relation, found: Refutation) -> list[Proposition]:
     """What the step needs in order to be defined, and the counterexample lacks."""
     options = (option for each in conditions(step) for option in _alternatives(each))
     return [each for each in options if each.free and _excludes(each, found)]
@@ -68,7 +66,7 @@ def _alternatives(condition: Proposition) -> Iterator[Proposition]:
 
 
 def _candidates(
-    stated: Sequence[Proposition], step: Relation, found: Counterexample
+    stated: Sequence[Proposition], step: Relation, found: Refutation
 ) -> Iterator[Proposition]:
     """The weaker first."""
     variables = sorted(step.free, key=lambda v: v.name)
@@ -96,7 +94,7 @@ def _begs(candidate: Proposition, step: Relation) -> bool:
     return isinstance(candidate, Relation) and normal(candidate.gap) == normal(step.gap)
 
 
-def _excludes(candidate: Proposition, found: Counterexample) -> bool:
+def _excludes(candidate: Proposition, found: Refutation) -> bool:
     point = Point(lambda _: Fraction(1), found.values)
     if isinstance(candidate, ForAll) and candidate.lower is None:
         assert isinstance(candidate.body, Relation)
@@ -107,18 +105,17 @@ def _excludes(candidate: Proposition, found: Counterexample) -> bool:
     return False
 
 
-def _survives(stated: Sequence[Proposition], step: Relation) -> bool:
-    search = Search(assumptions_of(stated, step), step)
+def survives(theory: Theory, step: Relation) -> bool:
+    search = theory.search(step)
     return search.run(EFFORT) is None and search.held > 0
 
 
-def _leaves_room(stated: Sequence[Proposition], candidate: Proposition) -> bool:
+def _leaves_room(theory: Theory, candidate: Proposition) -> bool:
     """`p <= 0` after `p >= 0` repairs many a step, but it is not what the author meant."""
     body, binders = quantifiers(candidate)
     assert isinstance(body, Relation)
-    strict: Proposition = (
-        Relation(body.left, body.sign.rstrip("="), body.right) if body.sign != "!=" else body
-    )
+    sign = {"<=": "<", ">=": ">"}.get(body.sign, body.sign)
+    strict: Proposition = Relation(body.left, sign, body.right)
     for binder in reversed(binders):
         strict = ForAll(strict, binder.index, binder.lower, binder.upper)
-    return Search(assumptions_of([*stated, strict]), None).any_allowed(EFFORT)
+    return theory.adding(strict).search().any_allowed(EFFORT)

@@ -9,12 +9,12 @@ from functools import partial
 from itertools import islice, product
 from random import Random
 
-from theorems.derivations.refuting.unbounded import Recurrence, continuations, is_endless
+from theorems.derivations.refuting.unbounded import Recurrence, continuations, is_unbounded
 from theorems.expressions.functions import Irrational, Undefined, exact
 from theorems.expressions.intervals import Unknown, Value, compare, rough
 from theorems.expressions.valuation import Cell, Indices, Valuation
 from theorems.kernel.propositions import ForAll, Proposition, unequal
-from theorems.kernel.terms import Relation, Symbol, Term, Variable
+from theorems.kernel.terms import Relation, Symbol, Term
 
 BUDGET = 8_000  # parts evaluated at one point, unless more are granted
 MAX_INSTANCES = 3_000
@@ -83,20 +83,21 @@ class Point:
 
 
 class Assumptions:
-    def __init__(self, stated: Sequence[Proposition], variables: Sequence[Variable]) -> None:
-        self.stated, self.variables = stated, variables
+    def __init__(self, stated: Sequence[Proposition], goal: Relation | None = None) -> None:
+        variables = {v for each in (*stated, goal) if each is not None for v in each.free}
+        self.stated, self.variables = stated, sorted(variables, key=lambda v: v.name)
         self.integers = {v.name for v in variables if v.integer}
         # Plain bounds first: they keep the ranges of the others short.
-        finite = (each for each in stated if not is_endless(each))
+        finite = (each for each in stated if not is_unbounded(each))
         self._finite = sorted(finite, key=lambda p: not all(v.integer for v in p.free))
-        self.endless = [each for each in stated if is_endless(each)]
-        self.continuations = continuations(self.endless)
+        self.unbounded = [each for each in stated if is_unbounded(each)]
+        self.continuations = continuations(self.unbounded)
 
     def constraints(self, point: Point, subject: Relation | None) -> Iterator[Constraint]:
         """All that the point must satisfy, if the subject is to be evaluated at it.
 
         The caller evaluates each before taking the next, since the instances that matter of an
-        endless assumption depend on the cells read so far.
+        unbounded assumption depend on the cells read so far.
         """
         point.read = {}
         for assumption in self._finite:

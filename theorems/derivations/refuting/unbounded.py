@@ -44,13 +44,15 @@ class Uniform:
     reach: int
 
 
-def is_endless(assumption: Proposition) -> bool:
+def is_unbounded(assumption: Proposition) -> bool:
     return any(binder.lower is None for binder in quantifiers(assumption)[1])
 
 
-def continuations(endless: Sequence[Proposition]) -> tuple[list[Recurrence], list[Uniform]] | None:
+def continuations(
+    unbounded: Sequence[Proposition],
+) -> tuple[list[Recurrence], list[Uniform]] | None:
     """No recurrence's array occurs in an assumption after it. None if neither way applies."""
-    waiting, recurrences = list(endless), []
+    waiting, recurrences = list(unbounded), []
     while found := _next_recurrence(waiting):
         waiting.remove(found[0])
         waiting += found[1].provisos
@@ -133,7 +135,7 @@ def _recurrence(assumption: Proposition, array: Array) -> Recurrence | None:
 
 def _uniform(assumption: Proposition) -> Uniform | None:
     body, indices = _opened(assumption)
-    if is_endless(body):
+    if is_unbounded(body):
         return None
     parts = list(subterms(body))
     shifts = [

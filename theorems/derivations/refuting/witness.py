@@ -14,7 +14,9 @@ from theorems.expressions.valuation import Cell, Indices, UndefinedAt, Valuation
 from theorems.expressions.walk import subterms
 from theorems.kernel.propositions import Either, ForAll, Proposition, conditions
 from theorems.kernel.terms import Number, Relation, Symbol, Term, Variable
+from theorems.proving.effort import spend
 
+PARTS_PER_UNIT = 40  # evaluating so many takes as long as a unit of the prover's effort
 TRIAL = 40  # the work of setting up one trial, in parts evaluated
 REDRAWS, MAX_REDRAWN = 8, 6  # fresh data is drawn so often to shrink an integer up to that size
 PATIENCE = 11_000  # the work after which chance alone is no longer trusted with an inequality
@@ -42,11 +44,14 @@ _PALETTES = [
         "0",
     )
 ]
+# Trials at which every name has one value. There logarithms and powers are exact, so that an
+# assumption that holds only just is seen to hold.
+_LEVELS = {7: Fraction(1), 14: Fraction(2)}
 _BALANCED = [_numbers(text) for text in ("1 -1", "1/2 -1/2", "0 1 -1", "0 1/2 -1/2")]
 
 
 @dataclass(frozen=True)
-class Counterexample:
+class Refutation:
     values: Move
     left: Value | UndefinedAt
     right: Value | UndefinedAt
@@ -67,7 +72,7 @@ class Search:
         solutions: Mapping[Variable, Term] | None = None,
     ) -> None:
         self.assumptions, self.step, self._solutions = assumptions, step, solutions or {}
-        self.found: Counterexample | None = None  # kept up to date, in case time runs out
+        self.found: Refutation | None = None  # kept up to date, in case time runs out
         self.held = 0  # allowed points at which the step was seen to hold
         self._rng = Random(0)
         self._work = 0
@@ -84,7 +89,7 @@ class Search:
     def any_allowed(self, effort: int) -> bool:
         return any(self._allowed_points(effort))
 
-    def run(self, effort: int) -> Counterexample | None:
+    def run(self, effort: int) -> Refutation | None:
         """Go on for about `effort` evaluations of a part, or until one is found."""
         any(map(self._refutes, self._allowed_points(effort)))
         return self.found
@@ -99,7 +104,10 @@ class Search:
             if not self.assumptions.variables:
                 budget, self._work = effort, limit
             self._trial += 1
-            point = Point(self._drawing(self._trial), self._start(self._trial), budget)
+            if self._trial in _LEVELS:
+                point = Point(lambda _: _LEVELS[self._trial], {}, budget)
+            else:
+                point = Point(self._drawing(self._trial), self._start(self._trial), budget)
             if self.assumptions.settle(point, self.step, rng):
                 self._allowed += 1
                 yield point
@@ -107,7 +115,11 @@ class Search:
                     yield point
                 elif self._work > PATIENCE + 2 * self._downhill:
                     yield from self._descent(point, limit)
-            self._work += TRIAL + point.work
+            self._charge(point)
+
+    def _charge(self, point: Point) -> None:
+        self._work += TRIAL + point.work
+        spend(point.work // PARTS_PER_UNIT)
 
     def _descent(self, start: Point, limit: int) -> Iterator[Point]:
         """Narrow the gap of an inequality, a cell at a time, by strides that grow while it helps.
@@ -129,7 +141,7 @@ class Search:
                     gap = rough(point.value(self.step.gap, {}))
                     if least is None or gap < least:
                         values, least, stalls = point.values, gap, 0
-            self._work += TRIAL + point.work
+            self._charge(point)
             self._downhill += TRIAL + point.work
             if not stalls and least is not None and least <= 0:
                 point.work = 0
@@ -204,7 +216,7 @@ class Search:
         except Unknown:
             return False
         values = {cell: point.values[cell] for cell in point.read}
-        self.found = Counterexample(values, left, right, solved)
+        self.found = Refutation(values, left, right, solved)
         return True
 
     def shrink(self) -> None:
@@ -265,11 +277,11 @@ class Search:
             and self.found is not None
             and self._size(self.found) < self._size(best)
         )
-        self._work += TRIAL + point.work
         self.found = self.found if better else best
+        self._charge(point)
         return better
 
-    def _size(self, found: Counterexample) -> tuple[Fraction, Fraction]:
+    def _size(self, found: Refutation) -> tuple[Fraction, Fraction]:
         sizes = [Fraction(0), Fraction(0)]
         for cell, value in found.values.items():
             sizes[self._importance(cell)[0]] += _weight(value)

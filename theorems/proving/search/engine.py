@@ -20,11 +20,11 @@ from theorems.proving.search.bounds import atom_bounds
 from theorems.proving.search.factors import by_power, identity
 from theorems.proving.search.rewrites import powers, rewrites
 from theorems.proving.search.series import series
-from theorems.proving.signs import quick
+from theorems.proving.signs import quick, sign
 from theorems.proving.simplify import simplified, unquantified
 
 # Says that a goal is false in a context, which spares the search for its proof. It may be wrong.
-Sceptic = Callable[[Context, Relation], bool]
+LooksFalse = Callable[[Context, Relation], bool]
 
 
 def by_cancelling(context: Context, goal: Relation, depth: int) -> Theorem | None:
@@ -98,8 +98,8 @@ WITH_TESTS: tuple[Strategy, ...] = (
 )
 
 
-def tactics(sceptic: Sceptic = lambda context, goal: False) -> Tactics:
-    return Tactics(_rewrites, powers, atom_bounds, partial(_search, sceptic))
+def tactics(looks_false: LooksFalse = lambda context, goal: False) -> Tactics:
+    return Tactics(_rewrites, powers, atom_bounds, partial(_search, looks_false))
 
 
 def _rewrites(context: Context, atom: Term) -> Iterator[Theorem | None]:
@@ -109,10 +109,12 @@ def _rewrites(context: Context, atom: Term) -> Iterator[Theorem | None]:
         yield from series(context, atom)
 
 
-def _search(sceptic: Sceptic, context: Context, goal: Relation, depth: int) -> Theorem | None:
+def _search(
+    looks_false: LooksFalse, context: Context, goal: Relation, depth: int
+) -> Theorem | None:
     if proof := _directly(context, CHEAP, goal):
         return proof
-    if _doubted(context, sceptic, goal):
+    if _doubted(context, looks_false, goal):
         return None
     depth = max(depth, 0)
     shallow = prove(context, goal, depth - 1) if depth > 0 else _directly(context, DIRECT, goal)
@@ -132,8 +134,8 @@ def _directly(context: Context, strategies: tuple[Strategy, ...], goal: Relation
 
 
 @remembered
-def _doubted(context: Context, sceptic: Sceptic, goal: Relation) -> bool:
-    return sceptic(context, goal)
+def _doubted(context: Context, looks_false: LooksFalse, goal: Relation) -> bool:
+    return looks_false(context, goal)
 
 
 class Setting:
@@ -146,6 +148,7 @@ class Setting:
     def context(self) -> Context:
         stated = [_solved(self._empty, rules.assume(each)) for each in self.hypotheses]
         context = _knowing(self._empty, stated)
+        context = context.given(*(t for each in stated for t in _signs_of_bounds(context, each)))
         return context.given(*filter(None, (_squared(context, each) for each in stated)))
 
     def establish(
@@ -190,6 +193,19 @@ def _multiplied_out(context: Context, theorem: Theorem) -> list[Theorem]:
     new = rewritten(context, fact(theorem))
     forms = filter(None, (new, inequalities.cleared_fact(context, new)))
     return [f.theorem for f in forms if not linear(context, Relation(f.gap.term, f.sign, lift(0)))]
+
+
+def _signs_of_bounds(context: Context, theorem: Theorem) -> Iterator[Theorem]:
+    """With p >= a/n goes a/n > 0, which linear arithmetic would not see for itself."""
+    stated = theorem.conclusion
+    while isinstance(stated, ForAll):
+        stated = stated.body
+    if isinstance(stated, Relation) and inequalities.is_inequality(stated):
+        for side in (stated.left, stated.right):
+            closed = side.free and side.free <= theorem.conclusion.free
+            known = sign(context, side) if closed else None
+            if known and known.fact.strict and not linear(context, known.way * side > 0):
+                yield known.fact.theorem
 
 
 def _squared(context: Context, theorem: Theorem) -> Theorem | None:

@@ -14,7 +14,6 @@ from theorems.kernel.propositions import ForAll, Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Relation, Term, lift
 from theorems.proving.context import Context, remembered
-from theorems.proving.deadline import UNINTERRUPTED
 from theorems.proving.derived import by_denial, relation, restated, through
 from theorems.proving.linear import ground_facts, over_one_denominator
 from theorems.proving.prover import about
@@ -26,7 +25,7 @@ MAX_MONOMIALS, MAX_ATOMS, MAX_DEGREE = 150, 12, 24
 
 
 @dataclass(frozen=True)
-class Product:
+class Factorisation:
     scale: Fraction
     powers: tuple[tuple[Term, int], ...]  # an exponent may be negative
 
@@ -52,15 +51,15 @@ def by_power(polynomial: Polynomial, atom: Term) -> dict[int, Polynomial]:
 
 
 @lru_cache(maxsize=4096)
-def factorised(term: Term) -> Product:
+def factorised(term: Term) -> Factorisation:
     """Equal to the term wherever its denominators are not zero. Common factors are cancelled."""
     above, below = over_one_denominator([normal(term), constant(1)], denominators(term))
     if not above or not below:
-        return Product(Fraction(0), ())
+        return Factorisation(Fraction(0), ())
     (top, powers), (bottom, inverses) = _factors(above), _factors(below)
     powers.subtract(inverses)
     kept = sorted(((f.term, k) for f, k in powers.items() if k), key=lambda p: order(p[0]))
-    return Product(top / bottom, tuple(kept))
+    return Factorisation(top / bottom, tuple(kept))
 
 
 def _factors(polynomial: Polynomial) -> tuple[Fraction, Counter[Polynomial]]:
@@ -95,8 +94,7 @@ def _irreducible(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
     splits = (by_power(polynomial, atom) for atom in atoms)
     if too_large or any(max(s) == 1 and min(map(len, s.values())) == 1 for s in splits):
         return [(polynomial, 1)]  # the second case is evidently irreducible, which spares an import
-    with UNINTERRUPTED:
-        from sympy import ZZ, ring
+    from sympy import ZZ, ring
 
     polynomials, *_ = ring([f"x{k}" for k in range(len(atoms))], ZZ)
     dense = {tuple(dict(m).get(a, 0) for a in atoms): int(c) for m, c in polynomial}
@@ -113,7 +111,7 @@ def _irreducible(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
 
 
 @remembered
-def oriented(context: Context, term: Term) -> Product:
+def oriented(context: Context, term: Term) -> Factorisation:
     """The factors, each turned so as to be non-negative where its sign is evident."""
     product = factorised(term)
     scale, powers = product.scale, []
@@ -121,7 +119,7 @@ def oriented(context: Context, term: Term) -> Product:
         if (known := sign(context, base)) and known.way < 0:
             scale, base = -scale if k % 2 else scale, normal(-base).term
         powers.append((base, k))
-    return Product(scale, tuple(powers))
+    return Factorisation(scale, tuple(powers))
 
 
 @remembered
@@ -135,7 +133,7 @@ def nonzero(context: Context, q: Term) -> Theorem | None:
         return None
     if denominators(q) or len(product.powers) > 1 or product.powers[0][1] != 1:
         proofs = [nonzero(context, base) for base, _ in product.powers]
-        inverse = Product(1 / product.scale, tuple((b, -k) for b, k in product.powers)).term
+        inverse = Factorisation(1 / product.scale, tuple((b, -k) for b, k in product.powers)).term
         one = equal(1, 0)
         absurd = None if None in proofs else _if_zero(context, q, one, inverse)
         return absurd and _denied(goal, absurd, quick(context, one.negation))
@@ -145,7 +143,7 @@ def nonzero(context: Context, q: Term) -> Theorem | None:
             base = product.powers[0][0]
             if dict(multiple.powers).get(base, 0) > 0:
                 rest = tuple((b, k - (b == base)) for b, k in multiple.powers)
-                weight = Product(multiple.scale / product.scale, rest).term
+                weight = Factorisation(multiple.scale / product.scale, rest).term
                 vanishes = equal(known.gap.term, 0)
                 if absurd := _if_zero(context, q, vanishes, weight, quickly=True):
                     return _denied(goal, absurd, quick(context, vanishes.negation))

@@ -17,7 +17,14 @@ from theorems.proving.instances import instances
 from theorems.proving.linear import Fact, fact, follows, ground_facts, product
 from theorems.proving.prover import about, atom_signs, distinct, prove, rewritten, split_on
 from theorems.proving.search.bounds import laws_about
-from theorems.proving.search.factors import Product, by_power, degree, identity, nonzero, oriented
+from theorems.proving.search.factors import (
+    Factorisation,
+    by_power,
+    degree,
+    identity,
+    nonzero,
+    oriented,
+)
 from theorems.proving.search.shortlist import shortlist
 from theorems.proving.signs import bounds, facts_about, quick, sign
 from theorems.proving.simplify import simplified
@@ -104,8 +111,8 @@ def cleared_fact(context: Context, known: Fact) -> Fact | None:
         return None
     factors = oriented(context, known.gap.term)
     gone = [(b, k) for b, k in factors.powers if k < 0 or (b in common and quick(context, b > 0))]
-    below = Product(Fraction(1), tuple((b, -k) for b, k in gone)).term
-    above = Product(factors.scale, tuple(p for p in factors.powers if p not in gone)).term
+    below = Factorisation(Fraction(1), tuple((b, -k) for b, k in gone)).term
+    above = Factorisation(factors.scale, tuple(p for p in factors.powers if p not in gone)).term
     positive = quick(context, below > 0)
     same = positive and identity(context, above, below * known.gap.term)
     if positive is None or same is None:
@@ -195,7 +202,9 @@ def by_factors(context: Context, goal: Relation, depth: int) -> Theorem | None:
     return through(goal, simplified(context, goal.gap), through(about(goal, rest), same, proof))
 
 
-def _zero_product(context: Context, goal: Relation, factors: Product, depth: int) -> Theorem | None:
+def _zero_product(
+    context: Context, goal: Relation, factors: Factorisation, depth: int
+) -> Theorem | None:
     wanted = about(goal, factors.term)
     if goal.sign == "!=":
         proofs = [prove(context, unequal(base, 0), depth - 1) for base, _ in factors.powers]
@@ -206,15 +215,15 @@ def _zero_product(context: Context, goal: Relation, factors: Product, depth: int
     else:
         groups = [live] if live else []
     for group in groups:
-        core = Product(Fraction(1), tuple((b, 1) for b, _ in group)).term
+        core = Factorisation(Fraction(1), tuple((b, 1) for b, _ in group)).term
         if zero := prove(context, equal(core, 0), depth - 1):
             others = tuple((b, k - ((b, k) in group)) for b, k in factors.powers)
-            return rules.combine(wanted, [(Product(factors.scale, others).term, zero)])
+            return rules.combine(wanted, [(Factorisation(factors.scale, others).term, zero)])
     return None
 
 
 def _signed_product(
-    context: Context, goal: Relation, factors: Product, depth: int
+    context: Context, goal: Relation, factors: Factorisation, depth: int
 ) -> Theorem | None:
     known: list[Theorem] = []
     unknown: list[tuple[Term, int]] = []
@@ -241,9 +250,9 @@ def _signed_product(
         test = base > 0 if goal.strict else base >= 0
         settled = quick(context, test) or quick(context, test.negation)
         return None if settled or not depth else split_on(context, wanted, test, depth - 1)
-    core = Product(Fraction(way), tuple((b, 1 if k % 2 else 2) for b, k in unknown))
+    core = Factorisation(Fraction(way), tuple((b, 1 if k % 2 else 2) for b, k in unknown))
     others = tuple((b, k - dict(core.powers).get(b, 0)) for b, k in factors.powers)
-    cofactor = Product(factors.scale * way, tuple(p for p in others if p[1])).term
+    cofactor = Factorisation(factors.scale * way, tuple(p for p in others if p[1])).term
     first = quick(context.given(*known), about(goal, cofactor))
     if not unknown:
         return restated(wanted, first) if first and way > 0 else None

@@ -14,7 +14,7 @@ from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Number, Operand, Symbol, Term, lift
 from theorems.proving.context import Context
 from theorems.proving.derived import law, transitive
-from theorems.proving.search.factors import Product, identity, oriented
+from theorems.proving.search.factors import Factorisation, identity, oriented
 from theorems.proving.signs import quick
 
 Options = Iterator[Theorem | None]
@@ -71,30 +71,32 @@ def _of_product(context: Context, atom: Apply, name: str, **others: Term) -> Opt
     for first, second in _halves(product):
         yield via(first * second, _law(context, f"{name}-of-product", a=first, b=second, **others))
     match product:
-        case Product(scale, ()) if scale.numerator == 1 and scale != 1:
+        case Factorisation(scale, ()) if scale.numerator == 1 and scale != 1:
             yield _law(context, f"{name}-of-reciprocal", a=1 / scale, **others)
-        case Product(1, ((base, k),)) if k < 0:
+        case Factorisation(1, ((base, k),)) if k < 0:
             inverse = base**-k
             yield via(1 / inverse, _law(context, f"{name}-of-reciprocal", a=inverse, **others))
-        case Product(1, ((base, 2),)) if name == "sqrt":
+        case Factorisation(1, ((base, 2),)) if name == "sqrt":
             yield via(base**2, _law(context, "sqrt-of-square", a=base))
-        case Product(_, ()) | Product(1, ((_, 1),)) if normal(product.term) != normal(u):
+        case Factorisation(_, ()) | Factorisation(1, ((_, 1),)) if normal(product.term) != normal(
+            u
+        ):
             cancelled = Apply(atom.function, (product.term, *atom.args[1:]))
             yield via(product.term, rules.congruence(cancelled, {}))
 
 
-def _halves(product: Product) -> Iterator[tuple[Term, Term]]:
+def _halves(product: Factorisation) -> Iterator[tuple[Term, Term]]:
     """Ways to write the product as two simpler factors."""
     scale, factors = product.scale, product.powers
     if factors and scale != 1:
         if abs(scale) != 1:
-            yield lift(abs(scale)), Product(scale / abs(scale), factors).term
+            yield lift(abs(scale)), Factorisation(scale / abs(scale), factors).term
         else:
-            yield lift(scale), Product(Fraction(1), factors).term
+            yield lift(scale), Factorisation(Fraction(1), factors).term
     for position, (base, k) in enumerate(factors):
         others = factors[:position] + factors[position + 1 :]
         if others:
-            yield base**k, Product(scale, others).term
+            yield base**k, Factorisation(scale, others).term
         elif k > 1 and scale == 1:
             yield (base**2, base ** (k - 2)) if k > 2 else (base, base)
     if not factors and abs(scale.numerator) > 1:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, constant
 from theorems.kernel.terms import Relation
-from theorems.proving.deadline import UNINTERRUPTED
+from theorems.proving.effort import spend
 from theorems.proving.linear import Fact
 
 FEW = 40  # so many facts go to exact arithmetic as they are
@@ -16,8 +16,7 @@ def shortlist(goal: Relation, facts: Sequence[Fact]) -> Sequence[Fact]:
     """Facts that mix into the goal's gap up to rounding, by Lawson and Hanson's method."""
     if len(facts) <= FEW:
         return facts
-    with UNINTERRUPTED:
-        import numpy as np
+    import numpy as np
 
     signed = [(f, way) for f in facts for way in (1, -1) if way > 0 or f.sign == "="]
     gaps = [*(f.gap.scaled(way) for f, way in signed), constant(1), normal(goal.gap).scaled(-1)]
@@ -25,6 +24,7 @@ def shortlist(goal: Relation, facts: Sequence[Fact]) -> Sequence[Fact]:
     for gap in gaps:
         for monomial, _ in gap:
             rows.setdefault(monomial, len(rows) + 1)
+    spend(len(rows) * len(gaps) // 500)
     matrix = np.zeros((len(rows) + 1, len(gaps)))
     matrix[0] = [*(f.strict for f, _ in signed), True, not goal.strict]
     for column, gap in enumerate(gaps):

@@ -1,0 +1,86 @@
+"""A proved claim, put in the names of the step that cites it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice, product
+
+from theorems.derivations.deciding import BRIEF_EFFORT, GAVE_UP, TIMEOUT, Theory
+from theorems.expressions.walk import subterms
+from theorems.kernel import rules
+from theorems.kernel.normal import normal
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import (
+    Array,
+    Definition,
+    Element,
+    Relation,
+    Symbol,
+    Term,
+    Variable,
+)
+from theorems.proving.derived import discharged
+from theorems.proving.effort import limited
+from theorems.proving.prover import prove
+
+MAX_RENAMINGS = 200
+MAX_INSTANCES = 3
+
+Renaming = Mapping[Variable, Term | Definition]
+
+
+def instances(
+    cited: Theorem, theory: Theory, goal: Relation, expected: Renaming | None = None
+) -> list[Theorem]:
+    """Those that bear most on the goal, and whose hypotheses follow from the theory.
+
+    The claim's variables keep their names, or take `expected`, or else any of the goal's.
+    """
+    found: list[Theorem] = []
+    with suppress(*GAVE_UP), limited(BRIEF_EFFORT, TIMEOUT):
+        ranked: list[tuple[int, int, Theorem]] = []
+        wanted = _parts(goal)
+        for renaming in islice(_renamings(cited, theory, goal, expected or {}), MAX_RENAMINGS):
+            with suppress(TypeError):  # a real in place of an integer
+                instance = rules.instantiate(cited, renaming)
+                ranked.append((-len(wanted & _parts(instance.conclusion)), len(ranked), instance))
+        for score, _, instance in sorted(ranked)[: 4 * MAX_INSTANCES]:
+            if len(found) < MAX_INSTANCES and (score or not found):
+                proof = discharged(theory.setting.context, instance, lambda c, h: prove(c, h, 1))
+                found += [proof] if proof else []
+    return found
+
+
+def _parts(proposition: Proposition) -> set[Term]:
+    if isinstance(proposition, Relation):
+        return {*normal(proposition.left).atoms, *normal(proposition.right).atoms}
+    return {part for part, bound in subterms(proposition) if isinstance(part, Element)}
+
+
+def _renamings(
+    cited: Theorem, theory: Theory, goal: Relation, expected: Renaming
+) -> Iterator[Renaming]:
+    theirs, ours = _variables([cited.conclusion, *cited.hypotheses]), _variables([goal])
+    ours += [each for each in _variables(theory.assumptions) if each not in ours]
+    namesakes = {old: _as(new) for old in theirs for new in ours if _fits(old, new, old.name)}
+    yield {**namesakes, **expected}
+    options = [[new for new in ours if _fits(old, new, new.name)] or [old] for old in theirs]
+    for chosen in islice(product(*options), 50 * MAX_RENAMINGS):
+        if len(set(chosen)) == len(chosen):
+            yield {old: _as(new) for old, new in zip(theirs, chosen, strict=True)}
+
+
+def _variables(propositions: Sequence[Proposition]) -> list[Variable]:
+    return sorted({v for each in propositions for v in each.free}, key=lambda v: v.name)
+
+
+def _fits(old: Variable, new: Variable, name: str) -> bool:
+    ranks = (each.rank if isinstance(each, Array) else 0 for each in (old, new))
+    return new.name == name and len({*ranks}) == 1 and new.integer >= old.integer
+
+
+def _as(variable: Variable) -> Term | Definition:
+    if isinstance(variable, Symbol):
+        return variable
+    places = tuple(Symbol(f"?{k}", not variable.real_arguments) for k in range(variable.rank))
+    return Definition("", places, Element(variable, places))
