@@ -8,6 +8,7 @@ A product is an atom, shifted to start at 1.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import islice, permutations
 from operator import and_
@@ -71,7 +72,7 @@ def normal(term: Term) -> Polynomial:
             return product([normal(arg) for arg in args])
         case Apply("div", (numerator, denominator)):
             return normal(numerator) * _inverse(denominator)
-        case Apply("pow", (base, exponent)) if (k := _small_integer(exponent)) is not None:
+        case Apply("pow", (base, exponent)) if (k := small_integer(exponent)) is not None:
             return normal(base) ** k if k >= 0 else _inverse(base) ** -k
         case Apply(function, args):
             return _atom(_sorted_apply(function, [normal(arg).term for arg in args]))
@@ -87,8 +88,7 @@ def normal(term: Term) -> Polynomial:
 
 def cleared(polynomial: Polynomial, denominators: Iterable[Term]) -> Polynomial:
     """The polynomial times the powers of each q that remove the atom 1/q. No q may be zero."""
-    # A longer denominator may hold a shorter one, so it goes first.
-    for q in sorted(denominators, key=lambda q: (-len(order(q)), order(q))):
+    for q in longest_first(denominators):
         inverse = 1 / q
         by_power = [(dict(m).get(inverse, 0), m, c) for m, c in polynomial]
         highest = max((k for k, _, _ in by_power), default=0)
@@ -100,11 +100,16 @@ def cleared(polynomial: Polynomial, denominators: Iterable[Term]) -> Polynomial:
     return polynomial
 
 
+def longest_first(denominators: Iterable[Term]) -> list[Term]:
+    """A longer denominator may hold a shorter one, so it is cleared first."""
+    return sorted(denominators, key=lambda q: (-len(order(q)), order(q)))
+
+
 def _atom(term: Term) -> Polynomial:
     return single([(term, 1)])
 
 
-def _small_integer(term: Term) -> int | None:
+def small_integer(term: Term) -> int | None:
     k = normal(term).constant
     return int(k) if k is not None and k.denominator == 1 and abs(k) <= MAX_EXPONENT else None
 
@@ -123,18 +128,24 @@ def _inverse(term: Term) -> Polynomial:
             return product([_inverse(arg) for arg in args])
         case Apply("div", (numerator, denominator)):
             return _inverse(numerator) * normal(denominator)
-        case Apply("pow", (base, exponent)) if (k := _small_integer(exponent)) is not None:
+        case Apply("pow", (base, exponent)) if (k := small_integer(exponent)) is not None:
             return _inverse(base) ** k if k >= 0 else normal(base) ** -k
     polynomial = normal(term)
     if not polynomial:
         return polynomial
+    scale, common, rest = factored(polynomial)
+    factors = [_inverse_atom(atom) ** k for atom, k in common.items()]
+    if len(rest) > 1:
+        factors.append(_atom(1 / rest.term))
+    return product(factors).scaled(1 / scale)
+
+
+def factored(polynomial: Polynomial) -> tuple[Fraction, Counter[Term], Polynomial]:
+    """A number, the atoms that all monomials share, and the rest, which leads with 1."""
     common = reduce(and_, (Counter(dict(monomial)) for monomial, _ in polynomial))
     rest = Polynomial((frozenset((Counter(dict(m)) - common).items()), c) for m, c in polynomial)
     _, scale = max(rest, key=lambda part: order(monomial_term(part[0])))
-    factors = [_inverse_atom(atom) ** k for atom, k in common.items()]
-    if len(rest) > 1:
-        factors.append(_atom(1 / rest.scaled(1 / scale).term))
-    return product(factors).scaled(1 / scale)
+    return scale, common, rest.scaled(1 / scale)
 
 
 def _inverse_atom(atom: Term) -> Polynomial:
@@ -152,6 +163,12 @@ def _sum(term: Sum) -> Polynomial:
 
 
 def _sum_monomial(monomial: Monomial, index: Symbol, length: Term) -> Polynomial:
+    fixed, body, nest = joined(monomial, index, length)
+    return single(fixed) * _atom(canonical_nest(body, nest, {}, 0)[0])
+
+
+def joined(monomial: Monomial, index: Symbol, length: Term) -> tuple[Monomial, Term, Nest]:
+    """The sum of a monomial: its constant factors, and the body and indices of the rest."""
     varying = frozenset((atom, k) for atom, k in monomial if index in atom.free)
     taken = {index, *length.free, *monomial_term(monomial).free}
     nest: Nest = [(index, length)]
@@ -167,8 +184,7 @@ def _sum_monomial(monomial: Monomial, index: Symbol, length: Term) -> Polynomial
             waiting.extend(_factors(factor.body.replace({factor.index: inner})))
         else:
             factors.append(factor)
-    body = monomial_term(frozenset(Counter(factors).items()))
-    return single(monomial - varying) * _atom(_canonical_nest(body, nest, {}, 0))
+    return monomial - varying, monomial_term(frozenset(Counter(factors).items())), nest
 
 
 def _factors(term: Term) -> list[Term]:
@@ -185,8 +201,19 @@ def _may_join(term: Sum, nest: Nest) -> bool:
     return independent and term.lower == lift(1) and len(nest) < MAX_NEST
 
 
-def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], depth: int) -> Term:
-    """The least of the orders of the nest. Its limits must not depend on its indices."""
+def nest_of(term: Term) -> tuple[Term, Nest]:
+    """The body under the outer sums that may change places, and their indices."""
+    nest: Nest = []
+    while isinstance(term, Sum) and _may_join(term, nest):
+        nest.append((term.index, term.upper))
+        term = term.body
+    return term, nest
+
+
+def canonical_nest(
+    body: Term, nest: Nest, names: Mapping[Variable, Symbol], depth: int
+) -> tuple[Term, Nest]:
+    """The nest in its least order, and that order. Its limits must not depend on its indices."""
     levels = [Symbol(f"{BOUND}{depth + k}", integer=True) for k in range(len(nest))]
 
     def ordered(ranges: Nest) -> Term:
@@ -210,7 +237,8 @@ def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], de
             break
         rank = {each: kinds.index(use) for each, use in uses.items()}
     ties = [[each for each in nest if rank[each] == k] for k in sorted(set(rank.values()))]
-    return min(map(ordered, islice(_orders(ties), MAX_ORDERS)), key=order)
+    candidates = ((ordered(each), each) for each in islice(_orders(ties), MAX_ORDERS))
+    return min(candidates, key=lambda candidate: order(candidate[0]))
 
 
 def _orders(ties: list[Nest]) -> Iterator[Nest]:
@@ -228,11 +256,7 @@ def _canonical(term: Term, names: Mapping[Variable, Symbol], depth: int) -> Term
         case Apply(function, args):
             return _sorted_apply(function, [_canonical(arg, names, depth) for arg in args])
         case Sum():
-            nest: Nest = []
-            while isinstance(term, Sum) and _may_join(term, nest):
-                nest.append((term.index, term.upper))
-                term = term.body
-            return _canonical_nest(term, nest, names, depth)
+            return canonical_nest(*nest_of(term), names, depth)[0]
         case Product(body, index, lower, upper):
             level = Symbol(f"{BOUND}{depth}", integer=True)
             factor = _canonical(body, {**names, index: level}, depth + 1)
