@@ -1,9 +1,24 @@
 """Probability on finitely many outcomes, where an expectation is a weighted sum."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from theorems.formulas.notation import Range, equal, sum_over
-from theorems.kernel.terms import Operand, Relation, Symbol, Term
+from theorems.formulas.notation import (
+    Range,
+    arrays,
+    define,
+    delta,
+    digit,
+    equal,
+    integers,
+    power,
+    product_over,
+    sum_over,
+)
+from theorems.kernel.terms import Definition, Operand, Relation, Symbol, Term, lift
+
+M, m, t, w, z = integers("M m t w z")
+(P,) = arrays("P")
 
 
 @dataclass(frozen=True)
@@ -25,3 +40,66 @@ class Space:
 
     def expected(self, term: Operand) -> Term:
         return sum_over(self.chance * term, self.outcomes)
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """A draw is member z = 1..size with chance share(z). Independent draws are built from it.
+
+    The samples of n draws are numbered w = 1..size^n: the draws are the digits of w - 1, each plus
+    1, and the chance of a sample is the product of their shares. So an array over w is an
+    arbitrary function of the sample. The size and the shares must not mention m, t, w or z.
+    """
+
+    size: Term
+    share: Definition
+    suffix: str = ""  # of the names of its definitions, where a statement has two distributions
+
+    @cached_property
+    def draw(self) -> Definition:
+        """draw(w, t) is the member that sample w has in place t."""
+        return define(f"draw{self.suffix}", digit(w - 1, t - 1, self.size) + 1, w, t)
+
+    @cached_property
+    def chance(self) -> Definition:
+        """chance(w, m) is that of sample w, among the samples of m draws."""
+        each = self.share(self.draw(w, t))
+        return define(f"chance{self.suffix}", product_over(each, t, 1, m), w, m)
+
+    @property
+    def setting(self) -> list[Relation]:
+        return [self.size >= 1, self.one().certain]
+
+    @property
+    def letters(self) -> dict[str, Term | Definition]:
+        """With these, a lemma about `population` is about this distribution."""
+        return {M.name: self.size, P.name: self.share}
+
+    def one(self, member: Symbol = z) -> Space:
+        return Space(member, self.size, self.share(member))
+
+    def draws(self, count: Operand, sample: Symbol = w) -> Space:
+        return Space(sample, power(self.size, count), self.chance(sample, count))
+
+    def sample_of(self, member: Term, count: Operand) -> Term:
+        """The number of the sample that has this member in each place t = 1..count."""
+        return 1 + sum_over((member - 1) * power(self.size, t - 1), (t, 1, count))
+
+    def followed_by(self, sample: Term, member: Operand, count: Operand) -> Term:
+        """The number of a sample of `count` draws with one more after them."""
+        return sample + (lift(member) - 1) * power(self.size, count)
+
+    def redrawn(self, sample: Term, place: Term, member: Term) -> Term:
+        """The number of the sample with another member in that place."""
+        return sample + (member - self.draw(sample, place)) * power(self.size, place - 1)
+
+    def misses(self, sample: Term, member: Term, count: Operand) -> Term:
+        """1 if none of the first draws of the sample is that member, else 0."""
+        return product_over(1 - delta(self.draw(sample, t), member), t, 1, count)
+
+
+def uniformly(size: Term, suffix: str = "") -> Distribution:
+    return Distribution(size, define("", 1 / size, z), suffix)
+
+
+population = Distribution(M, define("", P[z], z))

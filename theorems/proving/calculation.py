@@ -12,11 +12,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from theorems.expressions.printing import text
+from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Definition, Operand, Relation, Symbol, Term, lift
+from theorems.kernel.terms import (
+    Apply,
+    Definition,
+    Operand,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    lift,
+)
 from theorems.proving import linear
 from theorems.proving.context import Context
 from theorems.proving.derived import instance, relation, restated, transitive
@@ -186,6 +197,15 @@ class Proof:
                 special, [self._prove(r, "an index is in range", ()) for r in ranges]
             )
         return theorem
+
+    def split_last(self, term: Term) -> Theorem:
+        """The first sum or product in the term, with its last summand or factor apart."""
+        s = next(part for part, _ in subterms(term) if isinstance(part, Sum | Product))
+        if isinstance(s, Product):
+            return self.apply(rules.last_factor(s), "the last factor apart")
+        parts = Sum(s.body, s.index, s.lower, s.upper - 1) + s.body.replace({s.index: s.upper})
+        split = restated(equal(s, parts), rules.split_sum(s, s.upper - 1))
+        return self.apply(split, "the last term apart")
 
     def times(self, fact: Theorem, factor: Operand, *facts: Theorem) -> Theorem:
         """An inequality multiplied by a non-negative factor, as a fact to cite. It adds no line."""

@@ -100,6 +100,10 @@ def _known(context: Context, term: Term) -> list[Fact]:
 def bounds(context: Context, atom: Term) -> list[Fact]:
     if not isinstance(atom, Apply):
         return []
+    match atom:
+        case Apply("whole", (Apply("pow", (base, k)),)) if base.is_integer and k.is_integer:
+            size = law(context, "whole-power-positive", quick, m=base, k=k)
+            return [fact(size)] if size else []
     if atom.function == "pow":
         names: Sequence[str] = "ak" if atom.args[1].is_integer else "ab"
         lemmas: tuple[str, ...] = ("power-positive", "power-nonnegative")

@@ -1,0 +1,166 @@
+"""How samples are numbered: a number gives back its draws, and the draws their number."""
+
+from theorems.formulas.notation import (
+    arrays,
+    define,
+    delta,
+    equal,
+    for_all,
+    integers,
+    power,
+    sum_over,
+    unequal,
+)
+from theorems.formulas.probability import M, population, t, w, z
+from theorems.kernel import rules
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.terms import Operand, Term
+from theorems.proving.calculation import Proof, equals, putting
+from theorems.proving.lemmas.letters import f, i, j, k, m, total
+from theorems.proving.lemmas.library import lemma
+from theorems.proving.lemmas.tactics import inspection, using
+
+(n,) = integers("n")
+(member,) = arrays("member", integer=True)
+draw, sample_of, followed_by = population.draw, population.sample_of, population.followed_by
+is_member, is_sample = [z >= 1, z <= M], [n >= 0, w >= 1, w <= power(M, n)]
+members = [for_all(member[t] >= 1, (t, 1, n)), for_all(member[t] <= M, (t, 1, n))]
+
+
+def _blocks(count: Operand) -> Term:
+    return sum_over(f[w + (z - 1) * m], (w, 1, m), (z, 1, count))
+
+
+@lemma("sum-in-blocks", given=[n >= 0, m >= 0], then=[equal(total(f[i], 1, n * m), _blocks(n))])
+def _(p: Proof) -> None:
+    goal = for_all(equal(total(f[i], 1, k * m), _blocks(k)), (k, 0, None))
+    with p.induction(goal, "On the number of blocks.") as proof:
+        q = proof.step
+        end = q.have(k * m >= 0, "no factor is negative")
+        q.apply(rules.split_sum(total(f[i], 1, (k + 1) * m), k * m), "the last block", end)
+        q.split_last(_blocks(k + 1))
+    p.derived.append(p.at(proof.theorem, n))
+
+
+lemma(
+    "last-draw", given=[*is_sample, *is_member], then=[equal(draw(followed_by(w, z, n), n + 1), z)]
+).by(using("digit-top", k=w - 1, d=z - 1, m=n, base=M))
+lemma(
+    "earlier-draw",
+    given=[M >= 1, j >= 1, j <= n],
+    then=[equal(draw(followed_by(w, z, n), j), draw(w, j))],
+).by(using("digit-lower", k=w - 1, d=z - 1, m=n, j=j - 1, base=M))
+
+
+@lemma("sample-of-draws", given=[M >= 1, *is_sample], then=[equal(sample_of(draw(w, t), n), w)])
+def _(p: Proof) -> None:
+    (v,) = integers("v")
+
+    def own(count: Operand, last: Operand) -> Proposition:
+        return for_all(equal(sample_of(draw(v, t), count), v), (v, 1, last))
+
+    block = power(M, k)
+    with p.induction(for_all(own(k, block), (k, 0, None)), "On the number of draws.") as sizes:
+        with sizes.base.for_each(own(0, power(M, 0)), "There is one empty sample.") as each:
+            each.body.use("whole", "it is 1", a=M**0, k=1)
+        goal, shorter = equal(sample_of(draw(v, t), k + 1), v), v - j * block
+        with (
+            sizes.step.induction(for_all(own(k + 1, j * block), (j, 0, M)), "On the last.") as last,
+            last.step.for_each(own(k + 1, (j + 1) * block), "Take a sample.") as each,
+            each.body.cases(goal, v <= j * block, "Its last draw may be j + 1.") as case,
+        ):
+            case.if_so.derived.append(case.if_so.at(own(k + 1, j * block), v))
+            q = case.if_not
+            q.chain(
+                goal.left,
+                putting("the last draw apart", q.split_last(goal.left)),
+                putting("it is j + 1", q.rule("last-draw", w=shorter, z=j + 1, n=k)),
+                putting("the others", q.rule("earlier-draw", w=shorter, z=j + 1, n=k, j=t)),
+                equals(v, "by the induction hypothesis", q.at(own(k, block), shorter)),
+            )
+        with sizes.step.for_each(own(k + 1, power(M, k + 1)), "So for every sample.") as each:
+            q, every = each.body, rules.specialise(sizes.step.at(last.theorem, M), v)
+            q.apply(every, "it is in range", q.use("whole-power-successor", "", m=M))
+    p.derived.append(p.at(sizes.theorem, n, w))
+
+
+_numbered = sample_of(member[t], n)
+
+lemma("sample-at-least-one", given=[M >= 1, *members], then=[_numbered >= 1]).by(inspection)
+
+
+@lemma("sample-in-range", given=[M >= 1, n >= 0, *members], then=[_numbered <= power(M, n)])
+def _(p: Proof) -> None:
+    goal = for_all(sample_of(member[t], k) <= power(M, k), (k, 0, n))
+    with p.induction(goal, "On the number of draws.") as proof:
+        q = proof.step
+        q.derived.append(q.times(q.at(members[1], k + 1), power(M, k)))
+        q.use("whole-power-successor", "M times as many", m=M)
+        q.split_last(sample_of(member[t], k + 1))
+    p.derived.append(p.at(proof.theorem, n))
+
+
+@lemma(
+    "draw-of-sample",
+    given=[M >= 1, j >= 1, j <= n, *members],
+    then=[equal(draw(_numbered, j), member[j])],
+)
+def _(p: Proof) -> None:
+    def number(count: Term) -> Term:
+        return sample_of(member[t], count)
+
+    with p.induction(for_all(equal(draw(number(k), j), member[j]), (k, j, n)), "On n.") as proof:
+        q, before = proof.base, {"w": number(j - 1), "z": member[j], "n": j - 1}
+        bounds = [q.use(name, "", n=j - 1) for name in ("sample-at-least-one", "sample-in-range")]
+        q.chain(
+            draw(number(j), j),
+            putting("the last draw apart", q.split_last(number(j))),
+            putting("it is draw j", q.use("last-draw", "", *bounds, **before)),
+        )
+        q = proof.step
+        q.chain(
+            draw(number(k + 1), j),
+            putting("the last draw apart", q.split_last(number(k + 1))),
+            putting("it comes later", q.rule("earlier-draw", w=number(k), z=member[k + 1], n=k)),
+        )
+    p.derived.append(p.at(proof.theorem, n))
+
+
+_redrawn = population.redrawn(w, i, z)
+_new = define("", draw(w, t) + delta(t, i) * (z - draw(w, t)), t)
+_redrawing = [M >= 1, *is_sample, *is_member, i >= 1, i <= n]
+
+
+@lemma("sample-of-redrawn", given=_redrawing, then=[equal(_redrawn, sample_of(_new(t), n))])
+def _(p: Proof) -> None:
+    p.apply(rules.sift(total((z - draw(w, t)) * power(M, t - 1), 1, n, t), i), "one term differs")
+    p.use("sample-of-draws", "the rest is w")
+
+
+lemma("redrawn-at-least-one", given=_redrawing, then=[_redrawn >= 1]).by(
+    using("sample-at-least-one", member=_new), using("sample-of-redrawn")
+)
+lemma("redrawn-in-range", given=_redrawing, then=[_redrawn <= power(M, n)]).by(
+    using("sample-in-range", member=_new), using("sample-of-redrawn")
+)
+
+
+@lemma(
+    "draw-of-redrawn", given=[*_redrawing, j >= 1, j <= n], then=[equal(draw(_redrawn, j), _new(j))]
+)
+def _(p: Proof) -> None:
+    p.chain(
+        draw(_redrawn, j),
+        putting("number it by its draws", p.rule("sample-of-redrawn")),
+        putting("and read draw j", p.rule("draw-of-sample", member=_new)),
+    )
+
+
+lemma("new-draw", given=_redrawing, then=[equal(draw(_redrawn, i), z)]).by(
+    using("draw-of-redrawn", j=i)
+)
+lemma(
+    "other-draw",
+    given=[*_redrawing, j >= 1, j <= n, unequal(j, i)],
+    then=[equal(draw(_redrawn, j), draw(w, j))],
+).by(using("draw-of-redrawn"))
