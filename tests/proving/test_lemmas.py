@@ -1,6 +1,7 @@
 """Every lemma is proved by the kernel, and also holds when evaluated."""
 
 from fractions import Fraction
+from functools import cache
 from random import Random
 
 import pytest
@@ -35,17 +36,46 @@ def outcomes(statement):
     def number(*_):
         return Fraction(rng.randint(-3, 5), rng.choice([1, 1, 2]))
 
+    def scalars():
+        rows = [(number(), number(), number()) for _ in range(7)]
+        values = {name: number() for name in "abcde"} | {name: rng.randint(-2, 5) for name in "jkm"}
+        return values | {
+            "a": values["a"] * rng.choice([1, 1, 4]),
+            "f": lambda i: rows[i][0] * rows[i][1] ** 2,
+            "h": lambda i: rows[i][0] * rows[i][2] ** 2,
+            "u": lambda i: rows[i][0] * rows[i][1] * rows[i][2],
+            "g": lambda i, j: rows[i][0] * rows[j][1] + j,
+        }
+
+    def draws():
+        weights = [rng.randint(1, 4) for _ in range(rng.choice([1, 2, 2, 3]))]
+        values = {name: rng.randint(1, 3) for name in "ijz"} | {"w": rng.randint(1, 5)}
+        shares, f = [Fraction(weight, sum(weights)) for weight in weights], cache(number)
+
+        def mean(of):
+            return sum(share * of(f(z)) for z, share in enumerate(shares, 1))
+
+        a = mean(lambda x: x)
+        b = mean(lambda x: (x - a) ** 2)
+        return values | {
+            "M": len(weights),
+            "P": shares,
+            "a": a,
+            "b": b,
+            "d": mean(lambda x: ((x - a) ** 2 - b) ** 2),
+            "e": number(),
+            "n": rng.randint(0, 3),
+            "m": rng.randint(0, 2),
+            "row": rng.sample([1, 2, 3], 3),
+            "member": rng.choices([1, 2, 3], k=3),
+            "f": f,
+            "g": cache(number),
+        }
+
+    names = {variable.name for each in statement for variable in each.free}
     found = []
     for _ in range(3000):
-        rows = [(number(), number(), number()) for _ in range(7)]
-        values = {name: number() for name in "abcd"} | {name: rng.randint(-2, 5) for name in "jkm"}
-        values |= {
-            "a": values["a"] * rng.choice([1, 1, 4]),
-            "f": lambda i, rows=rows: rows[i][0] * rows[i][1] ** 2,
-            "h": lambda i, rows=rows: rows[i][0] * rows[i][2] ** 2,
-            "u": lambda i, rows=rows: rows[i][0] * rows[i][1] * rows[i][2],
-            "g": lambda i, j, rows=rows: rows[i][0] * rows[j][1] + j,
-        }
+        values = draws() if names & {"M", "n"} else scalars()
         try:
             if all(true_at(premise, values) for premise in statement[:-1]):
                 found.append(true_at(statement[-1], values))

@@ -10,14 +10,17 @@ from theorems.formulas.notation import (
     delta,
     digit,
     equal,
+    for_all,
     integers,
     power,
     product_over,
+    step,
     sum_over,
 )
+from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import Definition, Operand, Relation, Symbol, Term, lift
 
-M, m, t, w, z = integers("M m t w z")
+M, i, m, t, w, z = integers("M i m t w z")
 (P,) = arrays("P")
 
 
@@ -48,7 +51,7 @@ class Distribution:
 
     The samples of n draws are numbered w = 1..size^n: the draws are the digits of w - 1, each plus
     1, and the chance of a sample is the product of their shares. So an array over w is an
-    arbitrary function of the sample. The size and the shares must not mention m, t, w or z.
+    arbitrary function of the sample. The size and the shares must not mention i, m, t, w or z.
     """
 
     size: Term
@@ -65,6 +68,16 @@ class Distribution:
         """chance(w, m) is that of sample w, among the samples of m draws."""
         each = self.share(self.draw(w, t))
         return define(f"chance{self.suffix}", product_over(each, t, 1, m), w, m)
+
+    @cached_property
+    def without(self) -> Definition:
+        """without(w, i, m) is the number of sample w of m draws once draw i is left out."""
+        rest = self.sample_of(self.draw(w, t + step(t - i)), m - 1)
+        return define(f"without{self.suffix}", rest, w, i, m)
+
+    @property
+    def nonnegative(self) -> Proposition:
+        return for_all(self.share(z) >= 0, self.one().outcomes)
 
     @property
     def setting(self) -> list[Relation]:

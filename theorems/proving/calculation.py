@@ -30,7 +30,7 @@ from theorems.kernel.terms import (
 )
 from theorems.proving import linear
 from theorems.proving.context import Context
-from theorems.proving.derived import instance, relation, restated, transitive
+from theorems.proving.derived import applied, instance, relation, restated, transitive
 from theorems.proving.prover import leftover, prove
 from theorems.proving.replacement import Conditional, conditional, replaced
 from theorems.proving.transcript import Block, Chain, Line, Link, Step
@@ -213,6 +213,26 @@ class Proof:
         name = "product-positive" if strict else "product-nonnegative"
         quiet = self._within(self.context)
         return quiet.use(name, "multiply", fact, *facts, a=factor, b=relation(fact).gap)
+
+    def average(self, fact: Theorem, *weights: Theorem | Proposition) -> Theorem:
+        """A quantified inequality, weighted and added up. It adds no line.
+
+        For each quantifier, outermost first, one of `weights` says that its weight is >= 0.
+        """
+        if not isinstance(every := fact.conclusion, ForAll):
+            return fact
+        index, inside = self.context.entering(every)
+        quiet = self._within(inside)
+        inner, sign = (
+            quiet.average(quiet.at(fact, index), *weights[1:]),
+            quiet.at(weights[0], index),
+        )
+        stated, weight = relation(inner), relation(sign).left
+        premises = restated(weight >= 0, sign), restated(stated.gap >= 0, inner)
+        product = applied("product-nonnegative", *premises, a=weight, b=stated.gap)
+        each = restated(Relation(weight * stated.left, stated.sign, weight * stated.right), product)
+        goal = ForAll(each.conclusion, index, every.lower, every.upper)
+        return rules.add_up(rules.generalise(goal, index, each))
 
     @contextmanager
     def for_each(self, goal: Proposition, reason: str) -> Iterator[Subproof]:

@@ -12,6 +12,7 @@ from theorems.formulas.notation import (
     integers,
     power,
     product_over,
+    step,
     unequal,
 )
 from theorems.formulas.probability import M, P, population, t, w, z
@@ -22,7 +23,7 @@ from theorems.kernel.terms import Operand, Relation, Term, lift
 from theorems.proving.calculation import Proof, Replacement, equals, putting
 from theorems.proving.lemmas.letters import a, f, g, i, j, k, m, total
 from theorems.proving.lemmas.library import lemma
-from theorems.proving.lemmas.samples import draw, followed_by, n, sample_of
+from theorems.proving.lemmas.samples import draw, followed_by, n, sample_of, without
 
 c, s, y = integers("c s y")
 (row,) = arrays("row", integer=True)
@@ -213,6 +214,26 @@ def _(p: Proof) -> None:
         putting("draw i is fresh", p.rule("fresh-draw")),
         putting("the others are a sample", p.rule("subsample", f=define("", g[w, z], w))),
     )
+
+
+@lemma(
+    "leave-one-out",
+    given=[*setting, *_is_place],
+    then=[
+        equal(expected(n, g[without(w, i, n), draw(w, i)]), expected(n - 1, one.expected(g[w, z])))
+    ],
+)
+def _(p: Proof) -> None:
+    p.use("held-out-draw", "the other places", m=n - 1, row=define("", t + step(t - i), t))
+
+
+@lemma(
+    "without-one",
+    given=[*setting, *_is_place],
+    then=[equal(expected(n, f[without(w, i, n)]), expected(n - 1, f[w]))],
+)
+def _(p: Proof) -> None:
+    p.use("subsample", "the other places", m=n - 1, row=define("", t + step(t - i), t))
 
 
 @lemma(

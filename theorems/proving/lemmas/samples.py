@@ -8,6 +8,7 @@ from theorems.formulas.notation import (
     for_all,
     integers,
     power,
+    step,
     sum_over,
     unequal,
 )
@@ -164,3 +165,39 @@ lemma(
     given=[*_redrawing, j >= 1, j <= n, unequal(j, i)],
     then=[equal(draw(_redrawn, j), draw(w, j))],
 ).by(using("draw-of-redrawn"))
+
+without = population.without
+_leaving = [M >= 1, i >= 1, i <= n]
+_kept = define("", draw(w, t + step(t - i)), t)
+
+lemma("without-in-range", given=_leaving, then=[without(w, i, n) <= power(M, n - 1)]).by(
+    using("sample-in-range", member=_kept, n=n - 1)
+)
+lemma(
+    "draw-without", given=[M >= 1, j >= 1, j < n], then=[equal(draw(without(w, i, n), j), _kept(j))]
+).by(using("draw-of-sample", member=_kept, n=n - 1))
+
+
+@lemma("without-redrawn", given=_redrawing, then=[equal(without(_redrawn, i, n), without(w, i, n))])
+def _(p: Proof) -> None:
+    other = p.rule("other-draw", j=t + step(t - i))
+    p.chain(without(_redrawn, i, n), putting("the other draws are as they were", other))
+
+
+@lemma(
+    "without-two",
+    given=[M >= 1, i < j],
+    then=[equal(without(without(w, i, n), j - 1, n - 1), without(without(w, j, n), i, n - 1))],
+)
+def _(p: Proof) -> None:
+    one, other = t + step(t - (j - 1)), t + step(t - i)
+    same = p.have(equal(one + step(one - i), other + step(other - j)), "by cases")
+    p.chain(
+        without(without(w, i, n), j - 1, n - 1),
+        putting("read the draws", p.rule("draw-without", j=one)),
+        putting("either order skips the same places", same),
+    )
+    p.chain(
+        without(without(w, j, n), i, n - 1),
+        putting("read the draws", p.rule("draw-without", i=j, j=other)),
+    )
