@@ -12,6 +12,13 @@ _COLOURS = {
     **dict.fromkeys(("refuted", "fails", "violates", "failed"), "#d9363e"),
 }
 _OTHERWISE = "#b57a00"
+_PAGE_STYLE = """
+:root { color-scheme: light dark; }
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em; }
+body, pre { overflow-wrap: break-word; }
+pre { white-space: pre-wrap; }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
+"""
 
 
 def mathml(source: str) -> str:
@@ -58,6 +65,14 @@ def folded(summary: str, *parts: str) -> str:
 
 def box(*parts: str) -> str:
     return f'<div style="border-left: 2px solid #8886; padding-left: 1em">{"".join(parts)}</div>'
+
+
+def page(title: str, *parts: str) -> str:
+    """A whole document."""
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+    head += f"<title>{html.escape(title)}</title><style>{_PAGE_STYLE}</style>"
+    body = "\n".join([f"<h1>{plain(title)}</h1>", *parts])
+    return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'
 
 
 def displayed(heading: str, then: Sequence[Proposition], given: Sequence[Proposition]) -> str:

@@ -1,6 +1,6 @@
 """What a topic is written with. Only topics import `estimators`; nothing here does."""
 
-from theorems.claims.core.checks import Checks, compare, instances_of, refuted
+from theorems.claims.core.checks import Checks, compare, instances_of, printed, refuted
 from theorems.claims.core.claim import Erratum, Source
 from theorems.claims.core.page import Page
 from theorems.proving.calculation import Proof, above, at_least, at_most, below, equals, putting
@@ -20,6 +20,7 @@ __all__ = [
     "equals",
     "instances_of",
     "lemma",
+    "printed",
     "putting",
     "refuted",
 ]

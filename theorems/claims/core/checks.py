@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,13 @@ from theorems.expressions.evaluate import Values, evaluate
 from theorems.expressions.functions import Irrational, approximate
 from theorems.expressions.intervals import COMPARISONS
 from theorems.expressions.printing import text
+from theorems.formatting import shown
 from theorems.kernel.propositions import Either, Proposition
 from theorems.kernel.terms import Relation, Term
 
 # `approximate` keeps 60 digits of each irrational value; this leaves 20 for cancellation.
 _ROUNDING = Fraction(1, 10**40)
-_MAX_SHOWN = 12  # entries of an array
-_MAX_DIGITS = 24  # of a fraction
+_shown = partial(shown, digits=6, most=12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Check:
     right: Any
     tolerance: float | Fraction = 0
     refutes: bool = False  # it is a printed form, and must be false
+    printed: bool = False  # the left side is the lecture's value, and the right the true one
 
     @property
     def passed(self) -> bool:
@@ -51,17 +53,20 @@ class Check:
         return bool(gap >= -self.tolerance if "=" in sign else gap > self.tolerance)
 
     def __str__(self) -> str:
-        relation = f"{shown(self.left)} {self.sign} {shown(self.right)}"
+        left, right = _shown(self.left), _shown(self.right)
+        relation = f"{left} {self.sign} {right}"
         margin = f" (to {float(self.tolerance):.2g})" if self.tolerance > _ROUNDING else ""
+        if self.printed and self.passed:
+            return f"{self.label}: the lecture gives {left}; the true value is {right}"
         if self.refutes and self.passed:
             return f"{self.label}: {relation} is false"
         if self.passed:
             agree = self.sign == "=" and not self.tolerance
-            return f"{self.label}: {shown(self.left) if agree else relation}{margin}"
+            return f"{self.label}: {left if agree else relation}{margin}"
         if self.refutes:
             return f"{self.label}: {relation} was not refuted"
         wanted = "" if self.sign == "=" else f"{self.sign} "
-        return f"{self.label}: got {shown(self.left)}, expected {wanted}{shown(self.right)}{margin}"
+        return f"{self.label}: got {left}, expected {wanted}{right}{margin}"
 
 
 Checks = Iterator[Check]
@@ -77,6 +82,11 @@ def compare(
 def refuted(check: Check) -> Check:
     """Passes only where the given comparison, a statement as printed, is false."""
     return replace(check, refutes=True)
+
+
+def printed(label: str, as_printed: Any, true: Any, *, tolerance: float | Fraction = 0) -> Check:
+    """Passes only where the value that a lecture gives is not the true one."""
+    return Check(label, as_printed, "=", true, tolerance, refutes=True, printed=True)
 
 
 def value(term: Term, values: Values) -> tuple[Fraction, Fraction]:
@@ -132,29 +142,3 @@ def instances_of(
             right=y,
             tolerance=tolerance,
         )
-
-
-def shown(thing: Any) -> str:
-    """A value as a reader would write it."""
-    if isinstance(thing, np.ndarray | np.generic):
-        thing = thing.tolist()
-    if isinstance(thing, list | tuple) and not hasattr(thing, "_fields"):
-        more = ", ..." if len(thing) > _MAX_SHOWN else ""
-        return f"[{', '.join(map(shown, thing[:_MAX_SHOWN]))}{more}]"
-    if isinstance(thing, Fraction):
-        short = abs(thing.numerator) * thing.denominator < 10**_MAX_DIGITS
-        return str(thing) if short else f"{float(thing):.6g}"
-    return f"{thing:.6g}" if isinstance(thing, float) else str(thing)
-
-
-def shown_in_full(thing: Any) -> str:
-    """An input, with nothing left out or rounded, so that it can be tried again."""
-    if isinstance(thing, np.ndarray | np.generic):
-        thing = thing.tolist()
-    if isinstance(thing, tuple) and hasattr(thing, "_asdict"):
-        thing = thing._asdict()
-    if isinstance(thing, dict):
-        return f"({', '.join(f'{name} = {shown_in_full(v)}' for name, v in thing.items())})"
-    if isinstance(thing, list | tuple):
-        return f"[{', '.join(map(shown_in_full, thing))}]"
-    return str(thing)

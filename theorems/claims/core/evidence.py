@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from theorems.claims.core.checks import Check, instances_of, shown_in_full
+from theorems.claims.core.checks import Check, instances_of
 from theorems.claims.core.search import search
 from theorems.claims.core.statement import Statement
 from theorems.expressions.evaluate import Values
 from theorems.expressions.printing import text
+from theorems.formatting import shown
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Proposition
 from theorems.proving.calculation import Result, Stuck
@@ -45,7 +46,7 @@ class KernelProof:
             return "undecided", f"the instance does not meet {unmet}"
         for conclusion in statement.conclusions:
             if false := _first_failure(instances_of(text(conclusion), conclusion, self.instance)):
-                return "fails", f"false at {shown_in_full(dict(self.instance))}: {false}"
+                return "fails", f"false at {shown(dict(self.instance), None, None)}: {false}"
         if not _first_failure(instances_of("", self.neighbour, self.instance)):
             return "undecided", f"the instance does not refute the neighbour {text(self.neighbour)}"
         try:
@@ -98,7 +99,7 @@ class Property:
         found = search(self.function, self.strategies, settings.seed, settings.examples)
         if found.failure:
             inputs, problem = found.failure
-            return "fails", f"{problem}; smallest input: {shown_in_full(inputs)[1:-1]}"
+            return "fails", f"{problem}; smallest input: {shown(inputs, None, None)[1:-1]}"
         # A strict filter can leave a handful of examples, which would show next to nothing.
         if found.valid < min(-(-settings.examples // 4), 20):
             return "undecided", f"only {found.valid} of {settings.examples} examples were valid"
