@@ -1,9 +1,9 @@
-"""Reading the caller's data: rows by position, widened, and with nothing missing."""
+"""The caller's data as arrays: rows by position, widened, and with nothing missing."""
 
 import math
 from decimal import Decimal
 from numbers import Integral, Rational, Real
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def as_array(data: Data, name: str) -> Array:
         _refuse_missing(np.asarray(data.isna()), data, name)
     array = data if type(data) is np.ndarray else _convert(data, name)
     if array.dtype == object:
-        array = _settle_objects(array, name)
+        array = _unify_objects(array, name)
     kind = array.dtype.kind
     if kind == "f":
         array = array.astype(np.float64, copy=False)
@@ -177,7 +177,7 @@ def _convert(data: Data, name: str) -> Array:
     return array
 
 
-def _settle_objects(array: Array, name: str) -> Array:
+def _unify_objects(array: Array, name: str) -> Array:
     """Give numbers held as objects a single type."""
     samples = {type(value): value for value in array.flat}.values()
     if not samples:
@@ -205,9 +205,6 @@ def _clean_frame(frame: Table, name: str) -> Table:
 
 def _refuse_missing(missing: Array, data: Data, name: str) -> None:
     if missing.any():
-        _refuse_at(tuple(np.argwhere(missing)[0]), np.asarray(data), name)
-
-
-def _refuse_at(position: tuple[int, ...], array: Array, name: str) -> NoReturn:
-    where = f" in row {position[0]}" if position else ""
-    raise ValueError(f"{name} must be finite and not missing, got {array[position]}{where}")
+        position = tuple(np.argwhere(missing)[0])
+        got = f"{np.asarray(data)[position]}" + (f" in row {position[0]}" if position else "")
+        raise ValueError(f"{name} must be finite and not missing, got {got}")

@@ -69,9 +69,9 @@ def bias_variance(
     for count, answer in enumerate(runner.map(work, draws, draws.count, "bias-variance"), start=1):
         predictions, truth = in_common(answer, truth, exact=exact)
         # Welford's update: one pass, and no difference of large squares.
-        surprise = predictions - mean
-        mean = mean + surprise / count
-        spread = spread + surprise * (predictions - mean)
+        deviation = predictions - mean
+        mean = mean + deviation / count
+        spread = spread + deviation * (predictions - mean)
         loss = loss + (predictions - truth) ** 2
         if keep_predictions:
             kept.append(predictions)

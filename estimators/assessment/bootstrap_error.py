@@ -11,7 +11,7 @@ from estimators import checks
 from estimators.arithmetic import Array, Indices, Number, in_common, ratio, result
 from estimators.assessment import shortcuts
 from estimators.assessment.losses import Loss, no_information_rate
-from estimators.assessment.problem import Problem, mean_loss, pose
+from estimators.assessment.problem import Problem, as_problem, mean_loss
 from estimators.data import Data
 from estimators.draws import resamples
 from estimators.learners.protocol import Learner, predict_rows
@@ -72,7 +72,7 @@ def bootstrap_error(
     The training error and the no-information rate are those of one fit on all rows.
     """
     runner = Runner(n_jobs, progress)
-    problem = pose(learner, X, y, loss)
+    problem = as_problem(learner, X, y, loss)
     n = len(problem)
     draws = resamples(n, n_resamples, rng, indices)
     rows = np.arange(n)
@@ -120,7 +120,7 @@ def bootstrap_accuracy(
     Resamples share rows, so this is optimistic. `bootstrap_error` is the better estimate.
     """
     runner = Runner(n_jobs, progress)
-    problem = pose(learner, X, y, "zero-one")
+    problem = as_problem(learner, X, y, "zero-one")
     n = len(problem)
     draws = resamples(n, n_resamples, rng, indices, minimum=2)
     # Every fit against every resample, less each against its own, needs only totals by row.

@@ -14,7 +14,7 @@ from estimators.resampling.statistics import mean
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class AccuracyComparison:
     """``difference`` is the first accuracy less the second; ``p_value`` is two-sided."""
 
     first_accuracy: Number
@@ -46,7 +46,7 @@ def compare_classifiers(
     paired: bool = True,
     n_jobs: int | None = None,
     progress: bool = False,
-) -> Comparison:
+) -> AccuracyComparison:
     """A z-test of the difference between two leave-one-out accuracies.
 
     Its variance is the jackknife's, of the differences row by row or, if not ``paired``, of each
@@ -69,7 +69,7 @@ def compare_classifiers(
     else:
         z = math.copysign(math.inf, difference)
         checks.warn("one classifier wins on every row, so the variance is 0 and z is infinite")
-    return Comparison(
+    return AccuracyComparison(
         first_accuracy=mean(first_hits),
         second_accuracy=mean(second_hits),
         difference=difference,

@@ -9,9 +9,9 @@ import numpy as np
 
 from estimators.arithmetic import Array, Indices, Number, frozen, in_common, square_root
 from estimators.assessment import shortcuts
-from estimators.assessment.folds import Split, k_fold, read_splits
+from estimators.assessment.folds import Split, as_splits, k_fold
 from estimators.assessment.losses import Loss
-from estimators.assessment.problem import Problem, mean_loss, pose
+from estimators.assessment.problem import Problem, as_problem, mean_loss
 from estimators.checks import Seed
 from estimators.data import Data
 from estimators.learners.protocol import Learner
@@ -59,8 +59,8 @@ def cross_validate(
     function of the arrays (y_true, y_pred) that gives a loss per row.
     """
     runner = Runner(n_jobs, progress)
-    problem = pose(learner, X, y, loss)
-    splits, count = read_splits(cv, problem.X, problem.y, shuffle, rng)
+    problem = as_problem(learner, X, y, loss)
+    splits, count = as_splits(cv, problem.X, problem.y, shuffle, rng)
     errors, sizes = [], []
     kept: list[tuple[Indices, Array]] = []
     tested = 0
@@ -93,7 +93,7 @@ def leave_one_out(
     `LeastSquares` and `NearestNeighbor` are fitted once rather than n times.
     """
     runner = Runner(n_jobs, progress)
-    problem = pose(learner, X, y, loss)
+    problem = as_problem(learner, X, y, loss)
     n = len(problem)
     predictions = shortcuts.leave_one_out_predictions(problem)
     if predictions is None:

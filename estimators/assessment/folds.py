@@ -1,4 +1,4 @@
-"""Splitting rows into folds, and reading the splits that a caller supplies."""
+"""Splitting rows into folds, and checking the splits that a caller supplies."""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from numbers import Integral
@@ -44,7 +44,7 @@ def k_fold(n: int, k: int, *, shuffle: bool = False, rng: checks.Seed = None) ->
     return _folds(checks.integer(n, "n", minimum=2), k, "k", shuffle, rng)
 
 
-def read_splits(
+def as_splits(
     cv: Any, X: Table, y: Array, shuffle: bool, rng: checks.Seed
 ) -> tuple[Iterable[Split], int | None]:
     """The splits that ``cv`` stands for, and their number if it is known."""

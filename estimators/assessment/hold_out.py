@@ -15,7 +15,7 @@ from estimators import checks
 from estimators.arithmetic import Array, Indices, Number, frozen, share_of
 from estimators.assessment.folds import Split
 from estimators.assessment.losses import Loss
-from estimators.assessment.problem import Problem, pose
+from estimators.assessment.problem import Problem, as_problem
 from estimators.data import Data, as_indices, encode, take
 from estimators.learners.protocol import Learner, check_learner, fresh
 from estimators.parallel import Runner
@@ -67,7 +67,7 @@ def hold_out(
         raise ValueError("learners must have at least 1 learner, got none")
     for candidate in candidates:
         check_learner(candidate, "each of learners" if several else "learners")
-    problem = pose(candidates[0], X, y, loss)
+    problem = as_problem(candidates[0], X, y, loss)
     split = _split(len(problem), validation, shuffle, rng)
     _check_patience(patience)
     if patience is not None:
@@ -95,7 +95,7 @@ def early_stopping(
     """
     runner = Runner(1, progress)
     check_learner(learner, method="partial_fit")
-    problem = pose(learner, X, y, loss)
+    problem = as_problem(learner, X, y, loss)
     split = _split(len(problem), validation, shuffle, rng)
     _check_patience(patience)
     epochs = range(checks.integer(max_epochs, "max_epochs"))

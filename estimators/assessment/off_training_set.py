@@ -7,7 +7,7 @@ import numpy as np
 from estimators import checks
 from estimators.arithmetic import Indices, Number, has_fractions, in_common, like, result
 from estimators.assessment.losses import Loss
-from estimators.assessment.problem import pose
+from estimators.assessment.problem import as_problem
 from estimators.data import Data, Table, as_indices, as_weights
 from estimators.learners.protocol import Learner
 
@@ -29,7 +29,7 @@ def off_training_set_error(
     result is the sum of P times the loss over unseen inputs, divided, if ``normalize``, by their
     total probability. A row equal to a training row counts as seen.
     """
-    problem = pose(learner, X, y, loss, min_rows=1)
+    problem = as_problem(learner, X, y, loss, min_rows=1)
     seen = as_indices(train, "train", len(problem))
     mass = as_weights(weights, "weights", len(problem))
     problem = replace(problem, exact=problem.exact or has_fractions(mass))

@@ -43,7 +43,7 @@ class Problem:
         return mean_loss(self.losses(rows, predict_rows(model, self.X, rows)))
 
 
-def pose(learner: Learner, X: Data, y: Data, loss: Loss, *, min_rows: int = 2) -> Problem:
+def as_problem(learner: Learner, X: Data, y: Data, loss: Loss, *, min_rows: int = 2) -> Problem:
     check_learner(learner)
     table = as_table(X, "X", min_rows=min_rows)
     labels = as_column(y, "y", len(table))

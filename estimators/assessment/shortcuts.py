@@ -13,9 +13,9 @@ from estimators.data import take
 from estimators.learners.least_squares import LeastSquares
 from estimators.learners.nearest_neighbor import NearestNeighbor
 
-# Below this, dividing by 1 - leverage would cost a float more than four digits.
-_LEAST_ROOM = 1e-4
-# A resample misses each row with chance under 1/e, so it seldom misses this many more than needed.
+# Dividing by a smaller 1 - leverage would lose more than four digits, so such rows are refitted.
+_MIN_DIVISOR = 1e-4
+# Extra neighbours to list for each row, since a resample misses about 1/e of them.
 _SPARE_NEIGHBORS = 24
 
 
@@ -57,10 +57,10 @@ def _by_leverage(problem: Problem) -> Array:
     rows = np.arange(len(problem))
     model = problem.fit(rows)
     y, fitted = in_common(problem.y, model.predict(problem.X))
-    room = 1 - model.leverages_
-    safe = room > _LEAST_ROOM
-    predictions: Array = (fitted - model.leverages_ * y) / np.where(safe, room, 1)
-    # The leverages sum to the rank, so there are about that many of these at most.
+    divisor = 1 - model.leverages_
+    safe = divisor > _MIN_DIVISOR
+    predictions: Array = (fitted - model.leverages_ * y) / np.where(safe, divisor, 1)
+    # Few rows need a refit: the leverages sum to the rank.
     for row in rows[~safe]:
         (predictions[row],) = problem.predict(np.delete(rows, row), rows[[row]])
     return predictions
@@ -75,7 +75,7 @@ def _by_neighbors(problem: Problem) -> Array | None:
         return None  # the general path says why this cannot be done
     near = model._nearest(take(problem.X, rows), k + 1)
     others = near != rows[:, np.newaxis]
-    # Among duplicates a row may not make its own list; then the last is the one too many.
+    # A row with many duplicates may be absent from its own list: drop the farthest entry instead.
     others[others.all(axis=1), -1] = False
     predictions: Array = model._combine(near[others].reshape(len(rows), k))
     return predictions

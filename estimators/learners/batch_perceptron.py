@@ -31,7 +31,7 @@ class BatchPerceptron(Hyperplane):
         training = self._training(X, y, coef_init, intercept_init, self.classes)
         samples, path = training.samples, [training.start]
         steps: list[Number] = []
-        # Weights that stand still prove nothing: on XOR the mistakes cancel.
+        # Stop on no mistakes, not on unchanged weights: on XOR the updates cancel.
         while len(wrong := samples.mistakes(path[-1])) and len(steps) < limit:
             steps.append(training.step(len(steps) + 1))
             path.append(path[-1] + samples.total(wrong) * steps[-1])

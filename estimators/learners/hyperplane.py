@@ -28,7 +28,7 @@ from estimators.learners.base import BaseLearner, two_classes
 
 Schedule: TypeAlias = str | Callable[[int], Number]
 
-# numpy 1 has only the slower of the two.
+# numpy 1 has no vecdot, and einsum is slower.
 _dot_each = getattr(np, "vecdot", partial(np.einsum, "ij,j->i"))
 
 
@@ -129,7 +129,7 @@ class Hyperplane(BaseLearner):
             )
         rate = checks.positive(self.learning_rate, "learning_rate")
         start = self._start(d, coef_init, intercept_init)
-        # Float options are read as decimals rather than spoil exact data.
+        # With exact data a float option is taken as a decimal (0.1 is 1/10), to stay exact.
         options: list[Any] = [] if features.dtype == object else [start, rate]
         features, *_ = in_common(features, *options, exact=has_fractions(labels))
         return Training(
@@ -174,7 +174,7 @@ def perceptron_loss(weights: Data, X: Data, y: Data) -> Number:
     ``weights`` has an entry per column, and optionally an intercept last. ``y`` holds signs, -1
     or +1, or two classes, of which the larger is positive. The loss is 0 at w = 0 on any data.
     """
-    samples, w = _at(weights, X, y)
+    samples, w = _samples_and_weights(weights, X, y)
     loss: Number = result(like(np.maximum(-samples.margins(w), 0).sum(), w), "loss")
     return loss
 
@@ -184,12 +184,12 @@ def perceptron_gradient(weights: Data, X: Data, y: Data) -> Array:
 
     It is the gradient wherever no row lies on the plane.
     """
-    samples, w = _at(weights, X, y)
+    samples, w = _samples_and_weights(weights, X, y)
     gradient: Array = result(0 - samples.total(samples.mistakes(w)), "gradient")
     return gradient
 
 
-def _at(weights: Data, X: Data, y: Data) -> tuple[SignedSamples, Array]:
+def _samples_and_weights(weights: Data, X: Data, y: Data) -> tuple[SignedSamples, Array]:
     features, w = in_common(as_features(X), as_numbers(weights, "weights"))
     n, d = features.shape
     if w.shape not in ((d,), (d + 1,)):

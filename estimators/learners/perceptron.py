@@ -18,7 +18,7 @@ from estimators.learners.hyperplane import Hyperplane, Schedule, Training
 _CALL_COST = 14_000
 
 
-class _Walk:
+class _OnlineRule:
     """The weights as the online rule moves them, with the row and step of each update."""
 
     def __init__(self, training: Training, rng: "np.random.Generator | None", t: int = 0) -> None:
@@ -40,7 +40,7 @@ class _Walk:
         n, d = samples.X.shape
         overhead = 0 if self.weights.dtype == object else _CALL_COST // (d + 8)
         position = 0
-        # In a fixed order, n rows in a row without a mistake are all the rows.
+        # In a fixed order, a streak of n correct rows has covered them all: training is over.
         while position < n and (self.rng is not None or self.streak < n):
             # The longer there has been no mistake, the further off the next is likely to be.
             length = 1 + math.isqrt(2 * overhead * max(self.gap, self.streak))
@@ -62,7 +62,7 @@ class _Walk:
         order = None if self.rng is None else self.rng.permutation(len(self.training.samples))
         return sum(1 for _ in self.present(order))
 
-    def wander(self) -> Iterator[None]:
+    def random_updates(self) -> Iterator[None]:
         """Present rows drawn with replacement until none is a mistake, pausing after each update.
 
         Shuffled epochs would not do: on XOR each one brings the weights back to 0.
@@ -98,17 +98,17 @@ class _Online(Hyperplane):
         moves = self._vectors[self._vector_of_update] * self.steps_[:, np.newaxis]
         return np.cumsum(np.vstack([self._origin, moves]), axis=0)
 
-    def _walk(self, training: Training) -> _Walk:
+    def _online_rule(self, training: Training) -> _OnlineRule:
         rng = checks.generator(self.rng)
-        return _Walk(training, rng if checks.flag(self.shuffle, "shuffle") else None)
+        return _OnlineRule(training, rng if checks.flag(self.shuffle, "shuffle") else None)
 
-    def _keep_walk(self, X: Data, walk: _Walk, weights: Array) -> None:
-        self.update_rows_: Indices = np.array(walk.rows, dtype=np.intp)
+    def _keep_updates(self, X: Data, rule: _OnlineRule, weights: Array) -> None:
+        self.update_rows_: Indices = np.array(rule.rows, dtype=np.intp)
         # Each row that caused an update is stored once, which is enough to rebuild the path.
         used, self._vector_of_update = np.unique(self.update_rows_, return_inverse=True)
-        self._vectors = walk.training.samples.vectors(used)
-        self._origin = walk.training.start
-        self._keep(X, walk.training, weights, walk.steps)
+        self._vectors = rule.training.samples.vectors(used)
+        self._origin = rule.training.start
+        self._keep(X, rule.training, weights, rule.steps)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -134,8 +134,8 @@ class Perceptron(_Online):
     def fit(self, X: Data, y: Data, *, coef_init: Data = None, intercept_init: Number = 0) -> Self:
         """Train from the given weights, or zero, until no mistake is left; warn if one is."""
         limit = checks.integer(self.max_epochs, "max_epochs")
-        walk = self._walk(self._training(X, y, coef_init, intercept_init, self.classes))
-        self._train(X, walk, limit)
+        rule = self._online_rule(self._training(X, y, coef_init, intercept_init, self.classes))
+        self._train(X, rule, limit)
         if not self.converged_:
             self._warn_unconverged(limit)
         return self
@@ -145,21 +145,21 @@ class Perceptron(_Online):
         if self.__sklearn_is_fitted__():
             self._features(X)
             training = self._training(X, y, self.coef_, self.intercept_, self.classes_)
-            walk = _Walk(training, *self._resume)
+            rule = _OnlineRule(training, *self._resume)
         else:
             classes = self.classes if classes is None else classes
-            walk = self._walk(self._training(X, y, None, 0, classes))
-        self._train(X, walk, 1)
+            rule = self._online_rule(self._training(X, y, None, 0, classes))
+        self._train(X, rule, 1)
         return self
 
-    def _train(self, X: Data, walk: _Walk, limit: int) -> None:
+    def _train(self, X: Data, rule: _OnlineRule, limit: int) -> None:
         epochs, clean = 0, False
         while epochs < limit and not clean:
-            epochs, clean = epochs + 1, walk.epoch() == 0
+            epochs, clean = epochs + 1, rule.epoch() == 0
         self.n_epochs_ = epochs
-        self.converged_ = clean or len(walk.training.samples.mistakes(walk.weights)) == 0
-        self._resume: tuple[np.random.Generator | None, int] = walk.rng, walk.t
-        self._keep_walk(X, walk, walk.weights)
+        self.converged_ = clean or len(rule.training.samples.mistakes(rule.weights)) == 0
+        self._resume: tuple[np.random.Generator | None, int] = rule.rng, rule.t
+        self._keep_updates(X, rule, rule.weights)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -187,15 +187,15 @@ class Pocket(_Online):
         """Train from the given weights, or zero, until no mistake or no update is left."""
         limit = checks.integer(self.max_updates, "max_updates", minimum=0)
         training = self._training(X, y, coef_init, intercept_init, self.classes)
-        walk = self._walk(training)
+        rule = self._online_rule(training)
         best, stored = training.start, [len(training.samples.mistakes(training.start))]
-        for _ in itertools.islice(walk.wander(), limit):
-            errors = len(training.samples.mistakes(walk.weights))
+        for _ in itertools.islice(rule.random_updates(), limit):
+            errors = len(training.samples.mistakes(rule.weights))
             if errors < stored[-1]:
-                best = walk.weights.copy()
+                best = rule.weights.copy()
             stored.append(min(errors, stored[-1]))
         self.n_errors_ = stored[-1]
         self.n_errors_path_ = np.array(stored)
         self.converged_ = self.n_errors_ == 0
-        self._keep_walk(X, walk, best)
+        self._keep_updates(X, rule, best)
         return self
