@@ -15,7 +15,7 @@ from estimators.assessment.boundary import bayes_error, boundary_error, gaussian
 from estimators.assessment.comparison import compare_classifiers, jackknife_accuracy
 from estimators.assessment.criteria import aic, aicc, bic, deviance, mdl, nic, srm, vc_bound
 from estimators.assessment.cross_validation import cross_validate, leave_one_out
-from estimators.assessment.folds import k_fold
+from estimators.assessment.folds import forward_splits, k_fold
 from estimators.assessment.hold_out import early_stopping, hold_out
 from estimators.assessment.off_training_set import off_training_set_error
 from estimators.assessment.predicates import shared_predicates
@@ -65,6 +65,7 @@ __all__ = [
     "cross_validate",
     "deviance",
     "early_stopping",
+    "forward_splits",
     "gaussian_boundary_error",
     "hold_out",
     "ideal_bootstrap",

@@ -52,12 +52,39 @@ def is_rational(array: Array) -> bool:
     return array.dtype.kind in "biu"
 
 
+def has_long_integers(array: Array) -> bool:
+    """Whether floats would keep under 6 digits of the differences within some column.
+
+    Nanosecond timestamps are the usual case: near 1.7e18, neighbouring floats are 256 apart.
+    """
+    if array.dtype.kind not in "iO" or array.size < 2 or not is_rational(array):
+        return False
+    table = array.reshape(len(array), -1)
+    for low, high in zip(table.min(axis=0).tolist(), table.max(axis=0).tolist(), strict=True):
+        if (size := max(high, -low)) > 2**53 and 0 < high - low < size // 2**32:
+            return True
+    return False
+
+
+def lift_long_integers(array: Array) -> Array:
+    return to_fractions(array) if has_long_integers(array) else array
+
+
+def to_floats(array: Array) -> Array:
+    if has_long_integers(array):
+        raise ValueError(
+            "integers that differ only in their last digits, such as nanosecond timestamps, "
+            "cannot be computed with beside floats: subtract an origin from them"
+        )
+    return array.astype(np.float64, copy=False)
+
+
 def in_common(*values: Any, exact: bool = False) -> list[Array]:
     """All as Fractions if there is a Fraction (or ``exact``) and no float; else all as floats."""
     arrays = [np.asarray(value) for value in values]
     if (exact or any(map(has_fractions, arrays))) and all(map(is_rational, arrays)):
         return [to_fractions(array) for array in arrays]
-    return [array.astype(np.float64, copy=False) for array in arrays]
+    return [to_floats(array) for array in arrays]
 
 
 def like(values: Any, model: Array) -> Array:

@@ -20,13 +20,13 @@ class EstimatorWarning(UserWarning):
     """A result was computed, but the theory gives a reason to distrust it."""
 
 
-def warn(message: str) -> None:
+def warn(message: str, category: type[Warning] = EstimatorWarning) -> None:
     """Warn at the line of the nearest caller outside this package."""
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("estimators."):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, EstimatorWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def show(value: object) -> str:

@@ -1,14 +1,26 @@
-"""The caller's data as arrays: rows by position, widened, and with nothing missing."""
+"""The caller's data as arrays: rows by position, widened, and with nothing missing.
+
+Some errors end with a phrase of scikit-learn's, which its `check_estimator` looks for.
+"""
 
 import math
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from numbers import Integral, Rational, Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from estimators.arithmetic import Array, Indices, in_common, is_fraction, to_fractions
-from estimators.checks import must_be, show, warn
+from estimators.arithmetic import (
+    Array,
+    Indices,
+    in_common,
+    is_fraction,
+    lift_long_integers,
+    to_floats,
+    to_fractions,
+)
+from estimators.checks import must_be, show
 
 # What callers pass: a list, an array, a Series or a DataFrame.
 Data: TypeAlias = Any
@@ -27,6 +39,20 @@ def take(table: Table, rows: Indices) -> Table:
     return table.take(rows, axis=0)
 
 
+def columns(table: Table) -> Iterator[Array]:
+    """Each column in its own type."""
+    if is_frame(table):
+        return (np.asarray(column.values) for _, column in table.items())
+    return iter(np.reshape(table, (len(table), -1)).T)
+
+
+def joined(parts: Sequence[Array]) -> Array:
+    """The rows of all the parts. numpy alone would join numbers with text by making them text."""
+    kinds = {part.dtype.kind for part in parts}
+    mixed = len(kinds) > 1 and not kinds <= set("bif")
+    return np.concatenate(parts, dtype=object if mixed else None)
+
+
 def as_table(data: Data, name: str, *, min_rows: int = 1) -> Table:
     """The data as an array, or as a DataFrame if it is one. May share the caller's memory."""
     table = _clean_frame(data, name) if is_frame(data) else as_array(data, name)
@@ -35,8 +61,7 @@ def as_table(data: Data, name: str, *, min_rows: int = 1) -> Table:
     if len(table) < min_rows:
         rows = "1 row" if min_rows == 1 else f"{min_rows} rows"
         raise ValueError(f"{name} must have at least {rows}, got {len(table)}")
-    if table.size == 0:
-        raise ValueError(f"{name} must have at least 1 column, got shape {table.shape}")
+    _check_has_columns(table, name)
     return table
 
 
@@ -52,39 +77,45 @@ def as_array(data: Data, name: str) -> Array:
         array = array.astype(np.float64, copy=False)
         if not (finite := np.isfinite(array)).all():
             _refuse_missing(~finite, array, name)
+        if array is not data and array.ndim and np.abs(array).max(initial=0) > 2**53:
+            # A float in another column may have made numpy round a column of integers.
+            for column in columns(data if is_frame(data) else np.array(data, dtype=object)):
+                to_floats(column)
     elif kind in "iu":
         fits = array.dtype != np.uint64 or array.max(initial=0) < 2**63
         array = array.astype(np.int64 if fits else object, copy=False)
     elif kind in "mM":
         _refuse_missing(np.isnat(array), array, name)
     elif kind == "c":
-        raise TypeError(f"{name} must hold real numbers, got {array.dtype}")
+        raise ValueError(
+            f"{name} must hold real numbers, got {array.dtype}. Complex data not supported"
+        )
     return array
 
 
 def as_numbers(data: Data, name: str) -> Array:
-    """An array of any shape that holds only numbers; integers are not yet floats."""
+    """Numbers, in any shape. Integers stay so, or become Fractions if floats would not do."""
     array = as_array(data, name)
     if array.dtype.kind in "mM":
         raise TypeError(f"{name} must hold numbers, got {array.dtype}")
     if array.dtype.kind not in "bif":
         for value in array.flat:
             if not isinstance(value, _NUMBERS):
-                raise TypeError(f"{name} must hold numbers, got {show(value)}")
-    if array.size and type(array.item(0)) is int:
-        large = array[(array > 2**53) | (array < -(2**53))].tolist()
-        if any(float(value) != value for value in large):
-            warn(f"{name} has integers that floats will round: pass Fractions to keep every digit")
-    return array
+                raise TypeError(
+                    f"{name} must hold numbers, got {show(value)}: each value of the argument must "
+                    "be no string or other object, but a number"
+                )
+    return lift_long_integers(array)
 
 
 def as_features(X: Data, name: str = "X") -> Array:
     """A matrix of numbers with a row per observation. A flat list is one feature."""
     array = as_numbers(X, name)
-    if array.ndim not in (1, 2) or array.size == 0:
+    if array.ndim not in (1, 2) or len(array) == 0:
         raise ValueError(
             f"{name} must be rows by columns, with at least 1 of each, got shape {array.shape}"
         )
+    _check_has_columns(array, name)
     # Rounding depends on the layout in memory, which differs between an array and a DataFrame.
     return np.ascontiguousarray(array.reshape(len(array), -1))
 
@@ -98,6 +129,11 @@ def as_column(values: Data, name: str, n: int, *, per: str = "row of X") -> Arra
         got = len(array) if array.ndim == 1 else f"shape {array.shape}"
         raise ValueError(f"{name} must have one value per {per} ({n}), got {got}")
     return array.reshape(n)
+
+
+def as_codes(labels: Data, name: str, n: int, *, per: str) -> Indices:
+    """A label for each of n rows, as its position among the sorted distinct labels."""
+    return encode(as_column(labels, name, n, per=per))[1]
 
 
 def as_weights(weights: Data, name: str, n: int, *, per: str = "row of X") -> Array:
@@ -155,11 +191,21 @@ def positions(labels: Array, classes: Array, name: str) -> Indices:
         raise ValueError(must_be(name, f"among {show(classes.tolist())}", error.args[0])) from None
 
 
+def _check_has_columns(table: Table, name: str) -> None:
+    if table.size == 0:
+        raise ValueError(
+            f"{name} must have at least 1 column, got 0 feature(s) (shape={table.shape}) "
+            "while a minimum of 1 is required."
+        )
+
+
 def _is_compound_label(value: object) -> bool:
     return isinstance(value, tuple) and len(value) > 1
 
 
 def _convert(data: Data, name: str) -> Array:
+    if hasattr(data, "toarray"):
+        raise TypeError(f"{name} must be dense, got a sparse {type(data).__name__}: call toarray()")
     is_list = isinstance(data, list | tuple)
     # numpy would drop a mask and use the values under it.
     for part in data if is_list else [data]:
@@ -207,4 +253,6 @@ def _refuse_missing(missing: Array, data: Data, name: str) -> None:
     if missing.any():
         position = tuple(np.argwhere(missing)[0])
         got = f"{np.asarray(data)[position]}" + (f" in row {position[0]}" if position else "")
-        raise ValueError(f"{name} must be finite and not missing, got {got}")
+        raise ValueError(
+            f"{name} must be finite and not missing, got {got}: drop or impute NaN and inf"
+        )

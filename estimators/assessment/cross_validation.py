@@ -10,10 +10,10 @@ import numpy as np
 from estimators.arithmetic import Array, Indices, Number, frozen, in_common, square_root
 from estimators.assessment import shortcuts
 from estimators.assessment.folds import Split, as_splits, k_fold
-from estimators.assessment.losses import Loss
-from estimators.assessment.problem import Problem, as_problem, mean_loss
+from estimators.assessment.losses import Auc, LossOption, check_per_row, mean_loss
+from estimators.assessment.problem import Problem, as_problem
 from estimators.checks import Seed
-from estimators.data import Data
+from estimators.data import Data, joined
 from estimators.learners.protocol import Learner
 from estimators.parallel import Runner
 from estimators.resampling.statistics import sample_variance
@@ -24,6 +24,7 @@ class CrossValidation:
     """``error`` is the mean of ``fold_errors``; ``pooled_error`` weighs every tested row alike.
 
     ``predictions`` is in the order of the rows, or None unless each row was tested exactly once.
+    For "brier" and "auc" it holds the scores. The pooled "auc" ranks those of all folds together.
     """
 
     error: Number
@@ -46,7 +47,9 @@ def cross_validate(
     y: Data,
     *,
     cv: Any = 5,
-    loss: Loss = "zero-one",
+    groups: Data = None,
+    strata: Data = None,
+    loss: LossOption = "zero-one",
     shuffle: bool = True,
     rng: Seed = None,
     n_jobs: int | None = None,
@@ -54,26 +57,33 @@ def cross_validate(
 ) -> CrossValidation:
     """Estimate the error of a learner on new rows, fitting a fresh copy for each fold.
 
-    ``cv`` is a number of folds (made by `k_fold` with ``shuffle`` and ``rng``), a scikit-learn
-    splitter, or (train, test) pairs of positions. ``loss`` is "zero-one", "squared", or a
-    function of the arrays (y_true, y_pred) that gives a loss per row.
+    ``cv`` is a number of folds (made by `k_fold` with ``groups``, ``strata``, ``shuffle`` and
+    ``rng``), a scikit-learn splitter, or (train, test) pairs of positions. A splitter gets
+    ``groups`` too, and a split with a group on both sides is refused.
+
+    ``loss`` is "zero-one", "squared", "brier", "auc" (which is 1 - AUC), or a function of the
+    arrays (y_true, y_pred) that gives a loss per row.
     """
     runner = Runner(n_jobs, progress)
     problem = as_problem(learner, X, y, loss)
-    splits, count = as_splits(cv, problem.X, problem.y, shuffle, rng)
+    splits, count = as_splits(cv, problem.X, problem.y, groups, strata, shuffle, rng)
+    ranked = isinstance(problem.loss, Auc)
     errors, sizes = [], []
     kept: list[tuple[Indices, Array]] = []
     tested = 0
     for test, predictions in _held_out(problem, splits, count, runner):
-        errors.append(mean_loss(problem.losses(test, predictions)))
+        errors.append(problem.loss.mean(test, predictions))
         sizes.append(len(test))
         tested += len(test)
-        if tested <= len(problem):
+        if ranked or tested <= len(problem):
             kept.append((test, predictions))
     fold_errors, weights = in_common(errors, sizes)
+    pooled = frozen(fold_errors @ weights / tested)
+    if ranked:
+        pooled = problem.loss.mean(*map(joined, zip(*kept, strict=True)))
     return CrossValidation(
         error=mean_loss(fold_errors),
-        pooled_error=frozen(fold_errors @ weights / tested),
+        pooled_error=pooled,
         fold_errors=frozen(fold_errors),
         predictions=_by_row(kept) if tested == len(problem) else None,
     )
@@ -84,7 +94,7 @@ def leave_one_out(
     X: Data,
     y: Data,
     *,
-    loss: Loss = "zero-one",
+    loss: LossOption = "zero-one",
     n_jobs: int | None = None,
     progress: bool = False,
 ) -> LeaveOneOut:
@@ -94,11 +104,12 @@ def leave_one_out(
     """
     runner = Runner(n_jobs, progress)
     problem = as_problem(learner, X, y, loss)
+    check_per_row(problem.loss)
     n = len(problem)
     predictions = shortcuts.leave_one_out_predictions(problem)
     if predictions is None:
-        predictions = _joined([part for _, part in _held_out(problem, k_fold(n, n), n, runner)])
-    losses = problem.losses(np.arange(n), predictions)
+        predictions = joined([part for _, part in _held_out(problem, k_fold(n, n), n, runner)])
+    losses = problem.loss.per_row(np.arange(n), predictions)
     error = mean_loss(losses)
     return LeaveOneOut(
         error=error,
@@ -123,12 +134,5 @@ def _by_row(folds: list[tuple[Indices, Array]]) -> Array | None:
     rows = np.concatenate([test for test, _ in folds])
     if len(np.unique(rows)) < len(rows):
         return None
-    predictions: Array = frozen(_joined([part for _, part in folds])[np.argsort(rows)])
+    predictions: Array = frozen(joined([part for _, part in folds])[np.argsort(rows)])
     return predictions
-
-
-def _joined(parts: list[Array]) -> Array:
-    # numpy would join numbers with text by turning them into text.
-    kinds = {part.dtype.kind for part in parts}
-    mixed = len(kinds) > 1 and not kinds <= set("bif")
-    return np.concatenate(parts, dtype=object if mixed else None)

@@ -4,7 +4,7 @@ import copy
 import inspect
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -14,10 +14,10 @@ import numpy as np
 from estimators import checks
 from estimators.arithmetic import Array, Indices, Number, frozen, share_of
 from estimators.assessment.folds import Split
-from estimators.assessment.losses import Loss
+from estimators.assessment.losses import LossOption, check_smaller_is_better
 from estimators.assessment.problem import Problem, as_problem
-from estimators.data import Data, as_indices, encode, take
-from estimators.learners.protocol import Learner, check_learner, fresh
+from estimators.data import Data, as_indices, encode
+from estimators.learners.protocol import Learner, check_learner, fresh, rows_for
 from estimators.parallel import Runner
 
 # A fitted model with its training error and its validation error.
@@ -47,7 +47,7 @@ def hold_out(
     *,
     validation: Data = 0.25,
     patience: int | None = None,
-    loss: Loss = "zero-one",
+    loss: LossOption = "zero-one",
     shuffle: bool = True,
     rng: checks.Seed = None,
     n_jobs: int | None = None,
@@ -68,12 +68,14 @@ def hold_out(
     for candidate in candidates:
         check_learner(candidate, "each of learners" if several else "learners")
     problem = as_problem(candidates[0], X, y, loss)
+    check_smaller_is_better(problem.loss)
+    problems = [problem, *map(problem.with_learner, candidates[1:])]
     split = _split(len(problem), validation, shuffle, rng)
     _check_patience(patience)
     if patience is not None:
         runner = Runner(1, progress)
-    work = partial(_fit_stage, problem, split)
-    return _select(runner.map(work, candidates, len(candidates), "hold-out"), split, patience)
+    work = partial(_fit_stage, split)
+    return _select(runner.map(work, problems, len(problems), "hold-out"), split, patience)
 
 
 def early_stopping(
@@ -84,7 +86,7 @@ def early_stopping(
     validation: Data = 0.25,
     max_epochs: int = 100,
     patience: int | None = 5,
-    loss: Loss = "zero-one",
+    loss: LossOption = "zero-one",
     shuffle: bool = True,
     rng: checks.Seed = None,
     progress: bool = False,
@@ -96,22 +98,23 @@ def early_stopping(
     runner = Runner(1, progress)
     check_learner(learner, method="partial_fit")
     problem = as_problem(learner, X, y, loss)
+    check_smaller_is_better(problem.loss)
     split = _split(len(problem), validation, shuffle, rng)
     _check_patience(patience)
     epochs = range(checks.integer(max_epochs, "max_epochs"))
-    model = fresh(learner)
+    model = fresh(problem.learner)
     takes_classes = "classes" in inspect.signature(model.partial_fit).parameters
     options = {"classes": encode(problem.y)[0]} if takes_classes else {}
 
     def one_epoch(_: int) -> _Stage:
-        model.partial_fit(take(problem.X, split[0]), take(problem.y, split[0]), **options)
+        model.partial_fit(rows_for(model, problem.X, split[0]), problem.y[split[0]], **options)
         return _scored(problem, split, copy.deepcopy(model))
 
     return _select(runner.map(one_epoch, epochs, len(epochs), "early stopping"), split, patience)
 
 
-def _fit_stage(problem: Problem, split: Split, learner: Learner) -> _Stage:
-    return _scored(problem, split, replace(problem, learner=learner).fit(split[0]))
+def _fit_stage(split: Split, problem: Problem) -> _Stage:
+    return _scored(problem, split, problem.fit(split[0]))
 
 
 def _scored(problem: Problem, split: Split, model: Learner) -> _Stage:

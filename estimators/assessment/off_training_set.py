@@ -1,12 +1,10 @@
 """Off-training-set error: the measure under which no learner beats another on average."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from estimators import checks
 from estimators.arithmetic import Indices, Number, has_fractions, in_common, like, result
-from estimators.assessment.losses import Loss
+from estimators.assessment.losses import LossOption
 from estimators.assessment.problem import as_problem
 from estimators.data import Data, Table, as_indices, as_weights
 from estimators.learners.protocol import Learner
@@ -19,7 +17,7 @@ def off_training_set_error(
     train: Data,
     *,
     weights: Data = None,
-    loss: Loss = "zero-one",
+    loss: LossOption = "zero-one",
     normalize: bool = True,
 ) -> Number:
     """The loss, on the inputs it has not seen, of a fresh fit on the rows ``train``.
@@ -29,11 +27,10 @@ def off_training_set_error(
     result is the sum of P times the loss over unseen inputs, divided, if ``normalize``, by their
     total probability. A row equal to a training row counts as seen.
     """
-    problem = as_problem(learner, X, y, loss, min_rows=1)
+    problem = as_problem(learner, X, y, loss, min_rows=1, exact=has_fractions(weights))
     seen = as_indices(train, "train", len(problem))
     mass = as_weights(weights, "weights", len(problem))
-    problem = replace(problem, exact=problem.exact or has_fractions(mass))
-    (mass,) = in_common(mass, exact=problem.exact)
+    (mass,) = in_common(mass, exact=problem.loss.exact)
     unseen = _unseen(problem.X, seen)
     total = mass[unseen].sum() if checks.flag(normalize, "normalize") else mass.sum()
     if total == 0:
@@ -43,7 +40,7 @@ def off_training_set_error(
         )
     losses = like([], mass)
     if len(unseen):
-        losses = problem.losses(unseen, problem.predict(seen, unseen))
+        losses = problem.loss.per_row(unseen, problem.predict(seen, unseen))
     losses, mass, total = in_common(losses, mass[unseen], total)
     error: Number = result(losses @ mass / total, "loss")
     return error

@@ -1,19 +1,13 @@
 """A learner, its data and a loss, checked once: what every assessment starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from estimators.arithmetic import Array, Indices, Number, average, has_fractions, result
-from estimators.assessment.losses import Loss, check_loss, row_losses
-from estimators.checks import warn
+from estimators.arithmetic import Array, Indices, Number, has_fractions
+from estimators.assessment.losses import Loss, LossOption, as_loss
 from estimators.data import Data, Table, as_column, as_table
-from estimators.learners.protocol import (
-    Learner,
-    check_learner,
-    fit_rows,
-    is_regressor,
-    predict_rows,
-)
+from estimators.learners.earlier_fits import unfitted
+from estimators.learners.protocol import Learner, check_learner, fit_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,40 +16,31 @@ class Problem:
     X: Table
     y: Array
     loss: Loss
-    # Whether the data holds Fractions, so that counts of mistakes become Fractions too.
-    exact: bool
 
     def __len__(self) -> int:
         return len(self.y)
+
+    def with_learner(self, learner: Learner) -> "Problem":
+        self.loss.check(learner)
+        return replace(self, learner=unfitted(learner, self.X, self.y))
 
     def fit(self, rows: Indices) -> Any:
         return fit_rows(self.learner, self.X, self.y, rows)
 
     def predict(self, train: Indices, test: Indices) -> Array:
-        """The predictions for the test rows of a fresh fit on the training rows."""
-        return predict_rows(self.fit(train), self.X, test)
-
-    def losses(self, rows: Indices, predictions: Array) -> Array:
-        return row_losses(self.loss, self.y[rows], predictions, exact=self.exact)
+        """What the loss scores on the test rows, from a fresh fit on the training rows."""
+        return self.loss.answers(self.fit(train), self.X, test)
 
     def error(self, model: Learner, rows: Indices) -> Number:
         """The mean loss of a fitted model on these rows."""
-        return mean_loss(self.losses(rows, predict_rows(model, self.X, rows)))
+        return self.loss.mean(rows, self.loss.answers(model, self.X, rows))
 
 
-def as_problem(learner: Learner, X: Data, y: Data, loss: Loss, *, min_rows: int = 2) -> Problem:
+def as_problem(
+    learner: Learner, X: Data, y: Data, loss: LossOption, *, min_rows: int = 2, exact: bool = False
+) -> Problem:
     check_learner(learner)
     table = as_table(X, "X", min_rows=min_rows)
     labels = as_column(y, "y", len(table))
-    check_loss(loss, labels)
-    if loss == "zero-one" and is_regressor(learner):
-        warn(
-            f"{type(learner).__name__} is a regressor, but the zero-one loss counts every "
-            "prediction that is not exact as a mistake; did you mean loss='squared'?"
-        )
-    return Problem(learner, table, labels, loss, has_fractions(table) or has_fractions(labels))
-
-
-def mean_loss(losses: Array) -> Number:
-    mean: Number = result(average(losses), "loss")
-    return mean
+    bound = as_loss(loss, labels, exact=exact or has_fractions(table) or has_fractions(labels))
+    return Problem(learner, table, labels, bound).with_learner(learner)

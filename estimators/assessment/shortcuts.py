@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from estimators.arithmetic import Array, Indices, in_common
+from estimators.assessment.losses import OfScores
 from estimators.assessment.problem import Problem
 from estimators.data import take
 from estimators.learners.least_squares import LeastSquares
@@ -21,6 +22,8 @@ _SPARE_NEIGHBORS = 24
 
 def leave_one_out_predictions(problem: Problem) -> Array | None:
     learner = problem.learner
+    if isinstance(problem.loss, OfScores):
+        return None
     if type(learner) is LeastSquares:
         return _by_leverage(problem)
     if type(learner) is NearestNeighbor:
@@ -36,7 +39,7 @@ def out_of_bag_predictor(
     Claim point632.out-of-bag. A row's neighbours within a resample are its neighbours among all
     rows, each as often as it was drawn, because ties never depend on the order of the rows.
     """
-    if type(model) is not NearestNeighbor:
+    if type(model) is not NearestNeighbor or isinstance(problem.loss, OfScores):
         return None
     n, k = len(problem), model.n_neighbors
     table = model._nearest(problem.X, min(n, 2 * k + _SPARE_NEIGHBORS))

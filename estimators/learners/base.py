@@ -1,7 +1,13 @@
-"""What our learners share: the conventions of scikit-learn, without importing it."""
+"""What our learners share: the conventions of scikit-learn, without importing it.
 
+Some errors end with a phrase of scikit-learn's, which its `check_estimator` looks for.
+"""
+
+import contextlib
 import inspect
+import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cache
 from typing import Any, Self
 
@@ -15,12 +21,14 @@ from estimators.arithmetic import (
     has_fractions,
     in_common,
 )
-from estimators.checks import must_be, show
+from estimators.checks import Seed, generator, must_be, show, warn
 from estimators.data import (
     Data,
+    Table,
     as_column,
     as_features,
     as_numbers,
+    as_table,
     as_weights,
     encode,
     is_frame,
@@ -29,13 +37,14 @@ from estimators.learners.protocol import fresh
 
 
 class NotFittedError(ValueError, AttributeError):
-    """Has the bases of scikit-learn's error of this name, so the same handlers catch it."""
+    """Stands in for scikit-learn's error of this name and these bases, until that is imported."""
 
 
 class BaseLearner(ABC):
     """Options are the arguments of ``__init__``, stored untouched and checked by ``fit``."""
 
     n_features_in_: int
+    _refuses_flat_floats = True  # see `rows_for`
 
     @abstractmethod
     def predict(self, X: Data) -> Array:
@@ -46,18 +55,8 @@ class BaseLearner(ABC):
         predictions = self.predict(X)
         truth = as_column(y, "y", len(predictions))
         weights = as_weights(sample_weight, "sample_weight", len(truth))
-        if self._estimator_type == "classifier":
-            exact = has_fractions(X) or has_fractions(truth)
-            hits, weights = in_common(predictions == truth, weights, exact=exact)
-            accuracy: Number = frozen(hits @ weights / weights.sum())
-            return accuracy
-        truth, predictions, weights = in_common(as_numbers(truth, "y"), predictions, weights)
-        shifted = truth - truth[weights.argmax()]
-        total = (shifted - shifted @ weights / weights.sum()) ** 2 @ weights
-        if total == 0:
-            raise ValueError(must_be("y", "varied for R^2 to exist", truth.tolist()))
-        explained: Number = frozen(1 - (truth - predictions) ** 2 @ weights / total)
-        return explained
+        exact = has_fractions(X) or has_fractions(truth)
+        return score_of(self._estimator_type, truth, predictions, weights, exact=exact)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The options by name; with ``deep``, those of an inner learner as ``estimator__name``."""
@@ -106,8 +105,40 @@ class BaseLearner(ABC):
         if self._estimator_type == "regressor":
             tags.regressor_tags = RegressorTags()
         else:
-            tags.classifier_tags = ClassifierTags()
+            tags.classifier_tags = ClassifierTags(**self._classifier_tags())
         return tags
+
+    def _if_classifier(self, method: Callable[[Data], Array]) -> Callable[[Data], Array]:
+        """For a property: scikit-learn's tools tell what a learner can do by its attributes."""
+        if self._estimator_type != "classifier":
+            raise AttributeError(f"{self!r} is a regressor, so it has no probabilities")
+        return method
+
+    def _classifier_tags(self) -> dict[str, bool]:
+        return {}
+
+    def _labels(self, X: Data, y: Data, n: int) -> Array:
+        """y for a fit on the n rows of X, both held to scikit-learn's conventions."""
+        name = type(self).__name__
+        if isinstance(X, np.ndarray) and X.ndim == 1 and X.dtype.kind == "f":
+            raise ValueError(
+                f"X must be rows by columns, got a flat array of {n} floats: for one feature, "
+                "pass X[:, None]"
+            )
+        if y is None:
+            raise ValueError(f"{name} requires y to be passed, but the target y is None")
+        labels = as_column(y, "y", n)
+        if getattr(y, "ndim", 1) == 2 and (exceptions := sys.modules.get("sklearn.exceptions")):
+            message = "A column-vector y was passed when a 1d array was expected; it is flattened"
+            warn(message, exceptions.DataConversionWarning)
+        if self._estimator_type == "classifier" and labels.dtype.kind == "f" and (labels % 1).any():
+            distinct = len(np.unique(labels))
+            if distinct > max(20, n / 2):
+                raise ValueError(
+                    f"y must hold classes for {self!r}, got {distinct} continuous values in "
+                    f"{n} rows: use a regressor"
+                )
+        return labels
 
     def _remember_columns(self, X: Data, n_features: int) -> None:
         """The last step of a fit, so that one that fails does not look fitted."""
@@ -118,32 +149,83 @@ class BaseLearner(ABC):
 
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"this {type(self).__name__} is not fitted: call fit(X, y) first")
+            error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
+            raise error(f"this {type(self).__name__} is not fitted: call fit(X, y) first")
 
     def _features(self, X: Data) -> Array:
         """X for a prediction: a matrix with the columns that were fitted."""
         self._check_fitted()
         features = as_features(X)
-        if features.shape[1] != self.n_features_in_:
+        self._check_columns(X, features.shape[1])
+        return features
+
+    def _table(self, X: Data) -> Table:
+        """X for the predictions of an ensemble, whose members may take any kind of column."""
+        self._check_fitted()
+        table = as_table(X, "X")
+        self._check_columns(X, table.size // len(table))
+        return table
+
+    def _check_columns(self, X: Data, count: int) -> None:
+        if count != self.n_features_in_:
+            advice = ". Reshape your data: one row is [row]" if np.ndim(X) == 1 else ""
             raise ValueError(
-                f"X must have the {self.n_features_in_} columns that were fitted, "
-                f"got shape {np.shape(X)}"
+                f"X has {count} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input{advice}"
             )
         names = getattr(self, "feature_names_in_", None)
         if names is not None and is_frame(X) and list(X.columns) != list(names):
             raise ValueError(f"X must have the columns {list(names)}, got {list(X.columns)}")
-        return features
+
+
+class Randomized(BaseLearner):
+    """A learner with a seed: ``rng``, or else ``random_state``, which scikit-learn's tools set."""
+
+    rng: Seed
+    random_state: Seed
+
+    def _generator(self) -> "np.random.Generator":
+        return generator(self.random_state if self.rng is None else self.rng)
+
+
+def score_of(kind: str, truth: Array, predictions: Array, weights: Array, *, exact: bool) -> Number:
+    if kind == "classifier":
+        hits, weights = in_common(predictions == truth, weights, exact=exact)
+        accuracy: Number = frozen(hits @ weights / weights.sum())
+        return accuracy
+    truth, predictions, weights = in_common(as_numbers(truth, "y"), predictions, weights)
+    shifted = truth - truth[weights.argmax()]
+    total = (shifted - shifted @ weights / weights.sum()) ** 2 @ weights
+    if total == 0:
+        raise ValueError(must_be("y", "varied for R^2 to exist", truth.tolist()))
+    explained: Number = frozen(1 - (truth - predictions) ** 2 @ weights / total)
+    return explained
+
+
+def check_several_classes(classes: Array, name: str = "y", advice: str = "") -> None:
+    if len(classes) < 2:
+        raise ValueError(
+            f"{name} must have at least 2 classes, got 1 class: {show(classes.tolist())}{advice}"
+        )
 
 
 def two_classes(labels: Array, name: str = "y", *, if_one: str = "") -> tuple[Array, Indices]:
     """The two classes in order, and -1 or +1 for each label."""
     classes, codes = encode(labels)
-    if len(classes) != 2:
+    check_several_classes(classes, name, if_one)
+    if len(classes) > 2:
         raise ValueError(
-            f"{name} must have exactly 2 classes, got {len(classes)}: {show(classes.tolist())}"
-            + (if_one if len(classes) == 1 else "")
+            f"{name} must have exactly 2 classes, got {len(classes)}: {show(classes.tolist())}. "
+            "Only binary classification is supported."
         )
     return classes, 2 * codes - 1
+
+
+def classifier_tags(learner: Any, *names: str) -> dict[str, bool]:
+    """Those of an ensemble's member, if it has any."""
+    with contextlib.suppress(AttributeError):
+        return {name: getattr(learner.__sklearn_tags__().classifier_tags, name) for name in names}
+    return {}
 
 
 @cache

@@ -112,12 +112,15 @@ class Hyperplane(BaseLearner):
         sides = (self.decision_function(X) > 0).astype(np.intp)
         return self.classes_.take(sides)
 
+    def _classifier_tags(self) -> dict[str, bool]:
+        return {"multi_class": False}
+
     def _training(
         self, X: Data, y: Data, coef_init: Data, intercept_init: Number, classes: Data
     ) -> Training:
         features = as_features(X)
         n, d = features.shape
-        labels = as_column(y, "y", n)
+        labels = self._labels(X, y, n)
         if classes is None:
             classes, signs = two_classes(labels, if_one="; set classes to allow this")
         else:

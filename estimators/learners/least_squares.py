@@ -17,7 +17,7 @@ from estimators.arithmetic import (
     ratio,
     result,
 )
-from estimators.data import Data, as_column, as_features, as_numbers
+from estimators.data import Data, as_features, as_numbers
 from estimators.learners.base import BaseLearner
 from estimators.linear_algebra import least_squares
 
@@ -36,7 +36,7 @@ class LeastSquares(BaseLearner):
         """Minimise the sum of squared residuals."""
         features = as_features(X)
         n, d = features.shape
-        A, b = in_common(features, as_numbers(as_column(y, "y", n), "y"))
+        A, b = in_common(features, as_numbers(self._labels(X, y, n), "y"))
         magnitudes = np.abs(A).max(axis=0)
         if checks.flag(self.fit_intercept, "fit_intercept"):
             solution = least_squares(centered(A), centered(b), magnitudes=magnitudes)

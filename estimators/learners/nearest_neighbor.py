@@ -1,5 +1,6 @@
 """Nearest neighbours in Euclidean distance, with ties broken regardless of the order of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from estimators import checks
 from estimators.arithmetic import Array, Indices, check_finite, has_fractions, in_common
-from estimators.data import Data, as_column, as_features, as_numbers, encode
-from estimators.draws import BLOCK_SIZE
+from estimators.data import Data, as_features, as_numbers, encode
+from estimators.draws import BATCH_SIZE
 from estimators.learners.base import BaseLearner
 
 
@@ -27,7 +28,7 @@ class NearestNeighbor(BaseLearner):
         """Remember the rows."""
         features = as_features(X)
         n, d = features.shape
-        labels = as_column(y, "y", n)
+        labels = self._labels(X, y, n)
         if checks.integer(self.n_neighbors, "n_neighbors") > n:
             wanted = f"at most the number of rows ({n})"
             raise ValueError(checks.must_be("n_neighbors", wanted, self.n_neighbors))
@@ -44,10 +45,22 @@ class NearestNeighbor(BaseLearner):
         """The vote or mean of each row's neighbours."""
         return self._combine(self._nearest(X, self.n_neighbors))
 
+    @property
+    def predict_proba(self) -> Callable[[Data], Array]:
+        """For a vote, a method: the share of each row's neighbours in each of ``classes_``."""
+        return self._if_classifier(self._vote_shares)
+
+    def _vote_shares(self, X: Data) -> Array:
+        neighbors = self._nearest(X, self.n_neighbors)
+        votes = np.zeros((len(neighbors), len(self.classes_)), dtype=np.intp)
+        np.add.at(votes, (np.arange(len(votes))[:, np.newaxis], self._codes[neighbors]), 1)
+        exact = has_fractions(X) or has_fractions(self._columns)
+        return np.asarray(in_common(votes, exact=exact)[0] / self.n_neighbors)
+
     def _nearest(self, X: Data, count: int) -> Indices:
         """For each row of X, the ``count`` nearest training rows, nearest first."""
         queries, columns = in_common(self._features(X), self._columns)
-        height = max(1, BLOCK_SIZE // columns.shape[1])
+        height = max(1, BATCH_SIZE // columns.shape[1])
         blocks = (queries[start : start + height] for start in range(0, len(queries), height))
         nearest = [_smallest(_squared_distances(block, columns), count) for block in blocks]
         return self._order.take(np.concatenate(nearest))

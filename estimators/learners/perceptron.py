@@ -12,6 +12,7 @@ import numpy as np
 from estimators import checks
 from estimators.arithmetic import Array, Indices, Number
 from estimators.data import Data
+from estimators.learners.base import Randomized
 from estimators.learners.hyperplane import Hyperplane, Schedule, Training
 
 # The overhead of scoring a stretch of rows, in multiplications.
@@ -87,9 +88,8 @@ class _OnlineRule:
         self.steps.append(step)
 
 
-class _Online(Hyperplane):
+class _Online(Hyperplane, Randomized):
     shuffle: bool
-    rng: checks.Seed
 
     @property
     def weight_path_(self) -> Array:
@@ -99,7 +99,7 @@ class _Online(Hyperplane):
         return np.cumsum(np.vstack([self._origin, moves]), axis=0)
 
     def _online_rule(self, training: Training) -> _OnlineRule:
-        rng = checks.generator(self.rng)
+        rng = self._generator()
         return _OnlineRule(training, rng if checks.flag(self.shuffle, "shuffle") else None)
 
     def _keep_updates(self, X: Data, rule: _OnlineRule, weights: Array) -> None:
@@ -126,6 +126,7 @@ class Perceptron(_Online):
     max_epochs: int = 1000
     shuffle: bool = False
     rng: checks.Seed = None
+    random_state: checks.Seed = None
     learning_rate: Number = 1
     schedule: Schedule = "constant"
     fit_intercept: bool = True
@@ -178,6 +179,7 @@ class Pocket(_Online):
     max_updates: int = 1000
     shuffle: bool = True
     rng: checks.Seed = None
+    random_state: checks.Seed = None
     learning_rate: Number = 1
     schedule: Schedule = "constant"
     fit_intercept: bool = True

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from estimators import checks
-from estimators.arithmetic import Array, Indices, Number, centered, result
-from estimators.data import Data, as_column, as_features, as_weights, encode
-from estimators.learners.base import BaseLearner
+from estimators.arithmetic import Array, Indices, Number, centered, result, to_floats
+from estimators.data import Data, as_features, as_weights, encode
+from estimators.learners.base import BaseLearner, check_several_classes
 from estimators.linear_algebra import is_positive_definite
 
 
@@ -28,11 +28,10 @@ class QuadraticDiscriminant(BaseLearner):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Estimate the priors, means and covariances. A singular covariance is refused."""
-        features = as_features(X).astype(np.float64)
+        features = to_floats(as_features(X))
         n, d = features.shape
-        classes, codes = encode(as_column(y, "y", n))
-        if len(classes) < 2:
-            raise ValueError(f"y must have at least 2 classes, got 1: {classes.tolist()}")
+        classes, codes = encode(self._labels(X, y, n))
+        check_several_classes(classes)
         shrinkage = float(checks.real(self.reg_param, "reg_param", minimum=0, maximum=1))
         priors = np.bincount(codes) if self.priors is None else self.priors
         priors = as_weights(priors, "priors", len(classes), per="class").astype(np.float64)
@@ -56,7 +55,7 @@ class QuadraticDiscriminant(BaseLearner):
 
     def predict_proba(self, X: Data) -> Array:
         """The posterior of each class: a column for each of ``classes_``."""
-        features = self._features(X).astype(np.float64)
+        features = to_floats(self._features(X))
         logs = np.full((len(features), len(self.classes_)), -np.inf)
         for j in np.flatnonzero(self.priors_):
             root = np.linalg.cholesky(self.covariance_[j])

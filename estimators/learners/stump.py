@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from estimators.arithmetic import EPSILON, Array, Indices, Number, frozen, has_fractions, in_common
-from estimators.data import Data, as_column, as_features, as_weights, encode
+from estimators.data import Data, as_features, as_weights, encode
 from estimators.learners.base import BaseLearner
 
 
@@ -23,10 +23,12 @@ class DecisionStump(BaseLearner):
         """Try every threshold of every feature."""
         features = as_features(X)
         n, d = features.shape
-        classes, codes = encode(as_column(y, "y", n))
+        classes, codes = encode(self._labels(X, y, n))
         weights = as_weights(sample_weight, "sample_weight", n)
         (weights,) = in_common(weights, exact=has_fractions(features))
         (features,) = in_common(features, exact=has_fractions(weights))
+        # A row of no weight must not move a threshold.
+        features, codes, weights = (each[weights > 0] for each in (features, codes, weights))
         # Rounding in the running sums must not decide between equally good stumps.
         slack = 0 if weights.dtype == object else 4 * EPSILON * n**0.5 * weights.sum()
         totals = np.array([weights[codes == code].sum() for code in range(len(classes))])
@@ -49,6 +51,9 @@ class DecisionStump(BaseLearner):
         column, threshold = in_common(self._features(X)[:, self.feature_], self.threshold_)
         codes: Indices = np.where(column <= threshold, *self._sides)
         return self.classes_.take(codes)
+
+    def _classifier_tags(self) -> dict[str, bool]:
+        return {"poor_score": True}  # it predicts at most two of the classes
 
 
 def _best_split(

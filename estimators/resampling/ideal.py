@@ -9,7 +9,7 @@ import numpy as np
 from estimators.arithmetic import Array, Indices, Value, frozen, like, result, square_root
 from estimators.data import Data
 from estimators.parallel import Runner
-from estimators.resampling.sample import Sample, Statistic, observe, read
+from estimators.resampling.sample import Sample, Statistic, as_tables, observe
 
 MAX_ROWS = 10  # 92,378 multisets
 MAX_ROWS_IN_ORDER = 7  # 823,543 sequences
@@ -37,14 +37,14 @@ def ideal_bootstrap(
     refused beyond 7 rows.
     """
     runner = Runner(n_jobs, progress)
-    table = read(data, min_rows=1)
-    n = len(table)
+    tables = as_tables(data, min_rows=1)
+    n = len(tables[0])
     if n > MAX_ROWS:
         raise ValueError(
             f"data must have at most {MAX_ROWS} rows for the ideal bootstrap, got {n}: "
             "use bootstrap"
         )
-    sample = observe(table, statistic)
+    sample = observe(tables, statistic)
     multisets = np.array(list(itertools.combinations_with_replacement(range(n), n)))
     observed, values = _evaluate(sample, multisets, runner)
     _, shuffled = _evaluate(sample, np.random.default_rng(0).permuted(multisets, axis=1), runner)
@@ -73,9 +73,9 @@ def ideal_bootstrap(
 
 
 def _evaluate(sample: Sample, draws: Indices, runner: Runner) -> tuple[Value, Array]:
-    blocks = [draws[start : start + 256] for start in range(0, len(draws), 256)]
+    batches = [draws[start : start + 256] for start in range(0, len(draws), 256)]
     return sample.with_observed(
-        runner.map(sample.on_resamples, blocks, len(blocks), "ideal bootstrap")
+        runner.map(sample.on_resamples, batches, len(batches), "ideal bootstrap")
     )
 
 

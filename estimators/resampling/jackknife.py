@@ -1,8 +1,10 @@
-"""The jackknife: recompute a statistic with each row, or each group of rows, left out."""
+"""The jackknife: recompute a statistic with each row, group or block left out."""
 
-from collections.abc import Iterator
+import statistics as builtin_statistics
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,19 +14,21 @@ from estimators.arithmetic import (
     Value,
     average,
     frozen,
-    like,
     result,
     square_root,
     sum_of_squares,
 )
 from estimators.checks import warn
-from estimators.data import Data, Table, as_column, encode, is_frame, take
+from estimators.data import Data, Table, is_frame, take
 from estimators.parallel import Runner
 from estimators.resampling import shortcuts, statistics
-from estimators.resampling.sample import Sample, Statistic, observe, read
+from estimators.resampling.sample import Sample, Statistic, as_schemes, as_tables, observe
+from estimators.schemes import Units
 
-_NOT_SMOOTH = ((statistics.median, "median"), (np.median, "median"), (statistics.mode, "mode"))
-_WHERE = "the data with a part left out"
+_NOT_SMOOTH = {
+    "median": (statistics.median, np.median, np.nanmedian, builtin_statistics.median),
+    "mode": (statistics.mode, builtin_statistics.mode),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +44,28 @@ class Estimate:
     standard_error: Value
 
 
+@dataclass(frozen=True, eq=False)
+class Deletions:
+    """The statistic with each unit left out."""
+
+    observed: Value
+    replicates: Array
+    # The replicates less the observed value, for each stratum of each independent sample.
+    # A closed form gives them directly, with the digits that a subtraction would lose.
+    shifts: list[Array]
+
+    def variance(self) -> Value:
+        terms = (sum_of_squares(part) * (len(part) - 1) / len(part) for part in self.shifts)
+        return result(sum(terms), "variance")
+
+
 def jackknife(
     data: Data,
     statistic: Statistic,
     *,
     groups: Data = None,
+    block_size: int | None = None,
+    paired: bool | None = None,
     n_jobs: int | None = None,
     progress: bool = False,
 ) -> Estimate:
@@ -53,27 +74,31 @@ def jackknife(
     With n replicates t_i of mean t, ``bias`` is (n - 1)(t - observed), which estimates
     E[estimate] - truth; ``corrected`` is observed - bias; ``variance`` is
     (n - 1)/n sum (t_i - t)^2. With ``groups``, a label per row, one group is left out at a time
-    in the order of the sorted labels, and n is the number of groups.
+    in the order of the sorted labels, and n is the number of groups. ``block_size`` makes the
+    groups consecutive blocks of that many rows, the last of which may be shorter.
+
+    With ``paired``, ``data`` is a tuple of samples for ``statistic(*data)``. If it is True, a row
+    leaves them all at once. If False, each sample has its turn and its own entry in ``groups``,
+    and the biases and the variances of the samples are added.
     """
     runner = Runner(n_jobs, progress)
-    sample = observe(read(data), statistic)
-    if groups is None:
-        observed, replicates, shifts = leave_rows_out(sample, runner)
-    else:
-        observed, replicates = _leave_groups_out(sample, groups, runner)
-        shifts = replicates - observed
-    for rough, name in _NOT_SMOOTH:
-        if statistic is rough:
+    tables = as_tables(data, paired)
+    schemes = as_schemes(tables, paired, groups, None, block_size)
+    units = [scheme.units(np.arange(len(t))) for scheme, t in zip(schemes, tables, strict=False)]
+    deletions = leave_out(observe(tables, statistic), units, runner)
+    for name, functions in _NOT_SMOOTH.items():
+        if any(statistic is function for function in functions):
             warn(
                 f"the jackknife is inconsistent for the {name}: its variance does not approach "
                 "the true one as the sample grows; use the bootstrap"
             )
-    n, mean_shift = len(replicates), average(shifts)
-    bias = (n - 1) * mean_shift
-    variance = result(sum_of_squares(shifts) * (n - 1) / n, "variance")
+    observed, variance = deletions.observed, deletions.variance()
+    means = [(len(part), average(part)) for part in deletions.shifts]
+    bias = sum((n - 1) * shift for n, shift in means)
+    mean_shift = sum(n * shift for n, shift in means) / len(deletions.replicates)
     return Estimate(
         observed=frozen(observed),
-        replicates=frozen(replicates),
+        replicates=frozen(deletions.replicates),
         replicate_mean=frozen(observed + mean_shift),
         bias=frozen(bias),
         corrected=frozen(observed - bias),
@@ -82,47 +107,62 @@ def jackknife(
     )
 
 
-def leave_rows_out(sample: Sample, runner: Runner) -> tuple[Value, Array, Array]:
-    """The observed value, the replicates, and the replicates less the observed value.
+def leave_out(sample: Sample, units: Sequence[Units], runner: Runner) -> Deletions:
+    """Leave out each unit of each independent sample, unless it is alone in its stratum."""
+    strata = [_strata(each) for each in units]
+    if closed_form := shortcuts.leave_units_out(sample, units[0]):
+        observed, replicates, shifts = closed_form
+        whole = units[0].strata is None
+        return Deletions(
+            observed, replicates, [shifts] if whole else [shifts[s] for s in strata[0]]
+        )
+    tasks = []
+    for j, parts in enumerate(strata):
+        chosen = np.concatenate(parts)
+        height = -(-len(chosen) // 100)
+        tasks += [(j, chosen[start : start + height]) for start in range(0, len(chosen), height)]
+    batches = runner.map(partial(_without, sample, units), tasks, len(tasks), "jackknife")
+    observed, replicates = sample.with_observed(batches)
+    ends = np.cumsum([len(part) for parts in strata for part in parts])
+    return Deletions(observed, replicates, np.split(replicates - observed, ends[:-1]))
 
-    A closed form gives the last directly, with the digits that a subtraction would lose.
-    """
-    n = len(sample)
-    if found := shortcuts.find(sample):
-        shortcut, x = found
-        observed = like(sample.observed, x)[()]
-        return observed, *shortcut.leave_rows_out(x, observed)
-    height = -(-n // 100)
-    spans = [range(start, min(start + height, n)) for start in range(0, n, height)]
-    blocks = runner.map(partial(_without_rows, sample), spans, len(spans), "jackknife")
-    observed, replicates = sample.with_observed(blocks)
-    return observed, replicates, replicates - observed
+
+def _strata(units: Units) -> list[Indices]:
+    if units.strata is None:
+        return [np.arange(units.count)]
+    order, ends = np.argsort(units.strata, kind="stable"), np.bincount(units.strata).cumsum()
+    return [part for part in np.split(order, ends[:-1]) if len(part) > 1]
 
 
-def _without_rows(sample: Sample, span: range) -> Array:
-    return sample.evaluate(_deletions(sample.table, span), _WHERE)
+def _without(sample: Sample, units: Sequence[Units], task: tuple[int, Indices]) -> Array:
+    """The statistic without each of some units of one independent sample."""
+    j, chosen = task
+    arguments = [
+        _deletions(table, units[j].of_row, chosen.tolist())
+        if len(units) == 1 or place == j
+        else _copies(table, len(chosen))
+        for place, table in enumerate(sample.tables)
+    ]
+    return sample.evaluate(zip(*arguments, strict=True), "the data with a part left out")
 
 
-def _deletions(table: Table, span: range) -> Iterator[Table]:
-    """Fresh copies of the table, each without one row of the span."""
+def _copies(table: Table, count: int) -> Iterator[Table]:
+    return (table.copy() for _ in range(count))
+
+
+def _deletions(table: Table, of_row: Indices | None, chosen: list[int]) -> Iterator[Any]:
+    """Fresh copies of the table, each without one of the chosen units."""
     if is_frame(table):
-        yield from (take(table, rows) for rows in _deletions(np.arange(len(table)), span))
-        return
-    # Successive deletions differ in one row, so each costs a single plain copy.
-    rest = np.delete(table, span.start, axis=0)
-    for i in span:
-        if i > span.start:
-            rest[i - 1] = table[i - 1]
-        yield rest.copy()
-
-
-def _leave_groups_out(sample: Sample, groups: Data, runner: Runner) -> tuple[Value, Array]:
-    labels, codes = encode(as_column(groups, "groups", len(sample), per="row of data"))
-    if len(labels) < 2:
-        raise ValueError(f"groups must have at least 2 different labels, got {labels.tolist()}")
-    work = partial(_without_group, sample, codes)
-    return sample.with_observed(runner.map(work, range(len(labels)), len(labels), "jackknife"))
-
-
-def _without_group(sample: Sample, codes: Indices, group: int) -> Array:
-    return sample.evaluate([take(sample.table, np.flatnonzero(codes != group))], _WHERE)
+        yield from (take(table, rows) for rows in _deletions(np.arange(len(table)), of_row, chosen))
+    elif of_row is not None:
+        yield from (table[of_row != unit] for unit in chosen)
+    else:
+        # Successive deletions differ in few rows, so each costs a single plain copy.
+        rest, gap = table[1:].copy(), 0
+        for row in chosen:
+            if row >= gap:
+                rest[gap:row] = table[gap:row]
+            else:
+                rest[row:gap] = table[row + 1 : gap + 1]
+            gap = row
+            yield rest.copy()

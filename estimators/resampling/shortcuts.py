@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +18,16 @@ from estimators.arithmetic import (
     average,
     centered,
     in_common,
+    like,
     sum_of_squares,
 )
 from estimators.data import as_numbers, is_frame
+from estimators.draws import Resamples
 from estimators.resampling import statistics
-from estimators.resampling.sample import Sample, Statistic
+from estimators.resampling.sample import Sample
+from estimators.schemes import Rows, Runs, Strata, Units
 
-# From this many rows on, narrowing down a median by itself beats sorting a block at once.
+# From this many rows on, narrowing down a median by itself beats sorting a batch at once.
 _LONG = 1500
 
 
@@ -31,15 +35,38 @@ _LONG = 1500
 class Shortcut:
     # From the data and the observed value: the jackknife replicates, and those less that value.
     leave_rows_out: Callable[[Array, Value], tuple[Array, Array]]
-    # From the data, a function that gives the statistic of each resample in a block.
+    # From the data, a function that gives the statistic of each resample in a batch.
     resampler: Callable[[Array], Callable[[Indices], Array]]
 
 
-def find(sample: Sample) -> tuple[Shortcut, Array] | None:
+def leave_units_out(sample: Sample, units: Units) -> tuple[Value, Array, Array] | None:
+    """The observed value, the replicates and their shifts from it, if there is a closed form."""
+    if not (found := _find(sample)):
+        return None
+    shortcut, x = found
+    observed = like(sample.observed, x)[()]
+    if units.of_row is None:
+        return observed, *shortcut.leave_rows_out(x, observed)
+    if shortcut is _MEAN:
+        return observed, *_means_without_groups(x, observed, units.of_row)
+    return None
+
+
+def resampler(sample: Sample, draws: Resamples) -> Callable[[Any], Array] | None:
+    """A faster `Sample.on_resamples` for the batches of these draws, if there is one."""
+    if not (found := _find(sample)) or isinstance(draws.source, list):
+        return None
+    (shortcut, x), (scheme,) = found, draws.schemes
+    if isinstance(scheme, Rows | Strata) or isinstance(draws.source, np.ndarray):
+        return shortcut.resampler(x)
+    return _means_of_runs(x, scheme.order) if shortcut is _MEAN else None
+
+
+def _find(sample: Sample) -> tuple[Shortcut, Array] | None:
     """The fast path for this sample, and the data in the arithmetic that it needs."""
-    table = sample.table
+    table, *others = sample.tables
     # Three rows leave two, the fewest on which all of these statistics exist.
-    if is_frame(table) or table.ndim != 1 or len(table) < 3:
+    if others or is_frame(table) or table.ndim != 1 or len(table) < 3:
         return None
     for statistic, shortcut in _SHORTCUTS:
         if statistic is sample.statistic:
@@ -49,22 +76,30 @@ def find(sample: Sample) -> tuple[Shortcut, Array] | None:
 
 def _means_without(x: Array, observed: Value) -> tuple[Array, Array]:
     """Claim jackknife.leave-one-out-mean: without x_i the mean is (n mean - x_i)/(n - 1)."""
-    return _shifted(x, observed, centered(x) / (1 - len(x)), average)
+    return _shifted(observed, centered(x) / (1 - len(x)), lambda i: average(np.delete(x, i)))
+
+
+def _means_without_groups(x: Array, observed: Value, groups: Indices) -> tuple[Array, Array]:
+    """Without m rows whose deviations add up to d, the mean falls by d/(n - m)."""
+    counts = np.bincount(groups)
+    totals = np.zeros(len(counts), dtype=x.dtype)
+    np.add.at(totals, groups, centered(x))
+    return _shifted(observed, totals / like(counts - len(x), x), lambda g: average(x[groups != g]))
 
 
 def _variances_without(x: Array, observed: Value, ddof: int) -> tuple[Array, Array]:
     """Claim jackknife.unbiased-variance: without x_i the sum of squares loses n d_i^2/(n - 1)."""
     n, squares = len(x), centered(x) ** 2
     shifts = (squares.sum() / (n - ddof) - squares * n / (n - 1)) / (n - 1 - ddof)
-    return _shifted(x, observed, shifts, lambda rest: sum_of_squares(rest) / (n - 1 - ddof))
+    return _shifted(observed, shifts, lambda i: sum_of_squares(np.delete(x, i)) / (n - 1 - ddof))
 
 
-def _shifted(x: Array, observed: Value, shifts: Array, direct: Statistic) -> tuple[Array, Array]:
+def _shifted(observed: Value, shifts: Array, direct: Callable[[int], Value]) -> tuple[Array, Array]:
     replicates = observed + shifts
     # A row that dwarfs the others leaves only rounding error when it is subtracted out.
     worst = int(np.abs(shifts).argmax())
     if abs(shifts[worst]) > 16 * abs(replicates[worst]):
-        replicates[worst] = direct(np.delete(x, worst))
+        replicates[worst] = direct(worst)
     return replicates, shifts
 
 
@@ -85,13 +120,31 @@ def _medians_without(x: Array, observed: Value) -> tuple[Array, Array]:
 
 
 def _means(x: Array) -> Callable[[Indices], Array]:
-    """The definition (claim bootstrap.mean), on a whole block at once."""
-    return lambda block: x.take(block).sum(axis=1) / len(x)
+    """The definition (claim bootstrap.mean), on a whole batch at once."""
+    return lambda batch: x.take(batch).sum(axis=1) / len(x)
+
+
+def _means_of_runs(x: Array, order: Indices) -> Callable[[Runs], Array] | None:
+    """The sum of a run is a difference of two running totals, however long the run."""
+    center = np.partition(x, len(x) // 2)[len(x) // 2]
+    deviations = x - center
+    sizes = np.abs(deviations[deviations != 0])
+    # An outlier would leave its rounding error in all the totals after it.
+    if x.dtype != object and len(sizes) and sizes.mean() > 1000 * np.median(sizes):
+        return None
+    totals = np.append(center - center, deviations[order].cumsum())
+
+    def means(runs: Runs) -> Array:
+        sums = totals.take(runs.starts + runs.lengths)
+        sums -= totals.take(runs.starts)
+        return np.asarray(center + sums.sum(axis=1) / like(runs.lengths.sum(axis=1), x))
+
+    return means
 
 
 def _variances(x: Array, ddof: int) -> Callable[[Indices], Array]:
-    """The definition (claim bootstrap.bias), on a whole block at once."""
-    return lambda block: sum_of_squares(x.take(block).T) / (len(x) - ddof)
+    """The definition (claim bootstrap.bias), on a whole batch at once."""
+    return lambda batch: sum_of_squares(x.take(batch).T) / (len(x) - ddof)
 
 
 def _medians(x: Array) -> Callable[[Indices], Array]:
@@ -103,8 +156,8 @@ def _medians(x: Array) -> Callable[[Indices], Array]:
     ranks[order] = np.arange(n)
     middle = [(n - 1) // 2, n // 2]
 
-    def medians(block: Indices) -> Array:
-        drawn = ranks.take(block)
+    def medians(batch: Indices) -> Array:
+        drawn = ranks.take(batch)
         if n < _LONG:
             chosen = np.sort(drawn.astype(np.int32), axis=1)[:, middle]
         else:

@@ -28,7 +28,7 @@ BAD_DATA = {
     "ragged": ([[1], [2, 3], [4], [5]], "rows of equal length"),
     "complex": ([1, 2, 4, 8j], "real numbers, got complex"),
     "a number": (3, "got"),
-    "sparse": (sparse.eye(4, format="csr"), "got <"),
+    "sparse": (sparse.eye(4, format="csr"), "dense, got a sparse csr_matrix"),
 }
 READERS = {
     "jackknife": ("data", lambda data: est.jackknife(data, np.mean)),
@@ -105,7 +105,7 @@ REFUSALS = {
     "n_jobs must be None or an integer other than 0, got 0": lambda: boot(n_jobs=0),
     "progress must be True or False, got 'no'": lambda: boot(progress="no"),
     "confidence must be strictly between 0 and 1, got 95": lambda: boot().interval(95),
-    "'percentile' or 'bca', got 'student'": lambda: boot().interval(method="student"),
+    "'bca' or 'studentized', got 'student'": lambda: boot().interval(method="student"),
     "got all 1 above it": lambda: boot(indices=[[3] * 4]).interval(),
     "proportion must be at least 0 and below 1/2, got 0.5": lambda: est.trimmed_mean(X4, 0.5),
     "k must be at most the number of rows (4), got 5": lambda: est.k_fold(4, 5),
@@ -122,7 +122,7 @@ REFUSALS = {
     "y must have one value per row of X (4), got shape (4, 2)": lambda: cv(y=np.eye(4, 2)),
     "y must be finite and not missing, got nan in row 1": lambda: cv(y=["a", np.nan, "b", "a"]),
     "y, for the squared loss, must hold numbers": lambda: cv(y=list("abab"), loss="squared"),
-    "loss must be 'zero-one', 'squared' or a function": lambda: cv(loss="mse"),
+    "loss must be 'zero-one', 'squared', 'brier', 'auc' or a function": lambda: cv(loss="mse"),
     "the result of loss must have one value per row (2)": lambda: cv(loss=lambda y, p: 0.5),
     "learner must be an instance such as Majority()": lambda: cv(Majority),
     "learner must be an object with fit and predict methods": lambda: cv(np.mean),
@@ -158,10 +158,10 @@ REFUSALS = {
     "patterns must have at most 24": lambda: est.shared_predicates(10**12, 0, 1),
     "patterns must be distinct, got 'a' twice": lambda: est.shared_predicates("aab", "a", "b"),
     "second must be among [0, 1, 2], got 3": lambda: est.shared_predicates(3, 0, 3),
-    "y must have exactly 2 classes, got 1: [7]; set classes": lambda: fit(
+    "y must have at least 2 classes, got 1 class: [7]; set classes": lambda: fit(
         est.Perceptron(), [7] * 4
     ),
-    "y must have exactly 2 classes, got 4": lambda: fit(est.AdaBoost(), X4),
+    "y must have exactly 2 classes, got 4": lambda: fit(est.Pocket(), X4),
     "y must have at least 2 classes": lambda: fit(est.QuadraticDiscriminant(), [7] * 4),
     "y must be among [1, 2], got 0": lambda: fit(est.Pocket(classes=(1, 2))),
     "y must hold numbers, got 'a'": lambda: fit(est.LeastSquares(), list("abab")),
@@ -182,7 +182,7 @@ REFUSALS = {
     "set aggregate='mean') must be among [0, 1], got 0.5": lambda: fit(
         est.Bagging(Constant(0.5))
     ).predict(X4),
-    "X must have the 1 columns that were fitted": lambda: fit(est.Pocket()).predict(np.eye(2)),
+    "X has 2 features, but Pocket is expecting 1": lambda: fit(est.Pocket()).predict(np.eye(2)),
     "y must be varied for R^2": lambda: fit(est.LeastSquares()).score(X4, [0.1] * 4),
 }
 

@@ -132,14 +132,6 @@ def test_results_are_frozen_and_the_data_is_not():
     assert result.interval() == est.bootstrap(X4, np.mean, rng=0).interval()
 
 
-@pytest.mark.parametrize("statistic", [np.mean, est.mean, general(est.mean)])
-def test_integers_that_floats_would_round_warn(statistic):
-    nanoseconds = [10**18 + v for v in X4]
-    with pytest.warns(est.EstimatorWarning, match="pass Fractions"):
-        est.jackknife(nanoseconds, statistic)
-    assert_exact(est.jackknife(exact(nanoseconds), statistic).variance, F(115, 48))
-
-
 @pytest.mark.parametrize("resample", RESAMPLERS)
 def test_a_tuple_of_samples_as_scipy_takes_them_warns(resample):
     with pytest.warns(est.EstimatorWarning, match="read as 2 rows"):

@@ -7,10 +7,10 @@ PUBLIC = """
     AdaBoost Bagging BatchPerceptron DecisionStump EstimatorWarning LeastSquares NearestNeighbor
     Perceptron Pocket QuadraticDiscriminant aic aicc bayes_error bias_variance bic bootstrap
     bootstrap_accuracy bootstrap_error boundary_error compare_classifiers cross_validate deviance
-    early_stopping gaussian_boundary_error hold_out ideal_bootstrap jackknife jackknife_accuracy
-    k_fold leave_one_out mdl mean median mode nic off_training_set_error perceptron_gradient
-    perceptron_loss plug_in_variance point632 point632_plus sample_variance shared_predicates srm
-    trimmed_mean vc_bound
+    early_stopping forward_splits gaussian_boundary_error hold_out ideal_bootstrap jackknife
+    jackknife_accuracy k_fold leave_one_out mdl mean median mode nic off_training_set_error
+    perceptron_gradient perceptron_loss plug_in_variance point632 point632_plus
+    sample_variance shared_predicates srm trimmed_mean vc_bound
 """
 
 

@@ -11,7 +11,7 @@ import estimators as est
 from tests.estimators.helpers import blobs, general
 
 X, Y = blobs(24)
-STUMP = est.DecisionStump()
+STUMP, LINE = est.DecisionStump(), est.LeastSquares()
 DRAWS = {"n_resamples": 20, "rng": 1}
 CALLS = {
     "jackknife": lambda **o: est.jackknife(X, est.mean, **o).replicates,
@@ -25,7 +25,7 @@ CALLS = {
     "compare": lambda **o: est.compare_classifiers(STUMP, est.NearestNeighbor(), X, Y, **o).z,
     "bootstrap_error": lambda **o: est.bootstrap_error(STUMP, X, Y, **DRAWS, **o).point632_plus,
     "accuracy": lambda **o: est.bootstrap_accuracy(STUMP, X, Y, **DRAWS, **o),
-    "bias_variance": lambda **o: est.bias_variance(STUMP, X, Y, X, Y, **DRAWS, **o).variance,
+    "bias_variance": lambda **o: est.bias_variance(LINE, X, Y, X, Y, **DRAWS, **o).variance,
     "bagging": lambda **o: est.Bagging(rng=1, **o).fit(X, Y).predict(X),
 }
 
@@ -79,6 +79,7 @@ class Quick:
 
 N = 2000
 ROWS = np.random.default_rng(0).normal(size=N)
+COLUMN = ROWS[:, np.newaxis]
 LABELS = np.arange(N) % 2
 MANY = {"n_resamples": 500, "rng": 0}
 LINEAR = {
@@ -90,7 +91,7 @@ LINEAR = {
     "bootstrap_error": lambda: est.bootstrap_error(Quick(), ROWS, ROWS, loss="squared", **MANY),
     "bootstrap_accuracy": lambda: est.bootstrap_accuracy(Quick(), ROWS, LABELS, **MANY),
     "bias_variance": lambda: est.bias_variance(Quick(), ROWS, LABELS, ROWS, LABELS, **MANY),
-    "bagging": lambda: est.Bagging(Quick(), n_estimators=500).fit(ROWS, LABELS).predict(ROWS),
+    "bagging": lambda: est.Bagging(Quick(), n_estimators=500).fit(COLUMN, LABELS).predict(COLUMN),
 }
 
 

@@ -129,6 +129,6 @@ def test_labels_of_mixed_types_stay_apart():
 
 
 @pytest.mark.parametrize("regressor", [est.LeastSquares(), LinearRegression()])
-def test_forgetting_the_loss_of_a_regressor_warns(regressor):
-    with pytest.warns(est.EstimatorWarning, match="did you mean loss='squared'"):
+def test_forgetting_the_loss_of_a_regressor_is_refused(regressor):
+    with pytest.raises(ValueError, match="pass loss='squared'"):
         est.cross_validate(regressor, *blobs())

@@ -28,7 +28,7 @@ def test_ties_go_left_then_to_the_smaller_label_in_any_order(k, expected):
 
 
 def test_a_large_offset_does_not_blur_distances():
-    X = 1e12 + np.arange(5)
+    X = 1e12 + np.arange(5)[:, np.newaxis]
     assert est.NearestNeighbor().fit(X, range(5)).predict(X + 0.25).tolist() == list(range(5))
 
 

@@ -156,7 +156,7 @@ def test_a_fraction_anywhere_makes_integer_data_exact(kind):
 
 
 def test_the_batch_record_outlives_a_change_to_the_data():
-    X = np.array([2.0, 1.0])
+    X = np.array([[2.0], [1.0]])
     model = est.BatchPerceptron().fit(X, [1, 0])
     X[:] = 0
     assert [rows.tolist() for rows in model.update_rows_[:3]] == [[0, 1], [1], [0]]
