@@ -32,6 +32,7 @@ from estimators.learners.stump import DecisionStump
 from estimators.resampling.bootstrap import bootstrap
 from estimators.resampling.ideal import ideal_bootstrap
 from estimators.resampling.jackknife import jackknife
+from estimators.resampling.permutation import permutation_test
 from estimators.resampling.statistics import (
     mean,
     median,
@@ -81,6 +82,7 @@ __all__ = [
     "off_training_set_error",
     "perceptron_gradient",
     "perceptron_loss",
+    "permutation_test",
     "plug_in_variance",
     "point632",
     "point632_plus",

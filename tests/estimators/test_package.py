@@ -9,7 +9,7 @@ PUBLIC = """
     bootstrap_accuracy bootstrap_error boundary_error compare_classifiers cross_validate deviance
     early_stopping forward_splits gaussian_boundary_error hold_out ideal_bootstrap jackknife
     jackknife_accuracy k_fold leave_one_out mdl mean median mode nic off_training_set_error
-    perceptron_gradient perceptron_loss plug_in_variance point632 point632_plus
+    perceptron_gradient perceptron_loss permutation_test plug_in_variance point632 point632_plus
     sample_variance shared_predicates srm trimmed_mean vc_bound
 """
 
