@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import mul
 from typing import assert_never
 
@@ -84,7 +83,7 @@ class Polynomial:
         return max((max(abs(c.numerator), c.denominator).bit_length() for _, c in self), default=0)
 
     def scaled(self, factor: Fraction | int) -> Polynomial:
-        return Polynomial((monomial, c * factor) for monomial, c in self)
+        return self if factor == 1 else Polynomial((monomial, c * factor) for monomial, c in self)
 
     @property
     def constant(self) -> Fraction | None:
@@ -95,7 +94,7 @@ class Polynomial:
     def atoms(self) -> list[Term]:
         return sorted({atom for monomial, _ in self for atom, _ in monomial}, key=order)
 
-    @property
+    @cached_property
     def term(self) -> Term:
         return _join("add", [monomial_term(monomial, c) for monomial, c in self], empty=0)
 
@@ -119,8 +118,9 @@ def product(polynomials: list[Polynomial]) -> Polynomial:
 def times(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second
-    exponents = Counter(dict(first))
-    exponents.update(dict(second))
+    exponents = dict(first)
+    for atom, k in second:
+        exponents[atom] = exponents.get(atom, 0) + k
     return frozenset(exponents.items())
 
 

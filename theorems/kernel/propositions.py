@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self, TypeAlias, assert_never
 
 from theorems.kernel.derivatives import expansion
@@ -95,6 +95,7 @@ def unequal(left: Operand, right: Operand) -> Relation:
     return Relation(lift(left), "!=", lift(right))
 
 
+@lru_cache(maxsize=1 << 16)
 def conditions(
     subject: Term | Proposition, moving: Symbol | None = None
 ) -> tuple[Proposition, ...]:

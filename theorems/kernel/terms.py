@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
-from typing import Self, TypeAlias, assert_never, cast, get_args
+from threading import RLock
+from typing import Any, Self, TypeAlias, assert_never, cast, get_args
+from weakref import WeakValueDictionary
 
 # The arguments of each function: r is any real term, i an integer one. `add` and `mul` take any
 # number of reals. step(x) is 1 for x >= 0, else 0; delta(x, y) is 1 for x = y, else 0; whole(x)
@@ -21,32 +23,28 @@ SIGNATURES = {
 }
 
 
-class Node:
-    """Structural equality with a cached hash, for the frozen dataclasses of the kernel."""
+_NODES: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_NODES_LOCK = RLock()
+
+
+class _Shared(type):
+    """A node is checked as it is built, and then gives way to any equal node that exists."""
+
+    def __call__(cls, *args: object, **named: object) -> Any:
+        node = super().__call__(*args, **named)
+        with _NODES_LOCK:
+            return _NODES.setdefault((cls, *vars(node).values()), node)
+
+
+class Node(metaclass=_Shared):
+    """Nodes of the same structure are one object, so `==` and hashing go by identity."""
 
     def __init_subclass__(cls) -> None:
         if not cls.__module__.startswith("theorems.kernel."):
             raise TypeError("the kernel's language is closed: it has no rules for a new kind")
 
-    @cached_property
-    def _parts(self) -> tuple[object, ...]:
-        return tuple(getattr(self, field.name) for field in fields(self))  # type: ignore[arg-type]
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((type(self).__name__, self._parts))
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        if self is other:
-            return True
-        same_kind = isinstance(other, Node) and type(self) is type(other)
-        return same_kind and self._hash == hash(other) and self._parts == other._parts  # type: ignore[attr-defined]
-
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return type(self), self._parts  # a cached hash would be stale in another process
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))  # type: ignore[arg-type]
 
 
 class _Arithmetic(Node):
@@ -96,7 +94,10 @@ class _Arithmetic(Node):
 
     def replace(self, replacements: Replacements) -> Term:
         """Substitute terms for symbols and definitions for arrays, all at once, without capture."""
-        term, live = cast("Term", self), relevant(replacements, self.free)
+        term = cast("Term", self)
+        if self.free.isdisjoint(replacements):
+            return term
+        live = relevant(replacements, self.free)
         if not live or isinstance(term, Number):
             return term
         match term:
@@ -356,9 +357,16 @@ Replacements: TypeAlias = Mapping[Variable, Term | Definition]
 def lift(operand: object) -> Term:
     if type(operand) in _KINDS:
         return cast("Term", operand)
-    if type(operand) in (int, Fraction):
-        return Number(Fraction(operand))  # type: ignore[call-overload]
+    if type(operand) is int:
+        return _integer(operand)
+    if type(operand) is Fraction:
+        return Number(operand)
     raise TypeError(f"wanted a term, an int or a Fraction, not {operand!r}")
+
+
+@lru_cache(maxsize=1 << 10)
+def _integer(value: int) -> Number:
+    return Number(Fraction(value))
 
 
 def apply(function: str, *args: Operand) -> Term:
