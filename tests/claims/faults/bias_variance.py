@@ -44,3 +44,12 @@ def shrinks_the_slopes(real):
 @fault("NearestNeighbor", "bias-variance.nearest-neighbor")
 def averages_three_neighbours(real):
     return lambda: real(n_neighbors=3, aggregate="mean")
+
+
+@fault("bias_variance", "bias-variance.zero-one")
+def adds_the_variance_at_biased_points_too(real):
+    def bias_variance(*args, **options):
+        result = real(*args, **options)
+        return replace(result, net_variance=result.variance)
+
+    return bias_variance

@@ -104,3 +104,26 @@ def also_tests_each_fit_on_its_own_resample(real):
         return np.mean([(fit.predict(X) == y)[indices].sum() * ONE for fit in fits]) / indices.size
 
     return accuracy
+
+
+@fault("bootstrap", "bootstrap.groups")
+def draws_rows_and_not_groups(real):
+    return lambda data, statistic, groups, **options: real(data, statistic, **options)
+
+
+@fault("bootstrap", "bootstrap.groups")
+def counts_a_group_drawn_twice_once(real):
+    def bootstrap(data, statistic, **options):
+        return real(np.arange(len(data)), lambda at: statistic(data[np.unique(at)]), **options)
+
+    return bootstrap
+
+
+@fault("bootstrap", "bootstrap.blocks")
+def never_wraps_a_block(real):
+    return lambda *args, **options: real(*args, **{**options, "blocks": "moving"})
+
+
+@fault("bootstrap", "bootstrap.blocks")
+def always_wraps_a_block(real):
+    return lambda *args, **options: real(*args, **{**options, "blocks": "circular"})

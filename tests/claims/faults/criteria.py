@@ -95,3 +95,8 @@ def leaves_out_the_root(real):
 @fault("srm", "criteria.srm")
 def picks_the_least_training_error(real):
     return lambda errors, dimensions, n: errors.index(min(errors))
+
+
+@fault("aicc", "criteria.aicc")
+def divides_by_one_more(real):
+    return lambda fit, count, n: real(fit, count, n + 1)

@@ -90,3 +90,42 @@ def keeps_training_the_model_that_it_chose(real):
         return result
 
     return early_stopping
+
+
+@fault("cross_validate", "cv.group-leak")
+def splits_the_groups(real):
+    return lambda *args, groups, **options: real(*args, **options)
+
+
+@fault("forward_splits", "cv.forward-splits")
+def leaves_no_gap(real):
+    return lambda n, k, gap: real(n, k)
+
+
+@fault("forward_splits", "cv.forward-splits")
+def trains_on_the_future_too(real):
+    def forward_splits(n, k, gap):
+        return [(np.setdiff1d(range(n), test), test) for _, test in real(n, k, gap=gap)]
+
+    return forward_splits
+
+
+@fault("permutation_test", "cv.permutation-test")
+def leaves_out_the_observed_arrangement(real):
+    def permutation_test(data, alternative, **options):
+        result = real(data, alternative=alternative, **options)
+        if result.exact or alternative != "greater":
+            return result
+        return replace(result, p_value=np.mean(result.replicates >= result.observed))
+
+    return permutation_test
+
+
+@fault("permutation_test", "cv.permutation-test")
+def does_not_double_the_smaller_side(real):
+    def permutation_test(data, alternative, **options):
+        sides = ["less", "greater"] if alternative == "two-sided" else [alternative]
+        results = [real(data, alternative=side, **options) for side in sides]
+        return min(results, key=lambda result: result.p_value)
+
+    return permutation_test

@@ -94,3 +94,17 @@ def ignores_the_pairing(real):
 @fault("compare_classifiers", "jackknife.classifier-comparison")
 def always_pairs(real):
     return lambda *args, **options: real(*args, paired=True)
+
+
+@fault("jackknife", "jackknife.groups")
+def scales_by_the_rows_and_not_the_groups(real):
+    def jackknife(data, statistic, groups):
+        result, n, count = real(data, statistic, groups=groups), len(data), len(set(groups))
+        return replace(result, variance=result.variance * count / (count - 1) * (n - 1) / n)
+
+    return jackknife
+
+
+@fault("jackknife", "jackknife.groups")
+def ignores_the_groups(real):
+    return lambda data, statistic, groups: real(data, statistic)

@@ -4,6 +4,6 @@ A training set is random, so the prediction made from it is too. Chance is a fin
 outcomes b = 1..B with weights p[b] that add up to 1, and an expectation is a weighted sum.
 """
 
-from theorems.claims.bias_variance import decomposition, learners
+from theorems.claims.bias_variance import decomposition, learners, zero_one
 
-page = decomposition.page + learners.page
+page = decomposition.page + learners.page + zero_one.page

@@ -4,6 +4,6 @@ Outcome w = 1..W has chance P[w], and an expectation is a sum with those weights
 says otherwise, the data stays fixed and an outcome is one resample of it.
 """
 
-from theorems.claims.bootstrap import dependence, estimates, resamples, uses
+from theorems.claims.bootstrap import blocks, dependence, estimates, groups, resamples, uses
 
-page = resamples.page + dependence.page + estimates.page + uses.page
+page = resamples.page + dependence.page + estimates.page + uses.page + groups.page + blocks.page

@@ -5,6 +5,6 @@ has. Each criterion adds a penalty for that to -2 log L, and the smallest total 
 natural. A model has d parameters and is fitted to n rows.
 """
 
-from theorems.claims.criteria import capacity, fit, penalties
+from theorems.claims.criteria import capacity, fit, penalties, small_samples
 
-page = fit.page + penalties.page + capacity.page
+page = fit.page + penalties.page + small_samples.page + capacity.page

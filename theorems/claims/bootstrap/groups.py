@@ -1,0 +1,168 @@
+"""The bootstrap for rows that are independent only from one group to the next."""
+
+from itertools import product
+
+import numpy as np
+
+import estimators as est
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    compare,
+    equals,
+    instances_of,
+    lemma,
+    putting,
+)
+from theorems.claims.core.draws import Array, seeds
+from theorems.claims.grouping import (
+    THREE_PAIRS,
+    G,
+    Grouped,
+    balanced,
+    g,
+    group_mean,
+    grouped,
+    groups,
+    if_balanced,
+    imbalance,
+    in_groups,
+    k,
+    rows,
+    size,
+    total,
+)
+from theorems.expressions.evaluate import evaluate
+from theorems.formulas.notation import define, delta, equal, for_all, mean_over, sum_over
+from theorems.formulas.probability import t, uniformly, w, z
+from theorems.formulas.sample import i, mean, n, plug_in_variance
+from theorems.kernel.terms import lift
+
+page = Page()
+
+lots = uniformly(G)
+draw, resamples, draws = lots.draw, lots.draws(G), (t, 1, G)
+
+copies = define("copies", sum_over(delta(draw(w, t), g[i]), draws), w, i)
+replicate = define(
+    "replicate", sum_over(total(draw(w, t)), draws) / sum_over(size(draw(w, t)), draws), w
+)
+between = define("v_between", mean_over((group_mean(k) - mean) ** 2, k, G))()
+spread = resamples.expected((replicate(w) - mean) ** 2)
+
+by_groups = page.claim(
+    "bootstrap.groups",
+    "Drawing whole groups of one size gives a mean the variance v/G of the groups' means",
+    Source(beyond="the cluster bootstrap"),
+    """When rows come in groups, the bootstrap draws whole groups, and it is then the groups that
+    count as observations. Row i of n is in group g[i] of G, and no group is empty. Resample w is G
+    groups, drawn with replacement, and a group that is drawn twice counts twice. On average each
+    row is in it once. If all groups have one size, the replicates of the mean centre on the mean,
+    and their variance is the plug-in variance of the G group means, over G.""",
+    given=grouped,
+    then=[
+        for_all(equal(resamples.expected(copies(w, i)), 1), rows),
+        if_balanced(equal(resamples.expected(replicate(w)), mean)),
+        if_balanced(equal(spread, between / G)),
+    ],
+)
+
+of_means = mean_over(group_mean(draw(w, t)), t, G)
+
+
+@lemma(
+    "with groups of one size, a replicate is the mean of the means that were drawn",
+    given=[n >= 1, G >= 1, for_all(equal(size(k), n / G), groups)],
+    then=[equal(replicate(w), of_means)],
+)
+def mean_of_means(p: Proof) -> None:
+    sizes = for_all(equal(size(draw(w, t)), n / G), draws)
+    with p.for_each(sizes, "Take one draw.") as each:
+        each.body.derived.append(each.body.at(mean_of_means.hypotheses[-1], draw(w, t)))
+    rows_drawn = p.chain(
+        sum_over(size(draw(w, t)), draws), putting("add up", each.theorem, giving=n)
+    )
+    drawn = sum_over(total(draw(w, t)), draws) / n
+    p.chain(replicate(w), putting("it has n rows", rows_drawn))
+    p.chain(of_means, putting("each group has n/G", each.theorem, giving=drawn))
+
+
+@by_groups.proof(instance=THREE_PAIRS.values, neighbour=equal(spread, plug_in_variance / n))
+def _(p: Proof) -> None:
+    once, centred, variance = by_groups.statement.conclusions
+    certain = p.have(lots.one().certain, "G equal chances")
+    with p.for_each(once, "Take one row.") as each:
+        q, is_its_group = each.body, define("", delta(z, g[i]), z)
+        hit = q.use(
+            "one-draw",
+            "each draw may hit it",
+            certain,
+            over=[draws],
+            n=G,
+            i=t,
+            f=is_its_group,
+            **lots.letters,
+        )
+        q.chain(
+            resamples.expected(copies(w, i)),
+            equals(sum_over(resamples.expected(is_its_group(draw(w, t))), draws), "swap the sums"),
+            putting("with chance 1/G", hit, giving=lift(1)),
+        )
+    for goal, name, value in (
+        (centred, "mean-of-draws", {}),
+        (variance, "variance-of-mean", {"b": between}),
+    ):
+        with p.cases(goal, imbalance <= 0, "Let the groups have one size.") as case:
+            q = case.if_so
+            sizes, means = (q.use(balanced, "by the lemma", part=part) for part in (0, 1))
+            centre = q.have(equal(lots.one().expected(group_mean(z)), mean), "divide by G", means)
+            known = q.use(
+                name,
+                "of G independent draws",
+                certain,
+                centre,
+                n=G,
+                f=group_mean,
+                a=mean,
+                **value,
+                **lots.letters,
+            )
+            simple = q.use(mean_of_means, "by the lemma", sizes)
+            q.chain(goal.second.left, putting("as shown", simple, known))
+    with p.for_each(
+        for_all(size(draw(w, t)) >= 1, draws, resamples.outcomes), "No resample is empty."
+    ) as each:
+        each.body.derived.append(each.body.at(grouped[-1], draw(w, t)))
+
+
+@by_groups.tested(data=in_groups(), seed=seeds())
+def _(data: Grouped, seed: int) -> Checks:
+    """bootstrap with groups draws G whole groups and gives those replicates, and over all such
+    resamples it has that mean and variance."""
+    values, labels = data.values, np.array(data.g)
+    count, members = values["G"], [np.flatnonzero(labels == k + 1) for k in range(values["G"])]
+
+    def counts(drawn: Array) -> Array:
+        return np.bincount(drawn, minlength=len(labels))
+
+    options = {"groups": labels, "n_resamples": 3, "rng": seed}
+    means = est.bootstrap(data.x, est.mean, **options).replicates
+    seen = est.bootstrap(np.arange(len(labels)), counts, **options).replicates.astype(int)
+    for found, times in zip(means, seen, strict=True):
+        drawn = np.repeat(range(count), [times[each[0]] for each in members])
+        yield compare("the number of groups drawn", len(drawn), "=", count)
+        number = 1 + int(drawn @ count ** np.arange(count))
+        wanted = [evaluate(copies(number, row + 1), values) for row in range(len(labels))]
+        yield compare("the copies of each row", times, "=", wanted)
+        yield compare("the replicate", found, "=", evaluate(replicate(number), values))
+    if not evaluate(imbalance, values):
+        every = [np.concatenate(each) for each in product(members, repeat=count)]
+        result = est.bootstrap(data.x, est.mean, groups=labels, indices=every)
+        yield from by_groups.statement.at(
+            "replicate_mean", values, part=1, left=result.replicate_mean
+        )
+        yield from instances_of(
+            "variance", by_groups.statement.conclusions[2], values, left=result.variance
+        )
