@@ -15,7 +15,8 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs process groups
 SPAWNS = """
 import pathlib, subprocess, sys, time
 helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-pathlib.Path(__file__).with_suffix(".pid").write_text(str(helper.pid))
+here = pathlib.Path(__file__)
+(here.parent.parent / f"{here.stem}.pid").write_text(str(helper.pid))
 time.sleep(600)
 """
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
@@ -14,7 +15,8 @@ from tests.cli.processes import RIGHT, SPAWNS, WRONG, check, ends, posix_only, w
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
 
 
 def test_json_stands_alone_and_false_outranks_undecided():
@@ -95,33 +97,36 @@ def test_an_accident_is_inconclusive_with_its_cause(source, cause):
 
 @posix_only
 def test_a_hang_times_out_and_leaves_no_process():
-    result = check(write("a.py", SPAWNS), "--timeout", "4")
+    result = check(write("a.py", f"def aic(loglik, k):{indent(SPAWNS, '    ')}"), "--timeout", "4")
     assert result.exit_code == 3
     assert "timed out after 4 s" in result.output
-    assert ends(int(Path("a.pid").read_text()))
+    assert ends(int(Path("../a.pid").read_text()))
 
 
 @posix_only
 def test_no_process_is_left_when_the_command_is_killed(tmp_path):
     command = [sys.executable, "-m", "theorems", "check", "aic", write("a.py", SPAWNS)]
     with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(tmp_path)}) as parent:
-        while parent.poll() is None and not (Path("a.pid").exists() and Path("a.pid").read_text()):
+        while parent.poll() is None and not (
+            Path("../a.pid").exists() and Path("../a.pid").read_text()
+        ):
             time.sleep(0.05)
         parent.kill()
-    assert ends(int(Path("a.pid").read_text()))
+    assert ends(int(Path("../a.pid").read_text()))
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["missing.py"], "no such file: missing.py"),
-        (["two.py"], "Choose with --function: aic, other"),
-        (["two.py", "--function", "aicc"], "Did you mean 'aic'"),
-        (["two.py:aic", "--variant", "x"], "has no variants"),
+        (["two.py"], "Choose with --function: one, other"),
+        (["two.py", "--function", "ones"], "Did you mean 'one'"),
+        (["two.py:one", "--variant", "x"], "has no variants"),
     ],
 )
 def test_wrong_usage(arguments, message):
-    write("two.py", RIGHT + RIGHT.replace("aic", "other") + "def helper(rows, title): pass\n")
+    both = RIGHT.replace("aic", "one") + RIGHT.replace("aic", "other")
+    write("two.py", both + "def helper(rows, title): pass\n")
     result = check(*arguments)
     assert result.exit_code == 2
     assert message in result.output

@@ -15,8 +15,8 @@ from click.testing import CliRunner
 from tests.cli.processes import RIGHT, SPAWNS, WRONG, check, ends, posix_only, write
 from theorems import UsageError
 from theorems.cli import main, spreadsheet
-from theorems.conformance.processes.batch import expanded
 from theorems.conformance.report import CheckReport
+from theorems.conformance.targets.target import Target
 
 NOTEBOOK = {"cells": [{"cell_type": "code", "source": ["%matplotlib inline\n", RIGHT]}]}
 CLASS = {
@@ -32,7 +32,8 @@ CLASS = {
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
 
 
 def rows(path):
@@ -70,7 +71,7 @@ def test_a_class_is_reported_in_order_by_fault_and_in_a_table():
 def test_targets_run_at_once_and_keep_their_order():
     waits = "import os, time\nwhile not os.path.exists({!r}): time.sleep(0.02)\n"
     signals = "open({!r}, 'w').close()\nraise ValueError"
-    flag = str(Path("flag").resolve())
+    flag = str(Path("../flag").resolve())
     write("a.py", waits.format(flag) + RIGHT)
     write("b.py", signals.format(flag))
     result = check("*.py", "--jobs", "2", "--details")
@@ -84,11 +85,10 @@ def test_one_target_cannot_take_all_the_memory():
     assert "Cannot allocate memory" in rows("a.csv")[0]["message"]
 
 
-def test_a_script_loads_by_its_definitions_only():
+@pytest.mark.parametrize("options", [[], ["--definitions-only"]])
+def test_a_script_that_cannot_run_loads_as_far_as_needed(options):
     write("a.py", f"import numpy as np\nx = np.loadtxt('mine.txt')\n{WRONG}print(aic(x, input()))")
-    whole, part = check("a.py"), check("a.py", "--definitions-only")
-    assert (whole.exit_code, part.exit_code) == (3, 1)
-    assert "--definitions-only" in whole.output
+    assert check("a.py", *options).exit_code == 1
 
 
 @posix_only
@@ -100,14 +100,14 @@ def test_ctrl_c_leaves_no_process_and_keeps_the_old_table(tmp_path):
     start = "import signal as s; s.signal(s.SIGINT, s.default_int_handler); import theorems.cli"
     arguments = ["check", "aic", *files, "--jobs", "2", "--csv", "grades.csv"]
     command = [sys.executable, "-c", f"{start} as cli; cli.main()", *arguments]
-    marks = [Path("a.pid"), Path("b.pid")]
+    marks = [Path("../a.pid"), Path("../b.pid")]
     with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(temporary)}) as parent:
         while parent.poll() is None and not all(m.exists() and m.read_text() for m in marks):
             time.sleep(0.05)
         parent.send_signal(signal.SIGINT)
     assert parent.returncode == 3
     assert all(ends(int(mark.read_text())) for mark in marks)
-    assert not Path("c.pid").exists()
+    assert not Path("../c.pid").exists()
     assert list(temporary.iterdir()) == []
     assert Path("grades.csv").read_text() == "file,verdict,law"
 
@@ -125,7 +125,7 @@ def test_ctrl_c_leaves_no_process_and_keeps_the_old_table(tmp_path):
 )
 def test_a_mistaken_command_is_refused_before_any_work(arguments, message):
     write("a.py", RIGHT)
-    write("b.py", f"open({str(Path('ran').resolve())!r}, 'w')")
+    write("b.py", f"open({str(Path('../ran').resolve())!r}, 'w')")
     Path("folder.csv").mkdir()
     if "link.csv" in arguments:
         Path("link.csv").symlink_to("a.py")
@@ -133,13 +133,17 @@ def test_a_mistaken_command_is_refused_before_any_work(arguments, message):
     assert result.exit_code == 2
     assert message in result.output
     assert Path("a.py").read_text() == RIGHT
-    assert not Path("ran").exists()
+    assert not Path("../ran").exists()
 
 
 def test_patterns_are_expanded_but_a_file_keeps_its_brackets():
     for name in "b.py", "a.py", "[a].py", "late/c.py":
         write(name, "")
     here = Path.cwd()
+
+    def expanded(text, folder):
+        return [each.text for each in Target.parse(text, None, folder).expanded(folder)]
+
     assert expanded("?.py:aic", here) == ["a.py:aic", "b.py:aic"]
     assert expanded("**/c.py", here) == [str(Path("late/c.py"))]
     assert expanded("[a].py", here) == ["[a].py"]

@@ -1,10 +1,11 @@
 """Many reports at a glance: a line for each target, and the targets grouped by fault."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from theorems.cli.output import say, say_wrapped
+from theorems.cli.scan import say_totals
 from theorems.conformance.report import CheckReport
 
 _STYLES = {"conforms": "green", "violates": "red", "inconclusive": "yellow"}
@@ -31,6 +32,11 @@ def fault_of(report: CheckReport) -> Fault | None:
     return Fault(law.id, law.diagnosis or "") if law else None
 
 
+def summary(report: CheckReport) -> str:
+    fault = fault_of(report)
+    return " ".join((f"{fault.law}: {fault.diagnosis}" if fault else report.cause or "").split())
+
+
 def warnings_of(report: CheckReport) -> list[str]:
     return [law.id for law in report.laws if law.outcome == "warned"]
 
@@ -42,8 +48,8 @@ def say_row(report: CheckReport, width: int) -> None:
         note = _OBSTACLES[report.obstacle]
     else:
         warned = ", ".join(law.split(".", 1)[1] for law in warnings_of(report))
-        read = (report.reading or "").partition(" -> ")[2].partition("; ")[0]
-        note = f"as {read}" + f"; warned of {warned}" * bool(warned)
+        read = report.binding.result if report.binding else ""
+        note = f"as {read}; warned of {warned}" if warned else f"as {read}"
     verdict = (f"{report.verdict:<14}", _STYLES[report.verdict])
     say(verdict, f"{report.target:<{width}}  ", (note, "dim"))
 
@@ -73,10 +79,12 @@ def _say_obstacles(reports: Sequence[CheckReport]) -> None:
             say(f"{'':8}{report.target}")
             for line in (report.cause or "").splitlines():
                 say_wrapped(line, " " * 10, style="dim")
+            for line in (report.remedy or "").splitlines():
+                say(" " * 10, (line, "dim" if line.startswith("#") else "cyan"))
 
 
 def say_groups(reports: Sequence[CheckReport]) -> None:
     _say_faults(reports)
     _say_obstacles(reports)
-    counts = Counter(report.verdict for report in reports)
-    say("\n", (", ".join(f"{verdict}: {counts[verdict]}" for verdict in sorted(counts)), "bold"))
+    say()
+    say_totals(reports)

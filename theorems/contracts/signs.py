@@ -7,7 +7,7 @@ one of them must stand, such as `named:jackknife,jk`. `boot*` is any word that s
     named    the name of the routine or of its class    takes    its parameters
     sets     the variables that it assigns              returns  what it returns
     calls    what it calls, by the whole last name      offers   the methods of its class
-    says     any of its text: names, strings, comments, and the name of its file
+    uses     any name in its code                       says     any text, and its file's name
 
 Whatever shows a sign is run, and is held to the contract. So a sign always includes a deed.
 """
@@ -25,4 +25,171 @@ class Sign:
     needs: str  # all of these terms
     never: str = ""  # none of these
     feed: Feed | None = None  # set if top-level code is lifted, around the first term of `needs`
-    fallback: bool = False  # checked only where no other contract comes to a verdict
+    fallback: bool = False  # its doubts are left out where another contract has a verdict
+    # Code that leaves the work to another routine is checked too, if it does one of these itself.
+    adds: str = ""
+
+
+_SPREAD = "spreads|inflates"
+_JACKKNIFE = "jack*,jk*,jknife"
+_NO_JACKKNIFE = "fits resamples cubes simulates named:accel*,plot*"
+
+_BOOT = "boot*,bs,resampl*"
+_REPLICATES = "takes:replicate*,reps,boot*,theta*,estimates,resampled,resamples,distribution"
+_ERROR = "se,sem,sd,std*,var*,bias,err*,sigma,uncertainty"
+_NO_BOOTSTRAP = "fits simulates says:percolat*,coupon* named:plot*,test,pvalue,pval*,permut*"
+
+_FOLDS = "fold*,kfold*,cv,xval*,crossval*,loo,loocv,leaveone"
+_IN_TIME = "walk*,forward,rolling,expanding,sliding,timeseries,ts,temporal,purged,chrono*,backtest*"
+_SPLITTERS = "calls:KFold,StratifiedKFold,GroupKFold,TimeSeriesSplit,ShuffleSplit,LeaveOneOut"
+_SEARCH = "named:tune,tuning,select*,best,search,grid,plot*,choose,find,optim*,curve,compare"
+
+_PLUS = "named:plus|uses:gamma,noinf*,overfit*,relative"
+_SIZE = "uses:k,p,d,m,df,dof,*param*,npar*,*free,coef*,*features,order,degree,dim*,*vars,predictors"
+_NO_CRITERION = "fits calls:upper,strip,match,startswith named:plot*,weight*,delta,select*,best"
+
+_NO_PERCEPTRON = (
+    "calls:exp,tanh,sigmoid,softmax,relu,backward "
+    "uses:svm,hinge,pegasos,winnow,kernel*,dual,voted,averag*,avg,hidden,layer*,backprop*,adaline "
+    "named:multi*,mlp,structured,margin,plot*,passive,logistic,regress*"
+)
+_POCKET = "named:pocket*|sets:pocket*,best"
+_REGRESSION = (
+    "calls:*Regressor,*Regressor*,LinearRegression,Ridge,RidgeCV,Lasso,LassoCV,ElasticNet,SVR,OLS"
+    "|calls:polyfit,mean_squared_error,mean_absolute_error,r2_score|uses:mse,rmse,mae"
+)
+_EXAMPLES = "takes:x,features,data,inputs takes:y,labels,target*"
+_GIVEN_A_MODEL = "takes:model,estimator,clf,classifier,learner,algorithm,test,train,val"
+_DEEP = "calls:backward,compile,Sequential,DataLoader"
+
+
+def _criterion(names: str, never: str) -> tuple[Sign, ...]:
+    never = f"{_NO_CRITERION} {never}"
+    return (
+        Sign(f"penalises named:{names} {_SIZE}", never),
+        Sign(f"penalises returns:{names} {_SIZE}", never),
+        Sign(f"penalises says:{names} takes:ll*,log*,likel*,lnl,rss,sse,deviance {_SIZE}", never),
+    )
+
+
+SIGNS: dict[str, tuple[Sign, ...]] = {
+    "jackknife": (
+        Sign("deletes inflates summarises", _NO_JACKKNIFE, "sample", adds=_SPREAD),
+        Sign(f"leaves-out named:{_JACKKNIFE}", _NO_JACKKNIFE, adds=_SPREAD),
+        Sign(
+            f"deletes says:{_JACKKNIFE},pseudo* summarises", _NO_JACKKNIFE, "sample", adds=_SPREAD
+        ),
+        Sign(f"leaves-out says:{_JACKKNIFE} inflates", _NO_JACKKNIFE, "sample", adds=_SPREAD),
+        Sign("deletes named:loo,leaveone,deleteone summarises", _NO_JACKKNIFE, adds=_SPREAD),
+        Sign(f"{_SPREAD} named:{_JACKKNIFE}", _NO_JACKKNIFE, adds=_SPREAD),
+    ),
+    "bootstrap": (
+        Sign(
+            f"resamples repeats summarises spreads|says:{_BOOT}",
+            f"{_NO_BOOTSTRAP} bounds tallies",
+            "sample",
+            adds="spreads",
+        ),
+        Sign(f"draws repeats summarises named:{_BOOT}", f"{_NO_BOOTSTRAP} bounds", adds="spreads"),
+        Sign(
+            f"draws repeats spreads says:{_BOOT} returns:{_ERROR}",
+            _NO_BOOTSTRAP,
+            "sample",
+            adds="spreads",
+        ),
+        Sign(
+            f"draws repeats spreads says:{_BOOT}",
+            f"{_NO_BOOTSTRAP} bounds tallies",
+            "sample",
+            adds="spreads",
+        ),
+        Sign(f"spreads named:boot* {_REPLICATES}", f"{_NO_BOOTSTRAP} bounds", adds="spreads"),
+    ),
+    "interval": (
+        Sign("resamples repeats bounds", _NO_BOOTSTRAP, "sample", adds="bounds"),
+        Sign(f"draws repeats bounds says:{_BOOT}", _NO_BOOTSTRAP, "sample", adds="bounds"),
+        Sign(f"bounds says:boot* named:ci,interval* {_REPLICATES}", _NO_BOOTSTRAP, adds="bounds"),
+    ),
+    "permutation-test": (
+        Sign(
+            "shuffles tallies says:permut*,shuffl*,randomi* says:p,pval*,test,significan*",
+            "fits simulates resamples named:plot*,importance*",
+            "samples",
+            adds="tallies",
+        ),
+    ),
+    "k-fold": (
+        Sign(
+            f"partitions named:{_FOLDS},split*,partition*|returns:fold* says:{_FOLDS}"
+            " takes:k,*fold*,*splits,cv,parts|named:kfold*,folds",
+            f"fits predicts scores {_SPLITTERS} named:{_IN_TIME},plot*,unfold*,phase",
+        ),
+    ),
+    "time-series-split": (
+        Sign(
+            f"partitions named:{_IN_TIME} says:train*|named:split* says:test*,val*|named:split*",
+            f"fits predicts scores {_SPLITTERS} named:plot*",
+        ),
+    ),
+    "cross-validation": (
+        Sign(
+            f"fits loops partitions|leaves-out|holds-out says:{_FOLDS} "
+            f"named:{_FOLDS},valid*,eval*|takes:k,*fold*,*splits,cv",
+            f"calls:cross_val_score,GridSearchCV resamples {_DEEP} {_SEARCH} returns:best",
+        ),
+    ),
+    "point632": (
+        Sign("blends", f"{_PLUS} calls:exp"),
+        Sign("blends says:632 takes:method,plus"),
+        Sign("blends says:632", _PLUS),
+    ),
+    "point632-plus": (Sign(f"blends says:632 {_PLUS}", "takes:method,plus"),),
+    "bias-variance": (
+        Sign(
+            "squares-bias uses:var,vars,variance* uses:pred*,fit*,hat|named:decomp*,biasvar*",
+            f"{_DEEP} named:plot*",
+        ),
+    ),
+    "aic": _criterion("aic,akaike", "named:aicc,qaic,corrected,caic,bic,schwarz"),
+    "aicc": (
+        *_criterion("aicc", "named:aic,bic")[1:2],
+        Sign("penalises named:aicc", _NO_CRITERION),
+        Sign("penalises named:aic,akaike named:c,corrected,small", _NO_CRITERION),
+    ),
+    "bic": _criterion("bic,schwarz,sbc", "named:aic,aicc,akaike"),
+    "perceptron": (
+        Sign("corrects-mistakes iterates", f"{_NO_PERCEPTRON} {_POCKET}", "examples"),
+        Sign("adjusts iterates named:perceptron*,pla", f"{_NO_PERCEPTRON} {_POCKET}"),
+    ),
+    "pocket": (
+        Sign(f"corrects-mistakes iterates {_POCKET}", _NO_PERCEPTRON),
+        Sign(f"adjusts iterates {_POCKET} says:pocket*", _NO_PERCEPTRON),
+    ),
+    "bagging": (
+        Sign(
+            "draws fits iterates says:bag*,ensemble*,committee|offers:predict* resamples|named:bag*",
+            "blends reweights squares-bias bounds named:plot*,boost*,ada*,ransac",
+        ),
+    ),
+    "adaboost": (
+        Sign(
+            "reweights iterates says:ada*,*boost*,stump*,weak",
+            f"{_DEEP} named:regress*,gradient,r2,plot*",
+        ),
+    ),
+    "evaluation": (
+        Sign(
+            f"fits scores holds-out {_EXAMPLES}",
+            f"{_REGRESSION} {_DEEP} blends squares-bias {_SEARCH} {_GIVEN_A_MODEL}",
+            fallback=True,
+            adds="takes:x,features,data,inputs",
+        ),
+        Sign(
+            f"scores partitions loops {_EXAMPLES} named:{_FOLDS},accuracy,eval*",
+            f"{_REGRESSION} {_DEEP} {_SEARCH} {_GIVEN_A_MODEL}",
+            fallback=True,
+            adds="takes:x,features,data,inputs",
+        ),
+        Sign("fits scores holds-out", f"{_REGRESSION} {_DEEP}", "noise", fallback=True),
+    ),
+}

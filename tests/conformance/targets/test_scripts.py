@@ -1,12 +1,14 @@
 """Notebooks, and scripts that are loaded by their definitions only."""
 
-import ast
 import json
+from pathlib import Path
+from types import ModuleType
 
 import pytest
 
 from theorems import UsageError
-from theorems.conformance.targets import definitions, notebooks
+from theorems.conformance.targets import modules, notebooks, stand_ins
+from theorems.conformance.targets.source import Source
 
 
 def notebook(folder, *sources):
@@ -14,6 +16,13 @@ def notebook(folder, *sources):
     cells += [{"cell_type": "code", "source": source.splitlines(True)} for source in sources]
     (path := folder / "work.ipynb").write_text(json.dumps({"cells": cells}))
     return path
+
+
+def whole(path):
+    module = ModuleType("work")
+    module.get_ipython = lambda: stand_ins.StandIn(stand_ins.Absence("", "IPython"))
+    modules.run_whole(module, Source.read(path))
+    return module
 
 
 @pytest.mark.parametrize(
@@ -37,22 +46,27 @@ def notebook(folder, *sources):
         ("# tidy up\n%%timeit\nx = 1", 0),
         ("%%writefile other.py\nx = 1", 0),
         ("  y = 1\n  x = y", 1),
+        (">>> y = 1\n>>> x = y", 1),
+        ("y = [1]\ny[0]?\nx = 1", 1),
+        ("get_ipython().run_line_magic('matplotlib', 'inline')\nx = 1", 1),
+        ("import asyncio\nx = await asyncio.sleep(0, 1)", 1),
         ("%pwd\r\nx = 1\r\n", 1),
         ("%pwd\nn = 4\nx = (7\n%n\n!= 0)", True),
         ("%pwd\nx = '''\n%timeit\n!ls'''", "\n%timeit\n!ls"),
     ],
 )
 def test_a_cell_runs_without_its_magics(tmp_path, cell, x):
-    namespace = {}
-    cells = notebooks.cells(notebook(tmp_path, "x = 0", cell))
-    definitions.run_all(definitions.statements(cells), namespace)
-    assert namespace["x"] == x
+    assert whole(notebook(tmp_path, "x = 0", cell)).x == x
 
 
 @pytest.mark.parametrize("line", ["def f(:", "y = 1 +", "y = (1 %", "x != "])
 def test_a_syntax_error_names_its_cell_and_line(tmp_path, line):
     with pytest.raises(SyntaxError, match=r"work.ipynb, cell 3, line 2"):
-        notebooks.cells(notebook(tmp_path, "x = 1", f"%pwd\n{line}"))
+        whole(notebook(tmp_path, "x = 1", f"%pwd\n{line}"))
+
+
+def test_the_value_of_a_cell_is_kept_in_an_underscore(tmp_path):
+    assert whole(notebook(tmp_path, "1 + 1", "x = _")).x == 2
 
 
 @pytest.mark.parametrize(
@@ -60,8 +74,8 @@ def test_a_syntax_error_names_its_cell_and_line(tmp_path, line):
     [
         ("<html>", "not JSON"),
         ("", "not JSON"),
-        ("[]", "format 4"),
-        ('{"worksheets": []}', "format 4"),
+        ("[]", "cells cannot be read"),
+        ('{"worksheets": []}', "cells cannot be read"),
         ('{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}', "in R, not in Python"),
     ],
 )
@@ -71,12 +85,11 @@ def test_what_is_no_python_notebook_is_named(tmp_path, text, message):
         notebooks.cells(tmp_path / "work.ipynb")
 
 
-def defined(source, name="f"):
-    ran = []
-    namespace = {"__name__": "work", "work": lambda *_: ran.append(1)}
-    script = definitions.statements({"work.py": ast.parse(source)})
-    definitions.run_for(name, script, namespace)
-    return namespace, bool(ran)
+def lazy(source):
+    ran, module = [], ModuleType("work")
+    module.work = lambda *_: ran.append(1)
+    modules.make_lazy(module, Source(Path("work.py"), {None: source}))
+    return module, ran
 
 
 DEMO = """
@@ -108,6 +121,9 @@ if __name__ == "__main__":
         "K = []\ndef g(): K.append(2)\ng()\ndef f(): return K[0]",
         "x = int('2')\ndef f(k=x): return k\nx = work()",
         "x = int('1')\nK = 2 * x\nx = work()\ndef f(): return K",
+        "def set_up(d): d['a'] = 2\nK = {}\nset_up(K)\ndef f(): return K['a']",
+        "def g(:\n    pass\ndef f(): return 2",
+        "print 'a', 1\ndef f():\n    print 'b %d' % 2\n    return 2",
         "def f(data=2): return data",
         "from functools import partial\ndef g(k): return k * K\nf = partial(g, 1)\nK = abs(2)",
         "class A: pass\nsetattr(A, 'k', 2)\ndef f(): return A.k",
@@ -120,16 +136,20 @@ if __name__ == "__main__":
     ],
 )
 def test_the_function_is_as_the_whole_script_leaves_it_and_nothing_else_runs(source):
-    namespace, ran = defined(source + DEMO)
-    assert (namespace["f"](), ran) == (2, False)
+    module, ran = lazy(source + DEMO)
+    assert (module.f(), ran) == (2, [])
 
 
 def test_without_a_name_every_signature_is_defined():
-    namespace, ran = defined("B = int('9')\ndef f(n=B): return data" + DEMO, None)
-    assert (namespace["f"].__defaults__, "main" in namespace, ran) == ((9,), True, False)
+    module, ran = lazy("B = int('9')\ndef f(n=B): return data" + DEMO)
+    module.__runner__.define_all()
+    assert (vars(module)["f"].__defaults__, "main" in vars(module), ran) == ((9,), True, [])
 
 
 @pytest.mark.parametrize("needed", ["from nowhere import K", "K = 1\nK = open('nowhere')"])
-def test_an_error_in_what_the_function_needs_is_not_passed_over(needed):
-    with pytest.raises((ImportError, OSError), match="nowhere"):
-        defined(f"{needed}\ndef f(): return K")
+@pytest.mark.parametrize("use", ["K + 1", "1 if K else 2", "[k for k in K]", "K.shuffle([1, 2])"])
+def test_a_value_that_could_not_be_had_is_never_made_up(needed, use, monkeypatch):
+    monkeypatch.setattr(stand_ins, "touched", [])
+    module, _ = lazy(f"{needed}\ndef f():\n    try: return {use}\n    except Exception: return 0")
+    module.f()
+    assert "nowhere" in stand_ins.touched[0].reason

@@ -1,81 +1,73 @@
 """Checking many targets at once, each in a process of its own."""
 
-import glob
-import os
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
+from itertools import groupby
 from threading import Event
 
+from theorems.conformance.discovery.finding import Candidate
+from theorems.conformance.processes.planning import Job
 from theorems.conformance.processes.process import check_in_child
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
-from theorems.conformance.targets.loading import Target
 from theorems.outcome import UsageError
 
-# For each of several targets, so that one list that grows for ever does not starve the others.
-MOST_MEMORY = 4 * 2**30
+
+def _supersedes(one: Candidate, report: CheckReport, other: Candidate, theirs: CheckReport) -> bool:
+    """Whether a verdict on one routine says all that there is to say of another."""
+    if report.verdict == "inconclusive" or one is other:
+        return False
+    uses, is_used = other.full_name in one.relies_on, one.full_name in other.relies_on
+    if theirs.verdict == "inconclusive":
+        # A routine may be taken for several contracts, of which one fits.
+        same = (one.line, one.cell) == (other.line, other.cell)
+        return (
+            (same and not one.fallback)
+            or (uses and not one.fallback)
+            or (is_used and other.fallback)
+        )
+    if one.contract != other.contract or uses == is_used:
+        return False
+    # A fault that both show lies in the helper. Else the helper is only a step on the way.
+    return is_used if report.verdict == theirs.verdict == "violates" else uses
 
 
-def expanded(text: str, folder: Path) -> list[str]:
-    """The targets that a pattern stands for, where no shell has done that. Else the target."""
-    target = Target.parse(text, None, folder)
-    if not target.is_file or os.path.lexists(folder / target.place):
-        return [text]
-    pattern = os.path.expanduser(target.place)  # noqa: PTH111
-    found = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
-    if not found:
-        is_pattern = glob.escape(pattern) != pattern
-        raise UsageError(f"{'no file matches' if is_pattern else 'no such file:'} {target.place}")
-    return [f"{path}:{target.name}" if target.name else path for path in found]
-
-
-def as_class(requests: Sequence[Request]) -> list[Request]:
-    """The requests, with what keeps each target from harming the others."""
-    paths = {
-        request: (request.folder / target.place).absolute()
-        for request in requests
-        if not request.is_command
-        and (target := Target.parse(request.target, None, request.folder)).is_file
-    }
-    stems = defaultdict(set)
-    for path in paths.values():
-        stems[path.parent].add(path.stem)
-    classes = {folder: frozenset(names) for folder, names in stems.items()}
-    return [
-        replace(request, classmates=classes[paths[request].parent], most_memory=MOST_MEMORY)
-        if request in paths
-        else request
-        for request in requests
-    ]
+def _telling(results: Sequence[tuple[Job, CheckReport]]) -> Iterator[CheckReport]:
+    """The reports on one file, less those that another makes needless."""
+    judged = [(j.candidate, r) for j, r in results if isinstance(j, Request) and j.candidate]
+    for job, report in results:
+        candidate = job.candidate if isinstance(job, Request) else None
+        if not (candidate and any(_supersedes(*each, candidate, report) for each in judged)):
+            yield report
 
 
 @contextmanager
 def checking(
-    requests: Sequence[Request], jobs: int, show_progress: Callable[[str, int], None]
+    jobs: Sequence[Job], workers: int, show_progress: Callable[[str, int], None]
 ) -> Iterator[Iterator[CheckReport]]:
-    """The reports in the order of the requests. No process outlives the block."""
-    stop, finished = Event(), list[Request]()
+    """The reports in the order of the jobs. No process outlives the block."""
+    stop, finished = Event(), list[Job]()
 
-    def check(request: Request) -> CheckReport:
+    def check(job: Job) -> tuple[Job, CheckReport]:
         def show(stage: str) -> None:
-            show_progress(f"{request.target}: {stage}", len(finished))
+            show_progress(f"{job.target}: {stage}", len(finished))
 
         try:
-            return check_in_child(request, show, stop)
+            return job, check_in_child(job, show, stop) if isinstance(job, Request) else job
         except UsageError as error:
             # `--returns` may fit every result but this one.
-            return request.obstructed(None, str(error))
+            if len(jobs) == 1 or not isinstance(job, Request):
+                raise
+            return job, job.obstructed(None, str(error))
         finally:
-            finished.append(request)
+            finished.append(job)
             show_progress("waiting for the slowest", len(finished))
 
-    pool = ThreadPoolExecutor(jobs)
+    pool = ThreadPoolExecutor(workers)
     try:
-        yield pool.map(check, requests)
+        by_file = groupby(pool.map(check, jobs), lambda result: result[1].file)
+        yield (report for _, results in by_file for report in _telling(list(results)))
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

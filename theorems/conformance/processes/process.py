@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
-from typing import IO
+from typing import IO, Any
 
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
@@ -22,12 +23,46 @@ from theorems.outcome import UsageError
 MOST_OUTPUT = 64 * 2**20
 # The child stops calling the target at the timeout, and has this long to write its report.
 _GRACE = 1.5
+_PROBE = """import sys, importlib.util
+print(*sys.version_info[:2], int(importlib.util.find_spec("numpy") is not None))"""
 _ENVIRONMENT = {
     "MPLBACKEND": "Agg",  # plots go nowhere, and `show` does not wait
     "PYTHONIOENCODING": "utf-8:replace",
     "PYTHONHASHSEED": "0",
     "PYTHONFAULTHANDLER": "1",
 }
+
+
+def _path(text: str) -> Path:
+    return Path(text)
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """The class of a path has moved between versions of Python."""
+        return (_path, (str(value),)) if isinstance(value, Path) else NotImplemented
+
+
+def interpreter(name: str) -> str:
+    """The Python that a path, a command or the folder of an environment stands for."""
+    path = Path(name).expanduser()
+    inside = [path / "bin/python", path / "Scripts/python.exe", path / "python.exe"]
+    found = next(filter(None, map(shutil.which, map(str, [name, path, *inside]))), None)
+    if found is None:
+        raise UsageError(f"--python: {name} is neither an interpreter nor an environment")
+    try:
+        said = subprocess.run(
+            [found, "-I", "-c", _PROBE], capture_output=True, timeout=30, stdin=subprocess.DEVNULL
+        )
+        major, minor, has_numpy = map(int, said.stdout.split())
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        raise UsageError(f"--python: {name} does not run as Python 3") from None
+    if (major, minor) < (3, 11):
+        raise UsageError(f"--python: {name} is Python {major}.{minor}, and 3.11 or later is needed")
+    if not has_numpy and (major, minor) != sys.version_info[:2]:
+        raise UsageError(f"--python: the checker needs numpy there: {found} -m pip install numpy")
+    # A link is not followed, for that would leave the environment.
+    return os.path.abspath(found)  # noqa: PTH100
 
 
 def _environment() -> dict[str, str]:
@@ -71,9 +106,7 @@ def _timed_out(request: Request, stage: str) -> CheckReport:
     cause = f"it timed out after {request.timeout:g} s, during {stage}."
     if request.is_command and stage in ("its greeting", "its first calls"):
         cause += " A program must flush its output after each line."
-    elif stage == "loading" and not request.definitions_only:
-        cause += " --definitions-only leaves out a script's own work."
-    return request.obstructed("timeout", cause)
+    return request.obstructed("timeout", cause, request.more_time)
 
 
 def _watch(
@@ -112,14 +145,19 @@ def check_in_child(
     with TemporaryDirectory(prefix="theorems-", ignore_cleanup_errors=True) as temporary:
         home = Path(temporary)
         (home / "scratch").mkdir()
-        (home / "request").write_bytes(pickle.dumps((request, time.time() + request.timeout)))
-        module = "theorems.conformance.processes.child"
+        with (home / "request").open("wb") as stream:
+            _Pickler(stream, protocol=5).dump((request, time.time() + request.timeout))
+        launch = [
+            request.python or sys.executable,
+            "-P",
+            str(Path(__file__).with_name("launch.py")),
+        ]
         with (
             (home / "output").open("w+b") as output,
             (home / "events").open("w+", encoding="utf-8") as events,
         ):
             child = subprocess.Popen(
-                [sys.executable, "-P", "-m", module, temporary, str(os.getpid())],
+                [*launch, temporary, str(os.getpid()), os.pathsep.join(filter(None, sys.path))],
                 cwd=home / "scratch",
                 env=_environment(),
                 stdin=subprocess.DEVNULL,

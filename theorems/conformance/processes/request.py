@@ -4,24 +4,49 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from theorems.conformance.checking import Options, inconclusive
+from theorems.conformance.discovery.finding import Candidate
 from theorems.conformance.report import CheckReport, Obstacle
+from theorems.conformance.targets.source import Source
 from theorems.contracts import contract_named
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Request:
     contract: str
-    target: str  # as it was typed
-    folder: Path  # where it was typed
+    target: str  # what the report calls it
+    folder: Path  # where the command was typed
     options: Options
     timeout: float
-    function: str | None = None
-    definitions_only: bool = False
     is_command: bool = False
+    place: str = ""  # the file or the module, as it was typed
+    source: Source | None = None  # of a file
+    name: str | None = None  # of the callable, if that is settled
+    candidate: Candidate | None = None
+    lazily: bool = False  # without first trying to import the whole file
+    python: str | None = None
     # The files of the same folder that are checked with it, by the names of their modules.
-    classmates: frozenset[str] = frozenset()
+    other_targets: frozenset[str] = frozenset()
     most_memory: int | None = None  # in bytes
 
-    def obstructed(self, obstacle: Obstacle | None, cause: str) -> CheckReport:
+    def placed(self, report: CheckReport) -> CheckReport:
+        """With what was known of its place before anything ran."""
+        if self.source:
+            report = replace(report, file=str(self.source.path))
+        if self.candidate:
+            report = replace(report, line=self.candidate.line, cell=self.candidate.cell)
+        return report
+
+    def obstructed(
+        self, obstacle: Obstacle | None, cause: str, remedy: str | None = None
+    ) -> CheckReport:
         report = inconclusive(contract_named(self.contract), self.target, cause)
-        return replace(report, obstacle=obstacle)
+        return self.placed(replace(report, obstacle=obstacle, remedy=remedy))
+
+    @property
+    def more_time(self) -> str:
+        return f"# If it is only slow, allow it more time: --timeout {5 * self.timeout:g}"
+
+    def command(self, *flags: str) -> list[str]:
+        """What checks this alone."""
+        target = f"{self.place}:{self.name}" if self.name else self.place
+        return ["theorems", "check", self.contract, target, *flags]

@@ -1,165 +1,96 @@
-"""Finding the callable that a target names. This runs the user's code."""
+"""Getting the callable that is to be checked. This runs the user's code."""
 
 import ast
-import importlib
 import inspect
-import os
-import sys
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import decode_source, module_from_spec, spec_from_file_location
-from pathlib import Path
 from types import ModuleType
-from typing import Any, Self
+from typing import Any
 
 from theorems.conformance.calls.binding import Unbound, bindings
-from theorems.conformance.reproduction import Origin
-from theorems.conformance.targets import definitions, notebooks
+from theorems.conformance.calls.surroundings import described, whereabouts
+from theorems.conformance.targets import stand_ins
+from theorems.conformance.targets.importing import Importer
+from theorems.conformance.targets.modules import LazyModule
+from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.statements import Definition
 from theorems.contracts.model import Contract
+from theorems.contracts.names import words
 from theorems.outcome import UsageError, unknown_name
 
-_SUFFIXES = (".py", ".ipynb")
+# A routine that trains may leave predicting to a function with one of these words in its name.
+_PREDICTORS = ("predict", "classif", "hypothesis", "vote", "apply")
 
 
 class NoFunction(UsageError):
     """The target loaded, but does not hold the one callable that was asked for."""
 
-
-@dataclass(frozen=True)
-class Target:
-    place: str  # a file or a module
-    name: str | None
-    is_file: bool
-
-    @classmethod
-    def parse(cls, text: str, function: str | None, folder: Path) -> Self:
-        place, colon, name = text.rpartition(":")
-        if not colon or os.path.lexists(folder / text) or "/" in name or "\\" in name:
-            place, name = text, ""
-        is_file = os.path.isfile(folder / place) or place.endswith(_SUFFIXES)  # noqa: PTH113
-        is_file |= not all(part.isidentifier() for part in place.split("."))
-        return cls(place, name or function, is_file)
-
-    @property
-    def is_notebook(self) -> bool:
-        return self.is_file and self.place.lower().endswith(".ipynb")
-
-    def require_source(self, folder: Path) -> None:
-        path = folder / self.place
-        if self.is_file and not path.is_file():
-            raise UsageError(
-                f"{self.place} is a folder" if path.is_dir() else f"no such file: {self.place}"
-            )
-        if self.is_file and path.suffix.lower() not in (*_SUFFIXES, ""):
-            raise UsageError(f"{self.place} is neither a Python file nor a notebook")
+    def __init__(self, message: str, *, is_missing: bool = True) -> None:
+        super().__init__(message)
+        self.is_missing = is_missing
 
 
-class _InstalledFirst:
-    """Keeps one student's `random.py` from standing in for Python's in the whole class."""
-
-    def __init__(self, names: Collection[str]) -> None:
-        self.names, self.entries = names, list(sys.path)
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, self.entries) if name in self.names else None
+class _TooSlow(BaseException):
+    """No `except Exception` in a script can swallow it."""
 
 
-def _put_first(folder: Path, classmates: Collection[str]) -> None:
-    """Let the user's `statistics.py` be imported, though the checker has loaded Python's own."""
-    # The import system and numpy look these up again while they run.
-    kept = {"numpy", "theorems", "__main__", "sys", "builtins", "importlib", *classmates}
-    for file in folder.glob("*.py"):
-        if file.stem not in kept:
-            sys.modules.pop(file.stem, None)
-    sys.path.insert(0, str(folder))
+@contextmanager
+def _at_most(seconds: float) -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise _TooSlow
+
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    signal.signal(signal.SIGALRM, stop)
+    signal.setitimer(signal.ITIMER_REAL, seconds, 0.5)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _enter(path: Path, classmates: Collection[str]) -> str:
-    """Set up imports as the file's author has them, beside its siblings or inside its package.
+def load(importer: Importer, place: Source | str, seconds: float) -> ModuleType:
+    """A file, or a module by its name: whole if it runs within the time, else as far as needed."""
 
-    Returns the name of its module.
-    """
-    root, parts = path.parent, [path.stem]
-    while (root / "__init__.py").is_file() and root.name.isidentifier():
-        root, parts = root.parent, [root.name, *parts]
-    if len(parts) > 1:
-        # Its siblings come before installed packages, but do not hide Python's own modules.
-        installed = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
-        sys.path.insert(next(installed, len(sys.path)), str(path.parent))
-        _put_first(root, classmates)
-    if len(parts) == 1 or parts[0] in sys.modules:
-        _put_first(path.parent, classmates)
-    return ".".join(part for part in parts if part != "__init__")
+    def module() -> ModuleType:
+        return importer.module_named(place) if isinstance(place, str) else importer.module_of(place)
 
-
-def _empty_module(name: str, path: Path) -> ModuleType:
-    spec = spec_from_file_location(name, path, loader=SourceFileLoader(name, str(path)))
-    assert spec is not None
-    module = module_from_spec(spec)
-    # A file that is named after a library must still be able to import that library.
-    sys.modules.setdefault(name, module)
-    return module
+    if importer.lazily:
+        return module()
+    try:
+        with _at_most(seconds):
+            return module()
+    except _TooSlow as error:
+        failure = f"it was still running after {seconds:g} s{whereabouts(error)}"
+    except BaseException as error:  # SystemExit too
+        failure = described(error)
+    importer.start_over(lazily=True, replaced=stand_ins.PASSED_THROUGH)
+    importer.failure = failure
+    stand_ins.touched.clear()
+    return module()
 
 
-def _import_file(path: Path, name: str) -> ModuleType:
-    top, dot, _ = name.partition(".")
-    if dot and path.suffix == ".py" and "." not in path.stem and top not in sys.modules:
-        return importlib.import_module(name)
-    module = _empty_module(name, path)
-    SourceFileLoader(name, str(path)).exec_module(module)
-    return module
-
-
-def load(
-    contract: Contract,
-    target: Target,
-    folder: Path,
-    *,
-    definitions_only: bool,
-    classmates: Collection[str],
-) -> tuple[ModuleType, Target]:
-    """`classmates` are the module names of the other files that are being checked."""
-    if not target.is_file:
-        _put_first(folder, ())
-        return importlib.import_module(target.place), target
-    path = (folder / target.place).resolve()
-    classmates = set(classmates) - {"estimators"}
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _InstalledFirst(classmates))
-    name = _enter(path, classmates)
-    if not (target.is_notebook or definitions_only):
-        return _import_file(path, name), target
-    module = _empty_module(name, path)
-    if target.is_notebook:
-        cells = notebooks.cells(path)
-        vars(module).update(notebooks.BUILT_INS)
-    else:
-        cells = {str(path): ast.parse(decode_source(path.read_bytes()), path)}
-    script = definitions.statements(cells)
-    if not definitions_only:
-        definitions.run_all(script, vars(module))
-        return module, target
-    if target.name is None:
-        blank = dict(vars(module))
-        definitions.run_for(None, script, vars(module))
-        target = replace(target, name=_only_fitting(contract, module, target.place))
-        vars(module).clear()
-        vars(module).update(blank)
-    definitions.run_for(str(target.name).split(".")[0], script, vars(module))
-    return module, target
-
-
-def _only_fitting(contract: Contract, module: ModuleType, place: str) -> str:
-    public = {
+def _defined(module: ModuleType) -> dict[str, Any]:
+    if isinstance(module, LazyModule):
+        statements = module.__runner__.flow.statements
+        names = [each.node.name for each in statements if isinstance(each.node, Definition)]
+        module.__runner__.define_all()
+        broken = [each.error for each in statements if each.error]
+        if broken and not names:
+            raise broken[0]
+    return {
         name: value
         for name, value in vars(module).items()
-        if not name.startswith("_")
-        and callable(value)
-        and str(getattr(value, "__module__", "")).startswith(module.__name__)
+        if callable(value) and str(getattr(value, "__module__", "")).startswith(module.__name__)
     }
+
+
+def only_fitting(contract: Contract, module: ModuleType, place: str) -> str:
+    """Where nothing in a file looks like the method, the signatures have to decide."""
+    public = {name: value for name, value in _defined(module).items() if name[0] != "_"}
     guesses = {}
     for name, value in public.items():
         try:
@@ -167,30 +98,46 @@ def _only_fitting(contract: Contract, module: ModuleType, place: str) -> str:
         except Unbound:
             continue
         # A class that only holds results would fit by position.
-        if not (guessed and inspect.isclass(value)) or any(
-            hasattr(value, m) for m in contract.methods
-        ):
+        has_method = any(hasattr(value, method) for method in contract.methods)
+        if has_method or not (guessed and inspect.isclass(value)):
             guesses[name] = guessed
     # A helper often fits by the number of its parameters. It seldom has their names.
     fitting = [name for name, guessed in guesses.items() if not guessed] or list(guesses)
     if len(fitting or public) == 1:
         return (fitting or list(public))[0]
     if not public:
-        raise NoFunction(f"{place} defines no public function or class")
+        raise NoFunction(
+            f"{place} defines no public function or class. "
+            "For top-level code, name its variables with --input and --output"
+        )
     names = ", ".join(fitting or public)
     found = "several callables that fit" if fitting else "no callable that fits"
-    raise NoFunction(f"{place} has {found} {contract.name}. Choose with --function: {names}")
+    message = f"{place} has {found} {contract.name}. Choose with --function: {names}"
+    raise NoFunction(message, is_missing=False)
 
 
-def find(contract: Contract, target: Target, module: ModuleType) -> tuple[Any, Origin]:
-    name = target.name or _only_fitting(contract, module, target.place)
+def _companions(module: LazyModule, name: str) -> Iterator[str]:
+    """The functions that may finish its work, which the binder looks for beside it."""
+    for each in module.__runner__.flow.statements:
+        if isinstance(each.node, ast.FunctionDef):
+            said = words(each.node.name)
+            if any(word.startswith(_PREDICTORS) or word in words(name) for word in said):
+                yield each.node.name
+
+
+def callable_named(module: ModuleType, name: str, place: str) -> tuple[Any, str, str | None]:
+    """The callable and its name. For a method that needs an object: its class, and the method."""
+    top, *path = name.split(".")
+    if isinstance(module, LazyModule):
+        module.__runner__.provide([top, *_companions(module, top)])
     try:
-        found = reduce(getattr, name.split("."), module)
+        owners = [reduce(getattr, [top, *path][:end], module) for end in range(len(path) + 2)]
     except AttributeError:
-        known = [
-            each
-            for each, value in vars(module).items()
-            if callable(value) and each not in notebooks.BUILT_INS
-        ]
-        raise NoFunction(f"{target.place}: {unknown_name('function', name, known)}") from None
-    return found, Origin(name, module.__name__, getattr(module, "__file__", None))
+        raise NoFunction(f"{place}: {unknown_name('function', name, _defined(module))}") from None
+    if absence := stand_ins.absence_of(owners[-1]):
+        raise stand_ins.Absent(absence)
+    if inspect.isclass(owner := owners[-2]) and inspect.isfunction(
+        inspect.getattr_static(owner, path[-1], None)
+    ):
+        return owner, name.rpartition(".")[0], path[-1]
+    return owners[-1], name, None

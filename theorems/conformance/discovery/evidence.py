@@ -1,0 +1,108 @@
+"""Whether code shows the terms of a sign. `contracts.signs` describes them."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import translate
+from functools import cache
+from itertools import pairwise
+
+from theorems.conformance.discovery.deeds import DEEDS
+from theorems.conformance.targets.code import Code, targets, variable
+from theorems.conformance.targets.statements import in_scope, last_name
+from theorems.contracts.names import words
+from theorems.contracts.signs import Sign
+
+
+@cache
+def _pattern(listed: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, listed.split(","))))
+
+
+def _words(names: Iterable[str]) -> set[str]:
+    """With each two in a row as one, so that `k_fold` says kfold."""
+    said = [words(name) for name in set(names)]
+    return {word for each in said for word in (*each, *map("".join, pairwise(each)))}
+
+
+@dataclass
+class Evidence:
+    code: Code
+    text: str
+    named: Sequence[str] = ()
+    takes: Sequence[str] = ()
+    offers: Sequence[str] = ()
+    printed: Sequence[str] = ()  # the words that stand for what top-level code returns
+    _known: dict[str, bool] = field(default_factory=dict)
+    _places: dict[str, set[str]] = field(default_factory=dict)
+
+    def _returned(self) -> Iterator[str]:
+        """By the routine itself, which is the first of the code, or left in its object."""
+        root = self.code.roots[0]
+        body = getattr(root, "body", [])
+        for node in in_scope(*(body if isinstance(body, list) else [body])):
+            if isinstance(node, ast.Return) or last_name(node) == "print":
+                for part in ast.walk(node):
+                    yield last_name(part) or getattr(part, "arg", None) or ""
+                    yield str(part.value) if isinstance(part, ast.Constant) else ""
+            elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                yield node.attr
+
+    def _at(self, place: str) -> set[str]:
+        code = self.code
+        match place:
+            case "named" | "takes" | "offers":
+                return _words(getattr(self, place))
+            case "sets":
+                return _words(variable(n) for node in code.every(ast.Assign) for n in targets(node))
+            case "returns":
+                return _words([*self._returned(), *self.printed])
+            case "calls":
+                return {last_name(call) for call in code.every(ast.Call)}
+            case "uses":
+                names = map(last_name, code.every(ast.Name, ast.Attribute))
+                return _words([*names, *self.named, *self.takes])
+            case "says":
+                return _words([self.text, *self.named])
+        raise ValueError(f"a sign has the unknown place {place!r}")
+
+    def shows(self, term: str) -> bool:
+        if "|" in term:
+            return any(map(self.shows, term.split("|")))
+        if term not in self._known:
+            place, colon, listed = term.partition(":")
+            if colon and place not in self._places:
+                self._places[place] = self._at(place)
+            self._known[term] = bool(
+                any(map(_pattern(listed).match, self._places[place]))
+                if colon
+                else DEEDS[term].test(self.code)
+            )
+        return self._known[term]
+
+    def fits(self, sign: Sign) -> bool:
+        # Words are quicker to look for than deeds.
+        needs = sorted(sign.needs.split(), key=lambda term: ":" not in term)
+        return all(map(self.shows, needs)) and not any(map(self.shows, sign.never.split()))
+
+
+@cache
+def _hints(term: str) -> tuple[str, ...]:
+    """Text of which any code that shows the term has some. The empty text if there is none."""
+    found = list[str]()
+    for each in term.split("|"):
+        _, colon, listed = each.partition(":")
+        found += listed.replace("*", "").lower().split(",") if colon else DEEDS[each].hints or [""]
+    return tuple(found)
+
+
+class Glance:
+    """Rules signs out from the text alone. Most files of a repository are then never parsed."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.lower().translate({ord(each): None for each in "_- "} | {43: "plus"})
+        self._has = cache(self._text.__contains__)
+
+    def allows(self, sign: Sign) -> bool:
+        return all(any(map(self._has, _hints(term))) for term in sign.needs.split())

@@ -1,0 +1,159 @@
+"""In the child process: load or lift what a request names, and have it examined."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+from theorems.conformance.calls.surroundings import described
+from theorems.conformance.checking import examine
+from theorems.conformance.discovery.finding import candidate_named
+from theorems.conformance.processes.request import Request
+from theorems.conformance.report import CheckReport
+from theorems.conformance.reproduction import Origin
+from theorems.conformance.targets import stand_ins
+from theorems.conformance.targets.importing import Importer, project_root, public_name
+from theorems.conformance.targets.lifting import lifts
+from theorems.conformance.targets.lifting.script import Excerpt, Unliftable
+from theorems.conformance.targets.loading import NoFunction, callable_named, load, only_fitting
+from theorems.conformance.targets.modules import LazyModule, sized_global
+from theorems.conformance.targets.shielding import shield
+from theorems.conformance.targets.source import Source
+from theorems.contracts import contract_named
+from theorems.outcome import UsageError
+
+Progress = Callable[[str], None]
+
+
+def _withdrawn(request: Request, report: CheckReport, doubt: str, remedy: str) -> CheckReport:
+    """A verdict that may be of our making is none."""
+    failed = [law.id for law in report.laws if law.outcome == "failed"]
+    outcome = f"it breaks {failed[0]}" if failed else "it breaks no law"
+    return request.obstructed(None, f"{outcome}, but {doubt}", remedy)
+
+
+def _absent(request: Request, absence: stand_ins.Absence) -> CheckReport:
+    if absence.package:
+        command = shlex.join(request.command("--python", "PATH"))
+        remedy = f"# Name an interpreter that has {absence.package}:\n{command}"
+    else:
+        remedy = "# Mend that line, or pass the routine what it needs from there as a parameter."
+    if absence.reason.startswith(("FileNotFoundError", "OSError")):
+        remedy += "\n# Code is run in an empty folder, away from its data."
+    return request.obstructed(
+        "load-error", f"it needs what could not be loaded: {absence.reason}", remedy
+    )
+
+
+def _with_test(request: Request, report: CheckReport, excerpt: Excerpt) -> CheckReport:
+    """There is no function to import, so the test to paste runs the command again."""
+    flags = [part for name in excerpt.inputs for part in ("--input", name)]
+    flags += [part for name in excerpt.outputs for part in ("--output", name)]
+    command = request.command(*flags, *(["--strict"] if request.options.strict else []))
+    test = (
+        f"import subprocess\nimport sys\n\ndef test_{request.contract.replace('-', '_')}():\n"
+        f"    command = {command!r}\n"
+        "    assert subprocess.run([sys.executable, '-m', *command]).returncode == 0\n"
+    )
+    laws = [
+        replace(law, counterexample=law.counterexample and replace(law.counterexample, test=test))
+        for law in report.laws
+    ]
+    return replace(report, laws=tuple(laws))
+
+
+def _judge_script(
+    request: Request, module: ModuleType, deadline: float, show_progress: Progress
+) -> CheckReport:
+    source, excerpt = request.source, request.candidate and request.candidate.excerpt
+    assert source and excerpt
+    contract = contract_named(request.contract)
+    data = ["--input", "X", "--input", "y"] if excerpt.feed != "sample" else ["--input", "DATA"]
+    naming = "# Name the variables that hold its data and its result:\n" + shlex.join(
+        request.command(*data, "--output", "RESULT")
+    )
+    wrapping = "# Put these lines into a function of the data, and it is checked as that."
+    try:
+        ways = lifts(contract, source, excerpt)
+    except Unliftable as refusal:
+        return request.obstructed(None, f"its data cannot be replaced: {refusal}", naming)
+    reports = []
+    for lifted in ways:
+        function, origin = lifted.function(source, module), Origin(lifted.name, None, None)
+        report = request.placed(
+            examine(
+                contract, function, origin, request.target, request.options, deadline, show_progress
+            )
+        )
+        if report.verdict == "violates" and lifted.doubts_failure:
+            report = _withdrawn(
+                request, report, lifted.doubts_failure, wrapping if excerpt.outputs else naming
+            )
+        elif report.verdict == "conforms" and lifted.doubts_pass:
+            report = _withdrawn(request, report, lifted.doubts_pass, naming)
+        elif report.verdict == "violates":
+            cell, line = lifted.leak or (report.cell, report.line)
+            return replace(_with_test(request, report, excerpt), cell=cell, line=line)
+        elif report.verdict == "inconclusive":
+            report = replace(report, remedy=wrapping if excerpt.outputs else naming)
+        if report and excerpt.feed == "noise":  # its ways differ only in how the noise is held
+            return report
+        reports.append(report)
+    return next((each for each in reports if not each), reports[0])
+
+
+def _judge_callable(
+    request: Request, module: ModuleType, deadline: float, show_progress: Progress
+) -> CheckReport:
+    contract, file = contract_named(request.contract), getattr(module, "__file__", None)
+    asked = request.name or only_fitting(contract, module, request.place)
+    implementation, name, method = callable_named(module, asked, request.place)
+    source = request.source
+    with suppress(UsageError):
+        source = source or Source.read(Path(file or ""))
+    found = request.candidate or (candidate_named(contract.name, source, asked) if source else None)
+    waived = (*request.options.waived, *(found.waived if found else ()))
+    options = replace(request.options, method=method, waived=waived)
+    # A test could not import what does not load whole.
+    importable = not (isinstance(module, LazyModule) and source and source.does_work)
+    is_notebook = str(file).lower().endswith(".ipynb")
+    origin = Origin(name, public_name(module) if importable and not is_notebook else None, file)
+    request = replace(request, name=asked, candidate=found)
+    report = request.placed(
+        examine(contract, implementation, origin, request.target, options, deadline, show_progress)
+    )
+    if report.verdict == "violates" and source and (size := sized_global(source, name)):
+        doubt = f"it reads the global {size}, which holds for the script's own data only"
+        return _withdrawn(request, report, doubt, f"# Work {size} out inside {name}.")
+    return report
+
+
+def judge(request: Request, scratch: Path, deadline: float, show_progress: Progress) -> CheckReport:
+    """Raises `UsageError` if the options do not fit the target."""
+    home = request.source.path.parent if request.source else request.folder
+    root = project_root(request.source.path, request.folder) if request.source else home
+    replaced = stand_ins.PASSED_THROUGH if request.lazily else ()
+    importer = Importer(home, root, request.other_targets, request.lazily, replaced)
+    importer.install()
+    shield(root, scratch)
+    sys.argv = [request.place]
+    is_script = request.candidate and request.candidate.excerpt
+    show_progress("loading")
+    try:
+        module = load(importer, request.source or request.place, min(request.timeout / 4, 15))
+        show_progress("its first calls")
+        report = (_judge_script if is_script else _judge_callable)(
+            request, module, deadline, show_progress
+        )
+    except NoFunction as error:
+        if importer.failure and error.is_missing:
+            return request.obstructed("load-error", f"it could not be loaded: {importer.failure}")
+        return request.obstructed("no-function", str(error))
+    except stand_ins.Absent as absent:
+        return _absent(request, absent.absence)
+    except (SyntaxError, ImportError) as error:
+        return _absent(request, stand_ins.Absence(described(error), getattr(error, "name", None)))
+    return _absent(request, stand_ins.touched[0]) if stand_ins.touched else report

@@ -1,0 +1,157 @@
+"""A piece of code with its helpers, ready for questions."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from theorems.conformance.targets.statements import Function, last_name, parameters
+
+Node = TypeVar("Node", bound=ast.AST)
+Loop = ast.For | ast.While | ast.ListComp | ast.GeneratorExp | ast.DictComp | ast.SetComp
+
+
+def variable(node: ast.AST) -> str:
+    """The w of `w`, `w[i]` and `self.w[1:]`."""
+    while isinstance(node, ast.Subscript | ast.Starred):
+        node = node.value
+    return last_name(node) if isinstance(node, ast.Name | ast.Attribute) else ""
+
+
+def number(node: ast.AST | None) -> float | None:
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return None if (value := number(node.operand)) is None else -value
+    if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+        return node.value  # type: ignore[return-value]
+    return None
+
+
+def argument(call: ast.Call, place: int | None, *names: str) -> ast.expr | None:
+    by_name = (word.value for word in call.keywords if word.arg in names)
+    by_place = call.args[place] if place is not None and place < len(call.args) else None
+    return next(by_name, by_place)
+
+
+def targets(node: ast.AST) -> list[ast.expr]:
+    """What an assignment or a loop assigns to, with tuples taken apart."""
+    found = list(getattr(node, "targets", ())) + ([node.target] if hasattr(node, "target") else [])
+    while any(isinstance(each, ast.Tuple | ast.List) for each in found):
+        found = [part for each in found for part in getattr(each, "elts", [each])]
+    return found
+
+
+class Code:
+    """`context` is code that only tells where the values come from."""
+
+    def __init__(self, roots: Sequence[ast.AST], context: Iterable[ast.AST] = ()) -> None:
+        self.roots, self._context = roots, list(context)
+        self.nodes = [node for root in roots for node in ast.walk(root)]
+        self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
+        for node in self.nodes:
+            self._by_type[type(node)].append(node)
+
+    def every(self, *kinds: type[Node]) -> list[Node]:
+        return [node for kind in kinds for node in self._by_type.get(kind, ())]  # type: ignore[misc]
+
+    def calls(self, *names: str) -> list[ast.Call]:
+        return [call for call in self.every(ast.Call) if last_name(call) in names]
+
+    def operations(self, *kinds: type[ast.operator]) -> list[ast.BinOp]:
+        return [node for node in self.every(ast.BinOp) if isinstance(node.op, kinds)]
+
+    @cached_property
+    def _parents(self) -> dict[ast.AST, ast.AST]:
+        return {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+
+    def around(self, node: ast.AST) -> Iterator[ast.AST]:
+        """What it stands in, from the inside outwards."""
+        while node in self._parents:
+            yield (node := self._parents[node])
+
+    @cached_property
+    def _values(self) -> dict[str, list[ast.AST]]:
+        """What each variable is given, and what each function returns."""
+        values: dict[str, list[ast.AST]] = defaultdict(list)
+        for node in [*self.nodes, *(n for root in self._context for n in ast.walk(root))]:
+            match node:
+                case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=given)):
+                    for name, value in zip(names, given, strict=False):
+                        values[variable(name)].append(value)
+                case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr():
+                    for name in targets(node):
+                        values[variable(name)] += filter(None, [node.value])
+                case ast.For() | ast.comprehension():
+                    for name in targets(node):
+                        values[variable(name)].append(node.iter)
+                case ast.Call(func=ast.Attribute(attr="append" | "extend", value=owner)):
+                    values[variable(owner)] += node.args
+                case ast.FunctionDef():
+                    values[node.name] += node.body
+        values.pop("", None)
+        return values
+
+    def values(self, name: str) -> list[ast.AST]:
+        return self._values.get(name, [])
+
+    def origin(self, *nodes: ast.AST | None) -> list[ast.AST]:
+        """The nodes, with all that goes into the variables and functions among them."""
+        found, seen = list[ast.AST](), set[str]()
+        waiting = [node for node in nodes if node]
+        while waiting:
+            for node in ast.walk(waiting.pop()):
+                found.append(node)
+                if isinstance(node, ast.Name | ast.Attribute) and last_name(node) not in seen:
+                    seen.add(last_name(node))
+                    waiting += self._values.get(last_name(node), ())
+        return found
+
+    def measured(self, node: ast.AST | None) -> set[str]:
+        """The variables whose lengths go into a number."""
+        found, seen, waiting = set[str](), set[str](), [node] if node else []
+        while waiting:
+            match node := waiting.pop():
+                case ast.Call(args=[first, *_]) if last_name(node) in ("len", "size", "shape"):
+                    found.add(variable(first) or ast.dump(first))
+                case ast.Attribute(attr="shape" | "size", value=owner) if variable(owner) != "self":
+                    found.add(variable(owner) or ast.dump(owner))
+                case ast.Name() | ast.Attribute() if last_name(node) not in seen:
+                    seen.add(last_name(node))
+                    waiting += self._values.get(last_name(node), ())
+                case _:
+                    waiting += ast.iter_child_nodes(node)
+        return found
+
+    @cached_property
+    def counters(self) -> set[str]:
+        """The variables of its loops."""
+        loops = self.every(ast.For, ast.comprehension)
+        steps = [node for node in self.every(ast.AugAssign) if number(node.value) == 1]
+        mapped = [name for node in self.every(ast.Lambda) for name in parameters(node)]
+        return {variable(name) for node in [*loops, *steps] for name in targets(node)} | {*mapped}
+
+    def counts(self, node: ast.AST | None) -> bool:
+        """Whether it changes from one turn of a loop to the next."""
+        return any(getattr(each, "id", None) in self.counters for each in self.origin(node))
+
+    def steps(self, *kinds: type[ast.operator]) -> Iterator[tuple[ast.AST, str, ast.AST]]:
+        """Each `w += step` and `w = w + step`, for these operators: the node, w and the step."""
+        for node in self.every(ast.AugAssign):
+            if isinstance(node.op, kinds) and number(node.value) is None:
+                yield node, variable(node.target), node.value
+        for assignment in self.every(ast.Assign):
+            name, value = variable([*targets(assignment), assignment][0]), assignment.value
+            operations = [
+                part
+                for part in ast.walk(value)
+                if (isinstance(getattr(part, "op", None), kinds) and isinstance(part, ast.BinOp))
+                or last_name(part) in ("add", "multiply")
+            ]
+            varies = operations and number(getattr(operations[0], "right", None)) is None
+            if varies and name in map(variable, ast.walk(value)):
+                yield assignment, name, value
+
+    @cached_property
+    def parameters(self) -> set[str]:
+        functions = [node for node in self.nodes if isinstance(node, Function)]
+        return {name for function in functions for name in parameters(function)}

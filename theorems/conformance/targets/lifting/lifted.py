@@ -1,0 +1,104 @@
+"""The statements that are left of a script, as a function that the checker can call."""
+
+import ast
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from inspect import Parameter
+from types import ModuleType
+from typing import Any
+
+from theorems.conformance.targets.flow import Flow
+from theorems.conformance.targets.lifting.script import SHOWN, rewritten
+from theorems.conformance.targets.modules import Runner, compiled, run
+from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.statements import ScriptStatement
+from theorems.contracts.names import words
+
+Namespace = dict[str, Any]
+_PROMISES = ("bca", "basic", "percentile", "studentized", "block", "cluster", "paired")
+
+
+@dataclass(frozen=True)
+class Lifted:
+    statements: Sequence[ScriptStatement]
+    parameters: Mapping[str, Any]  # with their defaults
+    # The variables that the statements start from, given the arguments.
+    prepare: Callable[..., Namespace]
+    result: Callable[[Namespace], Any]
+    says: str = ""  # what is printed beside the results
+    # Why a failure might not be one on the script's own data, or a pass might not be one.
+    doubts_failure: str | None = None
+    doubts_pass: str | None = None
+    leak: tuple[int | None, int] | None = None  # the cell and line to blame, if it leaks
+
+    @property
+    def name(self) -> str:
+        """A script that prints "BCa interval" promises as much as a function of that name."""
+        promises = [word for word in words(self.says) if word in _PROMISES]
+        return "_".join([*dict.fromkeys(promises), "script"])
+
+    def function(self, source: Source, module: ModuleType) -> Callable[..., Any]:
+        """Imports run once, as in a module. All else starts afresh in each call."""
+        imports = [each for each in self.statements if _only_imports(each)]
+        runner = Runner(source, vars(module), imports)
+        runner.provide(name for each in self.statements for name in each.reads | each.later_reads)
+        codes = [compiled(each, source) for each in self.statements if each not in imports]
+
+        def call(*arguments: Any) -> Any:
+            namespace = {**vars(module), **self.prepare(*arguments)}
+            for code in codes:
+                run(code, namespace)
+            return self.result(namespace)
+
+        listed = [n if v is Parameter.empty else f"{n}={v!r}" for n, v in self.parameters.items()]
+        text = f"lambda {', '.join(listed)}: call({', '.join(self.parameters)})"
+        script: Callable[..., Any] = eval(text, {"call": call})
+        script.__doc__ = self.says
+        return script
+
+
+def _only_imports(statement: ScriptStatement) -> bool:
+    return statement.is_import or "sys.path" in ast.unparse(statement.node)[:40]
+
+
+class _Unshown(ast.NodeTransformer):
+    def __init__(self, kept: Collection[str]) -> None:
+        self.kept = kept
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        name = getattr(node.targets[0], "id", "")
+        unwanted = name.startswith(SHOWN) and name not in self.kept
+        return ast.copy_location(ast.Pass(), node) if unwanted else node
+
+
+def needed_for(
+    results: Sequence[str], statements: Sequence[ScriptStatement]
+) -> list[ScriptStatement]:
+    """What the last values of these variables come from. Star imports may give anything."""
+    flow = Flow(
+        rewritten(each, _Unshown(results)) if _shows_inside(each) else each for each in statements
+    )
+    starts = [setter for name in results for setter in flow.final.get(name, ())]
+    setting_up = [
+        s for s in flow.statements if "*" in s.binds or (_only_imports(s) and not s.binds)
+    ]
+    return flow.upstream([*starts, *setting_up])
+
+
+def _shows_inside(statement: ScriptStatement) -> bool:
+    shows = any(name.startswith(SHOWN) for name in statement.binds)
+    return shows and not isinstance(statement.node, ast.Assign)
+
+
+def setting(statement: ScriptStatement, values: Mapping[str, str]) -> list[ScriptStatement]:
+    """In place of a statement, assignments of these expressions."""
+    nodes = [ast.parse(f"{name} = {value}").body[0] for name, value in values.items()]
+    for node in nodes:
+        for part in ast.walk(node):
+            ast.copy_location(part, statement.node)
+    return [replace(statement, node=node, shown=False, error=None) for node in nodes]
+
+
+def where(statement: ScriptStatement, node: ast.AST | None = None) -> str:
+    line = f"line {getattr(node, 'lineno', statement.node.lineno)}"
+    return f"cell {statement.cell}, {line}" if statement.cell else line

@@ -1,0 +1,246 @@
+"""Giving an evaluation script noise for data, as early as can be: a leak may lie in any step."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from inspect import Parameter
+from typing import Any
+
+import numpy as np
+
+from theorems.conformance.targets.code import Code, number, targets, variable
+from theorems.conformance.targets.flow import Flow
+from theorems.conformance.targets.lifting import scores
+from theorems.conformance.targets.lifting.leaks import leak_in
+from theorems.conformance.targets.lifting.lifted import Lifted, needed_for, setting, where
+from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable, rewritten
+from theorems.conformance.targets.lifting.tables import Table, label_variables, table_of
+from theorems.conformance.targets.statements import ScriptStatement, free, last_name
+from theorems.contracts.names import words
+
+_LOADERS = {
+    "frame": r"read_(csv|table|excel|parquet|pickle|json|feather|stata|hdf|sql.*)|load_dataset",
+    "array": r"loadtxt|genfromtxt",
+    "bunch": r"load_(iris|wine|digits|breast_cancer)|fetch_(openml|covtype|olivetti_faces)",
+    "pair": r"make_(classification|blobs|moons|circles|hastie_10_2|gaussian_quantiles)",
+}
+_FEATURE_WORDS = {"x", "features", "data", "inputs"}
+# What might let labels through, if it is done before the place where the noise comes in.
+_MIXES = re.compile(r"fit.*|corr.*|groupby|resample|sample|concat.*|merge|[vh]stack|argsort")
+_NEEDS_POSITIVE = ("chi2", "MultinomialNB", "ComplementNB", "NMF", "log", "log1p", "log2", "sqrt")
+_ENSEMBLES = re.compile(r"(RandomForest|ExtraTrees|GradientBoosting|AdaBoost|XGB|LGBM)Classifier")
+_FEWEST_ROWS = 30  # that the noise has on either side of a split in half
+
+
+def kind_of(node: ast.AST) -> str | None:
+    """What a call that loads data gives."""
+    name = last_name(node) if isinstance(node, ast.Call) else ""
+    return next((kind for kind, names in _LOADERS.items() if re.fullmatch(names, name)), None)
+
+
+class _Replacer(ast.NodeTransformer):
+    """Loaders give noise, and every metric is an accuracy."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if kind := kind_of(node):
+            options = [word for word in node.keywords if word.arg in ("return_X_y", "as_frame")]
+            return ast.copy_location(
+                ast.Call(ast.Name("__load", ast.Load()), [ast.Constant(kind)], options), node
+            )
+        if last_name(node) in scores.OTHER_METRICS and len(node.args) >= 2:
+            return ast.copy_location(
+                ast.Call(ast.Name("__accuracy", ast.Load()), node.args[:2], []), node
+            )
+        for word in node.keywords:
+            if word.arg == "scoring" and isinstance(word.value, ast.Constant):
+                word.value = ast.Constant("accuracy")
+            elif word.arg == "n_jobs":
+                word.value = ast.Constant(1)
+        # Whether labels leak does not depend on the size of an ensemble, and the time does.
+        if _ENSEMBLES.fullmatch(last_name(node)) and not node.args:
+            others = [word for word in node.keywords if word.arg != "n_estimators"]
+            if all(word.arg for word in others):
+                node.keywords = [*others, ast.keyword("n_estimators", ast.Constant(5))]
+        return node
+
+
+def _loaded(
+    table: Table | None, X: Any, y: Any, kind: str, return_X_y: bool = False, as_frame: bool = False
+) -> Any:
+    if table:
+        return table.frame(X, y) if kind == "frame" else table.array(X, y)
+    names = [f"feature_{each}" for each in range(X.shape[1])]
+    if as_frame is True:
+        import pandas  # type: ignore[import-untyped]
+
+        X, y = pandas.DataFrame(X, columns=names), pandas.Series(y, name="target")
+    if kind == "pair" or return_X_y:
+        return X, y
+    from sklearn.utils import Bunch
+
+    frame = X.assign(target=y) if as_frame is True else None
+    classes = np.array(["no", "yes"])
+    return Bunch(data=X, target=y, feature_names=np.array(names), target_names=classes, frame=frame)
+
+
+def _prepared(
+    table: Table | None, positive: bool, as_frame: bool, X: Any, y: Any
+) -> dict[str, Any]:
+    X, y, loads = np.asarray(X, dtype=float), (np.ravel(y) > 0).astype(int), list[str]()
+    X = X - X.min() + 1 if positive else X
+
+    def load(kind: str, **options: Any) -> Any:
+        # The same rows as a training file and as a test file would be a leak of our making.
+        if loads:
+            raise ImportError("it loads more than one file")
+        loads.append(kind)
+        return _loaded(table, X, y, kind, **options)
+
+    given = _loaded(None, X, y, "pair", as_frame=as_frame)
+    return {
+        "__load": load,
+        "__accuracy": lambda truth, guess: np.mean(np.ravel(truth) == np.ravel(guess)),
+        "__X": given[0],
+        "__y": given[1],
+    }
+
+
+def _is_cleaning(statement: ScriptStatement, table: Table, labels: set[str]) -> bool:
+    """It mends a column or drops rows, whatever their labels. Noise has no need of that."""
+    node = statement.node
+    said = {getattr(part, "value", None) for part in ast.walk(node) if type(part) is ast.Constant}
+    said |= {last_name(part) for part in ast.walk(node)}
+    if not isinstance(node, ast.Assign) or table.label in said or labels & said:
+        return getattr(targets(node)[0] if targets(node) else node, "attr", "") == "columns"
+    match node.targets[0], node.value:
+        case ast.Attribute(attr="columns"), _:
+            return True
+        case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=str())), value:
+            return name in free(value) and not any(
+                last_name(n) == "transform" for n in ast.walk(value)
+            )
+        case ast.Name(id=name), ast.Subscript(
+            value=ast.Name(id=same), slice=ast.Compare() | ast.BinOp()
+        ):
+            return name == same
+    return False
+
+
+def _cut_at_variables(
+    statements: Sequence[ScriptStatement], labels: set[str], pinned: Sequence[str]
+) -> tuple[list[ScriptStatement], str | None]:
+    """The statements from where features and labels are first whole, and what is left unseen."""
+    flow = Flow(statements)
+    assigned = [name for each in flow.statements for name in sorted(each.replaces)]
+    named = [name for name in assigned if _FEATURE_WORDS & set(words(name))]
+    named.sort(key=lambda name: "x" not in words(name))
+    names = list(pinned) or [*named[:1], *[name for name in assigned if name in labels][:1]]
+    if len(names) != 2 or not set(names) <= set(assigned):
+        raise Unliftable("no two variables are known to hold its features and its labels")
+    cuts: dict[ScriptStatement, dict[str, str]] = {}
+    for name, value in zip(names, ("__X", "__y"), strict=True):
+        setters = [each for each in flow.statements if name in flow.sets[each]]
+        # A list may be filled in a later statement than the one that makes it.
+        reading = [each for each in setters if Code([each.node]).calls("open", "reader", "load")]
+        cuts.setdefault((reading or setters)[-1 if reading else 0], {})[name] = value
+        given = flow.sources[setters[0]]
+        shape = next(
+            (n for n in ast.walk(setters[0].node) if isinstance(n, ast.Tuple) and free(n)), None
+        )
+        sizes = getattr(shape, "elts", None) or getattr(
+            getattr(setters[0].node, "value", None), "args", []
+        )
+        for axis, size in enumerate(sizes[:2] if value == "__X" and len(sizes) == 2 else ()):
+            if (
+                isinstance(size, ast.Name)
+                and given.get(size.id)
+                and _is_constant(given[size.id][-1])
+            ):
+                cuts.setdefault(given[size.id][-1], {})[size.id] = f"__X.shape[{axis}]"
+    unseen = [
+        f"what {where(each)} does comes before the noise"
+        for each in flow.upstream(cuts)
+        if any(_MIXES.fullmatch(last_name(n)) for n in Code([each.node]).every(ast.Call))
+    ]
+    cut = [
+        made
+        for each in flow.statements
+        for made in ([each] if each not in cuts or _is_constant(each) else [])
+        + setting(each, cuts.get(each, {}))
+    ]
+    return cut, unseen[0] if unseen else None
+
+
+def _is_constant(statement: ScriptStatement) -> bool:
+    return (
+        isinstance(statement.node, ast.Assign)
+        and not free(statement.node)
+        and not any(isinstance(each, ast.List) for each in ast.walk(statement.node))
+    )
+
+
+def _row_numbers(node: ast.Subscript, code: Code) -> list[float]:
+    """The ends of a slice of rows that are written as numbers, as in `X[:120]`."""
+    rows = getattr(node.slice, "elts", [node.slice])[0]
+    sources = [*ast.walk(node.value), *code.values(variable(node))]
+    if not isinstance(rows, ast.Slice) or code.measured(rows):
+        return []
+    ranks = any("sort" in last_name(each) for each in sources)
+    return [] if ranks else [abs(end) for end in map(number, code.origin(rows)) if end]
+
+
+def _doubts(statements: Sequence[ScriptStatement], table: Table | None) -> Iterator[str]:
+    context = [each.node for each in statements]
+    for each in statements:
+        code = Code([each.node], context)
+        for node in code.every(ast.Subscript):
+            if (size := max(_row_numbers(node, code), default=0)) > _FEWEST_ROWS:
+                yield f"the number {size:g} in {where(each, node)} may suit its own data only"
+        if table and code.calls("select_dtypes", "_get_numeric_data"):
+            yield f"{where(each)} picks columns by their type, which the noise may not share"
+
+
+def lifted(script: Script, excerpt: Excerpt) -> list[Lifted]:
+    """Ways to feed it, of which the first that gives answers counts."""
+    flow = script.flow
+    if excerpt.outputs and excerpt.outputs[0] not in flow.final:
+        raise Unliftable(f"it sets no variable {excerpt.outputs[0]}")
+    found = [each for each in scores.scores_of(script) if each.statement.place in excerpt.places]
+    if not (found or excerpt.outputs):
+        raise Unliftable("it gives no score of held-out rows")
+    result = excerpt.outputs[0] if excerpt.outputs else found[0].variable
+    last = flow.final[result][-1] if excerpt.outputs else found[0].statement
+    statements = needed_for([result], flow.statements[: flow.order[last] + 1])
+    code = Code([each.node for each in statements])
+    labels = {*excerpt.inputs[1:]} or label_variables(code)
+    kinds = [kind for call in code.every(ast.Call) if (kind := kind_of(call))]
+    table, unseen, forms = None, None, [False]
+    try:
+        if excerpt.inputs or len(kinds) != 1:
+            raise Unliftable
+        if kinds[0] in ("frame", "array"):
+            table = table_of(code, labels)
+            statements = [each for each in statements if not _is_cleaning(each, table, labels)]
+    except Unliftable:
+        statements, unseen = _cut_at_variables(statements, labels, excerpt.inputs)
+        forms = [False, True]
+    column = table.label if table and isinstance(table.label, str) else None
+    statements = needed_for([result], [rewritten(each, _Replacer()) for each in statements])
+    blamed = leak_in([each.node for each in statements], labels, column)
+    cell = next((s.cell for s in statements if blamed and blamed in ast.walk(s.node)), last.cell)
+    positive = any(last_name(node) in _NEEDS_POSITIVE for node in code.nodes)
+    value: Callable[[dict[str, Any]], Any] = lambda namespace: namespace[result]  # noqa: E731
+    return [
+        Lifted(
+            statements,
+            dict.fromkeys(("X", "y"), Parameter.empty),
+            partial(_prepared, table, positive, as_frame),
+            value,
+            doubts_failure=next(_doubts(statements, table), None),
+            doubts_pass=unseen,
+            leak=(cell, (blamed or last.node).lineno),
+        )
+        for as_frame in forms
+    ]
