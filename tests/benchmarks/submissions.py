@@ -1,7 +1,7 @@
 """How long a class takes: `python -m tests.benchmarks.submissions [COUNT]`.
 
 Jackknife submissions go through the real command, two at a time, by the clock. Of 100, a fifth are
-notebooks, half are faulty, four do not load, and one hangs until the default timeout. Target: 100
+notebooks, half are faulty, four read an absent file, and one hangs until the default timeout. Target: 100
 in under 3 minutes on two cores.
 """
 
@@ -36,9 +36,9 @@ FAULTS = [
 def submission(number):
     """Its source, and the verdict that is due."""
     if number == 50:
-        return SCRIPT + "while True: pass\n", "inconclusive"
+        return SCRIPT.replace("n = len(data)", "while True: pass"), "inconclusive"
     if number % 25 == 8:
-        return SCRIPT + "np.loadtxt('heights.txt')\n", "inconclusive"
+        return SCRIPT + "np.loadtxt('heights.txt')\n", "conforms"
     if number % 2:
         return SCRIPT.replace(*FAULTS[number // 2 % len(FAULTS)]), "violates"
     return SCRIPT, "conforms"

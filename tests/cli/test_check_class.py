@@ -80,7 +80,7 @@ def test_targets_run_at_once_and_keep_their_order():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_one_target_cannot_take_all_the_memory():
-    write("a.py", "import mmap\nmmap.mmap(-1, 5 * 2**30, flags=mmap.MAP_PRIVATE)\n" + RIGHT)
+    write("a.py", "import mmap\nmmap.mmap(-1, 5 * 2**30, flags=mmap.MAP_PRIVATE)\n")
     check("a.py", "--csv", "a.csv")
     assert "Cannot allocate memory" in rows("a.csv")[0]["message"]
 

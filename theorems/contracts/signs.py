@@ -146,7 +146,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     "point632-plus": (Sign(f"blends says:632 {_PLUS}", "takes:method,plus"),),
     "bias-variance": (
         Sign(
-            "squares-bias uses:var,vars,variance* uses:pred*,fit*,hat|named:decomp*,biasvar*",
+            "squares-bias uses:var,variance* uses:pred*,fit*,hat|named:decomp*,biasvar*",
             f"{_DEEP} named:plot*",
         ),
     ),
@@ -167,7 +167,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "bagging": (
         Sign(
-            "draws fits iterates says:bag*,ensemble*,committee|offers:predict* resamples|named:bag*",
+            "draws fits iterates says:bag*,ensemble*|offers:predict* resamples|named:bag*",
             "blends reweights squares-bias bounds named:plot*,boost*,ada*,ransac",
         ),
     ),

@@ -65,6 +65,15 @@ def _declared_global(node: ast.AST) -> set[str]:
     return {name for n in ast.walk(node) if isinstance(n, ast.Global) for name in n.names}
 
 
+def body_of(node: Function | ast.Lambda) -> Sequence[ast.AST]:
+    return node.body if isinstance(node.body, list) else [node.body]
+
+
+def _read_when_called(node: Function | ast.Lambda) -> set[str]:
+    own = bound(*body_of(node)).union(parameters(node)) - _declared_global(node)
+    return free(*body_of(node)) - own
+
+
 def free(*nodes: ast.AST, later: bool = True) -> set[str]:
     """The names that they read from outside. `later` includes what their functions will read."""
     names, waiting = set[str](), list(nodes)
@@ -73,11 +82,8 @@ def free(*nodes: ast.AST, later: bool = True) -> set[str]:
             case ast.Name(ctx=ast.Load() | ast.Del()):
                 names.add(node.id)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-                body = node.body if isinstance(node.body, list) else [node.body]
-                waiting += [n for n in ast.iter_child_nodes(node) if n not in body]
-                if later:
-                    own = bound(*body).union(parameters(node)) - _declared_global(node)
-                    names |= free(*body) - own
+                waiting += [n for n in ast.iter_child_nodes(node) if n not in body_of(node)]
+                names |= _read_when_called(node) if later else set()
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 own = bound(*(each.target for each in node.generators))
                 names |= free(*ast.iter_child_nodes(node), later=later) - own
@@ -186,7 +192,7 @@ class ScriptStatement:
         """When a function that it defines is called."""
         if not self._functions:
             return set()
-        inside = {name for function in self._functions for name in free(function)}
+        inside = {name for function in self._functions for name in _read_when_called(function)}
         return inside & free(self.node)
 
     @cached_property
