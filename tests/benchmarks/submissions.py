@@ -1,8 +1,8 @@
 """How long a class takes: `python -m tests.benchmarks.submissions [COUNT]`.
 
 Jackknife submissions go through the real command, two at a time, by the clock. Of 100, a fifth are
-notebooks, half are faulty, four read an absent file, and one hangs until the default timeout. Target: 100
-in under 3 minutes on two cores.
+notebooks, half are faulty, four read an absent file, and one hangs until the default timeout.
+Target: 100 in under 3 minutes on two cores.
 """
 
 import csv
