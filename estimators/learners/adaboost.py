@@ -46,7 +46,7 @@ class AdaBoost(BaseLearner):
         classes, codes = encode(labels)
         check_several_classes(classes)
         weights = _first_weights(table, labels, sample_weight)
-        learner = unfitted(learner, table, labels, sample_weight=weights.copy())
+        learner = unfitted(learner, table, labels, sample_weight=weights)
         rows, K = np.arange(len(table)), len(classes)
         members: list[Any] = []
         errors = []

@@ -1,7 +1,7 @@
 """Bagging: fit a learner on resamples, and let the members vote or take their mean."""
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from numbers import Integral
@@ -13,7 +13,7 @@ from estimators import checks
 from estimators.arithmetic import Array, Indices, Number, has_fractions, in_common, share_of
 from estimators.data import Data, Table, as_indices, as_numbers, as_table, encode, positions
 from estimators.draws import Resamples
-from estimators.learners.base import Randomized, classifier_tags, score_of
+from estimators.learners.base import Randomized, classifier_tags, for_classifiers, score_of
 from estimators.learners.earlier_fits import unfitted
 from estimators.learners.protocol import (
     Learner,
@@ -95,12 +95,9 @@ class Bagging(Randomized):
         """The vote or mean of the members."""
         return self._combine(*self._totals_of_all(X))
 
-    @property
-    def predict_proba(self) -> Callable[[Data], Array]:
-        """For a vote, a method: the share of the members that vote for each of ``classes_``."""
-        return self._if_classifier(self._vote_shares)
-
-    def _vote_shares(self, X: Data) -> Array:
+    @for_classifiers
+    def predict_proba(self, X: Data) -> Array:
+        """The share of the members that vote for each of ``classes_``."""
         votes, _ = self._totals_of_all(X)
         exact = self._exact or has_fractions(X)
         return np.asarray(in_common(votes, exact=exact)[0] / len(self.estimators_))
@@ -141,10 +138,8 @@ class Bagging(Randomized):
         truth = labels[scored := counts > 0]
         if len(truth) == 0:
             raise ValueError("every member saw every row")
-        predictions, weights = (
-            self._combine(totals[scored], counts[scored]),
-            np.ones_like(truth, int),
-        )
+        predictions = self._combine(totals[scored], counts[scored])
+        weights = np.ones(len(truth), dtype=np.intp)
         return score_of(self._estimator_type, truth, predictions, weights, exact=self._exact)
 
     def _resamples(self, n: int) -> Resamples:

@@ -9,6 +9,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
+from types import MethodType
 from typing import Any, Self
 
 import numpy as np
@@ -108,12 +109,6 @@ class BaseLearner(ABC):
             tags.classifier_tags = ClassifierTags(**self._classifier_tags())
         return tags
 
-    def _if_classifier(self, method: Callable[[Data], Array]) -> Callable[[Data], Array]:
-        """For a property: scikit-learn's tools tell what a learner can do by its attributes."""
-        if self._estimator_type != "classifier":
-            raise AttributeError(f"{self!r} is a regressor, so it has no probabilities")
-        return method
-
     def _classifier_tags(self) -> dict[str, bool]:
         return {}
 
@@ -186,6 +181,17 @@ class Randomized(BaseLearner):
 
     def _generator(self) -> "np.random.Generator":
         return generator(self.random_state if self.rng is None else self.rng)
+
+
+def for_classifiers(method: Callable[[Any, Data], Array]) -> Any:
+    """A method that a regressor lacks: scikit-learn asks what a learner can do by `hasattr`."""
+
+    def bound(learner: BaseLearner) -> Callable[[Data], Array]:
+        if learner._estimator_type != "classifier":
+            raise AttributeError(f"{learner!r} is a regressor, so it has no {method.__name__}")
+        return MethodType(method, learner)
+
+    return property(bound, doc=method.__doc__)
 
 
 def score_of(kind: str, truth: Array, predictions: Array, weights: Array, *, exact: bool) -> Number:

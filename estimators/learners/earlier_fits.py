@@ -17,18 +17,24 @@ from typing import Any
 
 import numpy as np
 
-from estimators.arithmetic import Array
+from estimators.arithmetic import Array, Indices
 from estimators.data import Table, encode, take
-from estimators.learners.protocol import Learner, fit_rows, is_cloneable
+from estimators.learners.protocol import Learner, fit_rows, fresh, is_cloneable
 
 
-def unfitted(learner: Learner, X: Table, y: Array, **options: Any) -> Learner:
-    """The learner, or a new one like it, such that fitting a copy depends on no earlier fit."""
-    if is_cloneable(learner) or all(map(_is_empty, _state(learner).values())):
+def unfitted(learner: Learner, X: Table, y: Array, **by_row: Array) -> Learner:
+    """The learner, or a new one like it, such that fitting a copy depends on no earlier fit.
+
+    ``by_row`` has any further arguments of ``fit``.
+    """
+    if is_cloneable(learner):
+        return _with_unfitted_parts(learner, X, y)
+    if all(map(_is_empty, _state(learner).values())):
         return learner
 
-    def fitted(model: Learner, y: Array = y) -> Any:
-        return fit_rows(model, X, y, np.arange(len(y)), **options)
+    def fitted(model: Learner, y: Array = y, rows: Indices | slice = slice(None)) -> Any:
+        given = {name: values[rows].copy() for name, values in by_row.items()}
+        return fit_rows(model, X, y, np.arange(len(y))[rows], **given)
 
     with warnings.catch_warnings(action="ignore"):
         new = _built_anew(learner)
@@ -36,17 +42,39 @@ def unfitted(learner: Learner, X: Table, y: Array, **options: Any) -> Learner:
             return learner
         if not _predicts(learner, X):
             return learner
+        # With the classes reversed, even a fit that has converged has something to learn.
+        classes, codes = encode(y)
+        wrong = classes[::-1][codes]
         if new is not None:
-            learned = _differences(new, fitted(new))
+            learned = _differences(new, fitted(new)) | _differences(new, fitted(new, wrong))
             if learned.isdisjoint(_parameters(new)) and _differences(new, learner) <= learned:
                 return new
-        if _is_blank_or_forgets(learner, fitted, y):
+        misled = fitted(learner, wrong)
+        if _is_blank(learner, misled) or _forgets(learner, misled, fitted, codes):
             return learner
     raise ValueError(
         f"learner must not have been fitted, got a {type(learner).__name__} that already predicts, "
         "and whose fit may continue from what it has learned: pass a new one. If it is new, keep "
         "the arguments of its __init__ under their own names, so that it can be built again"
     )
+
+
+def _with_unfitted_parts(learner: Any, X: Table, y: Array) -> Learner:
+    """A clone holds whole copies of those inner learners that cannot be cloned themselves."""
+    if (clone := fresh(learner)) is learner:
+        raise ValueError(
+            f"learner must not have been fitted, got a {type(learner).__name__} that keeps its fit "
+            "when it is cloned: pass a new one"
+        )
+    options = learner.get_params() if hasattr(learner, "get_params") else {}
+    renewed = {
+        name: new
+        for name, part in options.items()
+        if hasattr(part, "predict") and not (is_cloneable(part) or isinstance(part, type))
+        if (new := unfitted(part, X, y)) is not part
+    }
+    result: Learner = clone.set_params(**renewed) if renewed else learner
+    return result
 
 
 def _parameters(learner: Learner) -> dict[str, Any]:
@@ -81,13 +109,23 @@ def _predicts(learner: Learner, X: Table) -> bool:
     return False
 
 
-def _is_blank_or_forgets(learner: Learner, fitted: Callable[..., Any], y: Array) -> bool:
-    """Whether all that a fit changes is still empty, or a fit leaves no trace of the last."""
-    # With the classes reversed, even a fit that has converged has something to learn.
-    classes, codes = encode(y)
-    misled = fitted(learner, y=classes[::-1][codes])
-    if all(_is_empty(_state(learner).get(name)) for name in _differences(learner, misled)):
-        return True
+def _is_blank(before: Any, after: Any) -> bool:
+    """Whether all that a fit changes was still empty, in inner objects too."""
+    old, new = _state(before), _state(after)
+    changes = ((old.get(name), new.get(name)) for name in _differences(before, after))
+    return all(
+        _is_empty(was)
+        or (hasattr(was, "predict") and type(was) is type(now) and _is_blank(was, now))
+        for was, now in changes
+    )
+
+
+def _forgets(learner: Learner, misled: Learner, fitted: Callable[..., Any], codes: Indices) -> bool:
+    """Whether a fit leaves no trace of the last."""
+    # A fit on half the rows cannot overwrite what is remembered of the others.
+    half = np.sort(np.argsort(codes, kind="stable")[::2])
+    with contextlib.suppress(Exception):
+        return not _differences(fitted(learner, rows=half), fitted(misled, rows=half))
     return not _differences(fitted(learner), fitted(misled))
 
 

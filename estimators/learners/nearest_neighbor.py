@@ -1,6 +1,5 @@
 """Nearest neighbours in Euclidean distance, with ties broken regardless of the order of rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +9,7 @@ from estimators import checks
 from estimators.arithmetic import Array, Indices, check_finite, has_fractions, in_common
 from estimators.data import Data, as_features, as_numbers, encode
 from estimators.draws import BATCH_SIZE
-from estimators.learners.base import BaseLearner
+from estimators.learners.base import BaseLearner, for_classifiers
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -31,7 +30,8 @@ class NearestNeighbor(BaseLearner):
         labels = self._labels(X, y, n)
         if checks.integer(self.n_neighbors, "n_neighbors") > n:
             wanted = f"at most the number of rows ({n})"
-            raise ValueError(checks.must_be("n_neighbors", wanted, self.n_neighbors))
+            refusal = checks.must_be("n_neighbors", wanted, self.n_neighbors)
+            raise ValueError(f"{refusal} for n_samples={n}")
         if checks.one_of(self.aggregate, "aggregate", ("vote", "mean")) == "mean":
             (labels,) = in_common(as_numbers(labels, "y"), exact=has_fractions(features))
         self.classes_, self._codes = encode(labels)
@@ -45,12 +45,9 @@ class NearestNeighbor(BaseLearner):
         """The vote or mean of each row's neighbours."""
         return self._combine(self._nearest(X, self.n_neighbors))
 
-    @property
-    def predict_proba(self) -> Callable[[Data], Array]:
-        """For a vote, a method: the share of each row's neighbours in each of ``classes_``."""
-        return self._if_classifier(self._vote_shares)
-
-    def _vote_shares(self, X: Data) -> Array:
+    @for_classifiers
+    def predict_proba(self, X: Data) -> Array:
+        """The share of each row's neighbours in each of ``classes_``."""
         neighbors = self._nearest(X, self.n_neighbors)
         votes = np.zeros((len(neighbors), len(self.classes_)), dtype=np.intp)
         np.add.at(votes, (np.arange(len(votes))[:, np.newaxis], self._codes[neighbors]), 1)

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
+from sklearn.utils.estimator_checks import check_estimator
 
 import estimators as est
 from tests.estimators.helpers import blobs, separable
@@ -49,7 +52,7 @@ def test_inside_scikit_learns_tools(learner):
 def test_a_clone_is_unfitted_and_a_pickle_is_not(learner):
     fitted = clone(learner).fit(X, Y)
     assert repr(clone(fitted)) == repr(learner)
-    with pytest.raises(ValueError, match="not fitted"):
+    with pytest.raises(NotFittedError, match="not fitted"):
         clone(fitted).predict(X)
     assert (pickle.loads(pickle.dumps(fitted)).predict(X) == fitted.predict(X)).all()
 
@@ -101,3 +104,37 @@ def test_a_grid_search_reaches_inner_options():
     assert repr(bag) == "Bagging(estimator=NearestNeighbor(), n_estimators=3, rng=0)"
     with pytest.raises(ValueError, match="got 'k'"):
         bag.set_params(estimator__k=3)
+
+
+@pytest.mark.corpus
+@pytest.mark.filterwarnings("ignore")
+@every_learner
+def test_scikit_learns_own_checks_pass(learner):
+    results = check_estimator(learner, on_fail=None)
+    assert len(results) > 40
+    assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
+
+
+@pytest.mark.parametrize("learner", [*CLASSIFIERS, est.Bagging(est.Pocket())], ids=repr)
+def test_the_tags_say_whether_three_classes_can_be_fitted(learner):
+    tags = get_tags(learner)
+    assert not tags.no_validation
+    if tags.classifier_tags.multi_class:
+        assert len(clone(learner).fit(*blobs(classes=3)).classes_) == 3
+    else:
+        with pytest.raises(ValueError, match="exactly 2 classes"):
+            clone(learner).fit(*blobs(classes=3))
+
+
+def test_one_feature_is_flat_in_any_form_but_an_array_of_floats():
+    x, y = [0.5, 1.5, 2.5], [1, 3, 5]
+    for flat in x, pd.Series(x), np.array(x)[:, np.newaxis]:
+        assert est.LeastSquares().fit(flat, y).predict(np.array(x)) == pytest.approx(y)
+    assert est.leave_one_out(est.LeastSquares(), np.array(x), y, loss="squared").error < 1e-20
+    with pytest.raises(ValueError, match=r"for one feature, pass X\[:, None\]"):
+        est.LeastSquares().fit(np.array(x), y)
+
+
+def test_quantities_are_refused_as_classes():
+    with pytest.raises(ValueError, match="got 60 continuous values in 60 rows: use a regressor"):
+        est.NearestNeighbor().fit(X, X[:, 0])

@@ -3,7 +3,7 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
-from sklearn.ensemble import AdaBoostClassifier
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, BaggingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeClassifier
 
@@ -92,3 +92,49 @@ def test_exact_boosting_refuses_weights_that_outgrow_the_limit():
 def test_an_exact_vote_sees_an_edge_that_floats_lose():
     model = est.AdaBoost(n_estimators=1).fit([0, 0], [0, 1], [1, 1 + F(1, 10**30)])
     assert model.predict([0]) == [1]
+
+
+@pytest.mark.parametrize("classes", [3, 5])
+def test_boosting_many_classes_agrees_with_scikit_learn(classes):
+    (X, y), tree = blobs(classes=classes), DecisionTreeClassifier(max_depth=1, random_state=0)
+    ours = est.AdaBoost(tree, n_estimators=6).fit(X, y)
+    theirs = AdaBoostClassifier(tree, n_estimators=6, random_state=0).fit(X, y)
+    assert ours.estimator_errors_ == pytest.approx(theirs.estimator_errors_)
+    assert 2 * ours.estimator_weights_ == pytest.approx(theirs.estimator_weights_)
+    assert (ours.predict(X) == theirs.predict(X)).all()
+    assert ours.decision_function(X).sum(axis=1) == pytest.approx(ours.estimator_weights_.sum())
+
+
+def test_three_classes_are_boosted_exactly():
+    X, y = exact([1, 2, 3]), list("abc")
+    model = est.AdaBoost(n_estimators=3).fit(X, y)
+    assert_exact(model.estimator_errors_, [F(1, 3), F(1, 6), F(1, 15)])
+    assert_exact(list(model.staged_sample_weights(X, y))[1], [F(1, 6), F(1, 6), F(2, 3)])
+    assert model.predict(X).tolist() == y
+
+
+def test_chance_among_three_classes_is_an_error_of_two_thirds():
+    with pytest.warns(est.EstimatorWarning, match="no better than chance"):
+        model = est.AdaBoost().fit([0, 0, 0], list("abc"))
+    assert model.estimator_weights_.tolist() == [0]
+
+
+def test_the_out_of_bag_score_leaves_out_rows_that_every_member_saw():
+    # Row 0 is never left out. Rows 1, 2 and 3 get the labels of rows 0, 0 and 2.
+    indices, y = [[0, 3, 3], [0, 1, 2]], [0, 0, 1, 1]
+    bag = est.Bagging(est.NearestNeighbor(), indices=indices).fit(exact(X4), y)
+    assert_exact(bag.oob_score_, F(2, 3))
+    assert_exact(bag.predict_proba([4, 8]), [[F(1, 2), F(1, 2)], [0, 1]])
+    with pytest.raises(AttributeError, match="no oob_score_: every member saw every row"):
+        _ = est.Bagging(indices=[range(4)]).fit(X4, y).oob_score_
+
+
+@pytest.mark.parametrize(
+    ("peer", "member"),
+    [(BaggingClassifier, est.NearestNeighbor()), (BaggingRegressor, est.LeastSquares())],
+)
+def test_the_out_of_bag_score_is_scikit_learns_where_every_row_has_one(peer, member):
+    X, y = blobs(30)
+    theirs = peer(member, n_estimators=25, oob_score=True, random_state=0).fit(X, y)
+    ours = est.Bagging(member, indices=theirs.estimators_samples_).fit(X, y)
+    assert ours.oob_score_ == pytest.approx(theirs.oob_score_)
