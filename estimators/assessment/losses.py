@@ -16,6 +16,7 @@ from estimators.arithmetic import (
     Number,
     average,
     in_common,
+    like,
     ratio,
     result,
     sum_of_squares,
@@ -168,7 +169,7 @@ class OfScores(Loss):
             raise ValueError(f"{name} must have shape {len(rows), len(known)}, got {given.shape}")
         if len(stray := given[(given < 0) | (given > 1 + 1e-6)]):
             raise ValueError(must_be(name, "from 0 to 1", stray[0]))
-        full = np.zeros((len(rows), len(classes)), dtype=given.dtype)
+        full = like(np.zeros((len(rows), len(classes))), given)
         full[:, known] = given
         return full[:, 1] if len(classes) == 2 else full
 

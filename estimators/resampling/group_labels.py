@@ -1,7 +1,8 @@
 """Keeping the copies of a group apart, for a statistic that groups a DataFrame by its label.
 
 ``frame.groupby("patient")`` would merge the copies of a patient who was drawn twice, and so
-understate the variance. Each copy gets its own label, unless the labels' values matter.
+understate the variance. If the statistic depends on which rows share a label, and not on what the
+labels are, each copy gets its own.
 """
 
 from collections.abc import Hashable, Sequence
@@ -11,8 +12,12 @@ import numpy as np
 
 from estimators.arithmetic import Indices
 from estimators.data import Table, is_frame
+from estimators.draws import Batch, Resamples
 from estimators.resampling.sample import Sample
 from estimators.schemes import Groups, Scheme
+
+# Resamples on which to see whether the labels matter. A median changes on only some.
+_TRIALS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +40,7 @@ class _Relabel:
 
 
 def with_copies_apart(sample: Sample, schemes: Sequence[Scheme]) -> Sample:
-    """The sample, set to relabel its resamples wherever that leaves the observed value as it is."""
+    """The sample, set to relabel its resamples where the statistic groups by the labels."""
     for j, table in enumerate(sample.tables):
         groups = schemes[j if len(schemes) > 1 else 0]
         if not (is_frame(table) and isinstance(groups, Groups)):
@@ -45,7 +50,7 @@ def with_copies_apart(sample: Sample, schemes: Sequence[Scheme]) -> Sample:
             trial = replace(
                 sample, relabel={**sample.relabel, j: _Relabel(groups, (*places, place))}
             )
-            if _keeps_observed(trial):
+            if _groups_by(sample, trial, schemes):
                 sample, places = trial, (*places, place)
     return sample
 
@@ -63,12 +68,18 @@ def _places_of_labels(frame: Table, groups: Groups) -> list[int]:
     ]
 
 
-def _keeps_observed(sample: Sample) -> bool:
+def _groups_by(sample: Sample, relabelled: Sample, schemes: Sequence[Scheme]) -> bool:
+    """Whether new labels change some resample's value, but not the observed one."""
+
+    def agree(draws: Batch) -> bool:
+        old, new = (each.on_resamples(draws).astype(np.float64) for each in (sample, relabelled))
+        return bool(np.allclose(old, new, rtol=1e-9, atol=0))
+
+    trials = Resamples(schemes, _TRIALS, np.random.default_rng(0))
     try:
-        (value,) = sample.on_resamples([sample.all_rows()]).astype(np.float64)
+        return not agree(list(trials)) and agree([sample.all_rows()])
     except Exception:  # the statistic looks its rows up by label, for example
         return False
-    return bool(np.allclose(value, sample.observed.astype(np.float64), rtol=1e-9, atol=0))
 
 
 def _levels(frame: Table) -> list[Table]:

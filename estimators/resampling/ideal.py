@@ -32,8 +32,8 @@ def ideal_bootstrap(
 ) -> IdealEstimate:
     """What `bootstrap` tends to as ``n_resamples`` grows, for at most 10 rows.
 
-    Each multiset of rows is evaluated, in order and once shuffled, and weighted by its number of
-    arrangements. If shuffling changes a value, every arrangement is evaluated instead, which is
+    Each multiset of rows is evaluated in order, reversed and shuffled, and is weighted by its
+    number of arrangements. If the three differ, every arrangement is evaluated instead, which is
     refused beyond 7 rows.
     """
     runner = Runner(n_jobs, progress)
@@ -47,8 +47,8 @@ def ideal_bootstrap(
     sample = observe(tables, statistic)
     multisets = np.array(list(itertools.combinations_with_replacement(range(n), n)))
     observed, values = _evaluate(sample, multisets, runner)
-    _, shuffled = _evaluate(sample, np.random.default_rng(0).permuted(multisets, axis=1), runner)
-    if _agree(values, shuffled):
+    others = multisets[:, ::-1], np.random.default_rng(0).permuted(multisets, axis=1)
+    if all(_agree(values, _evaluate(sample, draws, runner)[1]) for draws in others):
         counts = _arrangements(multisets)
     elif n <= MAX_ROWS_IN_ORDER:
         observed, values = _evaluate(sample, np.indices((n,) * n).reshape(n, -1).T, runner)

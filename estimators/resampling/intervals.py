@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from estimators.arithmetic import EPSILON, Array, Number, centered, like
+from estimators.arithmetic import EPSILON, Array, Number, centered, like, to_fraction
 from estimators.checks import warn
 
 ALTERNATIVES = ("two-sided", "less", "greater")
@@ -21,7 +21,7 @@ Bound: TypeAlias = Callable[[Fraction], Number]
 
 
 def normal(observed: Number, standard_error: float) -> Bound:
-    return lambda level: float(observed) + _normal_quantile(level) * standard_error
+    return lambda level: _plus(observed, _normal_quantile(level) * standard_error)
 
 
 def percentile(observed: Number, replicates: Array) -> Bound:
@@ -46,7 +46,7 @@ def studentized(observed: Number, replicates: Array, standard_error: float, erro
     with np.errstate(divide="ignore", invalid="ignore"):
         pivots = np.sort(np.where(shifts == 0, 0, shifts / errors))
 
-    def bound(level: Fraction) -> float:
+    def bound(level: Fraction) -> Number:
         with np.errstate(invalid="ignore"):
             pivot = float(_quantile(pivots, float(1 - level)))
         if not math.isfinite(pivot) or (standard_error == 0 and pivots.any()):
@@ -56,7 +56,7 @@ def studentized(observed: Number, replicates: Array, standard_error: float, erro
                 f"{where if standard_error else 'the data'}: pass a function as standard_error, "
                 "or choose another method"
             )
-        return float(observed) - pivot * standard_error
+        return _plus(observed, -pivot * standard_error)
 
     return bound
 
@@ -98,8 +98,13 @@ def _quantile(ordered: Array, level: Number) -> Number:
     """Interpolated linearly between order statistics, as numpy does by default."""
     position = level * (len(ordered) - 1)
     low, high = ordered[math.floor(position)], ordered[math.ceil(position)]
-    value: Number = low + (position - math.floor(position)) * (high - low)
-    return value
+    return _plus(low, (position - math.floor(position)) * (high - low))
+
+
+def _plus(value: Number, shift: Number) -> Number:
+    """A float if either is one, unless it would lose even the units of an exact value."""
+    is_long = isinstance(value, Fraction) and abs(value) > 2**53
+    return value + (to_fraction(shift) if is_long else shift)
 
 
 def _median_bias(ordered: Array, observed: Number) -> float:

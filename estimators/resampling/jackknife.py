@@ -157,12 +157,12 @@ def _deletions(table: Table, of_row: Indices | None, chosen: list[int]) -> Itera
     elif of_row is not None:
         yield from (table[of_row != unit] for unit in chosen)
     else:
-        # Successive deletions differ in few rows, so each costs a single plain copy.
+        # Successive deletions differ in one row, so each costs a single plain copy.
         rest, gap = table[1:].copy(), 0
         for row in chosen:
-            if row >= gap:
-                rest[gap:row] = table[gap:row]
+            if row == gap + 1:
+                rest[gap] = table[gap]
             else:
-                rest[row:gap] = table[row + 1 : gap + 1]
+                rest = np.concatenate([table[:row], table[row + 1 :]])
             gap = row
             yield rest.copy()

@@ -13,7 +13,6 @@ import numpy as np
 
 from estimators import checks
 from estimators.arithmetic import (
-    EPSILON,
     Array,
     Indices,
     Number,
@@ -26,6 +25,7 @@ from estimators.data import Data, Table, as_array, as_numbers, is_frame, joined,
 from estimators.draws import BATCH_SIZE
 from estimators.parallel import Runner
 from estimators.resampling.intervals import ALTERNATIVES
+from estimators.resampling.rounding import tie_width
 from estimators.resampling.sample import Sample, Statistic, Tables, as_tables, observe
 
 
@@ -80,7 +80,7 @@ def permutation_test(
     work = partial(_evaluate, sample, pool, _takes_batches(sample))
     values = runner.map(work, batches, -(-count // height), "permutation test")
     observed, replicates = sample.with_observed(values)
-    p_value = partial(_p_value, alternative, 0 if total else 1, any(map(has_fractions, tables)))
+    p_value = partial(_p_value, alternative, 0 if total else 1, pool)
     p_values = list(map(p_value, np.ravel(observed), replicates.reshape(count, -1).T))
     return PermutationTest(
         observed=frozen(observed),
@@ -90,16 +90,12 @@ def permutation_test(
     )
 
 
-def _p_value(alternative: str, added: int, exact: bool, observed: Number, null: Array) -> Number:
-    shifts, slack = null - observed, 0.0
-    if null.dtype != object:
-        # A tie that rounding broke is a tie. The error is relative to the data, which may be far
-        # larger than the observed value, so the usual size of a shift sets the scale too.
-        sizes = np.unique(np.abs(shifts))
-        slack = 100 * EPSILON * math.fabs(observed) + EPSILON**0.5 * sizes[3 * len(sizes) // 4]
+def _p_value(alternative: str, added: int, pool: Table, observed: Number, null: Array) -> Number:
+    shifts = null - observed
+    slack = 0 if null.dtype == object else tie_width(float(observed), shifts, pool)
     less, greater = int((shifts <= slack).sum()) + added, int((shifts >= -slack).sum()) + added
     count = {"less": less, "greater": greater, "two-sided": 2 * min(less, greater)}[alternative]
-    return ratio(min(count, len(null) + added), len(null) + added, exact=exact)
+    return ratio(min(count, len(null) + added), len(null) + added, exact=has_fractions(pool))
 
 
 def _negated(table: Table) -> Table:

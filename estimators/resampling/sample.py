@@ -1,8 +1,11 @@
 """A statistic bound to its data: calling it safely, and checking what it returns."""
 
+import contextlib
+import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,11 +18,13 @@ from estimators.arithmetic import (
     has_fractions,
     has_long_integers,
     in_common,
-    lift_long_integers,
+    is_rational,
     to_floats,
+    to_fractions,
 )
-from estimators.data import Data, Table, as_numbers, as_table, columns, is_frame, take
+from estimators.data import Data, Table, as_numbers, as_table, is_frame, take
 from estimators.draws import Batch
+from estimators.resampling.rounding import check_resolved
 from estimators.schemes import Scheme, as_scheme
 
 Statistic: TypeAlias = Callable[..., Any]
@@ -27,9 +32,6 @@ Statistic: TypeAlias = Callable[..., Any]
 Tables: TypeAlias = tuple[Table, ...]
 # The positions of one resample. Independent samples have an array each.
 Draw: TypeAlias = Indices | tuple[Indices, ...]
-
-# Floats that span fewer steps than this differ largely by rounding.
-_FEW_STEPS = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ class Sample:
         replicates = np.concatenate(list(batches))
         exact = any(map(has_fractions, self.tables)) or has_long_integers(replicates)
         observed, replicates = in_common(self.observed, replicates, exact=exact)
-        _check_resolved(replicates, self.tables)
+        check_resolved(replicates, self.tables)
         return observed[()], replicates
 
 
@@ -102,7 +104,10 @@ def as_tables(data: Data, paired: bool | None = None, *, min_rows: int = 2) -> T
             f"data is a tuple of arrays, read as {len(data)} rows; pass paired=False for "
             "independent samples, or paired=True for columns that belong together"
         )
-    return tuple(table if is_frame(table) else lift_long_integers(table) for table in tables)
+    arrays = [table for table in tables if not is_frame(table)]
+    if any(map(has_long_integers, arrays)) or (len(tables) > 1 and any(map(has_fractions, tables))):
+        return tuple(map(_exactly, tables))
+    return tuple(tables)
 
 
 def as_schemes(
@@ -124,6 +129,8 @@ def observe(tables: Tables, statistic: Statistic) -> Sample:
     try:
         value = statistic(*(table.copy() for table in tables))
     except TypeError as error:
+        if _requires_axis(statistic):
+            return observe(tables, partial(statistic, axis=0))
         if len(tables) > 1:
             error.add_note(f"The statistic gets the {len(tables)} samples as separate arguments.")
         if any(map(has_fractions, tables)):
@@ -135,6 +142,19 @@ def observe(tables: Tables, statistic: Statistic) -> Sample:
     return Sample(tables, statistic, _checked(value, "all the data"))
 
 
+def _exactly(table: Table) -> Table:
+    """Integers as Fractions. Booleans stay, since they may serve as a mask."""
+    whole = not is_frame(table) and table.dtype != bool and is_rational(table)
+    return to_fractions(table) if whole else table
+
+
+def _requires_axis(statistic: Statistic) -> bool:
+    """As one that was written for scipy does."""
+    with contextlib.suppress(KeyError, TypeError, ValueError):
+        return inspect.signature(statistic).parameters["axis"].default is inspect.Parameter.empty
+    return False
+
+
 def _checked(value: Any, where: str, shape: tuple[int, ...] | None = None) -> Array:
     # A copy, in case the statistic returns the same buffer every time.
     array = as_numbers(value, f"the value of statistic on {where}").copy()
@@ -144,33 +164,6 @@ def _checked(value: Any, where: str, shape: tuple[int, ...] | None = None) -> Ar
             f"got shape {array.shape} on {where}"
         )
     return array
-
-
-def _check_resolved(replicates: Array, tables: Tables) -> None:
-    """Refuse replicates that agree up to rounding, if a large offset in the data explains it."""
-    if replicates.dtype == object or len(replicates) < 2 or _steps(replicates).min() > _FEW_STEPS:
-        return
-    for column in (column for table in tables for column in columns(table)):
-        values = column.view(np.int64) if column.dtype.kind in "mM" else column
-        if values.dtype.kind in "if" and values.min() < values.max():
-            # Data that itself differs only by rounding, as 0.1 + 0.2 and 0.3 do, is constant.
-            varies = _steps(values) > _FEW_STEPS / 2 or abs(values[0]) > 2**53
-            hidden = varies and _steps(values) < 4 * _FEW_STEPS * len(values)
-        else:
-            hidden = has_long_integers(values)
-        if hidden:
-            raise ValueError(
-                "data must vary by more than floats can resolve, got values from "
-                f"{column.min()} to {column.max()}, on which the replicates of the statistic "
-                "differ only by rounding: subtract an origin from the data"
-            )
-
-
-def _steps(values: Array) -> Value:
-    """The range of each column, in steps between neighbouring floats."""
-    low, high = values.min(axis=0) / 1, values.max(axis=0) / 1
-    with np.errstate(over="ignore"):
-        return (high - low) / np.spacing(np.maximum(abs(low), abs(high)))
 
 
 def _each(labels: Data, name: str, tables: Tables) -> Iterable[Data]:

@@ -1,4 +1,4 @@
-"""Fast paths for the mean, the variances and the median of one column.
+"""Fast paths for the mean, the variances, the standard deviation and the median of one column.
 
 They are chosen by the identity of the statistic, so ``lambda x: mean(x)`` takes the general path.
 """
@@ -94,6 +94,13 @@ def _variances_without(x: Array, observed: Value, ddof: int) -> tuple[Array, Arr
     return _shifted(observed, shifts, lambda i: sum_of_squares(np.delete(x, i)) / (n - 1 - ddof))
 
 
+def _deviations_without(x: Array, observed: Value) -> tuple[Array, Array]:
+    """A difference of square roots is the difference of the squares over the sum of the roots."""
+    variances, shifts = _variances_without(x, sum_of_squares(x) / len(x), ddof=0)
+    replicates = np.sqrt(variances)
+    return replicates, shifts / (replicates + observed) if shifts.any() else shifts
+
+
 def _shifted(observed: Value, shifts: Array, direct: Callable[[int], Value]) -> tuple[Array, Array]:
     replicates = observed + shifts
     # A row that dwarfs the others leaves only rounding error when it is subtracted out.
@@ -147,6 +154,11 @@ def _variances(x: Array, ddof: int) -> Callable[[Indices], Array]:
     return lambda batch: sum_of_squares(x.take(batch).T) / (len(x) - ddof)
 
 
+def _deviations(x: Array) -> Callable[[Indices], Array]:
+    variances = _variances(x, ddof=0)
+    return lambda batch: np.sqrt(variances(batch))
+
+
 def _medians(x: Array) -> Callable[[Indices], Array]:
     """A median depends on order alone (claim jackknife.median), so select among ranks."""
     n = len(x)
@@ -196,4 +208,5 @@ _SHORTCUTS: list[tuple[object, Shortcut]] = [
     (statistics.plug_in_variance, _PLUG_IN),
     (np.var, _PLUG_IN),
     (statistics.sample_variance, _UNBIASED),
+    (np.std, Shortcut(_deviations_without, _deviations)),
 ]

@@ -6,6 +6,8 @@ from itertools import product
 
 import numpy as np
 
+import estimators as est
+
 X4 = [1, 2, 4, 8]
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 
@@ -73,3 +75,10 @@ class Mean:
 
     def predict(self, X):
         return [self.value] * len(X)
+
+
+def resamples_of(n, **options):
+    """The positions that `bootstrap` hands to a statistic, for each resample."""
+    seen = []
+    est.bootstrap(np.arange(n), lambda rows: seen.append(rows.tolist()) or 0, **options)
+    return seen[1:]

@@ -13,11 +13,30 @@ from tests.estimators.helpers import blobs, general
 X, Y = blobs(24)
 STUMP, LINE = est.DecisionStump(), est.LeastSquares()
 DRAWS = {"n_resamples": 20, "rng": 1}
+PAIRS, SAMPLES = np.arange(24) // 2, (X[:9, 0], X[:, 1])
+BLOCKS = {"block_size": 3, "blocks": "stationary"}
+
+
+gap = lambda x, y: x.mean() - y.mean()  # noqa: E731 (sent by value, so workers import no tests)
+
+
 CALLS = {
     "jackknife": lambda **o: est.jackknife(X, est.mean, **o).replicates,
     "groups": lambda **o: est.jackknife(X, est.mean, groups=Y, **o).replicates,
     "bootstrap": lambda **o: est.bootstrap(X, est.mean, n_resamples=99, rng=1, **o).interval(),
     "fast bootstrap": lambda **o: est.bootstrap(X[:, 0], np.mean, **DRAWS, **o).replicates,
+    "clusters": lambda **o: est.bootstrap(X, est.mean, groups=PAIRS, **DRAWS, **o).interval(),
+    "strata": lambda **o: est.bootstrap(X, est.mean, strata=Y, **DRAWS, **o).interval(),
+    "blocks": lambda **o: est.bootstrap(X, est.mean, **BLOCKS, **DRAWS, **o).replicates,
+    "studentized": lambda **o: est.bootstrap(SAMPLES, gap, paired=False, **DRAWS, **o).interval(
+        method="studentized"
+    ),
+    "permutation": lambda **o: (
+        est.permutation_test(SAMPLES, gap, n_resamples=600, rng=1, **o).replicates
+    ),
+    "auc": lambda **o: (
+        est.bootstrap_error(LINE, X, Y, groups=PAIRS, loss="auc", **DRAWS, **o).point632
+    ),
     "ideal": lambda **o: est.ideal_bootstrap(X[:6], est.mean, **o).variance,
     "cross_validate": lambda **o: est.cross_validate(STUMP, X, Y, rng=1, **o).predictions,
     "leave_one_out": lambda **o: est.leave_one_out(STUMP, X, Y, **o).predictions,
@@ -85,7 +104,16 @@ MANY = {"n_resamples": 500, "rng": 0}
 LINEAR = {
     "bca": lambda: est.bootstrap(ROWS, np.mean, **MANY).interval(),
     "bca of any function": lambda: est.bootstrap(ROWS, general(np.sum), **MANY).interval(),
+    "groups": lambda: est.bootstrap(ROWS, np.sum, groups=LABELS, **MANY).interval(),
+    "strata": lambda: est.bootstrap(ROWS, np.mean, strata=LABELS, **MANY).interval(),
+    "blocks": lambda: est.bootstrap(ROWS, np.sum, **BLOCKS, **MANY).interval(),
+    "studentized": lambda: est.bootstrap(ROWS, np.mean, **MANY).interval(method="studentized"),
+    "two samples": lambda: est.bootstrap((ROWS, ROWS), gap, paired=False, **MANY),
+    "permutation": lambda: est.permutation_test((ROWS, ROWS), gap, **MANY),
     "k_fold": lambda: est.k_fold(N, N),
+    "group folds": lambda: est.k_fold(N, N // 2, groups=np.arange(N) // 2, strata=LABELS),
+    "forward_splits": lambda: est.forward_splits(N, N - 1),
+    "auc": lambda: est.cross_validate(est.LeastSquares(), ROWS, LABELS, loss="auc"),
     "neighbours": lambda: est.leave_one_out(est.NearestNeighbor(), ROWS, LABELS),
     "least squares": lambda: est.leave_one_out(est.LeastSquares(), ROWS, LABELS, loss="squared"),
     "bootstrap_error": lambda: est.bootstrap_error(Quick(), ROWS, ROWS, loss="squared", **MANY),

@@ -2,9 +2,10 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 import estimators as est
-from tests.estimators.helpers import X4, Mean, all_resamples, assert_exact, exact
+from tests.estimators.helpers import X4, Majority, Mean, all_resamples, assert_exact, blobs, exact
 
 
 def test_the_mean_over_every_resample():
@@ -33,3 +34,37 @@ def test_a_large_offset_leaves_the_variance():
     y = 1e9 + np.array(X4)
     result = est.bias_variance(Mean(), X4, y, [0], [1e9], indices=all_resamples(4))
     assert result.variance == pytest.approx(115 / 64, rel=1e-6)
+
+
+def test_the_zero_one_loss_of_four_rounds():
+    # The rounds predict b, b, a and c for every row.
+    indices = [[1] * 3, [1] * 3, [0] * 3, [2] * 3]
+    data = exact([1, 2, 3]), list("abc"), [0, 0, 0], list("bad")
+    options = {"loss": "zero-one", "indices": indices, "keep_predictions": True}
+    result = est.bias_variance(Majority(), *data, **options)
+    assert result.predictions[:, 0].tolist() == list("bbac")
+    assert result.main_prediction.tolist() == list("bbb")
+    assert_exact([result.loss, result.bias, result.variance], [F(3, 4), F(2, 3), F(1, 2)])
+    assert_exact(result.net_variance, (F(1, 2) - F(1, 4) + 0) / 3)
+
+
+def test_a_tied_main_prediction_is_the_smallest():
+    options = {"loss": "zero-one", "indices": [[1, 1], [0, 0]]}
+    result = est.bias_variance(Majority(), [0, 1], [3, 7], [0], [7], **options)
+    assert (result.main_prediction.tolist(), result.bias, result.net_variance) == ([3], 1, -0.5)
+
+
+@pytest.mark.parametrize("classifier", [est.NearestNeighbor(), DecisionTreeClassifier()])
+def test_a_classifier_is_refused_the_squared_loss(classifier):
+    with pytest.raises(ValueError, match="pass loss='zero-one'"):
+        est.bias_variance(classifier, *blobs(classes=3), *blobs(classes=3))
+
+
+def test_a_regressor_is_refused_the_zero_one_loss():
+    with pytest.raises(ValueError, match="pass loss='squared'"):
+        est.bias_variance(est.LeastSquares(), *blobs(), *blobs(), loss="zero-one")
+
+
+def test_a_learner_that_only_predicts_labels_is_suspected_of_being_a_classifier():
+    with pytest.warns(est.EstimatorWarning, match="if they are classes"):
+        est.bias_variance(Majority(), *blobs(classes=3), *blobs(classes=3), n_resamples=3)

@@ -45,3 +45,8 @@ def test_an_offset_does_not_hide_dependence_on_order():
 def test_small_units_do_not_hide_dependence_on_order():
     result = est.ideal_bootstrap(1e-20 * np.array(X4), lambda x: x[0])
     assert result.variance * 1e40 == pytest.approx(115 / 16)
+
+
+def test_a_statistic_that_sees_only_a_falling_order():
+    result = est.ideal_bootstrap(exact(X4), lambda x: int((np.diff(x) < 0).all()))
+    assert_exact(result.replicate_mean, F(1, 256))
