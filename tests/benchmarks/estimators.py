@@ -23,6 +23,7 @@ if str(Path(__file__).resolve().parent) in sys.path:
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 import numpy as np
+from arch.bootstrap import CircularBlockBootstrap, MovingBlockBootstrap, StationaryBootstrap
 from mlxtend.evaluate import bootstrap_point632_score
 from resample import jackknife as resample_jackknife
 from scipy import stats
@@ -70,6 +71,49 @@ def bootstrap(statistic, method):
     return prepare
 
 
+def block_bootstrap(statistic, blocks):
+    peer = {
+        "moving": MovingBlockBootstrap,
+        "circular": CircularBlockBootstrap,
+        "stationary": StationaryBootstrap,
+    }[blocks]
+
+    def prepare(n):
+        x = np.random.default_rng(0).exponential(size=n)
+        options = {"block_size": 20, "blocks": blocks, "n_resamples": RESAMPLES, "rng": 1}
+        # The logarithm makes the tolerance a relative one.
+        return (
+            lambda: np.log(est.bootstrap(x, statistic, **options).standard_error),
+            lambda: np.log(peer(20, x, seed=1).apply(statistic, RESAMPLES).std()),
+        )
+
+    return prepare
+
+
+def permutation_test(statistic):
+    def prepare(n):
+        samples = tuple(np.random.default_rng(0).normal(size=(2, n // 2)))
+        return (
+            lambda: est.permutation_test(samples, statistic, rng=1).p_value,
+            lambda: stats.permutation_test(samples, statistic, rng=1).pvalue,
+        )
+
+    return prepare
+
+
+def any_function(x):
+    """A statistic that no library has a fast path for."""
+    return np.std(x)
+
+
+def mean_difference(x, y):
+    return x.mean() - y.mean()
+
+
+def mean_differences(x, y, axis):
+    return x.mean(axis=axis) - y.mean(axis=axis)
+
+
 def leave_one_out(n):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n, 20))
@@ -114,13 +158,25 @@ RACES = [
     Race("jackknife of the mean", "resample", 500, 10_000, jackknife(np.mean)),
     Race("jackknife of the median", "resample", 2000, 10_000, jackknife(np.median),
          peer_scales=False),
-    Race("jackknife of any function: `np.std`", "resample", 0.8, 10_000, jackknife(np.std)),
+    Race("jackknife of any function", "resample", 1, 10_000, jackknife(any_function)),
     # The worst case: a statistic that takes little longer than the copy that protects the data.
     Race("jackknife of the cheapest: `np.sum`", "resample", None, 10_000, jackknife(np.sum)),
-    Race("bootstrap of the mean", "scipy", 1.2, 10_000, bootstrap(np.mean, "percentile")),
-    Race("bootstrap of the median", "scipy", 2.5, 10_000, bootstrap(np.median, "percentile")),
+    Race("bootstrap of the mean", "scipy", 1.5, 10_000, bootstrap(np.mean, "percentile")),
+    Race("bootstrap of the median", "scipy", 3, 10_000, bootstrap(np.median, "percentile")),
     Race("bootstrap of the mean, BCa", "scipy", 5, 10_000, bootstrap(np.mean, "bca"),
          peer_scales=False),
+    Race("moving block bootstrap of the mean", "arch", 8, 10_000,
+         block_bootstrap(np.mean, "moving")),
+    Race("circular block bootstrap of any function", "arch", 1, 10_000,
+         block_bootstrap(any_function, "circular")),
+    # arch draws other resamples here.
+    Race("stationary bootstrap of the mean", "arch", 8, 10_000,
+         block_bootstrap(np.mean, "stationary"), tolerance=0.1),
+    Race("stationary bootstrap of any function", "arch", 1, 10_000,
+         block_bootstrap(any_function, "stationary"), tolerance=0.1),
+    Race("permutation test of any function", "scipy", 1.2, 1000, permutation_test(mean_difference)),
+    Race("permutation test of a function with `axis`", "scipy", 1.2, 1000,
+         permutation_test(mean_differences)),
     Race("leave-one-out least squares", "scikit-learn", 2000, 2000, leave_one_out,
          peer_scales=False),
     # mlxtend draws other resamples, and applies the .632+ rule to each round.
@@ -130,7 +186,7 @@ RACES = [
 # fmt: on
 
 
-def fastest(call, budget=0.2):
+def fastest(call, budget=0.1):
     """The least processor time of the calls that fit in the budget, and the answer."""
     times = []
     while sum(times) < budget:
@@ -154,7 +210,7 @@ def run(race, scale):
     ours, theirs = race.prepare(n)
     calls = [ours, theirs] if scale == 1 or race.peer_scales else [ours]
     rounds, start = [], time.process_time()
-    while len(rounds) < 5 and time.process_time() - start < 10:
+    while len(rounds) < 5 and time.process_time() - start < 3:
         rounds.append([fastest(call) for call in calls])
     times = [min(seconds for seconds, _ in column) for column in zip(*rounds, strict=True)]
     cells = [race.work, f"{n:,}", duration(times[0]), f"{peak_memory(ours):.1f} MB"]
@@ -168,7 +224,7 @@ def run(race, scale):
     verdict = f"{race.target}x" if race.target else "none"
     verdict += ("" if met else ", MISSED") + ("" if agree else ", WRONG ANSWER")
     # Tracing slows a peer that is slow already many times over.
-    their_memory = f"{peak_memory(theirs):.1f} MB" if times[1] < 3 else ""
+    their_memory = f"{peak_memory(theirs):.1f} MB" if times[1] < 1 else ""
     speed_up = f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
     row(*cells, f"{race.peer}, {duration(times[1])}", their_memory, speed_up, verdict)
     return agree and (met or scale > 1)
@@ -238,7 +294,7 @@ def main():
     if not races:
         parser.error(f"no race is named by {options.words}")
     warnings.filterwarnings("ignore", "the jackknife is inconsistent")
-    packages = ("numpy", "scipy", "scikit-learn", "resample", "mlxtend")
+    packages = ("numpy", "scipy", "scikit-learn", "arch", "resample", "mlxtend")
     print(f"Python {sys.version.split()[0]}", *(f"{p} {version(p)}" for p in packages), sep=", ")
     print()
     header("work", "n", "our time", "our memory", "peer", "its memory", "speed-up", "target")
