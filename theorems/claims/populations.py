@@ -47,14 +47,32 @@ class Population(NamedTuple):
         return self.draws(1).expectation((fractions(self.members) - self.mean) ** order)
 
     def draws(self, size: int) -> Enumeration:
-        """All sequences of so many independent observations."""
+        """All sequences of so many independent observations, as `number_of` numbers them."""
+        sequences = [each[::-1] for each in itertools.product(self.members, repeat=size)]
         return Enumeration(
             [math.prod(each) for each in itertools.product(self.chances, repeat=size)],  # type: ignore[misc]
-            fractions(list(itertools.product(self.members, repeat=size))),
+            fractions(sequences),
         )
+
+    def sample(self, number: int, size: int) -> Array:
+        """The inverse of `number_of`."""
+        base = len(self.members)
+        return fractions(
+            [self.members[(number - 1) // base**place % base] for place in range(size)]
+        )
+
+    @property
+    def letters(self) -> dict[str, Any]:
+        """The values that make `probability.population` this one. Member z is the number x[z]."""
+        return {"M": len(self.members), "P": self.chances, "x": self.members}
 
     def values(self, size: int) -> dict[str, Any]:
         return {**self.draws(size).values, "mu": self.mean, "sigma2": self.central_moment(2)}
+
+
+def number_of(positions: Iterable[int], members: int) -> int:
+    """The number that `formulas.probability` gives to the sample with these members, from 0."""
+    return 1 + sum(int(member) * members**place for place, member in enumerate(positions))
 
 
 def uniform(members: Iterable[Any]) -> Population:
@@ -75,3 +93,9 @@ SKEWED = Population([1, 4], [Fraction(2, 3), Fraction(1, 3)])
 def conclusion(claim: Draft, label: str, values: Values, got: Any, *, part: int = 0) -> Checks:
     """A program's output for the left side, where the hypotheses are enumerated elsewhere."""
     return instances_of(label, claim.statement.conclusions[part], values, left=got)
+
+
+def both_sides(claim: Draft, label: str, values: Values, got: Any, *, part: int = 0) -> Checks:
+    """A program's output against each side of an equation: the sum over outcomes, and its value."""
+    yield from claim.statement.at(label, values, part=part, left=got)
+    yield from instances_of(label, claim.statement.conclusions[part], values, right=got)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from theorems.formulas.notation import (
     Range,
@@ -21,7 +22,7 @@ from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import Definition, Operand, Relation, Symbol, Term, lift
 
 M, i, m, t, w, z = integers("M i m t w z")
-(P,) = arrays("P")
+P, x = arrays("P x")
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,12 @@ class Distribution:
         rest = self.sample_of(self.draw(w, t + step(t - i)), m - 1)
         return define(f"without{self.suffix}", rest, w, i, m)
 
+    @cached_property
+    def misses(self) -> Definition:
+        """misses(w, z, m) is 1 if none of the first m draws of sample w is member z, else 0."""
+        none = product_over(1 - delta(self.draw(w, t), z), t, 1, m)
+        return define(f"misses{self.suffix}", none, w, z, m)
+
     @property
     def nonnegative(self) -> Proposition:
         return for_all(self.share(z) >= 0, self.one().outcomes)
@@ -84,7 +91,7 @@ class Distribution:
         return [self.size >= 1, self.one().certain]
 
     @property
-    def letters(self) -> dict[str, Term | Definition]:
+    def letters(self) -> dict[str, Any]:
         """With these, a lemma about `population` is about this distribution."""
         return {M.name: self.size, P.name: self.share}
 
@@ -106,13 +113,13 @@ class Distribution:
         """The number of the sample with another member in that place."""
         return sample + (member - self.draw(sample, place)) * power(self.size, place - 1)
 
-    def misses(self, sample: Term, member: Term, count: Operand) -> Term:
-        """1 if none of the first draws of the sample is that member, else 0."""
-        return product_over(1 - delta(self.draw(sample, t), member), t, 1, count)
-
 
 def uniformly(size: Term, suffix: str = "") -> Distribution:
     return Distribution(size, define("", 1 / size, z), suffix)
 
 
 population = Distribution(M, define("", P[z], z))
+
+# Where member z of the population is the number x[z]: the mean and the variance of one draw.
+mu = define("mu", population.one().expected(x[z]))()
+sigma2 = define("sigma2", population.one().expected((x[z] - mu) ** 2))()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from theorems.expressions.printing import text
@@ -150,9 +150,12 @@ class Proof:
         )
         return self.derived[-1]
 
-    def rule(self, name: str, **values: Operand | Definition) -> Conditional:
-        """An axiom or lemma for `putting`, which proves its premises where it applies."""
-        return Conditional(instance(self._named(name, name), values))
+    def rule(
+        self, source: str | Result, *facts: Theorem, part: int = 0, **values: Operand | Definition
+    ) -> Conditional:
+        """As `use`, but for `putting`, which proves its premises where it applies."""
+        theorem = instance(self._cited(source, part), values)
+        return replace(conditional(theorem), keep=frozenset(), facts=facts)
 
     def use(
         self,
@@ -168,12 +171,19 @@ class Proof:
         A symbol takes a term and an array a definition. The source's hypotheses must follow.
         With `over`, the result is for every index in those ranges, the first innermost.
         """
-        if isinstance(source, Result):
-            theorem = source.checked.theorems[part]
-            self.cited.append(source)
-        else:
-            theorem = self._named(source, reason)
-        return self.apply(instance(theorem, values), reason, *facts, over=over)
+        return self.apply(instance(self._cited(source, part), values), reason, *facts, over=over)
+
+    def fact(
+        self,
+        source: str | Result,
+        *facts: Theorem,
+        part: int = 0,
+        over: Sequence[Range] = (),
+        **values: Operand | Definition,
+    ) -> Theorem:
+        """As `use`, for a step to cite. It adds no line."""
+        quiet, name = self._within(self.context), source if isinstance(source, str) else source.name
+        return quiet.use(source, name, *facts, part=part, over=over, **values)
 
     def apply(
         self, theorem: Theorem, reason: str, *facts: Theorem, over: Sequence[Range] = ()
@@ -187,14 +197,16 @@ class Proof:
             theorem = rules.generalise(goal, k, theorem)
         return self._record(theorem, reason)
 
-    def at(self, fact: Theorem | Proposition, *values: Operand) -> Theorem:
+    def at(
+        self, fact: Theorem | Proposition, *values: Operand, given: Sequence[Theorem] = ()
+    ) -> Theorem:
         """A quantified fact or hypothesis at given indices, outermost first. It adds no line."""
         theorem = fact if isinstance(fact, Theorem) else self._prove(fact, "a hypothesis", ())
         for value in values:
             special = rules.specialise(theorem, lift(value))
             ranges = special.hypotheses - theorem.hypotheses
             theorem = rules.cut(
-                special, [self._prove(r, "an index is in range", ()) for r in ranges]
+                special, [self._prove(r, "an index is in range", given) for r in ranges]
             )
         return theorem
 
@@ -211,8 +223,7 @@ class Proof:
         """An inequality multiplied by a non-negative factor, as a fact to cite. It adds no line."""
         strict = relation(fact).strict and prove(self.context.given(*facts), lift(factor) > 0)
         name = "product-positive" if strict else "product-nonnegative"
-        quiet = self._within(self.context)
-        return quiet.use(name, "multiply", fact, *facts, a=factor, b=relation(fact).gap)
+        return self.fact(name, fact, *facts, a=factor, b=relation(fact).gap)
 
     def average(self, fact: Theorem, *weights: Theorem | Proposition) -> Theorem:
         """A quantified inequality, weighted and added up. It adds no line.
@@ -299,8 +310,7 @@ class Proof:
         reason = "the statement is defined"
         match condition:
             case Relation(Apply("whole", (Apply("pow", (base, exponent)),)), "="):
-                quiet = self._within(self.context)
-                return quiet.use("whole-power", reason, m=base, k=exponent)
+                return self.fact("whole-power", m=base, k=exponent)
             case ForAll():
                 index, inside = self.context.entering(condition)
                 body = Proof(inside, derived=self.derived).defined(condition.at(index))
@@ -319,16 +329,19 @@ class Proof:
             raise Stuck(f"step {reason!r}: cannot show {text(goal)}; left over: {text(rest)}")
         return theorem
 
-    def _named(self, name: str, reason: str) -> Theorem:
-        if (theorem := self.context.library(name)) is None:
-            raise Stuck(f"step {reason!r}: there is no axiom or lemma {name!r}")
+    def _cited(self, source: str | Result, part: int) -> Theorem:
+        if isinstance(source, Result):
+            self.cited.append(source)
+            return source.checked.theorems[part]
+        if (theorem := self.context.library(source)) is None:
+            raise Stuck(f"there is no axiom or lemma {source!r}")
         return theorem
 
     def _replace(self, start: Term, move: Replacement) -> Theorem:
         proof = restated(equal(start, start))
         for equation in map(conditional, move.equations):
             term = relation(proof).right
-            if (step := replaced(self.context, term, equation)) is None:
+            if (step := replaced(self.context.given(*equation.facts), term, equation)) is None:
                 unused = text(equation.theorem.conclusion)
                 raise Stuck(f"step {move.reason!r}: cannot put {unused} into {text(term)}")
             proof = transitive(proof, step)

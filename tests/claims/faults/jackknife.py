@@ -43,12 +43,12 @@ def deletes_the_row_before(real):
     return _altering(real, replicates=lambda result, n: np.roll(result.replicates, 1))
 
 
-@fault("jackknife", "jackknife.variance", "jackknife.median")
+@fault("jackknife", "jackknife.variance", "jackknife.median", "jackknife.efron-stein")
 def takes_the_plain_variance_of_the_replicates(real):
     return _altering(real, variance=lambda result, n: result.variance / (n - 1))
 
 
-@fault("jackknife", "jackknife.variance")
+@fault("jackknife", "jackknife.variance", "jackknife.efron-stein")
 def centres_on_the_observed_value(real):
     def variance(result, n):
         return sum((result.replicates - result.observed) ** 2) * (n - 1) / n
@@ -61,12 +61,22 @@ def has_the_printed_sign_of_the_bias(real):
     return _altering(real, bias=lambda result, n: -result.bias)
 
 
-@fault("jackknife", "jackknife.bias-correction", "jackknife.unbiased-variance")
+@fault(
+    "jackknife",
+    "jackknife.bias-removal",
+    "jackknife.bias-correction",
+    "jackknife.unbiased-variance",
+)
 def adds_the_bias(real):
     return _altering(real, corrected=lambda result, n: result.observed + result.bias)
 
 
-@fault("jackknife", "jackknife.bias-correction", "jackknife.unbiased-variance")
+@fault(
+    "jackknife",
+    "jackknife.bias-removal",
+    "jackknife.bias-correction",
+    "jackknife.unbiased-variance",
+)
 def corrects_as_the_bootstrap_does(real):
     return _altering(real, corrected=lambda result, n: 2 * result.observed - result.replicate_mean)
 

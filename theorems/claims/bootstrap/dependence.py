@@ -1,89 +1,73 @@
 """What two resamples of the same random data have in common."""
 
-from fractions import Fraction
-from typing import Any
-
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, equals
-from theorems.claims.core.draws import Array
-from theorems.claims.jackknife.means import accuracy
-from theorems.claims.populations import COIN, SKEWED, uniform
-from theorems.formulas.bootstrap import B, b, n
-from theorems.formulas.moments import P, W, X, average, expected, mu, sigma2, uncorrelated, w
-from theorems.formulas.notation import arrays, define, equal, for_all, integers, mean_over, sum_over
-from theorems.proving.substitution import rewrite, summed
+from theorems.claims.bootstrap.estimates import ideal_mean
+from theorems.claims.bootstrap.setting import (
+    draw,
+    every_resample,
+    expected,
+    resamples,
+    rows,
+    total_chance,
+    u,
+)
+from theorems.claims.core import Checks, Page, Proof, Source, equals, putting
+from theorems.claims.populations import COIN, SKEWED, both_sides
+from theorems.formulas.notation import define, equal, integers, mean_over
+from theorems.formulas.probability import Distribution, mu, population, sigma2, w, z
+from theorems.formulas.sample import i, n, x
 
 page = Page()
 
-i, c = integers("i c")
-(Q,) = arrays("Q")
-(count,) = arrays("count", rank=2)
-outcomes = (w, 1, W)
-
-
-def every_resample(size: int) -> Array:
-    """The positions, from 0, in each of the size^size resamples."""
-    return uniform(range(size)).draws(size).samples.astype(int)
-
-
-resampled_mean = define("m_star", mean_over(count[b, i] * X[w, i], i, n), w, b)
-covariance = expected(
-    sum_over(
-        Q[b] * Q[c] * (resampled_mean(w, b) - mu) * (resampled_mean(w, c) - mu),
-        (c, 1, B),
-        (b, 1, B),
-    )
-)
+(v,) = integers("v")
+source = Distribution(population.size, population.share, "_data")
+over_data = source.draws(n, u).expected
+observation = define("X", x[source.draw(u, i)], u, i)
+resampled_mean = define("m", mean_over(observation(u, draw(w, i)), i, n), u, w)
+centred = resampled_mean(u, w) - mu
+covariance = over_data(expected(rows.draws(n, v).expected(centred * (resampled_mean(u, v) - mu))))
 
 dependence = page.claim(
     "bootstrap.dependence",
     "Two resamples drawn independently are still correlated through the data",
     Source(slides=(36,)),
-    """Now the data is random too: at outcome w it is X[w, 1..n], uncorrelated with variance sigma2.
-    Resample b has chance Q[b] and holds row i count[b, i] times, once on average. Draw two
-    resamples b and c, independently of each other and of the data. Their means still have
+    """Two resamples are alike because they come from the same data, so they are not two new data
+    sets. Here the data is random too: data set u is n independent draws from a population whose
+    member z has the value x[z] and the chance P[z]. Draw two resamples w and v, independently of
+    each other and of the data. Their means have the population's mean mu for their expectation, and
     covariance sigma2/n, the whole variance of the sample mean.""",
-    given=[
-        n >= 2,
-        *uncorrelated(mu, sigma2),
-        equal(sum_over(Q[b], (b, 1, B)), 1),
-        for_all(equal(sum_over(Q[b] * count[b, i], (b, 1, B)), 1), (i, 1, n)),
-    ],
-    then=[equal(covariance, sigma2 / n)],
-    uses=[accuracy],
-    unproved="That a resample holds each row once on average is assumed.",
+    given=[n >= 1, *source.setting],
+    then=[equal(over_data(expected(resampled_mean(u, w))), mu), equal(covariance, sigma2 / n)],
+    uses=[ideal_mean],
 )
 
 
-def counting(size: int) -> dict[str, Any]:
-    counts = [np.bincount(rows, minlength=size) for rows in every_resample(size)]
-    return {"B": len(counts), "Q": [Fraction(1, len(counts))] * len(counts), "count": counts}
-
-
-@dependence.proof(
-    instance={
-        **SKEWED.values(3),
-        "B": 3,
-        "Q": [Fraction(1, 3)] * 3,
-        "count": [[2, 1, 0], [0, 2, 1], [1, 0, 2]],
-    },
-    neighbour=equal(covariance, 0),
-)
+@dependence.proof(instance={**SKEWED.letters, "n": 3}, neighbour=equal(covariance, 0))
 def _(p: Proof) -> None:
-    given_the_data = sum_over(Q[b] * (resampled_mean(w, b) - mu), (b, 1, B))
-    centred = p.have(
-        for_all(equal(given_the_data, average(w) - mu), outcomes),
-        "given the data, a resampled mean averages to the sample mean",
+    sample_mean, member = mean_over(observation(u, i), i, n), define("", x[z], z)
+    resampled = p.rule(ideal_mean.result, x=define("", observation(u, i), i))
+    given_data = p.chain(
+        expected(resampled_mean(u, w)),
+        putting(
+            "given the data, resampled means average to its mean", resampled, giving=sample_mean
+        ),
     )
-    spread = p.use(accuracy.result, "the variance of the sample mean", part=1)
-    square, squared = expected(given_the_data**2), summed(centred, lambda each: P[w] * each**2)
+    p.chain(
+        over_data(expected(resampled_mean(u, w))),
+        putting("put that in", given_data),
+        putting("a mean of n independent draws", p.rule("mean-of-draws", f=member, a=mu)),
+    )
+    certain = total_chance(p)
     p.chain(
         covariance,
-        equals(square, "given the data, the double sum is a square"),
-        rewrite(square, expected((average(w) - mu) ** 2), "put in that average", squared),
-        equals(sigma2 / n, "as above", spread),
+        equals(
+            over_data((expected(resampled_mean(u, w)) - mu * resamples.certain.left) ** 2),
+            "given the data, the two resamples are independent",
+        ),
+        putting("as above", given_data, certain, giving=over_data((sample_mean - mu) ** 2)),
+        putting("the variance of a mean", p.rule("variance-of-mean", f=member, a=mu, b=sigma2)),
     )
 
 
@@ -91,11 +75,11 @@ def _(p: Proof) -> None:
 def _() -> Checks:
     """bootstrap's means have that covariance, over all data and all pairs of resamples: two tosses
     of a fair coin, and three draws from a skewed population."""
-    for population, size in ((COIN, 2), (SKEWED, 3)):
-        space, indices = population.draws(size), every_resample(size)
+    for members, size in ((COIN, 2), (SKEWED, 3)):
+        space, indices = members.draws(size), every_resample(size)
         products = []
         for data in space.samples:
-            deviations = est.bootstrap(data, est.mean, indices=indices).replicates - population.mean
+            deviations = est.bootstrap(data, est.mean, indices=indices).replicates - members.mean
             products.append(np.outer(deviations, deviations).mean())
-        values, found = {**population.values(size), **counting(size)}, space.expectation(products)
-        yield from dependence.statement.at("the covariance", values, left=found)
+        values, found = {**members.letters, "n": size}, space.expectation(products)
+        yield from both_sides(dependence, "the covariance", values, found, part=1)

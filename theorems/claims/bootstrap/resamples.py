@@ -1,20 +1,27 @@
 """What a resample looks like: which rows it misses, and whether it repeats any."""
 
-from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
+from theorems.claims.bootstrap.setting import draw, expected, rows, total_chance
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    at_most,
+    compare,
+    equals,
+    lemma,
+    putting,
+)
 from theorems.claims.core.draws import Array, fractions, seeds
 from theorems.claims.core.margins import hoeffding
-from theorems.claims.populations import conclusion, uniform
+from theorems.claims.populations import both_sides
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bootstrap import inclusion, n
-from theorems.formulas.moments import W, certain, expected, w
 from theorems.formulas.notation import (
-    arrays,
     define,
     delta,
     equal,
@@ -22,92 +29,58 @@ from theorems.formulas.notation import (
     factorial,
     for_all,
     integers,
+    product_over,
     sum_over,
 )
+from theorems.formulas.probability import m, t, w, z
 from theorems.kernel.terms import Operand, Term
-from theorems.proving.substitution import rewrite
+from theorems.proving.replacement import peeled, sifted
 
 page = Page()
 
-r, s, t = integers("r s t")
-(draw,) = arrays("draw", rank=2, integer=True)
-missed, distinct = arrays("missed distinct", rank=2)
-outcomes, turns = (w, 1, W), (t, 1, n)
-
-
-def drawing(size: int, row: int = 1) -> dict[str, Any]:
-    """Every resample, with what can be said of it before each draw and after the last."""
-    space = uniform(range(1, size + 1)).draws(size)
-    starts = [[list(draws[:made]) for made in range(size + 1)] for draws in space.samples]
-    return {
-        "W": len(starts),
-        "P": space.chances,
-        "n": size,
-        "r": row,
-        "draw": space.samples,
-        "missed": [[row not in start for start in each] for each in starts],
-        "distinct": [[len(set(start)) == len(start) for start in each] for each in starts],
-    }
-
-
+k, r, s = integers("k r s")
+misses = rows.misses
 unequal_rows = st.lists(st.integers(-9, 9), min_size=1, max_size=4, unique=True).map(fractions)
 
 included = page.claim(
     "bootstrap.inclusion",
     "A given row is in a resample with chance 1 - (1 - 1/n)^n",
     Source(slides=(36,), sections=("1.5.1",)),
-    """Draw t of resample w picks row draw[w, t]. Let missed[w, t] be 1 if no draw before t picked
-    row r, else 0. Suppose that where r has been missed so far, the next draw still picks it with
-    chance 1/n. Then r is in the finished resample with chance 1 - (1 - 1/n)^n. That uniform
-    independent draws behave as supposed is enumerated for small n, not proved.""",
-    given=[
-        n >= 1,
-        certain,
-        for_all(equal(missed[w, 1], 1), outcomes),
-        for_all(
-            equal(missed[w, t + 1], missed[w, t] * (1 - delta(draw[w, t], r))), outcomes, turns
-        ),
-        for_all(
-            equal(expected(missed[w, t] * delta(draw[w, t], r)), expected(missed[w, t]) / n), turns
-        ),
-    ],
-    then=[equal(1 - expected(missed[w, n + 1]), inclusion)],
-    unproved="That each draw picks the row with chance 1/n, whatever came before, is assumed.",
+    """A resample can miss any given row, because every draw may pick another. Resample w draws n
+    times from the n rows, with replacement, and draw t picks row draw(w, t). Let misses(w, r, n) be
+    1 if no draw picks row r, else 0. Over all n^n resamples, row r is picked with chance
+    1 - (1 - 1/n)^n.""",
+    given=[r >= 1, r <= n],
+    then=[equal(expected(1 - misses(w, r, n)), inclusion)],
 )
 
 
 @included.proof(
-    instance=drawing(3, row=2), neighbour=equal(expected(missed[w, n + 1]), (1 - 1 / n) ** (n - 1))
+    instance={"n": 3, "r": 2}, neighbour=equal(expected(misses(w, r, n)), (1 - 1 / n) ** (n - 1))
 )
 def _(p: Proof) -> None:
-    chance = define("miss", expected(missed[w, t + 1]), t)
-    shrinking = for_all(equal(chance(t), (1 - 1 / n) ** t), (t, 0, n))
-    with p.induction(shrinking, "Each draw multiplies the chance of a miss by 1 - 1/n.") as proof:
-        first_hit = expected(missed[w, t + 1] * delta(draw[w, t + 1], r))
-        proof.step.chain(
-            chance(t + 1),
-            equals(chance(t) - first_hit, "one more draw"),
-            equals((1 - 1 / n) * chance(t), "it picks r with chance 1/n"),
-            equals((1 - 1 / n) ** (t + 1), "by the induction hypothesis"),
-        )
-    hit = 1 - expected(missed[w, n + 1])
-    p.chain(hit, rewrite(hit, inclusion, "take t = n", p.at(proof.theorem, n), times=-1))
+    never = p.rule("never-drawn", j=r, **rows.letters)
+    p.chain(
+        expected(1 - misses(w, r, n)),
+        equals(1 - expected(misses(w, r, n)), "the opposite event", total_chance(p)),
+        putting("n independent draws each miss r with chance 1 - 1/n", never, giving=inclusion),
+    )
 
 
 @included.exact
 def _() -> Checks:
-    """Uniform independent draws meet the hypotheses: every resample of up to 3 rows."""
-    for size in (1, 2, 3):
-        for row in range(1, size + 1):
-            yield from included.statement.setting(drawing(size, row))
+    """The sum over all resamples is what ideal_bootstrap gives for the first of 1 to 4 rows."""
+    for size in range(1, 5):
+        found = est.ideal_bootstrap(fractions(range(size)), lambda drawn: int(0 in drawn))
+        yield from both_sides(included, "the chance", {"n": size, "r": 1}, found.replicate_mean)
 
 
 @included.tested(data=unequal_rows)
 def _(data: Array) -> Checks:
     """By ideal_bootstrap, each row is in a resample with that chance."""
-    found = est.ideal_bootstrap(data, lambda rows: [int(row in rows) for row in data])
-    for chance in found.replicate_mean:
-        yield from conclusion(included, "the chance", {"n": len(data)}, chance)
+    found = est.ideal_bootstrap(data, lambda drawn: [int(row in drawn) for row in data])
+    for row, chance in enumerate(found.replicate_mean, start=1):
+        yield from included.statement.at("the chance", {"n": len(data), "r": row}, left=chance)
 
 
 limit = 1 - exp(-1)
@@ -116,9 +89,10 @@ inclusion_limit = page.claim(
     "bootstrap.inclusion-limit",
     "The chance that a row is in a resample tends to 1 - 1/e, about 0.632",
     Source(sections=("1.5.1",)),
-    """The chance 1 - (1 - 1/n)^n that a given row is in a resample lies above 1 - 1/e, by 1/(2n) at
-    most. So 0.632 is a rounded limit, not the value at any n. The limit is also computed, and that
-    the chance falls at each step is tested up to n = 60.""",
+    """A resample of a large data set holds about 63% of its rows. The chance 1 - (1 - 1/n)^n that
+    it holds a given row lies above 1 - 1/e, by 1/(2n) at most. So 0.632 is a rounded limit, not the
+    value at any n. The limit is also computed, and that the chance falls at each step is tested up
+    to n = 60.""",
     given=[n >= 1],
     then=[inclusion > limit, inclusion <= limit + 1 / (2 * n)],
     uses=[included],
@@ -159,8 +133,8 @@ def _(size: int, seed: int) -> Checks:
     in 1e12 times, and the chance falls with n within those bounds."""
     rounds, values = 200, {"n": size}
 
-    def present(rows: Array) -> Array:
-        return np.bincount(rows.astype(int), minlength=size) > 0
+    def present(drawn: Array) -> Array:
+        return np.bincount(drawn.astype(int), minlength=size) > 0
 
     shares = est.bootstrap(np.arange(size), present, n_resamples=rounds, rng=seed).replicate_mean
     chance = evaluate(inclusion, values)
@@ -174,73 +148,131 @@ def _(size: int, seed: int) -> Checks:
     yield from inclusion_limit.statement.at("near the limit", values, part=1)
 
 
-def repeats(turn: Operand) -> Term:
-    """How many earlier draws picked the row that this one picks."""
-    return sum_over(delta(draw[w, turn], draw[w, s]), (s, 1, turn - 1))
+distinct = define("distinct", product_over(misses(w, draw(w, s), s - 1), s, 1, m), w, m)
+
+
+def _new_rows(count: Operand) -> Term:
+    return sum_over(misses(w, z, count), (z, 1, n))
+
+
+@lemma(
+    "a row is missed or it is not",
+    given=[m >= 0],
+    then=[equal(misses(w, z, m) ** 2, misses(w, z, m))],
+)
+def _binary(p: Proof) -> None:
+    goal = for_all(equal(misses(w, z, k) ** 2, misses(w, z, k)), (k, 0, None))
+    with p.induction(goal, "Each factor is 0 or 1.") as proof:
+        pass
+    p.derived.append(p.at(proof.theorem, m))
+
+
+@lemma(
+    "m different draws leave n - m rows",
+    given=[n >= 1, m >= 0],
+    then=[equal(distinct(w, m) * _new_rows(m), distinct(w, m) * (n - m))],
+)
+def _left(p: Proof) -> None:
+    claim = equal(distinct(w, k) * _new_rows(k), distinct(w, k) * (n - k))
+    with p.induction(for_all(claim, (k, 0, None)), "On the number of draws.") as proof:
+        q, last = proof.step, draw(w, k + 1)
+        new = misses(w, last, k)
+        grown = q.chain(
+            distinct(w, k + 1),
+            putting(
+                "the last draw must be new", peeled(distinct(w, k + 1)), giving=distinct(w, k) * new
+            ),
+        )
+        picked = sum_over(delta(z, last) * misses(w, z, k), (z, 1, n))
+        fewer = q.chain(
+            _new_rows(k + 1),
+            putting(
+                "the last draw apart", peeled(misses(w, z, k + 1)), giving=_new_rows(k) - picked
+            ),
+            putting(
+                "it picks one row",
+                sifted(misses(w, z, k), (z, 1, n), last),
+                giving=_new_rows(k) - new,
+            ),
+        )
+        q.chain(
+            distinct(w, k + 1) * _new_rows(k + 1),
+            putting(
+                "put these in", grown, fewer, giving=new * claim.left - distinct(w, k) * new**2
+            ),
+            putting(
+                "by the induction hypothesis",
+                q.at(claim),
+                giving=new * claim.right - distinct(w, k) * new**2,
+            ),
+            putting(
+                "the last draw is new or it is not",
+                q.rule(_binary, z=last, m=k),
+                giving=distinct(w, k) * new * (n - k - 1),
+            ),
+            equals(distinct(w, k + 1) * (n - k - 1), "as above", grown),
+        )
+    p.derived.append(p.at(proof.theorem, m))
 
 
 duplicates = page.claim(
     "bootstrap.duplicates",
     "A resample repeats some row with chance 1 - n!/n^n",
     Source(slides=(36,)),
-    """Draw t of resample w picks row draw[w, t]. Let distinct[w, t] be 1 if the draws before t all
-    differ, else 0. Suppose that where they do, the next draw matches each of them with chance 1/n.
-    Then the finished resample has a duplicate with chance 1 - n!/n^n. That uniform independent
-    draws behave as supposed is enumerated for small n, not proved.""",
-    given=[
-        n >= 1,
-        certain,
-        for_all(equal(distinct[w, 1], 1), outcomes),
-        for_all(equal(distinct[w, t + 1], distinct[w, t] * (1 - repeats(t))), outcomes, turns),
-        for_all(
-            equal(
-                expected(distinct[w, t] * delta(draw[w, t], draw[w, s])),
-                expected(distinct[w, t]) / n,
-            ),
-            (s, 1, t - 1),
-            turns,
-        ),
-    ],
-    then=[equal(1 - expected(distinct[w, n + 1]), 1 - factorial(n) / n**n)],
-    unproved="That each draw matches an earlier one with chance 1/n is assumed.",
+    """Nearly every resample holds some row more than once. Resample w draws n times from the n
+    rows, with replacement. Let distinct(w, n) be 1 if each draw picks a row that all the draws
+    before it missed, else 0. Over all n^n resamples, that fails with chance 1 - n!/n^n, which is
+    above 99.9% from n = 9 on.""",
+    given=[n >= 1],
+    then=[equal(expected(1 - distinct(w, n)), 1 - factorial(n) / n**n)],
 )
 
 
-@duplicates.proof(
-    instance=drawing(3), neighbour=equal(expected(distinct[w, n + 1]), (1 - 1 / n) ** n)
-)
+@duplicates.proof(instance={"n": 3}, neighbour=equal(expected(distinct(w, n)), (1 - 1 / n) ** n))
 def _(p: Proof) -> None:
-    chance = define("all_new", expected(distinct[w, t + 1]), t)
-    ways = define("ways", factorial(n) / (factorial(n - t) * n**t), t)
-    falling = for_all(equal(chance(t), ways(t)), (t, 0, n))
-    with p.induction(falling, "After t different draws, n - t rows are still new.") as proof:
-        q = proof.step
-        match = expected(distinct[w, t + 1] * delta(draw[w, t + 1], draw[w, s]))
-        fewer = q.use("factorial-successor", "the recursion of the factorial", k=n - t - 1)
+    chance = define("all_new", rows.draws(m).expected(distinct(w, m)), m)
+    ways = define("ways", factorial(n) / (factorial(n - m) * n**m), m)
+    falling = for_all(equal(chance(k), ways(k)), (k, 0, n))
+    with p.induction(falling, "After k different draws, n - k rows are still new.") as proof:
+        empty = proof.base.rule("no-draws", f=define("", distinct(w, 0), w), **rows.letters)
+        proof.base.chain(chance(0), putting("there is one empty sample", empty, giving=ways(0)))
+        q, earlier = proof.step, rows.draws(k).expected
+        fewer = q.use("factorial-successor", "the recursion of the factorial", k=n - k - 1)
         q.chain(
-            chance(t + 1),
-            equals(chance(t) - sum_over(match, (s, 1, t)), "one more draw"),
-            equals((n - t) / n * chance(t), "each of t matches has chance 1/n"),
-            equals((n - t) / n * ways(t), "by the induction hypothesis"),
-            equals(ways(t + 1), "cancel n - t", fewer),
+            chance(k + 1),
+            putting(
+                "the last draw is any row with chance 1/n, and must be new",
+                q.rule("one-more-draw", n=k, f=define("", distinct(w, k + 1), w), **rows.letters),
+                peeled(distinct(rows.followed_by(w, z, k), k + 1)),
+                q.rule("last-draw", M=n, n=k),
+                *(q.rule("earlier-draw", M=n, n=k, j=place) for place in (s, t)),
+                giving=earlier(distinct(w, k) * _new_rows(k)) / n,
+            ),
+            putting("count the new rows", q.rule(_left, m=k), giving=(n - k) / n * chance(k)),
+            putting("by the induction hypothesis", q.at(equal(chance(k), ways(k)))),
+            equals(ways(k + 1), "cancel n - k", fewer),
         )
-    repeated = 1 - expected(distinct[w, n + 1])
     p.chain(
-        repeated,
-        rewrite(repeated, 1 - ways(n), "take t = n", p.at(proof.theorem, n), times=-1),
-        equals(1 - factorial(n) / n**n, "0! is 1"),
+        expected(1 - distinct(w, n)),
+        equals(1 - chance(n), "the opposite event", total_chance(p)),
+        putting("take k = n", p.at(proof.theorem, n), giving=1 - factorial(n) / n**n),
     )
+
+
+def has_duplicate(drawn: Array) -> int:
+    return int(len(set(drawn)) < len(drawn))
 
 
 @duplicates.exact
 def _() -> Checks:
-    """Uniform independent draws meet the hypotheses: every resample of up to 3 rows."""
-    for size in (1, 2, 3):
-        yield from duplicates.statement.setting(drawing(size))
+    """The sum over all resamples is what ideal_bootstrap gives for 1 to 4 rows."""
+    for size in range(1, 5):
+        found = est.ideal_bootstrap(fractions(range(size)), has_duplicate)
+        yield from both_sides(duplicates, "the chance", {"n": size}, found.replicate_mean)
 
 
 @duplicates.tested(data=unequal_rows)
 def _(data: Array) -> Checks:
     """By ideal_bootstrap, a resample of unequal rows has a duplicate with that chance."""
-    found = est.ideal_bootstrap(data, lambda rows: int(len(set(rows)) < len(rows)))
-    yield from conclusion(duplicates, "the chance", {"n": len(data)}, found.replicate_mean)
+    found = est.ideal_bootstrap(data, has_duplicate)
+    yield from duplicates.statement.at("the chance", {"n": len(data)}, left=found.replicate_mean)

@@ -8,8 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.bootstrap.dependence import every_resample
 from theorems.claims.bootstrap.resamples import included
+from theorems.claims.bootstrap.setting import every_resample
 from theorems.claims.core import Checks, Page, Proof, Source, at_least, compare, equals, lemma
 from theorems.claims.core.draws import Array, fractions, samples, seeds
 from theorems.expressions.evaluate import evaluate
@@ -44,10 +44,10 @@ robustness = page.claim(
     "bootstrap.trimmed-mean",
     "A mean trimmed by k on each side withstands k wild observations",
     Source(slides=(37,)),
-    """Sort the data and drop its k lowest and k highest values. If at most k values lie below
-    `low`, and at most k above `high`, the mean of the rest lies between the two. So corrupting k
-    observations cannot move it out of the range of the others. This is owed to the trimming;
-    the bootstrap only measures how much such a statistic varies.""",
+    """A few wild values cannot drag a trimmed mean away from the rest of the data. Sort the data
+    and drop its k lowest and k highest values. If at most k values lie below the bound called low,
+    and at most k above the bound called high, the mean of the rest lies between the two. This is
+    owed to the trimming; the bootstrap only measures how much such a statistic varies.""",
     given=[
         k >= 0,
         2 * k < n,
@@ -147,10 +147,11 @@ optimism = page.claim(
     "bootstrap.overlap-optimism",
     "Testing on another resample makes a memoriser look good on pure noise",
     Source(slides=(39,)),
-    """Label n distinct inputs by coin flips, so that any classifier errs on half of fresh labels.
-    Fit a nearest neighbour to one resample and test it on another. It is right on every row that
-    the two share and on half of the others, so its expected error is only (1 - 1/n)^n/2. This is
-    enumerated and tested at small n.""",
+    """Two resamples share most of their rows, so one is no fair test of a fit on the other. Label n
+    distinct inputs by coin flips, so that any classifier errs on half of fresh labels. Fit a
+    nearest neighbour to one resample and test it on another. It is right on every row that the two
+    share and on half of the others, so its expected error is only (1 - 1/n)^n/2. This is enumerated
+    and tested at small n.""",
     uses=[included],
 )
 

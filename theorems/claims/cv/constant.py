@@ -29,7 +29,10 @@ def majority(labels: Array) -> int:
     return int(2 * sum(labels) >= len(labels))
 
 
-def cross_validated(statistic: Callable[[Array], Any], y: Array, folds: int) -> Any:
-    """With consecutive folds and squared loss, which for labels 0 and 1 is the zero-one loss."""
+def cross_validated(statistic: Callable[[Array], Any], y: Array, folds: Any) -> Any:
+    """With squared loss, which for labels 0 and 1 is the zero-one loss.
+
+    `folds` is a number of consecutive folds, or the (train, test) pairs.
+    """
     X = fractions(np.zeros((len(y), 1), dtype=int))
     return est.cross_validate(Constant(statistic), X, y, cv=folds, loss="squared", shuffle=False)

@@ -24,9 +24,10 @@ partition = page.claim(
     "cv.partition",
     "K folds test every row once, each by a fit on all the other folds",
     Source(slides=(42,), sections=("1.4",)),
-    """The K test folds are disjoint and cover the n rows. Their sizes differ by one at most, so
-    they are equal when K divides n. Each fold is predicted by a fit on exactly the rows outside
-    it, which takes K fits. This is tested, with and without shuffling.""",
+    """Cross-validation tests every row once, and never with a model that was trained on that row.
+    The K test folds are disjoint and cover the n rows. Their sizes differ by one at most, so they
+    are equal when K divides n. Each fold is predicted by a fit on exactly the rows outside it,
+    which takes K fits. This is tested, with and without shuffling.""",
 )
 
 
@@ -61,8 +62,9 @@ pooling = page.claim(
     "cv.pooling",
     "With equal folds, the mean of the fold errors is the mean over all rows",
     Source(slides=(42,)),
-    """Fold k has size[k] rows and total loss loss[k]. If every fold has s rows, the mean of the K
-    fold errors is the total loss over the number of rows. With unequal folds the two can differ,
+    """If all folds are the same size, it does not matter whether you average over folds or over
+    rows. Fold k has size[k] rows and total loss loss[k]. If every fold has s rows, the mean of the
+    K fold errors is the total loss over the number of rows. With unequal folds the two can differ,
     as a computed example shows.""",
     given=[K >= 1, s >= 1, for_all(equal(size[k], s), (k, 1, K))],
     then=[equal(mean_error, pooled_error)],
@@ -110,10 +112,11 @@ leave_one_out = page.claim(
     "cv.leave-one-out",
     "With a fold for each row, cross-validation gives the jackknife accuracy",
     Source(slides=(40, 42), sections=("1.4",)),
-    """With K = n there is only one partition, so shuffling changes nothing, and the error is one
-    less the jackknife accuracy. Nearest neighbours need no refit for it: without a row, the
-    neighbours of that row are the next nearest among all rows. This is tested, on data with tied
-    distances and repeated inputs.""",
+    """Cross-validation that leaves out one row at a time is the jackknife under another name. With
+    K = n there is only one partition, so shuffling changes nothing, and the error is one less the
+    jackknife accuracy. Nearest neighbours need no refit for it: without a row, the neighbours of
+    that row are the next nearest among all rows. This is tested, on data with tied distances and
+    repeated inputs.""",
     uses=[partition],
 )
 
@@ -152,10 +155,11 @@ shortcut = page.claim(
     "cv.least-squares-shortcut",
     "A leave-one-out residual of least squares is the residual over 1 - leverage",
     Source(slides=(42,), sections=("1.4",)),
-    """A design A has n rows and D columns, of any rank. Let beta solve the normal equations for y,
-    and gamma solve them without row r. Let u solve them for the target that is 1 at row r and 0
+    """For least squares, a single fit is enough to know what leaving out each row would give. A
+    design A has n rows and D columns, of any rank. Let beta solve the normal equations for y, and
+    gamma solve them without row r. Let u solve them for the target that is 1 at row r and 0
     elsewhere, so that hat(r) is the leverage of row r. Unless it is 1, the residual of gamma at
-    row r follows from that of beta: leave-one-out needs a single fit.""",
+    row r follows from that of beta.""",
     given=[
         r >= 1,
         r <= n,

@@ -32,11 +32,12 @@ minimum = page.claim(
     "cv.validation-minimum",
     "The least of several validation errors is optimistic",
     Source(slides=(40,), sections=("1.2",)),
-    """C models are fitted apart from the validation set. On validation set w, of chance P[w], model
-    c has error[w, c], which is unbiased for its risk. The least of these is reported[w], so it
-    exceeds none of them. On average it is at most the risk of every model, even the best, and a
-    computed example shows it well below. So the chosen model needs a test set of its own. Early
-    stopping is such a choice, among the epochs of one learner.""",
+    """The model that wins on a validation set looks better there than it really is, so it needs a
+    test set of its own. C models are fitted apart from the validation set. On validation set w, of
+    chance P[w], model c has error[w, c], which is unbiased for its risk. The least of these is
+    reported[w], so it exceeds none of them. On average it is at most the risk of every model, even
+    the best, and a computed example shows it well below. Early stopping is such a choice, among
+    the epochs of one learner.""",
     given=[
         certain,
         for_all(P[w] >= 0, outcomes),

@@ -1,91 +1,126 @@
 """The jackknife estimate of bias, and what is left of a bias once it is subtracted."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
+from theorems.claims.core import (
+    Checks,
+    Erratum,
+    Page,
+    Proof,
+    Source,
+    compare,
+    equals,
+    lemma,
+    printed,
+    putting,
+)
 from theorems.claims.core.draws import Array, samples
 from theorems.claims.jackknife.means import leave_one_out, on_path, paths, rows
-from theorems.claims.populations import COIN, SKEWED, Population, two_of
+from theorems.claims.jackknife.setting import (
+    T,
+    expectation,
+    expected,
+    of_sample,
+    replicate,
+    statistic_values,
+)
+from theorems.claims.populations import COIN, SKEWED, Population, both_sides, two_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
-from theorems.formulas.moments import certain, expected, w
-from theorems.formulas.notation import (
-    arrays,
-    define,
-    delta,
-    equal,
-    for_all,
-    mean_over,
-    reals,
-    sum_over,
-)
+from theorems.formulas.notation import define, delta, equal, for_all, mean_over, reals, sum_over
+from theorems.formulas.probability import m, population, w
 from theorems.formulas.sample import i, j, mean, n, plug_in_variance, sample_variance, x
-from theorems.kernel.terms import Replacements
-from theorems.proving.substitution import rewrite, summed
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.terms import Term
+from theorems.proving.calculation import Replacement
+from theorems.proving.replacement import conditional
 
 page = Page()
 
 theta, a, b = reals("theta a b")
-(t,) = arrays("t")
-(r,) = arrays("r", rank=2)
-
-_at_outcome: Replacements = {jackknife.observed: t[w], jackknife.replicate: define("", r[w, i], i)}
-bias = define("bias", jackknife.bias.replace(_at_outcome), w)
-corrected = define("corrected", jackknife.corrected.replace(_at_outcome), w)
+bias, corrected = of_sample("bias", jackknife.bias), of_sample("corrected", jackknife.corrected)
 
 
-def on_every_sample(
-    statistic: Callable[[Array], Any], population: Population, size: int
-) -> dict[str, Any]:
-    """The estimate t and its replicates r at each outcome, straight from their definitions."""
-    space = population.draws(size)
-    return {
-        **space.values,
-        "t": [statistic(data) for data in space.samples],
-        "r": [[statistic(np.delete(data, k)) for k in range(size)] for data in space.samples],
-    }
+def biased_by(term: Term) -> list[Proposition]:
+    """On n independent draws and on n - 1, T estimates theta with this bias at the size m."""
+    curve = for_all(equal(expectation(m), theta + term), (m, n - 1, n))
+    return [n >= 2, *population.setting, curve]
 
 
-def estimating_the_variance(population: Population, size: int) -> dict[str, Any]:
+def estimating_the_variance(source: Population, size: int) -> dict[str, Any]:
     """The plug-in variance has expectation sigma^2 - sigma^2/n."""
-    spread = population.central_moment(2)
-    return {**on_every_sample(np.var, population, size), "theta": spread, "a": -spread}
+    spread = source.central_moment(2)
+    return {**statistic_values(np.var, source, size), "theta": spread, "a": -spread}
 
 
-def estimating_the_cubed_mean(population: Population, size: int) -> dict[str, Any]:
+def estimating_the_squared_mean(source: Population, size: int) -> dict[str, Any]:
+    """The square of the mean has expectation mu^2 + sigma^2/n."""
+    values = statistic_values(squared_mean, source, size)
+    return {**values, "theta": source.mean**2, "a": source.central_moment(2)}
+
+
+def estimating_the_cubed_mean(source: Population, size: int) -> dict[str, Any]:
     """The cube of the mean has expectation mu^3 + 3 mu sigma^2/n + (the third moment)/n^2."""
     return {
-        **on_every_sample(cubed_mean, population, size),
-        "theta": population.mean**3,
-        "a": 3 * population.mean * population.central_moment(2),
-        "b": population.central_moment(3),
+        **statistic_values(cubed_mean, source, size),
+        "theta": source.mean**3,
+        "a": 3 * source.mean * source.central_moment(2),
+        "b": source.central_moment(3),
     }
+
+
+def squared_mean(data: Array) -> Any:
+    return (sum(data) / len(data)) ** 2
 
 
 def cubed_mean(data: Array) -> Any:
     return (sum(data) / len(data)) ** 3
 
 
+@lemma(
+    "the jackknife compares the statistic at two sample sizes",
+    given=[n >= 2, *population.setting],
+    then=[
+        equal(expected(bias(w)), (n - 1) * (expectation(n - 1) - expectation(n))),
+        equal(expected(corrected(w)), n * expectation(n) - (n - 1) * expectation(n - 1)),
+    ],
+)
+def _two_sizes(p: Proof) -> None:
+    each = p.rule("without-one", f=define("", T[n - 1, w], w))
+    replicates = mean_over(expected(replicate(w, i)), i, n)
+    smaller = p.chain(
+        replicates,
+        putting("the other n - 1 draws are a sample of that size", each, giving=expectation(n - 1)),
+    )
+    for estimate, swapped in (
+        (bias, (n - 1) * (replicates - expectation(n))),
+        (corrected, n * expectation(n) - (n - 1) * replicates),
+    ):
+        p.chain(
+            expected(estimate(w)), equals(swapped, "swap the sums"), putting("as above", smaller)
+        )
+
+
+def by_the_curve(p: Proof, curve: Proposition) -> Replacement:
+    return putting("put in the two expectations", p.at(curve, n), p.at(curve, n - 1))
+
+
 sign = page.claim(
     "jackknife.bias-sign",
     "The jackknife estimates E[estimate] - truth, in that order",
     Source(equations=(26, 27)),
-    """An estimate of theta is t[w] on the whole sample and r[w, i] without observation i. Suppose
-    that on any number of observations its expectation is theta plus a over that number. Then the
-    expectation of the jackknife's bias is exactly the expected estimate less the truth.""",
-    given=[
-        n >= 2,
-        certain,
-        equal(expected(t[w]), theta + a / n),
-        for_all(equal(expected(r[w, i]), theta + a / (n - 1)), rows),
-    ],
-    then=[equal(expected(bias(w)), expected(t[w]) - theta)],
+    """A positive bias from the jackknife means that the estimate tends to be too large. Sample w is
+    n independent draws from a population whose member z has chance P[z]. Let T[m, w] be any
+    estimate of theta from sample w of m draws, and let replicate(w, i) be that estimate without
+    draw i. If its expectation is theta + a/m on n draws and on n - 1, then the expectation of the
+    jackknife's bias is exactly the expected estimate less the truth.""",
+    given=biased_by(a / m),
+    then=[equal(expected(bias(w)), expectation(n) - theta)],
     erratum=Erratum(
         printed="Bias is theta - E[estimate] (eq. 26), and eq. 27 estimates it.",
         correction="Bias is E[estimate] - theta, as eqs. 8, 27, 28 and 30 all take it.",
@@ -99,15 +134,16 @@ sign = page.claim(
 
 @sign.proof(
     instance=estimating_the_variance(SKEWED, 3),
-    neighbour=equal(expected(bias(w)), theta - expected(t[w])),
+    neighbour=equal(expected(bias(w)), theta - expectation(n)),
 )
 def _(p: Proof) -> None:
+    curve = sign.statement.hypotheses[-1]
     p.chain(
         expected(bias(w)),
-        equals((n - 1) * (mean_over(expected(r[w, i]), i, n) - expected(t[w])), "swap the sums"),
-        equals((n - 1) * (a / (n - 1) - a / n), "put in the expectations; theta cancels"),
-        equals(a / n, "simplify"),
-        equals(expected(t[w]) - theta, "that is the bias on n observations"),
+        putting("by the lemma", p.rule(_two_sizes)),
+        by_the_curve(p, curve),
+        equals(a / n, "theta cancels"),
+        equals(expectation(n) - theta, "that is the bias on n observations", p.at(curve, n)),
     )
 
 
@@ -118,31 +154,62 @@ def _() -> Checks:
     results = [est.jackknife(data, est.plug_in_variance) for data in tosses.samples]
     estimate = tosses.expectation(result.observed for result in results)
     found = tosses.expectation(result.bias for result in results)
-    yield refuted(compare("the mean of eq. 27 is eq. 26", found, "=", truth - estimate))
+    yield printed("the expectation of eq. 27", truth - estimate, found)
     yield compare("E[estimate] - theta", estimate - truth, "=", found)
 
 
-@sign.tested(population=two_of(st.integers(-5, 5)), size=st.integers(2, 3))
-def _(population: Population, size: int) -> Checks:
+@sign.tested(source=two_of(st.integers(-5, 5)), size=st.integers(2, 3))
+def _(source: Population, size: int) -> Checks:
     """Over every sample, jackknife's bias of the plug-in variance averages to the true bias."""
-    space, values = population.draws(size), estimating_the_variance(population, size)
+    space, values = source.draws(size), estimating_the_variance(source, size)
     found = (est.jackknife(data, est.plug_in_variance).bias for data in space.samples)
-    yield from sign.statement.at("the expected bias", values, left=space.expectation(found))
+    yield from both_sides(sign, "the expected bias", values, space.expectation(found))
+
+
+removal = page.claim(
+    "jackknife.bias-removal",
+    "The jackknife removes a bias of order 1/n exactly",
+    Source(beyond="Quenouille's reason for the jackknife"),
+    """If the bias of an estimate is inversely proportional to the sample size, the jackknife's
+    corrected estimate has no bias at all. Sample w is n independent draws from a population whose
+    member z has chance P[z], and T[m, w] is any estimate of theta from sample w of m draws. If its
+    expectation is theta + a/m on n draws and on n - 1, the corrected estimate has the expectation
+    theta, at every n and whatever a is. The square of the mean and the plug-in variance are such
+    estimates.""",
+    given=biased_by(a / m),
+    then=[equal(expected(corrected(w)), theta)],
+)
+
+
+@removal.proof(
+    instance=estimating_the_squared_mean(SKEWED, 3), neighbour=equal(expected(T[n, w]), theta)
+)
+def _(p: Proof) -> None:
+    p.chain(
+        expected(corrected(w)),
+        putting("by the lemma", p.rule(_two_sizes, part=1)),
+        by_the_curve(p, removal.statement.hypotheses[-1]),
+        equals(theta, "a cancels"),
+    )
+
+
+@removal.tested(source=two_of(st.integers(-5, 5)), size=st.integers(2, 3))
+def _(source: Population, size: int) -> Checks:
+    """Over every sample, jackknife's corrected square of the mean averages to the true square."""
+    space, values = source.draws(size), estimating_the_squared_mean(source, size)
+    found = space.expectation(est.jackknife(data, squared_mean).corrected for data in space.samples)
+    yield from both_sides(removal, "the expected corrected estimate", values, found)
 
 
 correction = page.claim(
     "jackknife.bias-correction",
     "The jackknife turns a bias of a/n + b/n^2 into -b/(n(n - 1))",
     Source(equations=(28,), slides=(33,)),
-    """An estimate of theta is t[w] on the whole sample and r[w, i] without observation i. If its
-    bias on n observations is a/n + b/n^2, and likewise on n - 1, the corrected estimate has no bias
-    of order 1/n. Less bias need not mean less error, as a computed example shows.""",
-    given=[
-        n >= 2,
-        certain,
-        equal(expected(t[w]), theta + a / n + b / n**2),
-        for_all(equal(expected(r[w, i]), theta + a / (n - 1) + b / (n - 1) ** 2), rows),
-    ],
+    """The jackknife's correction takes away the main part of a bias, and leaves a much smaller one.
+    Sample w is n independent draws, and T[m, w] is any estimate of theta from sample w of m draws.
+    If its bias is a/m + b/m^2 on n draws and on n - 1, the corrected estimate has no bias of order
+    1/n. Less bias need not mean less error, as a computed example shows.""",
+    given=biased_by(a / m + b / m**2),
     then=[equal(expected(corrected(w)), theta - b / (n * (n - 1)))],
 )
 
@@ -153,11 +220,8 @@ correction = page.claim(
 def _(p: Proof) -> None:
     p.chain(
         expected(corrected(w)),
-        equals(n * expected(t[w]) - (n - 1) * mean_over(expected(r[w, i]), i, n), "swap the sums"),
-        equals(
-            (n * theta + a + b / n) - ((n - 1) * theta + a + b / (n - 1)),
-            "put in the expectations",
-        ),
+        putting("by the lemma", p.rule(_two_sizes, part=1)),
+        by_the_curve(p, correction.statement.hypotheses[-1]),
         equals(theta - b / (n * (n - 1)), "a cancels"),
     )
 
@@ -172,12 +236,12 @@ def _() -> Checks:
     yield compare("the mean squared error, before and after", before, "<", after)
 
 
-@correction.tested(population=two_of(st.integers(-5, 5)), size=st.integers(2, 3))
-def _(population: Population, size: int) -> Checks:
+@correction.tested(source=two_of(st.integers(-5, 5)), size=st.integers(2, 3))
+def _(source: Population, size: int) -> Checks:
     """Over every sample, jackknife's corrected cube of the mean has that expectation."""
-    space, values = population.draws(size), estimating_the_cubed_mean(population, size)
+    space, values = source.draws(size), estimating_the_cubed_mean(source, size)
     found = space.expectation(est.jackknife(data, cubed_mean).corrected for data in space.samples)
-    yield from correction.statement.at("the expected corrected estimate", values, left=found)
+    yield from both_sides(correction, "the expected corrected estimate", values, found)
 
 
 loo_variance = define(
@@ -192,9 +256,10 @@ unbiased_variance = page.claim(
     "jackknife.unbiased-variance",
     "The jackknife corrects the plug-in variance to the sample variance",
     Source(equations=(28,)),
-    """Let v be the variance with divisor n, and v_loo(i) the same statistic without x[i]. Leaving
-    out x[i] takes n/(n - 1) times its squared deviation off the sum of squares. It follows that
-    the jackknife's corrected v is s2, the variance with divisor n - 1.""",
+    """The jackknife finds by itself the usual correction to the divisor of a variance. Let v be the
+    variance with divisor n, and v_loo(i) the same statistic without x[i]. Leaving out x[i] takes
+    n/(n - 1) times its squared deviation off the sum of squares. It follows that the jackknife's
+    corrected v is s2, the variance with divisor n - 1.""",
     given=[n >= 2],
     then=[
         for_all(equal(loo_variance(i), remaining), rows),
@@ -225,11 +290,11 @@ def _(p: Proof) -> None:
             ),
             equals(remaining, "expand; deviations from the mean add up to 0"),
         )
-    v, replicates = plug_in_variance, summed(each.theorem, lambda one: (1 - n) / n * one)
+    v = plug_in_variance
     spelled_out = n * v - (n - 1) * mean_over(remaining, i, n)
     p.chain(
         corrected_variance,
-        rewrite(corrected_variance, spelled_out, "put that in", replicates),
+        putting("put that in", conditional(each.theorem, j), giving=spelled_out),
         equals(n * v - (n * v - n / (n - 1) * v), "the squared deviations average to v"),
         equals(sample_variance, "n v is the sum of squares"),
     )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
+from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, putting
 from theorems.claims.core.draws import Table, fractions, tables
 from theorems.claims.jackknife.means import rows, variance
 from theorems.claims.populations import COIN
@@ -17,8 +17,7 @@ from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import arrays, define, equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, j, n, x
 from theorems.kernel.terms import Definition, Term
-from theorems.proving.calculation import Move
-from theorems.proving.substitution import rewrite
+from theorems.proving.calculation import Replacement
 
 page = Page()
 
@@ -35,10 +34,10 @@ def jackknife_variance(scores: Definition) -> Term:
     return jackknife.variance.replace({jackknife.replicate: replicate})
 
 
-def as_a_mean(p: Proof, scores: Definition, centre: Term) -> Move:
-    general = p.use(variance.result, "for any mean it is s^2/n", x=scores)
+def as_a_mean(p: Proof, scores: Definition, centre: Term) -> Replacement:
+    general = p.rule(variance.result, x=scores)
     result = sum_over((scores(i) - centre) ** 2, rows) / (n * (n - 1))
-    return rewrite(jackknife_variance(scores), result, "as for any mean", general)
+    return putting("for any mean it is s^2/n", general, giving=result)
 
 
 def refitted_hits(learner: Any, table: Table) -> list[int]:
@@ -52,10 +51,11 @@ classifier_accuracy = page.claim(
     "jackknife.classifier-accuracy",
     "The jackknife variance of an accuracy p is p(1 - p)/(n - 1)",
     Source(slides=(34,)),
-    """Fit a classifier n times, each time without one row. Let e[i] be 1 if the fit without row i
-    gets that row right, else 0. The jackknife accuracy p is the mean of these hits, and jackknifing
-    that mean gives p(1 - p)/(n - 1). The hits come from overlapping fits, and a computed
-    example shows that this is then not unbiased for the variance of p.""",
+    """The jackknife's error bar on an accuracy depends only on that accuracy and on the number of
+    rows. Fit a classifier n times, each time without one row. Let e[i] be 1 if the fit without row
+    i gets that row right, else 0. The jackknife accuracy p is the mean of these hits, and
+    jackknifing that mean gives p(1 - p)/(n - 1). The hits come from overlapping fits, and a
+    computed example shows that this is then not unbiased for the variance of p.""",
     given=[n >= 2, for_all(equal(e[i] ** 2, e[i]), rows)],
     then=[equal(jackknife_variance(hits), accuracy * (1 - accuracy) / (n - 1))],
     uses=[variance],
@@ -99,10 +99,11 @@ comparison = page.claim(
     "jackknife.classifier-comparison",
     "Whether 85% beats 80% depends on the number of rows and on the pairing",
     Source(slides=(34, 35)),
-    """Two classifiers have leave-one-out hits e[i] and f[i] on the same n rows. The first leads by
-    d, and they disagree on a share q of the rows. The jackknife variance of d is (q - d^2)/(n - 1),
-    so the two accuracies alone do not settle a z-test; computed examples show it going either way.
-    Since the hits are dependent, the test is not guaranteed to keep its level.""",
+    """Two accuracies alone cannot tell whether one classifier is really better than another. Let
+    the two have leave-one-out hits e[i] and f[i] on the same n rows. The first leads by d, and they
+    disagree on a share q of the rows. The jackknife variance of d is (q - d^2)/(n - 1), and
+    computed examples show a z-test going either way at the same accuracies. Since the hits are
+    dependent, the test is not guaranteed to keep its level.""",
     given=[
         n >= 2,
         for_all(equal(e[i] ** 2, e[i]), rows),

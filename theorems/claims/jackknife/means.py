@@ -8,7 +8,17 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
+from theorems.claims.core import (
+    Checks,
+    Erratum,
+    Page,
+    Proof,
+    Source,
+    compare,
+    equals,
+    printed,
+    putting,
+)
 from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.populations import COIN, SKEWED, Population, conclusion, two_of, uniform
 from theorems.expressions.evaluate import evaluate
@@ -17,8 +27,6 @@ from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.moments import X, average, expected, mu, sigma2, squares, uncorrelated, w
 from theorems.formulas.notation import equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, j, mean, n, sample_variance, x
-from theorems.kernel.terms import Term
-from theorems.proving.substitution import both_sides, rewrite, summed
 
 page = Page()
 
@@ -36,9 +44,10 @@ accuracy = page.claim(
     "jackknife.accuracy-of-the-mean",
     "The variance of a mean is estimated by s^2/n, not by s^2",
     Source(equations=(19, 20, 24)),
-    """Let n uncorrelated observations X[w, i] each have mean mu and variance sigma2. Their mean m
-    is unbiased and has variance sigma2/n. The sample variance s^2 = SS/(n - 1) has expectation
-    sigma2: it measures the spread of one observation, which is n times that of the mean.""",
+    """The mean of many observations varies much less than one observation does. At outcome w, of
+    chance P[w], let n uncorrelated observations X[w, i] each have mean mu and variance sigma2.
+    Their mean m is unbiased and has variance sigma2/n. The sample variance s^2 = SS/(n - 1) has
+    expectation sigma2: it measures the spread of one observation, n times that of the mean.""",
     given=[n >= 2, *uncorrelated(mu, sigma2)],
     then=[
         equal(expected(average(w)), mu),
@@ -70,19 +79,17 @@ def _(p: Proof) -> None:
         for_all(equal(sum_over(covariance, (j, 1, n)), sigma2), rows),
         "of the covariances with observation i, only its own variance is not 0",
     )
-    pairs, diagonal = sum_over(covariance, (j, 1, n), rows) / n**2, sum_over(sigma2, rows) / n**2
     spread = p.chain(
         miss,
-        equals(pairs, "multiply out the square"),
-        rewrite(pairs, diagonal, "put that in", summed(row, lambda each: each / n**2)),
+        equals(sum_over(covariance, (j, 1, n), rows) / n**2, "multiply out the square"),
+        putting("put that in", row),
         equals(sigma2 / n, "n equal terms"),
     )
     about_mu = sum_over(expected((X[w, i] - mu) ** 2), rows)
-    moved, known = ((about_mu - n * each) / (n - 1) for each in (miss, sigma2 / n))
     p.chain(
         expected(squares(w) / (n - 1)),
-        equals(moved, "measure the deviations from mu instead of from m"),
-        rewrite(moved, known, "by the variance of the mean", spread, times=-n / (n - 1)),
+        equals((about_mu - n * miss) / (n - 1), "measure the deviations from mu instead of from m"),
+        putting("by the variance of the mean", spread),
         equals(sigma2, "each observation has variance sigma2"),
     )
 
@@ -93,7 +100,7 @@ def _() -> Checks:
     tosses = COIN.draws(2)
     s2 = tosses.expectation(map(est.sample_variance, tosses.samples))
     truth = tosses.variance(map(est.mean, tosses.samples))
-    yield refuted(compare("the expected s^2 is the variance of the mean", s2, "=", truth))
+    yield printed("the variance of the mean", s2, truth)
     yield compare("the expected s^2/n", s2 / 2, "=", truth)
 
 
@@ -120,8 +127,9 @@ leave_one_out = page.claim(
     "jackknife.leave-one-out-mean",
     "A leave-one-out mean follows from the mean and the observation left out",
     Source(equations=(21,)),
-    """Let loo(i) be the mean of the n - 1 observations other than x[i]. It can be had from the
-    sample mean and x[i] alone, so all n of them together cost one pass over the data.""",
+    """To leave one observation out of a mean, there is no need to add up the others again. Let
+    loo(i) be the mean of the n - 1 observations other than x[i]. It can be had from the sample mean
+    and x[i] alone, so all n of them together cost one pass over the data.""",
     given=[n >= 2],
     then=[for_all(equal(loo(i), (n * mean - x[i]) / (n - 1)), rows)],
 )
@@ -153,8 +161,8 @@ unbiased = page.claim(
     "jackknife.mean",
     "The leave-one-out means average to the sample mean",
     Source(equations=(22,)),
-    """Let loo(i) be the mean of the n - 1 observations other than x[i]. The mean of these n
-    leave-one-out means is the mean of the sample, so the jackknife finds no bias in it.""",
+    """The jackknife finds no bias in a mean. Let loo(i) be the mean of the n - 1 observations other
+    than x[i]. The mean of these n leave-one-out means is the mean of the sample.""",
     given=[n >= 2],
     then=[equal(mean_over(loo(i), i, n), mean)],
     uses=[leave_one_out],
@@ -187,9 +195,10 @@ variance = page.claim(
     "jackknife.variance",
     "The jackknife variance of the mean is s^2/n",
     Source(equations=(23, 24, 25)),
-    """The jackknife variance of a statistic is (n - 1)/n times the sum of squared deviations of its
-    replicates. For the mean that comes to s2/n, where s2 is the sample variance: the usual estimate
-    of the variance of the mean, found without a formula that is special to means.""",
+    """For a mean, the jackknife gives the usual estimate of its variance, without a formula that is
+    special to means. The jackknife variance of a statistic is (n - 1)/n times the sum of squared
+    deviations of its replicates. For the mean that comes to s2/n, where s2 is the sample
+    variance.""",
     given=[n >= 2],
     then=[equal(variance_of_the_mean, sample_variance / n)],
     uses=[leave_one_out, unbiased],
@@ -202,18 +211,9 @@ variance = page.claim(
 def _(p: Proof) -> None:
     centre = p.use(unbiased.result, "the replicates centre on the mean")
     omitted = p.use(leave_one_out.result, "each is known")
-
-    def around(middle: Term) -> Term:
-        return (n - 1) / n * sum_over((loo(i) - middle) ** 2, rows)
-
-    shrunk = (n - 1) / n * sum_over(((n * mean - x[i]) / (n - 1) - mean) ** 2, rows)
-    deviations = summed(omitted, lambda each: (each - mean) ** 2)
     p.chain(
         variance_of_the_mean,
-        rewrite(
-            variance_of_the_mean, around(mean), "put in the centre", both_sides(centre, around)
-        ),
-        rewrite(around(mean), shrunk, "and the replicates", deviations, times=(n - 1) / n),
+        putting("put in the centre, and then the replicates", centre, omitted),
         equals(sample_variance / n, "a replicate deviates n - 1 times less than its observation"),
     )
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -16,66 +17,75 @@ from theorems.claims.core import (
     at_most,
     compare,
     equals,
+    putting,
     refuted,
 )
 from theorems.claims.core.draws import exactly
-from theorems.claims.nfl.setting import (
-    RANDOM_SET,
-    Domain,
-    Memoriser,
-    P,
-    domains,
-    i,
-    inputs,
-    s,
-    sets,
-    shares,
-    u,
-    unseen,
-    w,
-)
+from theorems.claims.nfl.setting import Domain, Memoriser, domains, shares, unseen, unseen_mass
+from theorems.claims.populations import both_sides, number_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
+    absolute,
     arrays,
     define,
-    delta,
     equal,
     for_all,
     integers,
-    mean_over,
     sum_over,
+    unequal,
 )
+from theorems.formulas.probability import M, P, i, m, population, t, uniformly, w, z
 from theorems.kernel import rules
+from theorems.kernel.propositions import Either, Proposition
+from theorems.kernel.terms import Array, Definition, Term, lift
+from theorems.proving.derived import relation
 
 page = Page()
 
-K, T, t, y, a, n = integers("K T t y a n")
-L, wrong = arrays("L wrong", rank=2)
-(F,) = arrays("F", rank=2, integer=True)
-(answer,) = arrays("answer", integer=True)
-labels, targets = (y, 1, K), (t, 1, T)
+K, a, b, k, n, y = integers("K a b k n y")
+L, g, h, wrong = arrays("L g h wrong", rank=2)
+labeling, labels, answers = uniformly(K), (y, 1, K), (a, 1, K)
 
 cost = define("cost", sum_over(L[a, y], labels), a)
-mean_loss = mean_over(sum_over(P[i] * L[answer[i], F[t, i]], unseen), t, T)
-how_often = sum_over(delta(y, F[t, i]), targets)
+uneven = define("uneven", sum_over(absolute(cost(a) - cost(1)), answers))()
+
+
+def mean_loss(says: Array) -> Definition:
+    """Over all labelings, of the learner that answers a at input i with chance says[i, a]."""
+    loss = sum_over(P[i] * says[i, a] * L[a, labeling.draw(w, i)], answers, unseen)
+    return define(f"loss_{says.name}", labeling.draws(m).expected(loss))
+
+
+def by_costs(says: Array) -> Term:
+    return sum_over(P[i] * says[i, a] * cost(a), answers, unseen) / K
+
+
+def answers_once(says: Array) -> Proposition:
+    return for_all(equal(sum_over(says[i, a], answers), 1), unseen)
+
+
+loss_h, loss_g = mean_loss(h)(), mean_loss(g)()
+always = define(
+    "loss_always", labeling.draws(m).expected(sum_over(P[i] * L[a, labeling.draw(w, i)], unseen)), a
+)
 
 general_loss = page.claim(
     "nfl.general-loss",
     "All learners tie just when every answer costs the same in total",
     Source(equations=(1, 4), slides=(6,)),
-    """There are K labels, and answering a when the truth is y loses L[a, y]. Target t gives unseen
-    input i the label F[t, i]. Among the T targets each input has each label equally often; that all
-    K^m labelings are such a family is tested. Then a learner's mean loss depends only on the total
-    cost of each answer that it gives. So all learners tie if those totals are equal, and otherwise
-    two constant learners differ, unless the unseen inputs have probability 0.""",
-    given=[
-        K >= 1,
-        T >= 1,
-        for_all(F[t, i] >= 1, unseen, targets),
-        for_all(F[t, i] <= K, unseen, targets),
-        for_all(equal(how_often, T / K), labels, unseen),
+    """If some mistakes cost more than others, one learner can beat another even when nothing can be
+    learnt. There are K labels, and answering a when the truth is y loses L[a, y]. Each of the K^m
+    labelings w of the m unseen inputs is equally likely, and gives input i the label draw(w, i).
+    Two learners answer a at input i with the chances h[i, a] and g[i, a]. A learner's mean loss
+    depends only on the total cost of each answer. So either the costs are uneven, or any two
+    learners tie. And either two answers cost the same, or the learners that always give them
+    differ.""",
+    given=[K >= 1, m >= 1, unseen_mass > 0, answers_once(h), answers_once(g)],
+    then=[
+        equal(loss_h, by_costs(h)),
+        Either(uneven > 0, equal(loss_h, loss_g)),
+        for_all(Either(equal(cost(a), cost(b)), unequal(always(a), always(b))), (b, 1, K), answers),
     ],
-    then=[equal(mean_loss, sum_over(P[i] * cost(answer[i]), unseen) / K)],
     erratum=Erratum(
         printed="The error in the theorem may be the zero-one loss or a general loss.",
         correction="All learners tie if and only if the loss of an answer, summed over the true "
@@ -83,8 +93,6 @@ general_loss = page.claim(
         remark="The slide is loose: it allows a general loss in passing, and its equations "
         "then use only the zero-one loss, for which they hold.",
     ),
-    unproved="""That the K^m labelings are balanced is assumed, and the formula has no 'just
-    when'.""",
 )
 
 
@@ -92,31 +100,90 @@ general_loss = page.claim(
     instance={
         "m": 2,
         "K": 3,
-        "T": 9,
         "P": [Fraction(1, 2), Fraction(1, 4)],
-        "F": list(product((1, 2, 3), repeat=2)),
         "L": [[0, 1, 4], [1, 0, 1], [4, 1, 0]],
-        "answer": [1, 2],
+        "h": [[1, 0, 0], [0, Fraction(1, 3), Fraction(2, 3)]],
+        "g": [[0, 1, 0], [0, 1, 0]],
     },
-    neighbour=equal(mean_loss, sum_over(P[i] * cost(1), unseen) / K),
+    neighbour=equal(loss_h, loss_g),
 )
 def _(p: Proof) -> None:
-    total, evenly = sum_over(L[answer[i], F[t, i]], targets), T / K * cost(answer[i])
-    with p.for_each(for_all(equal(total, evenly), unseen), "Take one unseen input.") as each:
-        frequent = equal(L[answer[i], y] * how_often, L[answer[i], y] * T / K)
-        with each.body.for_each(for_all(frequent, labels), "Take one label.") as terms:
-            often = terms.body.at(general_loss.statement.hypotheses[-1], i, y)
-            terms.body.have(frequent, "it is as frequent as any other", often)
+    if_even = Either(uneven > 0, equal(loss_h, loss_g))
+    at_input = labeling.draws(m).expected(L[a, labeling.draw(w, i)])
+    one_label = p.rule("one-draw", n=m, f=define("", L[a, z], z), **labeling.letters)
+    with p.for_each(
+        for_all(equal(at_input, cost(a) / K), answers, unseen), "Take an input and an answer."
+    ) as each:
         each.body.chain(
-            total,
-            equals(sum_over(frequent.left, labels), "sort the targets by their label there"),
-            equals(evenly, "add up over the labels", rules.add_up(terms.theorem)),
+            at_input, putting("each label is equally likely there", one_label, giving=cost(a) / K)
         )
-    p.chain(
-        mean_loss,
-        equals(sum_over(P[i] * total, unseen) / T, "sum over targets first"),
-        equals(sum_over(P[i] * cost(answer[i]), unseen) / K, "by the above", each.theorem),
-    )
+    losses = [
+        p.chain(
+            mean_loss(says)(),
+            equals(sum_over(P[i] * says[i, a] * at_input, answers, unseen), "swap the sums"),
+            putting("as above", each.theorem, giving=by_costs(says)),
+        )
+        for says in (h, g)
+    ]
+    with p.cases(if_even, uneven > 0, "If the costs are even, the two learners tie.") as case:
+        q = case.if_not
+        with q.for_each(for_all(equal(cost(a), cost(1)), answers), "Take an answer.") as even:
+            excess = define("", absolute(cost(b) - cost(1)), b)
+            small = even.body.fact("term-below-sum", f=excess, k=a, m=K)
+            bounds = [
+                even.body.fact(name, a=cost(a) - cost(1))
+                for name in ("abs-above", "abs-above-negation")
+            ]
+            none = even.body.have(
+                excess(a) <= 0, "no term exceeds the sum", small, even.body.at(uneven <= 0)
+            )
+            even.body.have(
+                equal(cost(a), cost(1)), "so it costs what the first does", none, *bounds
+            )
+        ties = [
+            q.chain(
+                relation(loss).left,
+                putting(
+                    "as above",
+                    loss,
+                    even.theorem,
+                    giving=sum_over(P[i] * sum_over(says[i, a], answers), unseen) * cost(1) / K,
+                ),
+                putting(
+                    "it gives one answer",
+                    q.at(answers_once(says)),
+                    giving=unseen_mass * cost(1) / K,
+                ),
+            )
+            for says, loss in zip((h, g), losses, strict=True)
+        ]
+        q.apply(rules.either(if_even, q.have(if_even.second, "compare", *ties)), "so they tie")
+    with p.for_each(
+        for_all(equal(always(a), unseen_mass * cost(a) / K), answers), "Take a constant learner."
+    ) as constant:
+        constant.body.chain(
+            always(a),
+            equals(sum_over(P[i] * at_input, unseen), "swap the sums"),
+            putting("as above", each.theorem, giving=unseen_mass * cost(a) / K),
+        )
+    with p.for_each(general_loss.statement.conclusions[2], "Take two answers.") as pair:
+        q, goal = pair.body, Either(equal(cost(a), cost(b)), unequal(always(a), always(b)))
+        with q.cases(goal, equal(always(a), always(b)), "Their learners may tie.") as case:
+            q = case.if_so
+            gap, share = cost(a) - cost(b), unseen_mass / K
+            known = [q.at(constant.theorem, each) for each in (a, b)]
+            zero = q.have(
+                equal(share * gap, 0), "as above", q.at(equal(always(a), always(b))), *known
+            )
+            same = q.chain(
+                gap,
+                equals(share * gap / share, "the unseen inputs have some chance"),
+                putting("put that in", zero, giving=lift(0)),
+            )
+            q.apply(
+                rules.either(goal, q.have(goal.first, "so the costs are equal", same)),
+                "as required",
+            )
 
 
 @general_loss.counterexample
@@ -143,57 +210,79 @@ def _(domain: Domain, seen: list[int], losses: list[list[int]]) -> Checks:
     rests = list(product((1, 2, 3), repeat=len(domain.P) - 2))
     options = {"loss": lambda truth, said: table[said - 1, truth - 1]}
     total = sum(domain.error(learner, [*seen, *rest], [0, 1], **options) for rest in rests)
-    answers = domain.predictions(learner, seen, [0, 1])[2:]
-    values = {"m": len(answers), "P": domain.P[2:], "answer": answers}
-    values |= {"K": 3, "L": losses, "T": len(rests), "F": rests}
-    yield from general_loss.statement.at("the mean loss", values, left=total / len(rests))
+    says = np.eye(3, dtype=int)[domain.predictions(learner, seen, [0, 1])[2:] - 1]
+    values = {"m": len(says), "P": domain.P[2:], "K": 3, "L": losses, "h": says, "g": says[:, ::-1]}
+    yield from both_sides(general_loss, "the mean loss", values, total / len(rests))
 
 
-iid_error = define("iid_error", sum_over(w[s] * P[i] * wrong[s, i], inputs, sets))()
-missed = define("missed", sum_over(w[s] * u[s, i], sets), i)
-bound = define("bound", sum_over(P[i] * (1 - P[i]) ** n, inputs), n)
+misses, samples, fresh = population.misses, population.draws(n), population.one()
+iid_error = define("iid_error", samples.expected(fresh.expected(wrong[w, z])))()
+unseen_chance = define("unseen", samples.expected(fresh.expected(misses(w, z, n))))()
+bound = define("bound", fresh.expected((1 - P[z]) ** n), n)
+at_most_certain = for_all(wrong[w, z] <= 1, fresh.outcomes, samples.outcomes)
+memorises = for_all(equal(wrong[w, population.draw(w, t)], 0), (t, 1, n), samples.outcomes)
 
 iid_bound = page.claim(
     "nfl.iid-bound",
     "On fresh draws, a learner that memorises errs no more often than a draw is unseen",
     Source(slides=(4,)),
-    """Fix a target without noise. Training set s has chance w[s], and u[s, i] is 1 if it leaves
-    input i unseen, else 0. Trained on it, the learner errs at input i with chance wrong[s, i]. If
-    it fits its training set, it can be wrong only at unseen inputs. So its expected error on a
-    fresh draw from P is at most the chance that the draw is unseen. After n independent draws that
-    chance is bound(n), which never rises with n. The kernel proves the two inequalities. That the
-    chance is bound(n) is tested, and so is the count of unseen inputs: N less the distinct training
-    inputs, so that a test set with more distinct inputs than that overlaps the training set. The
-    error itself can rise with n, as one computed case shows.""",
-    given=[
-        n >= 0,
-        for_all(P[i] >= 0, inputs),
-        for_all(P[i] <= 1, inputs),
-        for_all(w[s] >= 0, sets),
-        for_all(wrong[s, i] <= u[s, i], inputs, sets),
-    ],
-    then=[iid_error <= sum_over(P[i] * missed(i), inputs), bound(n + 1) <= bound(n)],
-    unproved="That a draw is unseen with chance bound(n) is only tested.",
+    """A learner that only remembers its training set still looks good when most test inputs have
+    been seen before. Fix a target without noise on M inputs, where input z has chance P[z].
+    Training set w is n independent draws. Trained on it, the learner errs at input z with chance
+    wrong[w, z], which is 0 at the inputs that were drawn. Then its expected error on a fresh draw
+    is at most the chance that the draw is unseen. That chance is bound(n), which never rises with
+    n. The error itself can rise with n, as one computed case shows. The count of unseen inputs is
+    tested: it is M less the distinct training inputs, so a test set with more distinct inputs than
+    that overlaps the training set.""",
+    given=[n >= 0, *population.setting, population.nonnegative, at_most_certain, memorises],
+    then=[iid_error <= unseen_chance, equal(unseen_chance, bound(n)), bound(n + 1) <= bound(n)],
 )
 
 
 @iid_bound.proof(
-    instance={**RANDOM_SET, "n": 1, "wrong": [[0, 1, 0], [1, 0, 1]]},
+    instance={
+        "M": 3,
+        "P": [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)],
+        "n": 1,
+        "wrong": [[0, 1, 0], [1, 0, 1], [1, 1, 0]],
+    },
     neighbour=iid_error <= bound(n + 2),
 )
 def _(p: Proof) -> None:
-    spare = w[s] * P[i] * (u[s, i] - wrong[s, i])
-    each = p.have(for_all(spare >= 0, inputs, sets), "only an unseen input can be wrong")
+    pointwise = for_all(wrong[w, z] <= misses(w, z, n), fresh.outcomes, samples.outcomes)
+    with p.for_each(pointwise, "Take a training set and an input.") as each:
+        so_far = for_all(wrong[w, z] <= misses(w, z, k), (k, 0, n))
+        with each.body.induction(
+            so_far, "It can be wrong only if no draw so far picked it."
+        ) as proof:
+            goal, last = wrong[w, z] <= misses(w, z, k + 1), population.draw(w, k + 1)
+            with proof.step.cases(goal, equal(z, last), "The next draw may pick it.") as case:
+                q = case.if_so
+                q.chain(
+                    wrong[w, z],
+                    putting(
+                        "then it is memorised", q.at(equal(z, last)), q.at(memorises, w, k + 1)
+                    ),
+                    at_most(misses(w, z, k + 1), "no factor is negative"),
+                )
+        each.body.derived.append(each.body.at(proof.theorem, n))
+    chances = p.fact("chance-nonnegative", over=[samples.outcomes])
+    averaged = p.average(each.theorem, chances, population.nonnegative)
+    p.have(iid_error <= unseen_chance, "weight these by their chances, and add", averaged)
     p.chain(
-        iid_error,
-        at_most(iid_error + sum_over(spare, inputs, sets), "add those terms", each),
-        equals(sum_over(P[i] * missed(i), inputs), "sum over training sets first"),
+        unseen_chance,
+        equals(fresh.expected(samples.expected(misses(w, z, n))), "swap the sums"),
+        putting("n independent draws each miss z", p.rule("never-drawn", j=z), giving=bound(n)),
     )
-    drop = sum_over(P[i] ** 2 * (1 - P[i]) ** n, inputs)
-    p.chain(
-        bound(n + 1),
-        equals(bound(n) - drop, "take out one factor 1 - P[i]"),
-        at_most(bound(n), "no term of that sum is negative"),
+    with p.for_each(
+        for_all((1 - P[z]) ** (n + 1) <= (1 - P[z]) ** n, fresh.outcomes), "Take an input."
+    ) as each:
+        q = each.body
+        share = q.fact("term-below-sum", f=population.share, k=z, m=M)
+        small = q.have(P[z] <= 1, "no chance exceeds their sum", share, q.at(fresh.certain))
+        q.use("power-falls", "one more such factor", small, a=1 - P[z], k=n, m=n + 1)
+    p.have(
+        bound(n + 1) <= bound(n), "weight and add", p.average(each.theorem, population.nonnegative)
     )
 
 
@@ -215,13 +304,15 @@ def _(domain: Domain, target: list[int], size: int) -> Checks:
     """Over every sequence of n draws, NearestNeighbor meets the hypotheses, and its whole error is
     its off_training_set_error and obeys the bound."""
     sampling, learner, target = domain.samples(size), est.NearestNeighbor(), target[: len(domain.P)]
-    mistakes = [domain.predictions(learner, target, train) != target for train in sampling.sets]
-    values = {**sampling.values(), "n": size, "wrong": np.array(mistakes, dtype=int)}
-    error, limit = sampling.risk(learner, target), evaluate(bound(n), values)
+    mistakes = {
+        number_of(train, len(target)): domain.predictions(learner, target, train) != target
+        for train in sampling.sets
+    }
+    values: dict[str, Any] = {"M": len(target), "P": domain.P, "n": size}
+    values["wrong"] = [mistakes[number] for number in sorted(mistakes)]
+    error = sampling.risk(learner, target)
     yield from iid_bound.statement.at("the expected error", values, left=error)
     yield compare("the error on fresh draws", error, "=", evaluate(iid_error, values))
-    unseen_chance = evaluate(sum_over(P[i] * missed(i), inputs), values)
-    yield compare("the chance of an unseen draw", unseen_chance, "=", limit)
     uniform, train = Domain(domain.places, shares([1] * len(target))), sampling.sets[-1]
     share = uniform.error(learner, target, train, loss=lambda truth, _: np.ones_like(truth))
     yield compare("the unseen inputs", share * len(target), "=", len(target) - len(set(train)))

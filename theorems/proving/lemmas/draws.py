@@ -10,6 +10,7 @@ from theorems.formulas.notation import (
     equal,
     for_all,
     integers,
+    mean_over,
     power,
     product_over,
     step,
@@ -24,6 +25,7 @@ from theorems.proving.calculation import Proof, Replacement, equals, putting
 from theorems.proving.lemmas.letters import a, f, g, i, j, k, m, total
 from theorems.proving.lemmas.library import lemma
 from theorems.proving.lemmas.samples import draw, followed_by, n, sample_of, without
+from theorems.proving.lemmas.tactics import inspection
 
 c, s, y = integers("c s y")
 (row,) = arrays("row", integer=True)
@@ -55,6 +57,12 @@ def induction_with_offset(
     ):
         yield base.body, step.body, step.body.at(every, followed_by(c, z, k))
     p.derived.append(p.at(proof.theorem, end, 0))
+
+
+lemma(
+    "expected-mean",
+    then=[equal(expected(n, mean_over(g[w, k], k, m)), mean_over(expected(n, g[w, k]), k, m))],
+).by(inspection)
 
 
 @lemma("no-draws", then=[equal(expected(0, f[w]), f[1])])

@@ -170,6 +170,9 @@ without = population.without
 _leaving = [M >= 1, i >= 1, i <= n]
 _kept = define("", draw(w, t + step(t - i)), t)
 
+lemma("without-at-least-one", given=_leaving, then=[without(w, i, n) >= 1]).by(
+    using("sample-at-least-one", member=_kept, n=n - 1)
+)
 lemma("without-in-range", given=_leaving, then=[without(w, i, n) <= power(M, n - 1)]).by(
     using("sample-in-range", member=_kept, n=n - 1)
 )

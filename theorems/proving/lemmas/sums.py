@@ -5,7 +5,7 @@ from theorems.kernel import rules
 from theorems.kernel.propositions import Proposition, equal
 from theorems.kernel.terms import Operand, Term, lift
 from theorems.proving.calculation import Proof
-from theorems.proving.lemmas.letters import f, g, h, i, j, k, m, t, throughout, total, u
+from theorems.proving.lemmas.letters import a, f, g, h, i, j, k, m, t, throughout, total, u
 from theorems.proving.lemmas.library import lemma
 from theorems.proving.lemmas.tactics import induction, inspection, noting, splitting
 
@@ -20,6 +20,21 @@ lemma(
     splitting(total(f[i]), k),
     splitting(total(f[i], 1, k), k - 1),
 )
+
+
+_mean = total(f[i]) / m
+_squares = total((f[j] - _mean) ** 2, index=j)
+
+lemma(
+    "squares-about",
+    given=[m >= 1],
+    then=[equal(_squares, m * (total((f[i] - a) ** 2) / m - (_mean - a) ** 2))],
+).by(inspection)
+lemma(
+    "squares-by-pairs",
+    given=[m >= 1],
+    then=[equal(_squares, total(total((f[i] - f[j]) ** 2, index=j)) / (2 * m))],
+).by(inspection)
 
 
 @lemma(

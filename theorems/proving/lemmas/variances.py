@@ -27,7 +27,6 @@ from theorems.proving.lemmas.draws import (
 from theorems.proving.lemmas.letters import a, b, d, f, i, j, k
 from theorems.proving.lemmas.library import lemma
 from theorems.proving.lemmas.samples import draw, followed_by, n
-from theorems.proving.lemmas.tactics import inspection
 
 (e,) = reals("e")
 nonnegative = population.nonnegative
@@ -118,11 +117,6 @@ def _(p: Proof) -> None:
     )
 
 
-lemma(
-    "squares-about", given=[n >= 1], then=[equal(_squares, n * (_about_a - (_mean - a) ** 2))]
-).by(inspection)
-
-
 @lemma(
     "expected-squares",
     given=[*setting, n >= 1, *_moments],
@@ -133,7 +127,7 @@ def _(p: Proof) -> None:
     about_a = p.rule("mean-of-draws", f=define("", (f[z] - a) ** 2, z), a=b)
     p.chain(
         expected(n, _squares),
-        putting("measure from a", p.rule("squares-about"), giving=apart),
+        putting("measure from a", p.rule("squares-about", f=_drawn, m=n), giving=apart),
         putting("as shown", about_a, p.rule("variance-of-mean"), giving=(n - 1) * b),
     )
 
@@ -161,7 +155,8 @@ def _(p: Proof) -> None:
 )
 def _(p: Proof) -> None:
     samples, noise, shift = [population.draws(n).outcomes], _about_a - b, (_mean - a) ** 2
-    split = p.have(equal(_squares / n - b, noise - shift), "", p.use("squares-about", ""))
+    about = p.rule("squares-about", f=_drawn, m=n)
+    split = p.chain(_squares / n - b, putting("", about, giving=noise - shift))
     square = p.use("square", "", over=samples, a=_mean - a)
     each = p.use("abs-below-parabola", "", square, over=samples, a=noise, d=shift)
     bound = p.average(each, p.use("chance-nonnegative", "", over=samples))
