@@ -84,6 +84,7 @@ WITH_DENOMINATORS: tuple[Strategy, ...] = (
     cases.by_induction_on_series,
     inequalities.by_factors,
     prover.by_summands,
+    sums.by_adding_up,
     inequalities.by_logarithms,
     cases.by_induction,
     cases.by_values,
@@ -121,7 +122,7 @@ def _search(
     if shallow or depth == 0:
         return shallow
     rest = inequalities.rest_of(context, goal)
-    if any(arguments_of(function, rest) for function in ("abs", "min", "max", "delta")):
+    if any(arguments_of(function, rest) for function in ("abs", "min", "max", "delta", "step")):
         return first_of(WITH_TESTS, context, goal, depth)
     if inequalities.is_inequality(goal) and denominators(rest):
         return first_of(WITH_DENOMINATORS, context, goal, depth)
