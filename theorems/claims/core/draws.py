@@ -1,20 +1,16 @@
 """Hypothesis strategies for small exact data. Integers are much quicker to draw than Fractions."""
 
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import NDArray
+
+from theorems import strategies
+from theorems.strategies import Array as Array
+from theorems.strategies import Table as Table
 
 _Item = TypeVar("_Item")
-
-Array = NDArray[Any]
-
-
-class Table(NamedTuple):
-    X: Array
-    y: Array
 
 
 def fractions(values: Any) -> Array:
@@ -32,7 +28,9 @@ def seeds() -> st.SearchStrategy[int]:
 
 def samples(least: int = 2, most: int = 8, bound: int = 9) -> st.SearchStrategy[Array]:
     """Whole numbers as Fractions, with ties among them now and then."""
-    return st.lists(st.integers(-bound, bound), min_size=least, max_size=most).map(fractions)
+    return strategies.samples(
+        least, most, min_value=-bound, max_value=bound, whole=True, exact=True
+    )
 
 
 def tables(
