@@ -16,6 +16,5 @@ html_title = project
 html_theme = "furo"
 html_static_path = ["_static"]
 html_css_files = ["book.css"]
-html_math_renderer = "mathml"
 html_show_copyright = False
 html_copy_source = False

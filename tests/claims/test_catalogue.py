@@ -6,7 +6,6 @@ import pytest
 import theorems
 from tests.claims.faulty import faults_for
 from theorems.claims.exposition import exposition
-from theorems.claims.index import foundations_first
 from theorems.claims.trust import lemmas
 from theorems.claims.verification import run
 from theorems.expressions.printing import definitions
@@ -59,7 +58,7 @@ def test_is_complete(claim):
 
 @each_claim(lambda claim: claim.proof)
 def test_proof_declares_the_claims_that_it_cites(claim):
-    family = tuple(each.id for each in foundations_first(claim))
+    family = tuple(each.id for each in claim.foundations)
     assert [each.name for each in lemmas(claim.proof.result, family) if each.name in CLAIMS] == []
 
 

@@ -88,6 +88,7 @@ def test_json_mirrors_the_report():
     assert [(each["kind"], each["status"]) for each in claim["evidence"]] == [
         ("proof", "holds"),
         ("property", "holds"),
+        ("sympy", "holds"),
     ]
     assert "(7 valid examples)" in claim["evidence"][1]["detail"]
     assert report and report.raise_for_failure() is None
@@ -145,7 +146,7 @@ def test_errata_come_with_a_computed_witness():
     errata = [claim["erratum"] for claim in json.loads(result.stdout)["claims"]]
     assert result.exit_code == 0
     assert len(errata) == 17
-    assert all("is false" in erratum["witness"] for erratum in errata)
+    assert all(re.search("is false|the true value is", each["witness"]) for each in errata)
 
 
 def test_show_reads_as_a_derivation():
@@ -153,6 +154,25 @@ def test_show_reads_as_a_derivation():
     assert "Sum(p[b], (b, 1, B)) = 1" in shown
     assert re.search(r"= bias\^2 \+ variance\n +\[the cross term vanishes", shown)
     assert "Trusts: the kernel" in shown
+
+
+def test_many_claims_fit_one_screen_and_a_failure_comes_first(monkeypatch):
+    monkeypatch.setattr(sys.modules["theorems.cli.verify"], "MAX_LISTED", 2)
+    some = ["verify", "jackknife.mean", "duckling.shared-predicates", "nfl.cancellation"]
+    passing = run(*some, "--examples", "5").output
+    assert re.match(r"topic +claims +proved\nnfl +1 +1\n", passing)
+    assert "valid examples" not in passing
+    assert run(*some, "--examples", "5", "--details").output.count("valid examples") >= 3
+    with Fault("jackknife", _shifted).in_place():
+        failing = run(*some).output
+    assert re.match(r"fails +jackknife.mean.*smallest input.*\njackknife +1 +1\n", failing, re.S)
+
+
+def test_show_finds_claims_by_their_words():
+    listed = run("show", "Ugly", "ducklings").output
+    assert re.findall(r"^(\w+)\.", listed, re.M) == ["duckling"] * 4
+    assert run("show", "recoding", "features").output.startswith("duckling.recoding: ")
+    assert run("show", "ugly", "swan").exit_code == 2
 
 
 def test_show_as_latex():

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from theorems.claims.core.claim import Claim
-from theorems.claims.index import foundations_first
 from theorems.claims.trust import lemmas, trusts
 from theorems.claims.verification import witness
 from theorems.expressions.printing import definitions
@@ -34,66 +33,78 @@ class Formulas:
 Part = Heading | Prose | Formulas | Line
 
 
-def exposition(claim: Claim, findings: Sequence[tuple[str, str]] = ()) -> list[Part]:
-    """The first part is the claim's heading. Its proof is checked on the way.
-
-    `findings`, the kind and detail of evidence that has been run, replace its descriptions.
-    """
-    seen: set[Definition] = set()
-    statement = claim.statement
-    parts: list[Part] = [
+def exposition(claim: Claim) -> list[Part]:
+    """The first part is the claim's heading. Its proof is checked on the way."""
+    met: set[Definition] = set()
+    findings = [(each.kind, each.description) for each in claim.evidence]
+    return [
         Heading(f"{claim.id}: {claim.title}"),
-        Prose("", statement.words),
-        *_formulas(statement.hypotheses, statement.conclusions, seen),
-        Prose("Source", claim.source),
+        Prose("", claim.statement.words),
+        *statement(claim, met),
         Prose("Standing", claim.standing),
+        *erratum(claim),
+        *proof(claim, met),
+        Heading("Evidence"),
+        *evidence(claim, findings),
+        *([Prose("Uses", ", ".join(claim.uses))] if claim.uses else []),
+        Prose("Trusts", "; ".join(trusts(claim))),
     ]
+
+
+def statement(claim: Claim, met: set[Definition]) -> Iterator[Part]:
+    """`met` holds the definitions that the reader has met, and gains those that are shown."""
+    yield from formulas(claim.statement.hypotheses, claim.statement.conclusions, met)
     if claim.unproved:
-        parts.append(Prose("Not proved", claim.unproved))
+        yield Prose("Not proved", claim.unproved)
+    if claim.source:
+        yield Prose("Source", claim.source)
+
+
+def erratum(claim: Claim) -> Iterator[Part]:
     if claim.erratum:
-        parts += [
-            Heading("Erratum"),
-            Prose("As printed", claim.erratum.printed),
-            Prose("Witness", witness(claim).detail),
-            Prose("Correction", claim.erratum.correction),
-            Prose("Remark", claim.erratum.remark),
-        ]
-    if claim.proof:
-        for lemma in lemmas(
-            claim.proof.result, tuple(each.id for each in foundations_first(claim))
-        ):
-            parts.append(Heading(f"Lemma: {lemma.name}"))
-            parts += _formulas(lemma.hypotheses, lemma.conclusions, seen)
-            parts += [Prose("", "Proof of the lemma."), *_proof(lemma, seen)]
-        parts += [Heading("Proof of the claim"), *_proof(claim.proof.result, seen)]
-    parts.append(Heading("Evidence"))
-    findings = findings or [(each.kind, each.description) for each in claim.evidence]
-    parts += [Prose(kind.capitalize(), f"{said}.") for kind, said in findings]
-    if claim.proof:
-        parts.append(Prose("", "The hypotheses can be met, and they do not prove just anything."))
-        parts.append(Formulas("False", [claim.proof.neighbour]))
-    if claim.uses:
-        parts.append(Prose("Uses", ", ".join(claim.uses)))
-    return [*parts, Prose("Trusts", "; ".join(trusts(claim)))]
+        yield Heading("Erratum")
+        yield Prose("As printed", claim.erratum.printed)
+        yield Prose("Witness", witness(claim).detail)
+        yield Prose("Correction", claim.erratum.correction)
+        yield Prose("Remark", claim.erratum.remark)
 
 
-def _formulas(
-    given: Sequence[Proposition], then: Sequence[Proposition], seen: set[Definition]
+def proof(claim: Claim, met: set[Definition]) -> Iterator[Part]:
+    """Raises `Stuck` unless the kernel accepts it."""
+    if claim.proof:
+        for lemma in lemmas(claim.proof.result, tuple(each.id for each in claim.foundations)):
+            yield Heading(f"Lemma: {lemma.name}")
+            yield from formulas(lemma.hypotheses, lemma.conclusions, met)
+            yield Prose("", "Proof of the lemma.")
+            yield from steps(lemma, met)
+        yield Heading("Proof of the claim")
+        yield from steps(claim.proof.result, met)
+
+
+def evidence(claim: Claim, findings: Sequence[tuple[str, str]]) -> Iterator[Part]:
+    """`findings` are the kind of each piece, and what there is to say of it."""
+    yield from (Prose(kind.capitalize(), f"{said.removesuffix('.')}.") for kind, said in findings)
+    if claim.proof and claim.proof.neighbour is not None:
+        yield Prose("", "The hypotheses can be met, and they do not prove just anything.")
+        yield Formulas("False", [claim.proof.neighbour])
+
+
+def formulas(
+    given: Sequence[Proposition], then: Sequence[Proposition], met: set[Definition]
 ) -> Iterator[Part]:
-    yield from _notation([*given, *then], seen)
+    yield from _notation([*given, *then], met)
     variables = (variable for formula in (*given, *then) for variable in formula.free)
     if names := sorted({variable.name for variable in variables if variable.integer}):
         yield Prose("Integers", ", ".join(names))
     yield from (Formulas(label, some) for label, some in (("Given", given), ("Then", then)) if some)
 
 
-def _proof(result: Result, seen: set[Definition]) -> Iterator[Part]:
-    yield from _notation(list(mathematics(result.checked.lines)), seen)
+def steps(result: Result, met: set[Definition]) -> Iterator[Part]:
+    yield from _notation(list(mathematics(result.checked.lines)), met)
     yield from result.checked.lines
 
 
-def _notation(subjects: Sequence[Term | Proposition], seen: set[Definition]) -> Iterator[Part]:
-    """The definitions that the reader has not met yet."""
-    if new := [each for each in definitions(*subjects) if each not in seen]:
-        seen.update(new)
+def _notation(subjects: Sequence[Term | Proposition], met: set[Definition]) -> Iterator[Part]:
+    if new := [each for each in definitions(*subjects) if each not in met]:
+        met.update(new)
         yield Formulas("Let", [equal(each(*each.parameters), each.body) for each in new])

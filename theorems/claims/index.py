@@ -1,5 +1,7 @@
 """Finding claims. A topic is imported when one of its claims is first wanted."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
@@ -9,7 +11,11 @@ from pathlib import Path
 from types import MappingProxyType, ModuleType
 
 from theorems.claims.core.claim import Claim
+from theorems.claims.core.page import Draft
+from theorems.claims.outside import claims_in, offered
 from theorems.outcome import UsageError, unknown_name
+
+Wanted = str | Path | Claim | Draft
 
 TOPICS = (
     "nfl",
@@ -28,8 +34,9 @@ TOPICS = (
 
 
 def catalogue() -> Mapping[str, Claim]:
-    """Every claim by its id, in the order of the lectures."""
-    return MappingProxyType({claim.id: claim for topic in TOPICS for claim in claims_of(topic)})
+    """Every claim by its id, in the order of the lectures; then those of installed packages."""
+    ours = [claim for topic in TOPICS for claim in claims_of(topic)]
+    return MappingProxyType({claim.id: claim for claim in _distinct([*ours, *offered()])})
 
 
 def module_of(topic: str) -> ModuleType:
@@ -39,40 +46,78 @@ def module_of(topic: str) -> ModuleType:
 
 @cache
 def claims_of(topic: str) -> tuple[Claim, ...]:
-    return tuple(draft.claim for draft in module_of(topic).page.drafts)
+    if topic not in TOPICS:
+        return tuple(claim for claim in offered() if claim.topic == topic)
+    return tuple(draft.finished for draft in module_of(topic).page.drafts)
 
 
 def find(claim_id: str) -> Claim:
-    topic = claim_id.partition(".")[0]
-    for claim in claims_of(topic) if topic in TOPICS else ():
+    for claim in claims_of(claim_id.partition(".")[0]):
         if claim.id == claim_id:
             return claim
     raise unknown_name("claim", claim_id, catalogue())
 
 
-def foundations_first(claim: Claim) -> list[Claim]:
-    """All the claims that this one uses, directly or not, each after those it uses; then itself."""
-    below = (each for used in claim.uses for each in foundations_first(find(used)))
-    return list(dict.fromkeys([*below, claim]))
+def mentioning(phrase: str) -> list[Claim]:
+    """The claims in which each word of the phrase occurs, first those that have it in the title."""
+    stems = [word.removesuffix("s") if len(word) > 3 else word for word in _words(phrase)]
+
+    def count(*texts: str) -> int:
+        words = _words(" ".join(texts))
+        return sum(any(word.startswith(stem) for word in words) for stem in stems)
+
+    def heading(topic: str) -> str:
+        return (module_of(topic).__doc__ or "").partition(": ")[0] if topic in TOPICS else ""
+
+    found = (
+        claim
+        for claim in catalogue().values()
+        if count(claim.id, claim.title, claim.statement.words, heading(claim.topic)) == len(stems)
+    )
+    return sorted(found, key=lambda claim: -count(claim.id, claim.title)) if stems else []
 
 
-def select(patterns: Sequence[str]) -> list[Claim]:
-    """The claims that any of the ids, topics and globs names; without patterns, all of them."""
-    chosen = {claim for pattern in patterns or ["*"] for claim in _matching(pattern)}
-    topics = (topic for topic in TOPICS if any(claim.topic == topic for claim in chosen))
-    return [claim for topic in topics for claim in claims_of(topic) if claim in chosen]
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", text.casefold())
 
 
-def _matching(pattern: str) -> Sequence[Claim]:
-    if pattern in TOPICS:
-        return claims_of(pattern)
-    if set(pattern).isdisjoint("*?["):
-        if "." not in pattern:
-            raise unknown_name("claim or topic", pattern, [*TOPICS, *catalogue()])
-        return [find(pattern)]
-    if matches := [claim for claim in catalogue().values() if fnmatchcase(claim.id, pattern)]:
+def select(wanted: Sequence[Wanted]) -> list[Claim]:
+    """What the ids, topics, globs, files and claims name; without any, the whole catalogue."""
+    chosen = dict.fromkeys(claim for each in wanted or ["*"] for claim in _matching(each))
+    order = {topic: place for place, topic in enumerate(TOPICS)}
+
+    def place(claim: Claim) -> tuple[int, int]:
+        ours = claim.topic in order and claim in claims_of(claim.topic)
+        return (
+            (order[claim.topic], claims_of(claim.topic).index(claim)) if ours else (len(order), 0)
+        )
+
+    return _distinct(sorted(chosen, key=place))
+
+
+def _matching(wanted: Wanted) -> Sequence[Claim]:
+    if isinstance(wanted, Claim | Draft):
+        return [wanted.finished if isinstance(wanted, Draft) else wanted]
+    if not isinstance(wanted, str | Path):
+        raise UsageError(f"wanted a claim, or an id, topic, glob or file; got {wanted!r}")
+    if isinstance(wanted, Path) or wanted.endswith(".py"):
+        return claims_in(Path(wanted))
+    if set(wanted).isdisjoint("*?["):
+        if "." in wanted:
+            return [find(wanted)]
+        if topic := claims_of(wanted):
+            return topic
+        raise unknown_name("claim or topic", wanted, [*TOPICS, *catalogue()])
+    if matches := [claim for claim in catalogue().values() if fnmatchcase(claim.id, wanted)]:
         return matches
-    raise UsageError(f"no claim matches {pattern!r}. `theorems list` shows them all.")
+    raise UsageError(f"no claim matches {wanted!r}. `theorems list` shows them all.")
+
+
+def _distinct(claims: list[Claim]) -> list[Claim]:
+    for claim_id, count in Counter(claim.id for claim in claims).items():
+        if count > 1:
+            raise UsageError(f"{count} claims have the id {claim_id!r}; give each its own")
+    return claims
 
 
 def _require_our_estimators() -> None:

@@ -1,7 +1,6 @@
 """What a claim rests on, through the claims and lemmas that it uses too."""
 
 from theorems.claims.core.claim import Claim
-from theorems.claims.index import foundations_first
 from theorems.proving.calculation import Result
 
 _TRUSTED = {
@@ -15,7 +14,7 @@ _TRUSTED = {
 
 
 def trusts(claim: Claim) -> list[str]:
-    family = foundations_first(claim)
+    family = claim.foundations
     kinds = {evidence.kind for member in family for evidence in member.evidence}
     proofs = (member.proof.result.checked for member in family if member.proof)
     axioms = sorted({name for proof in proofs for t in proof.theorems for name in t.axioms})

@@ -2,17 +2,18 @@
 
 import warnings
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from theorems.claims.core.claim import Claim, Standing
 from theorems.claims.core.evidence import Evidence, Settings, Status
-from theorems.claims.index import find, foundations_first, select
+from theorems.claims.index import Wanted, select
 from theorems.outcome import ExitCode, UsageError, VerificationError, exit_code
 
-Mapper = Callable[[Callable[[str], Any], list[str]], Iterable[Any]]
+Mapper = Callable[[Callable[[Claim], Any], list[Claim]], Iterable[Any]]
 
 EXAMPLES = 50
 _WORST_FIRST: tuple[Status, ...] = ("fails", "undecided", "holds")
@@ -39,7 +40,7 @@ class ClaimReport:
         return self.status == "holds"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class VerificationReport:
     """True only if every claim holds."""
 
@@ -57,20 +58,38 @@ class VerificationReport:
         claims = [{**asdict(c), "evidence": [*map(asdict, c.evidence)]} for c in self.claims]
         return {"format": self.format, "claims": claims}
 
+    @property
+    def totals(self) -> str:
+        standings = Counter(claim.standing for claim in self.claims)
+        counts = ", ".join(f"{standings[each]} {each}" for each in get_args(Standing))
+        return f"{sum(map(bool, self.claims))} of {len(self.claims)} claims hold: {counts}."
+
     def raise_for_failure(self) -> None:
-        problems = [
+        __tracebackhide__ = True
+        if not self:
+            raise VerificationError("\n".join(self._problems()))
+
+    def __repr__(self) -> str:
+        return "\n".join([*self._problems(), self.totals])
+
+    def _repr_html_(self) -> str:
+        from theorems.claims.book import summary
+
+        return summary(self)
+
+    def _problems(self) -> list[str]:
+        return [
             f"{claim.id}: {each.kind} {each.status}: {each.detail}"
             for claim in self.claims
             for each in claim.evidence
             if each.status != "holds"
         ]
-        if not self:
-            raise VerificationError("\n".join(problems))
 
 
-def verify(*patterns: str, seed: int = 0, examples: int = EXAMPLES) -> VerificationReport:
-    """Run the evidence of the claims that the ids, topics or globs name, by default all.
+def verify(*patterns: Wanted, seed: int = 0, examples: int = EXAMPLES) -> VerificationReport:
+    """Run the evidence of claims, by default of the whole catalogue.
 
+    Each pattern is a claim, an id, a topic, a glob, or a Python file that states claims.
     `examples` is how many inputs each property is tried on.
     """
     return VerificationReport(tuple(reports(select(patterns), seed, examples)))
@@ -81,32 +100,36 @@ def reports(
 ) -> Iterator[ClaimReport]:
     """In order, each as soon as it is ready. The claims that they use are run too.
 
-    `mapper` may be the `map` of a pool of processes.
+    `mapper` may hand the claims to a pool of processes.
     """
     if examples < 1:
         raise UsageError(f"examples is {examples}; it must be at least 1")
-    needed = list(dict.fromkeys(each for claim in claims for each in foundations_first(claim)))
-    findings = mapper(partial(_run_all, seed, examples), [claim.id for claim in needed])
+    needed = list(dict.fromkeys(each for claim in claims for each in claim.foundations))
+    findings = mapper(partial(_run_all, seed, examples), needed)
     pending = zip(needed, findings, strict=True)
-    done: dict[str, ClaimReport] = {}
+    done: dict[Claim, ClaimReport] = {}
 
     def report(wanted: Claim) -> ClaimReport:
-        while wanted.id not in done:
+        while wanted not in done:
             claim, (first, *rest) = next(pending)
-            evidence = (_resting_on([done[used] for used in claim.uses], first), *rest)
+            evidence = (_resting_on([done[used.finished] for used in claim.used], first), *rest)
             status = _worst(each.status for each in evidence)
             standing = claim.standing if status == "holds" else None
-            done[claim.id] = ClaimReport(
+            done[claim] = ClaimReport(
                 claim.id, claim.title, claim.source, status, evidence, standing, claim.unproved
             )
-        return done[wanted.id]
+        return done[wanted]
 
     return map(report, claims)
 
 
-def _run_all(seed: int, examples: int, claim_id: str) -> list[EvidenceReport]:
-    claim = find(claim_id)
-    return [run(claim, evidence, seed, examples) for evidence in claim.evidence]
+def _run_all(seed: int, examples: int, claim: Claim) -> list[EvidenceReport]:
+    found: list[EvidenceReport] = []
+    for evidence in claim.evidence:
+        unproved = any(each.kind == "proof" and each.status != "holds" for each in found)
+        if not (unproved and evidence.kind == "sympy"):
+            found.append(run(claim, evidence, seed, examples))
+    return found
 
 
 def run(

@@ -9,6 +9,7 @@ from theorems.kernel.propositions import Proposition
 
 _COLOURS = {
     **dict.fromkeys(("proved", "holds", "conforms", "passed"), "#2e8540"),
+    **dict.fromkeys(("proved in part", "computed", "tested", "simulated"), "#2f7bbf"),
     **dict.fromkeys(("refuted", "fails", "violates", "failed"), "#d9363e"),
 }
 _OTHERWISE = "#b57a00"
@@ -39,7 +40,7 @@ def formula(source: str, before: str = "", after: str = "") -> str:
     try:
         typeset = mathml(source)
     except ValueError:
-        typeset = f"<code>{plain(source)}</code>"
+        typeset = f'<code class="latex">{plain(source)}</code>'
     remark = f'<span style="opacity: .7; margin-left: 2em">{plain(after)}</span>' if after else ""
     style = "margin: .4em 0 .4em 1.5em; overflow-x: auto; overflow-y: hidden"
     return f'<div style="{style}">{plain(before)} {typeset}{remark}</div>'

@@ -1,10 +1,13 @@
 """A Sphinx extension that writes docs/book/ afresh from the catalogue, with computed statuses."""
 
+import re
 import shutil
 from pathlib import Path
 
+from sphinx.util import logging
+
 import theorems
-from proof_book import figures, graph, mathml, overviews, reference, topics
+from proof_book import figures, graph, overviews, reference, topics
 from theorems.claims.index import TOPICS
 
 
@@ -22,10 +25,12 @@ def generate(app):
         **{topic: topics.page(topic, reports, figures.draw(topic, folder)) for topic in TOPICS},
     }
     for name, blocks in pages.items():
-        (folder / f"{name}.rst").write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
+        page = "\n\n".join(blocks) + "\n"
+        for source in re.findall(r'<code class="latex">(.*?)</code>', page):
+            logging.getLogger(__name__).warning("bad LaTeX in %s: %s", name, source)
+        (folder / f"{name}.rst").write_text(page, encoding="utf-8")
 
 
 def setup(app):
-    mathml.register(app)
     app.connect("builder-inited", generate)
     return {"parallel_read_safe": True}

@@ -4,9 +4,8 @@ from html import escape
 
 import theorems
 from proof_book.overviews import MEANINGS
-from proof_book.rst import directive, heading
+from proof_book.rst import heading, raw
 from proof_book.topics import css_class, standing
-from theorems.claims.index import foundations_first
 
 WIDTH, HEIGHT, ROW = 290, 26, 36  # of a node, and of the grid, in pixels
 
@@ -34,7 +33,7 @@ def page(reports):
 
 
 def _html(kind, pieces):
-    return directive("raw", "html", f'<div class="{kind}">{" ".join(pieces)}</div>')
+    return raw(f'<div class="{kind}">{" ".join(pieces)}</div>')
 
 
 def _address(claim):
@@ -45,11 +44,9 @@ def _families(claims):
     """The connected parts of the graph, each with a claim after all those that it uses."""
     family_of = {}
     for claim in claims.values():
-        merged = {claim}.union(
-            *(family_of.get(other, {other}) for other in foundations_first(claim))
-        )
+        merged = {claim}.union(*(family_of.get(other, {other}) for other in claim.foundations))
         family_of.update(dict.fromkeys(merged, merged))
-    order = list(dict.fromkeys(a for claim in claims.values() for a in foundations_first(claim)))
+    order = list(dict.fromkeys(a for claim in claims.values() for a in claim.foundations))
     families = (tuple(other for other in order if other in family_of[claim]) for claim in order)
     return list(dict.fromkeys(families))
 

@@ -1,16 +1,30 @@
 """Pieces of reStructuredText. Whatever comes from the catalogue goes through `plain`."""
 
+import html
 import re
 import textwrap
 
-# Claims are worded for a terminal.
-_SIGNS = {" >= ": " ≥ ", " <= ": " ≤ ", " != ": " ≠ ", r"\^2(?![\w^]|\.\d)": "²"}
+from theorems.expressions.prose import typeset
+
+_ROLES = {"i": "emphasis", "sub": "sub", "sup": "sup", "code": "literal"}
 
 
 def plain(words):
-    for typed, sign in _SIGNS.items():
-        words = re.sub(typed, sign, words)
-    return re.sub(r"([\\*`|_\[\]:]|^[-+#.\d(])", r"\\\1", " ".join(words.split()))
+    """With its mathematics typeset. Roles do not nest, so each keeps only the text inside it."""
+    typed = typeset(" ".join(words.split()))
+    first, *rest = re.split(r"<(i|sub|sup|code)>(.*?)</\1>", typed)
+    pieces = [_escaped(first)]
+    for tag, inner, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        pieces += rf"\ :{_ROLES[tag]}:`{_text(inner)}`\ ", _escaped(after)
+    return "".join(pieces).removeprefix("\\ ").removesuffix("\\ ")
+
+
+def _text(markup):
+    return html.unescape(re.sub("<[^>]*>", "", markup))
+
+
+def _escaped(markup):
+    return re.sub(r"([\\*`|_\[\]:]|^[-+#.\d(])", r"\\\1", _text(markup))
 
 
 def heading(words, level):
@@ -23,12 +37,8 @@ def directive(name, argument="", *blocks, **options):
     return "\n\n".join(["\n".join(lines), *(textwrap.indent(block, "   ") for block in blocks)])
 
 
-def container(css_class, *blocks):
-    return directive("container", css_class, *blocks)
-
-
-def formula(latex):
-    return directive("math", "", latex)
+def raw(markup):
+    return directive("raw", "html", markup)
 
 
 def link(claim_id):

@@ -1,11 +1,16 @@
 """A claim, as the catalogue holds it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 from theorems.claims.core.evidence import Evidence, KernelProof
 from theorems.claims.core.statement import Statement
+from theorems.expressions import markup
 from theorems.kernel.propositions import Proposition
+
+if TYPE_CHECKING:
+    from theorems.claims.core.page import Draft
 
 Standing = Literal["proved", "proved in part", "computed", "tested", "simulated"]
 
@@ -60,12 +65,33 @@ class Claim:
     places: Source
     statement: Statement
     evidence: tuple[Evidence, ...]
-    uses: tuple[str, ...]
+    used: tuple["Draft", ...]  # which may still gain evidence
     erratum: Erratum | None
     unproved: str | None = None  # what the title or the lecture says, and the formulas do not
 
     def __repr__(self) -> str:
         return f"<Claim {self.id}: {self.title}>"
+
+    def _repr_html_(self) -> str:
+        """It is verified first: a standing is computed, never typed."""
+        from theorems.claims.book import entry
+        from theorems.claims.verification import verify
+
+        title = markup.paragraph("", self.title)
+        return markup.box(title, entry(self, verify(self).claims[0]))
+
+    def _repr_latex_(self) -> str:
+        return markup.displayed(self.title, self.statement.conclusions, self.hypotheses)
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        return tuple(draft.claim.id for draft in self.used)
+
+    @cached_property
+    def foundations(self) -> tuple["Claim", ...]:
+        """The claims that it uses, directly or not, each after those it uses; then itself."""
+        below = (each for draft in self.used for each in draft.finished.foundations)
+        return tuple(dict.fromkeys([*below, self]))
 
     @property
     def source(self) -> str:

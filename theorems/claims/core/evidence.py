@@ -1,10 +1,11 @@
 """The kinds of evidence. Each runs afresh and says what it found."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from hypothesis.strategies import SearchStrategy
 
 from theorems.claims.core.checks import Check, instances_of
 from theorems.claims.core.search import search
@@ -32,28 +33,65 @@ class Settings:
 @dataclass(frozen=True, eq=False)
 class KernelProof:
     """Accepted by the kernel, and shown not to be hollow: its hypotheses can be met, and there
-    a neighbouring statement is false."""
+    a neighbouring statement is false. A search needs no instance, since it finds its own."""
 
     result: Result
-    instance: Values
-    neighbour: Proposition
+    instance: Values | None = None
+    neighbour: Proposition | None = None
     kind = "proof"
     description = "The kernel checks the proof above for every size"
 
     def run(self, settings: Settings) -> Finding:
-        statement = Statement("", self.result.hypotheses, self.result.conclusions)
-        if unmet := _first_failure(statement.setting(self.instance)):
-            return "undecided", f"the instance does not meet {unmet}"
-        for conclusion in statement.conclusions:
-            if false := _first_failure(instances_of(text(conclusion), conclusion, self.instance)):
-                return "fails", f"false at {shown(dict(self.instance), None, None)}: {false}"
-        if not _first_failure(instances_of("", self.neighbour, self.instance)):
-            return "undecided", f"the instance does not refute the neighbour {text(self.neighbour)}"
+        if self.instance is not None and (trouble := self._at(self.instance)):
+            return trouble
         try:
             self.result.checked  # noqa: B018  (computing it is the check)
+        except Refuted as witness:
+            return "fails", str(witness)
         except (Stuck, Refusal) as refusal:
             return "undecided", str(refusal)
         return "holds", "The kernel accepted it for every size"
+
+    def _at(self, instance: Values) -> Finding | None:
+        statement = Statement("", self.result.hypotheses, self.result.conclusions)
+        if unmet := _first_failure(statement.setting(instance)):
+            return "undecided", f"the instance does not meet {unmet}"
+        for conclusion in statement.conclusions:
+            if false := _first_failure(instances_of(text(conclusion), conclusion, instance)):
+                return "fails", f"false at {shown(dict(instance), None, None)}: {false}"
+        neighbour = self.neighbour
+        if neighbour is not None and not _first_failure(instances_of("", neighbour, instance)):
+            return "undecided", f"the instance does not refute the neighbour {text(neighbour)}"
+        return None
+
+    def _repr_html_(self) -> str:
+        from theorems.claims.book import proof
+
+        return proof(self)
+
+
+class Refuted(Stuck):
+    """There is no proof, because the statement is false. The message gives the witness."""
+
+
+@dataclass(frozen=True, eq=False)
+class Confirmation:
+    """sympy's opinion of a proof: beside the kernel's, and never in its place."""
+
+    proof: KernelProof
+    kind = "sympy"
+    description = "sympy checks the proof's identities of algebra, and the statement at one size"
+
+    def run(self, settings: Settings) -> Finding:
+        from theorems.claims.core.confirmation import Rejected, confirmed
+
+        try:
+            theorems = self.proof.result.checked.theorems
+            return "holds", confirmed(theorems, self.proof.instance, self.proof.neighbour)
+        except (Stuck, Refusal):
+            return "undecided", "there is no proof to confirm"
+        except Rejected as rejected:
+            return "fails", str(rejected)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +130,11 @@ class Simulation:
 class Property:
     description: str
     function: Callable[..., Iterable[Check]]
-    strategies: Mapping[str, Any]
+    inputs: SearchStrategy[dict[str, Any]]
     kind = "property"
 
     def run(self, settings: Settings) -> Finding:
-        found = search(self.function, self.strategies, settings.seed, settings.examples)
+        found = search(self.function, self.inputs, settings.seed, settings.examples)
         if found.failure:
             inputs, problem = found.failure
             return "fails", f"{problem}; smallest input: {shown(inputs, None, None)[1:-1]}"
@@ -106,7 +144,7 @@ class Property:
         return "holds", f"{self.description} ({found.valid} valid examples)"
 
 
-Evidence = KernelProof | Computation | Simulation | Property
+Evidence = KernelProof | Confirmation | Computation | Simulation | Property
 
 
 def _first_failure(checks: Iterable[Check]) -> Check | None:

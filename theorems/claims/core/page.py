@@ -5,14 +5,24 @@ The first paragraph of an evidence function's docstring is what a report says ab
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from dataclasses import astuple, dataclass, field, replace
+from functools import cache
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+from hypothesis import strategies as st
 
 from theorems.claims.core.checks import Check
 from theorems.claims.core.claim import Claim, Erratum, Source
-from theorems.claims.core.evidence import Computation, Evidence, KernelProof, Property, Simulation
+from theorems.claims.core.evidence import (
+    Computation,
+    Confirmation,
+    Evidence,
+    KernelProof,
+    Property,
+    Simulation,
+)
 from theorems.claims.core.statement import Statement
 from theorems.expressions.evaluate import Values
 from theorems.kernel.propositions import Proposition
@@ -22,10 +32,18 @@ from theorems.proving.lemmas.library import library
 Script = Callable[[Proof], None]
 _Evidence = TypeVar("_Evidence", bound=Callable[..., Iterable[Check]])
 
+# While a user's file is being run, the claims that it has stated so far.
+STATED: ContextVar[list["Draft"] | None] = ContextVar("stated", default=None)
 
-@dataclass
+
+@dataclass(eq=False)
 class Draft:
     claim: Claim
+
+    @property
+    def finished(self) -> Claim:
+        """With its last piece of evidence: sympy's opinion of the proof, if there is one."""
+        return _confirmed(self.claim)
 
     @property
     def statement(self) -> Statement:
@@ -50,7 +68,10 @@ class Draft:
 
     def tested(self, **strategies: Any) -> Callable[[_Evidence], None]:
         """A property. To pass over an example, return before yielding anything."""
-        return lambda function: self._add(Property(_description(function), function, strategies))
+        inputs = st.tuples(*strategies.values()).map(
+            lambda v: dict(zip(strategies, v, strict=True))
+        )
+        return lambda function: self._add(Property(_description(function), function, inputs))
 
     def simulated(
         self, *, false_alarm: float
@@ -102,10 +123,16 @@ class Page:
         """If the formulas say less than the title, `unproved` says what is left, in a sentence."""
         statement = Statement(_one_line(words), tuple(given), tuple(then))
         erratum = erratum and Erratum(*map(_one_line, astuple(erratum)))
-        used = tuple(draft.claim.id for draft in uses)
         left = unproved and _one_line(unproved)
-        self.drafts.append(Draft(Claim(id, title, source, statement, (), used, erratum, left)))
+        self.drafts.append(Draft(Claim(id, title, source, statement, (), (*uses,), erratum, left)))
         return self.drafts[-1]
+
+
+@cache
+def _confirmed(claim: Claim) -> Claim:
+    if claim.proof is None or isinstance(claim.evidence[-1], Confirmation):
+        return claim
+    return replace(claim, evidence=(*claim.evidence, Confirmation(claim.proof)))
 
 
 def _description(function: Callable[..., object]) -> str:

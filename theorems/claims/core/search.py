@@ -2,7 +2,7 @@
 
 import copy
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -31,14 +31,20 @@ class _OutOfTime(BaseException):
 
 
 def search(
-    function: Callable[..., Iterable[Check]], inputs: Mapping[str, Any], seed: int, examples: int
+    function: Callable[..., Iterable[Check]],
+    inputs: strategies.SearchStrategy[dict[str, Any]],
+    seed: int,
+    examples: int,
 ) -> Found:
-    """An example is valid if the property yields a check for it. An exception is a failure."""
+    """An example is valid if the property yields a check for it. An exception is a failure.
+
+    An input whose name starts with an underscore is not reported.
+    """
     found, deadline = Found(), None
 
     @hypothesis.seed(seed)
     @quiet_settings(examples)
-    @hypothesis.given(strategies.fixed_dictionaries(dict(inputs)))
+    @hypothesis.given(inputs)
     def test(drawn: dict[str, Any]) -> None:
         nonlocal deadline
         if deadline is not None and time.monotonic() > deadline:
@@ -53,7 +59,7 @@ def search(
         except Exception as error:
             problem = f"raised {type(error).__name__}: {error}"
         if problem:
-            found.failure = {name: drawn[name] for name in inputs}, problem
+            found.failure = {k: v for k, v in drawn.items() if not k.startswith("_")}, problem
             deadline = deadline or time.monotonic() + SHRINK_SECONDS
             raise _Failed
         hypothesis.assume(checked)

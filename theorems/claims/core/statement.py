@@ -21,7 +21,7 @@ class Statement:
         return self.words
 
     def to_sympy(self) -> Any:
-        """The conclusion as a sympy relation, or several as their conjunction, for display."""
+        """The conclusion as a sympy relation, or several as their conjunction."""
         if not self.conclusions:
             raise ValueError(f"this statement is not a formula: {self.words}")
         import sympy
@@ -30,6 +30,12 @@ class Statement:
 
         first, *rest = map(to_sympy, self.conclusions)
         return sympy.And(first, *rest, evaluate=False) if rest else first
+
+    def given_as_sympy(self) -> list[Any]:
+        """The hypotheses. `P for i in a..b` becomes `Implies((i >= a) & (i <= b), P)`."""
+        from theorems.expressions.sympy_forms import to_sympy
+
+        return [*map(to_sympy, self.hypotheses)]
 
     def setting(self, values: Values) -> Checks:
         """The hypotheses at the values."""
