@@ -29,12 +29,20 @@ def test_public_names():
         "VerificationError",
         "catalogue",
         "check",
+        "claim",
         "derive",
+        "prove",
         "verify",
     ]
     assert all(callable(getattr(theorems, name)) for name in theorems.__all__)
     with pytest.raises(AttributeError):
-        theorems.prove  # noqa: B018
+        theorems.refute  # noqa: B018
+
+
+def test_import_theorems_imports_nothing_heavy(tmp_path):
+    loaded = modules_after("import theorems", tmp_path)
+    assert loaded.isdisjoint({"sympy", "numpy", "hypothesis", "estimators"})
+    assert "sympy" not in modules_after("import theorems; theorems.strategies.samples", tmp_path)
 
 
 def test_help_imports_nothing_heavy(tmp_path):

@@ -10,19 +10,34 @@ if TYPE_CHECKING:
     from theorems.claims.verification import verify
     from theorems.conformance.checking import check
     from theorems.derivations.checking import derive
+    from theorems.derivations.sympy_goals import prove
+    from theorems.derivations.user_claims import claim
 
-__all__ = ["UsageError", "VerificationError", "catalogue", "check", "derive", "verify"]
+__all__ = [
+    "UsageError",
+    "VerificationError",
+    "catalogue",
+    "check",
+    "claim",
+    "derive",
+    "prove",
+    "verify",
+]
 
 # Loaded on first use: `import theorems` must stay quick and must not import `estimators`.
 _HOMES: dict[str, str] = {
     "catalogue": "theorems.claims.index",
     "check": "theorems.conformance.checking",
+    "claim": "theorems.derivations.user_claims",
     "derive": "theorems.derivations.checking",
+    "prove": "theorems.derivations.sympy_goals",
     "verify": "theorems.claims.verification",
 }
 
 
 def __getattr__(name: str) -> object:
+    if name == "strategies":
+        return import_module("theorems.strategies")
     if name not in _HOMES:
         raise AttributeError(f"module 'theorems' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

@@ -19,8 +19,6 @@ from theorems.conformance.variants import Profiles, following, pinned
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law
 from theorems.formatting import for_json
 
-_EFFORT_OF_AN_ATTEMPT = 200  # calls of the probes, on average
-
 
 def _kind(comparison: Comparison) -> str:
     """Equal for two failures that differ only in their numbers."""
@@ -33,13 +31,9 @@ def _smallest(
     subject: Subject,
     failure: Failure,
     diagnosis: Diagnosis | None,
-    attempts: int,
+    seconds: float,
 ) -> Failure:
-    start = subject.effort
-
     def fails(case: Case) -> Failure | None:
-        if subject.effort - start > attempts * _EFFORT_OF_AN_ATTEMPT:
-            return None
         try:
             again = first_failure(law, subject, subject.adapted(case), failure.profiles)
         except (Inapplicable, Interrupted):
@@ -48,11 +42,7 @@ def _smallest(
             return None
         return again if diagnosis is None or diagnosis.explains(again.comparison) else None
 
-    # A call that may loop runs to its limit each time that it fails.
-    contract = subject.caller.contract
-    return shrink(
-        contract, failure.case, failure, fails, attempts // 5 if contract.patience else attempts
-    )
+    return shrink(subject.caller.contract, failure.case, failure, fails, seconds)
 
 
 def _without_idle_seed(law: Law, subject: Subject, failure: Failure) -> dict[str, Any]:
@@ -87,23 +77,13 @@ def _other_variant(finding: Finding, subject: Subject, pins: Profiles) -> str | 
     return f"No one variant gives all its answers. This one fits only {names}."
 
 
-def diagnosis_of(
-    finding: Finding, subject: Subject, failure: Failure | None = None
-) -> Diagnosis | None:
-    """The mistake that explains this failure, or else the first, and all that are like it."""
-    first = (failure or finding.failures[0]).comparison
-    alike = [f.comparison for f in finding.failures if _kind(f.comparison) == _kind(first)]
-    slack = slack_of(finding.law, subject, first)
-    return None if slack is None else diagnose(alike, slack)
-
-
 def explain(
     finding: Finding,
     subject: Subject,
     pins: Profiles,
     origin: Origin,
     options: Mapping[str, Any],
-    attempts: int,
+    seconds: float,
 ) -> tuple[Counterexample, str | None]:
     law = finding.law
     # A case that is wrong under every variant stands on its own.
@@ -113,9 +93,13 @@ def explain(
         if (again := _alone(law, subject, each, pins)) is not None
     ]
     failure = (outright or finding.failures)[0]
-    diagnosis = diagnosis_of(finding, subject, failure)
+    alike = [
+        f.comparison for f in finding.failures if _kind(f.comparison) == _kind(failure.comparison)
+    ]
+    slack = slack_of(law, subject, failure.comparison)
+    diagnosis = None if slack is None else diagnose(alike or [failure.comparison], slack)
     if law.shrinks:
-        failure = _smallest(law, subject, failure, diagnosis, attempts)
+        failure = _smallest(law, subject, failure, diagnosis, seconds)
     found = failure.comparison
     allowed = [right for right in found.expected.rights if following(failure.profiles, [right])]
     usual = [right for right in allowed if following(finding.failures[0].profiles[:1], [right])]

@@ -23,6 +23,8 @@ _iv.prec = 256
 # mpmath rounds exp and log outwards from an approximation, so their results are widened.
 _MARGIN = 1 + _iv.mpf([-1, 1]) / 2**240
 
+ENCLOSED_PI = +_iv.pi
+
 Interval: TypeAlias = Any
 Value: TypeAlias = Fraction | Interval
 

@@ -42,9 +42,10 @@ def to_sympy(subject: Term | Proposition) -> Any:
         case Symbol(name, integer):
             return sympy.Symbol(name, integer=True) if integer else sympy.Symbol(name, real=True)
         case Element(array, indices):
+            kind = {"integer" if array.integer else "real": True}
             if array.real_arguments:
-                return sympy.Function(array.name, real=True)(*map(to_sympy, indices))
-            return sympy.IndexedBase(array.name, real=True)[tuple(map(to_sympy, indices))]
+                return sympy.Function(array.name, **kind)(*map(to_sympy, indices))
+            return sympy.IndexedBase(array.name, **kind)[tuple(map(to_sympy, indices))]
         case Use():
             return to_sympy(subject.value)
         case Sum() | Product():

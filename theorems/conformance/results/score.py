@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance import remedies
-from theorems.conformance.reading import Reading, Result
+from theorems.conformance.reading import Result
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.evaluation import EASY_SCORE
@@ -34,8 +33,6 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     if returns:
         names = {path: given for path, given in fields.declared(first, returns) if given != "_"}
     else:
-        if hasattr(first, "predict"):
-            raise Unreadable("it returns a model, and no score")
         leaves = fields.paths(
             first,
             lambda field: False,
@@ -73,10 +70,7 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     found = [each for each, rank in zip(found, ranks, strict=True) if rank == min(ranks)]
     if len(found) > 1:
         places = " and ".join(f"result{path}" for path, *_ in found)
-        path, kind, *_ = found[0]
-        results = [Result(path.keys, kind, "guessed")]
-        option = remedies.returns(Reading((), fields.with_skipped(first, results)))
-        raise Unreadable(f"{places} could each be the score: name one with --returns", option)
+        raise Unreadable(f"{places} could each be the score: name one with --returns")
     path, kind, unit, scores = found[0]
 
     def digest(result: Any, case: Case) -> dict[str, float]:
@@ -88,5 +82,5 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
         first, [Result(path.keys, kind, "pinned" if returns else "observed", form)]
     )
     # With labels that it does not expect, it does worse on easy ones or is as good on noise.
-    misfit = -round(scores[easy].mean(), 1), round(scores[~easy].mean(), 1)
-    return Decoder(digest, frozenset({"accuracy"}), results, misfit=misfit, is_decisive=True)
+    merit = round(scores[easy].mean(), 1), -round(scores[~easy].mean(), 1)
+    return Decoder(digest, frozenset({"accuracy"}), results, merit=merit)
