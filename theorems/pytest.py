@@ -11,18 +11,21 @@ import pytest
 from theorems.conformance.checking import Options, check, listed
 from theorems.conformance.report import CheckReport, LawReport
 from theorems.contracts import contract_named
+from theorems.contracts.model import Contract
 from theorems.outcome import UsageError, unknown_name
 
 __all__ = ["parametrize_with_laws"]
 
 
 def parametrize_with_laws(
-    contract: str,
+    contract: str | Contract,
     implementation: Any,
     *,
     expected_failures: Mapping[str, str] | None = None,
     returns: str | Sequence[str] | None = None,
     variant: str | Sequence[str] | None = None,
+    arguments: str | Sequence[str] = (),
+    method: str | None = None,
     strict: bool = False,
     seed: int = 0,
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -32,15 +35,15 @@ def parametrize_with_laws(
     options are those of `theorems.check`. Nothing is checked until the first case runs.
     """
     __tracebackhide__ = True
-    chosen = contract_named(contract)
-    Options(returns=listed(returns), variants=listed(variant)).validate(chosen)
+    chosen = contract_named(contract) if isinstance(contract, str) else contract
+    given = (arguments,) if isinstance(arguments, str) else tuple(arguments)
+    Options(listed(returns), listed(variant), arguments=given).validate(chosen)
     ids = [law.id for law in chosen.laws]
     reasons = _reasons(expected_failures or {}, ids)
     # Laws share one reading and one choice of variants, so one check serves them all. It is not
     # strict, since a verdict of `violates` for a robustness law would hide an inconclusive one.
-    report = cache(
-        partial(check, contract, implementation, returns=returns, variant=variant, seed=seed)
-    )
+    read = partial(check, returns=returns, variant=variant, arguments=given, method=method)
+    report = cache(partial(read, contract, implementation, seed=seed))
 
     def decorate(test: Callable[..., None]) -> Callable[..., None]:
         @wraps(test)

@@ -120,7 +120,7 @@ def standardising(model, X, y):
         ("jackknife", lambda x, f: __import__("no_such_package"), "no_such_package"),
         ("jackknife", lambda x, f: __import__("sys").exit(0), "SystemExit"),
         ("jackknife", 3, "not callable"),
-        ("bootstrap", lambda x: np.random.choice(x, (99, len(x))).mean(1).std(), "cannot be"),
+        ("bootstrap", lambda x: np.random.choice(x**3, (99, len(x))).mean(1).std(), "cannot be"),
         ("cross-validation", standardising, "features were changed"),
         ("bagging", lambda model, X, y: [model.fit(X, y)], "not a function or an object"),
         ("jackknife", pseudo_values, "only pseudo-values"),
@@ -292,7 +292,7 @@ def test_a_counterexample_holds_only_what_reaches_the_function():
 
     assert roles("k-fold", lambda n, k: [range(i, n - 1, k) for i in range(k)]) == {"n", "k"}
     assert roles("aic", lambda loglik, k: k - loglik) == {"log_likelihood", "n_parameters"}
-    drawn = roles("bootstrap", lambda x, f, B: f(np.random.choice(x, (B, len(x))), 1).std() / 3)
+    drawn = roles("bootstrap", lambda x, f, B: f(np.random.choice(x, (B, len(x))), 1).std() / 2)
     assert drawn == {"data", "statistic", "n_resamples", "global_seed"}
 
 

@@ -16,6 +16,7 @@ from theorems.contracts.model import Comparison, Right
 class Diagnosis:
     explains: Callable[[Comparison], bool]
     wording: Callable[[Comparison], str]
+    is_exact: bool = True  # it gives the very answer, which a wrong reading would not by chance
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ def _candidates(first: Comparison, slack: float) -> Iterator[Diagnosis]:
     yield Diagnosis(
         lambda found: isinstance(found.got, float) and not math.isfinite(found.got),
         lambda found: "Something is divided by zero, or a mean is taken of nothing.",
+        is_exact=False,
     )
     shapes: dict[str, Callable[[float, Comparison], float]] = {
         "This is the square of the right value: a square root is missing.": lambda x, _: x * x,

@@ -19,6 +19,8 @@ from theorems.conformance.variants import Profiles, following, pinned
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law
 from theorems.formatting import for_json
 
+_EFFORT_OF_AN_ATTEMPT = 200  # calls of the probes, on average
+
 
 def _kind(comparison: Comparison) -> str:
     """Equal for two failures that differ only in their numbers."""
@@ -31,9 +33,13 @@ def _smallest(
     subject: Subject,
     failure: Failure,
     diagnosis: Diagnosis | None,
-    seconds: float,
+    attempts: int,
 ) -> Failure:
+    start = subject.effort
+
     def fails(case: Case) -> Failure | None:
+        if subject.effort - start > attempts * _EFFORT_OF_AN_ATTEMPT:
+            return None
         try:
             again = first_failure(law, subject, subject.adapted(case), failure.profiles)
         except (Inapplicable, Interrupted):
@@ -42,7 +48,11 @@ def _smallest(
             return None
         return again if diagnosis is None or diagnosis.explains(again.comparison) else None
 
-    return shrink(subject.caller.contract, failure.case, failure, fails, seconds)
+    # A call that may loop runs to its limit each time that it fails.
+    contract = subject.caller.contract
+    return shrink(
+        contract, failure.case, failure, fails, attempts // 5 if contract.patience else attempts
+    )
 
 
 def _without_idle_seed(law: Law, subject: Subject, failure: Failure) -> dict[str, Any]:
@@ -77,13 +87,23 @@ def _other_variant(finding: Finding, subject: Subject, pins: Profiles) -> str | 
     return f"No one variant gives all its answers. This one fits only {names}."
 
 
+def diagnosis_of(
+    finding: Finding, subject: Subject, failure: Failure | None = None
+) -> Diagnosis | None:
+    """The mistake that explains this failure, or else the first, and all that are like it."""
+    first = (failure or finding.failures[0]).comparison
+    alike = [f.comparison for f in finding.failures if _kind(f.comparison) == _kind(first)]
+    slack = slack_of(finding.law, subject, first)
+    return None if slack is None else diagnose(alike, slack)
+
+
 def explain(
     finding: Finding,
     subject: Subject,
     pins: Profiles,
     origin: Origin,
     options: Mapping[str, Any],
-    seconds: float,
+    attempts: int,
 ) -> tuple[Counterexample, str | None]:
     law = finding.law
     # A case that is wrong under every variant stands on its own.
@@ -93,13 +113,9 @@ def explain(
         if (again := _alone(law, subject, each, pins)) is not None
     ]
     failure = (outright or finding.failures)[0]
-    alike = [
-        f.comparison for f in finding.failures if _kind(f.comparison) == _kind(failure.comparison)
-    ]
-    slack = slack_of(law, subject, failure.comparison)
-    diagnosis = None if slack is None else diagnose(alike or [failure.comparison], slack)
+    diagnosis = diagnosis_of(finding, subject, failure)
     if law.shrinks:
-        failure = _smallest(law, subject, failure, diagnosis, seconds)
+        failure = _smallest(law, subject, failure, diagnosis, attempts)
     found = failure.comparison
     allowed = [right for right in found.expected.rights if following(failure.profiles, [right])]
     usual = [right for right in allowed if following(finding.failures[0].profiles[:1], [right])]

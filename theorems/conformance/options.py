@@ -1,13 +1,12 @@
 """What a user may say about how an implementation is to be checked."""
 
 import ast
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from theorems.conformance import variants
-from theorems.contracts.model import Case, Contract, Role
+from theorems.contracts.model import Case, Contract, Role, fixed
 from theorems.outcome import UsageError, unknown_name
 
 
@@ -15,11 +14,6 @@ def listed(names: str | Sequence[str] | None) -> tuple[str, ...]:
     """Names from a list, or from text with commas between them."""
     text = names if isinstance(names, str) else ",".join(names or ())
     return tuple(name.strip() for name in text.split(",") if name.strip())
-
-
-def fixed(name: str, value: Any) -> Role:
-    """The role of a parameter that is always given this value."""
-    return Role(f"={name}", "", "any", supply=lambda slot: copy.deepcopy(value), fallback=value)
 
 
 def _literal(text: str) -> Any:
@@ -52,7 +46,7 @@ class Options:
             if name in found:
                 raise UsageError(f"--arg names {name} twice")
             if not value.startswith("@"):
-                found[name] = fixed(name, _literal(value))
+                found[name] = fixed(_literal(value))
             elif value[1:] not in roles:
                 unknown = unknown_name("role", value[1:], roles)
                 raise UsageError(f"{unknown} {contract.name} has {', '.join(sorted(roles))}.")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self
 
 from theorems.conformance.outcomes import Counterexample as Counterexample
@@ -15,6 +15,7 @@ Verdict = Literal["conforms", "violates", "inconclusive"]
 # What kept a target from a verdict, where that has nothing to do with its mathematics.
 Obstacle = Literal["load-error", "no-function", "timeout", "crash", "protocol-error"]
 
+_TEST_TO_PASTE = "# A test to paste. It fails until this is fixed."
 _PHRASES = {
     "conforms": (" ", "bold green", " to"),
     "violates": (" ", "bold red", ""),
@@ -44,6 +45,22 @@ class CheckReport:
 
     def __str__(self) -> str:
         return "\n".join("".join(text for text, _ in line) for line in screen(self))
+
+    def _repr_html_(self) -> str:
+        from theorems.expressions import markup
+
+        lines = ["".join(text for text, _ in line) for line in screen(replace(self, remedy=None))]
+        details, _, test = "\n".join(lines[1:]).partition(_TEST_TO_PASTE)
+        about = f"{self.target}, by the {self.contract} contract"
+        parts = [markup.verdict(self.verdict, about)]
+        if self.binding:
+            parts.append(markup.paragraph(self.binding.signature, "Read as"))
+        parts.append(markup.preformatted(details.strip("\n")))
+        if test:
+            parts.append(markup.folded(_TEST_TO_PASTE[2:], markup.preformatted(test.strip())))
+        if self.remedy:
+            parts.append(markup.preformatted(self.remedy))
+        return markup.box(*parts)
 
     def raise_for_failure(self) -> None:
         """Raise `VerificationError`, with the whole report, unless the verdict is `conforms`."""
@@ -79,8 +96,9 @@ def screen(report: CheckReport) -> Iterator[Line]:
         (report.verdict, style),
         (f"{preposition} the {report.contract} contract{f', read as {call}' if call else ''}", ""),
     ]
+    at_line = report.line and not report.cell
     if report.file and not report.target.startswith(report.file):
-        yield labelled("file", (report.file, ""))
+        yield labelled("file", (f"{report.file}:{report.line}" if at_line else report.file, ""))
     yield from entry("with", report.binding.notes if report.binding else "")
     yield from entry("variants", ", ".join(report.variants))
     for index, line in enumerate((report.cause or "").splitlines()):
@@ -92,7 +110,7 @@ def screen(report: CheckReport) -> Iterator[Line]:
         yield from tally([law for law in report.laws if law is not root])
     pasted = report.remedy
     if root and root.counterexample:
-        pasted = f"# A test to paste. It fails until this is fixed.\n{root.counterexample.test}"
+        pasted = f"{_TEST_TO_PASTE}\n{root.counterexample.test}"
     if pasted:
         yield []
         for line in pasted.splitlines():

@@ -1,16 +1,23 @@
 """The test that a user can paste to see a failure again, and to keep it from coming back."""
 
+import ast
+import inspect
 import keyword
+import re
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from pprint import pformat
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
 from theorems.conformance.agreement import tolerance
+from theorems.conformance.calls.usage import underlying
 from theorems.conformance.running import Failure
 from theorems.conformance.subject import Subject
 from theorems.contracts.model import Law, Log
@@ -23,17 +30,27 @@ class Origin:
     name: str  # dotted, within its module
     module: str | None = None
     file: str | None = None
+    keywords: str = ""  # the arguments that a `functools.partial` fixes, as source
+    by_name: bool = True  # whether `theorems.check` finds the contract by its name
 
     @classmethod
     def of(cls, target: Any) -> "Origin":
+        if isinstance(target, partial):
+            given = [*map(_source, target.args), *map(_source, target.keywords.values())]
+            if None in given:
+                return cls("implementation", None, cls.of(target.func).file)
+            labels = [*("" for _ in target.args), *(f"{name}=" for name in target.keywords)]
+            fixed = ", ".join(f"{label}{value}" for label, value in zip(labels, given, strict=True))
+            return replace(cls.of(target.func), keywords=fixed)
         module = sys.modules.get(getattr(target, "__module__", ""))
-        name = getattr(target, "__name__", None) or getattr(
-            getattr(target, "func", None), "__name__", ""
-        )
-        file = getattr(module, "__file__", None)
+        name, file = getattr(target, "__name__", ""), getattr(module, "__file__", None)
         if module and module.__name__ != "__main__" and getattr(module, name, None) is target:
             return cls(name, module.__name__, file)
         return cls(name if name.isidentifier() else "implementation", None, file)
+
+    @property
+    def expression(self) -> str:
+        return f"functools.partial({self.name}, {self.keywords})" if self.keywords else self.name
 
     def import_line(self) -> str:
         top = self.name.split(".")[0]
@@ -47,14 +64,27 @@ class Origin:
         return f"from runpy import run_path\n\n{top} = run_path({file!r})[{top!r}]"
 
 
+def first_line(target: Any, method: str | None) -> int | None:
+    """Of the definition of a function, a method or a class, after any decorators."""
+    named = getattr(target, method) if method else target
+    defined = named if inspect.isclass(named) else underlying(named)
+    try:
+        lines, first = inspect.getsourcelines(defined)  # type: ignore[arg-type]
+    except (OSError, TypeError, SyntaxError, TokenError):
+        return defined.__code__.co_firstlineno if inspect.isfunction(defined) else None
+    heads = (n for n, line in enumerate(lines) if re.match(r"\s*(def|class) ", line))
+    return first + next(heads, 0)
+
+
 def _source(value: Any) -> str | None:
     if isinstance(value, np.ndarray):
         return f"np.array({value.tolist()})"
-    return (
-        repr(value)
-        if isinstance(value, list | float | int | str)
-        else getattr(value, "source", None)
-    )
+    if getattr(np, getattr(value, "__name__", ""), _source) is value:
+        return f"np.{value.__name__}"
+    with suppress(ValueError, SyntaxError):
+        ast.literal_eval(repr(value))
+        return repr(value)
+    return getattr(value, "source", None)
 
 
 def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> list[str] | None:
@@ -67,7 +97,7 @@ def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> lis
     stage, *later = caller.binding.stages
     given = caller.arguments(stage, failure.case, Log())
     sources = {name: _source(value) for name, value in given.items()}
-    if later or None in sources.values():
+    if later or stage.method or None in sources.values():
         return None
     arguments, in_order = [], True
     for parameter in stage.parameters:
@@ -78,7 +108,7 @@ def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> lis
     got = f"sorted(result{path})" if isinstance(right, list) else f"result{path}"
     within = tolerance(found.expected, subject.decoder.slack[found.quantity or ""])
     return [
-        f"result = {origin.name}({', '.join(arguments)})",
+        f"result = {origin.expression}({', '.join(arguments)})",
         f"assert {got} == pytest.approx({right!r}, abs={within:.0e})",
     ]
 
@@ -96,7 +126,8 @@ def pasted_test(
     body = _direct(law, subject, failure, origin) if shown is not None else None
     if body is None:
         extra = "".join(f", {name}={value!r}" for name, value in options.items())
-        call = f"theorems.check({contract!r}, {origin.name}{extra}"
+        named = repr(contract) if origin.by_name else "contract"
+        call = f"theorems.check({named}, {origin.expression}{extra}"
         body = [f"{call}).raise_for_failure()"]
         if shown is not None:
             entries = [f"{role!r}: {value!r}" for role, value in shown.items()]
@@ -116,8 +147,11 @@ def pasted_test(
         "theorems.": "theorems",
     }
     imports = [f"import {module}" for mark, module in modules.items() if mark in text]
-    title = law.id.replace(".", "_").replace("-", "_")
-    lines = [*imports, origin.import_line(), "", f"def test_{title}():"]
+    title = re.sub(r"\W", "_", law.id)
+    imports.append(origin.import_line())
+    if "(contract," in text:
+        imports.append(f"# Import the contract {contract!r} here, as `contract`.")
+    lines = [*imports, "", f"def test_{title}():"]
     return "\n".join([*lines, *(f"    {line}" for line in body)]) + "\n"
 
 

@@ -1,6 +1,5 @@
 """Applying the laws of a contract to a subject."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from functools import partial
 from random import Random
 
 from theorems.conformance.agreement import agrees, tolerance
-from theorems.conformance.calls.calling import Interrupted
+from theorems.conformance.calls.calling import Interrupted, OutOfTime
 from theorems.conformance.calls.surroundings import described
 from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.subject import Subject
@@ -17,6 +16,9 @@ from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Raised
 
 # Enough for a diagnosis not to fit by chance.
 FAILURES_WANTED = 5
+# Calls of the probes after which a law draws no more cases, once it has had a few. Only code
+# that has thousands of resamples built in gets that far.
+_AMPLE_EFFORT, _FEWEST_CASES = 25_000, 3
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Finding:
     failures: list[Failure] = field(default_factory=list)
     note: str | None = None  # why it was skipped, or what its pass means
     undecided: bool = False
+    out_of_time: bool = False
     clean_start: int = 0  # examples before the first failure
     reasons: Counter[str] = field(default_factory=Counter)  # why cases were passed over
 
@@ -49,8 +52,10 @@ def comparisons(law: Law, subject: Subject, case: Case) -> Iterable[Comparison]:
     except Raised as raised:
         error = raised.args[0]
         got = str(error) if isinstance(error, Unreadable) else described(error)
-        hint = "It answers on other inputs, and should on this one too."
-        yield Comparison("outcome", got, exactly("an answer"), hint=hint)
+        hint = f"It raises {type(error).__name__} here, though it answers on inputs like this one."
+        if isinstance(error, Unreadable):
+            hint = "Its result has another shape here than on inputs like this one."
+        yield Comparison("outcome", got, exactly("an answer"), hint=hint, error=error)
 
 
 def slack_of(law: Law, subject: Subject, comparison: Comparison) -> float | None:
@@ -82,6 +87,7 @@ class Examination:
     subject: Subject
     profiles: Profiles
     waived: tuple[str, ...] = ()
+    screening: bool = False  # it stops at the first failure, to compare readings
     findings: list[Finding] = field(default_factory=list)
     mentioned: set[str] = field(default_factory=set)
 
@@ -101,13 +107,12 @@ class Examination:
             return len(self.subject.caller.contract.laws), 0
         return self.findings.index(failed[0]), failed[0].clean_start
 
-    def apply_all(self, laws: Sequence[Law], seed: int, to_beat: tuple[int, int] | None) -> None:
-        """Stops early once it is clear that another reading of the target got further."""
+    def apply_all(self, laws: Sequence[Law], seed: int) -> None:
         for law in laws:
             self.subject.show_progress(law.id)
             # One stream for all laws, so that those with the same cases share their calls.
             self.apply(law, partial(law.cases, Random(seed), self.subject))
-            if to_beat is not None and self.reach <= to_beat and self.failed:
+            if self.screening and self.failed:
                 return
 
     def apply(self, law: Law, cases: Callable[[], Iterable[Case]]) -> None:
@@ -118,24 +123,35 @@ class Examination:
         # Robustness is judged by the variants that will be reported, not by a looser one.
         settled = law.kind == "robustness" and any(each.passed for each in self.findings)
         profiles = self.profiles[:1] if settled else self.profiles
-        start = time.process_time()
+        # A call that may loop runs to its limit when it fails, and its failure has no formula.
+        contract = self.subject.caller.contract
+        wanted = 1 if contract.stops_at_failure or contract.patience else FAILURES_WANTED
+        fewest, start = (1 if law.kind == "robustness" else _FEWEST_CASES), self.subject.effort
         try:
             for case in cases():
                 profiles = self._try(finding, self.subject.adapted(case), profiles)
-                # Only a law that has failed is cut short, so a pass never depends on speed.
-                spent = time.process_time() - start
-                if len(finding.failures) >= FAILURES_WANTED or (finding.failures and spent > 0.5):
+                ample = self.subject.effort - start > _AMPLE_EFFORT and finding.examples >= fewest
+                if len(finding.failures) >= wanted or ample:
                     break
         except Inapplicable as reason:
             finding.note, finding.undecided = str(reason), reason.undecided
         except Interrupted as cause:
             finding.note, finding.undecided = str(cause), True
+            finding.out_of_time = isinstance(cause, OutOfTime)
         if finding.passed and law.kind != "robustness":
             self.profiles = profiles
 
     def _reason_to_skip(self, law: Law) -> str | None:
         if law.quantity and not self.subject.returns(law.quantity):
             return "not returned"
+        if (
+            law.kind == "structure"
+            and not law.quantity
+            and self.subject.caller.binding.is_spared_the_work
+        ):
+            return "it is given the replicates"
+        if law.kind == "robustness" and self.subject.caller.reads_output:
+            return "its answer is only printed"
         if any(each.failures and each.law.id == law.after for each in self.findings):
             return f"{law.after} does not hold"
         costly = self.subject.caller.contract.stops_at_failure

@@ -1,14 +1,11 @@
 """Making a failing case small, while the fault stays the same."""
 
-import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from theorems.contracts.model import Case, Contract
 
 Found = TypeVar("Found")
-
-MOST_ATTEMPTS = 300
 
 
 def smaller(contract: Contract, case: Case) -> Iterator[Case]:
@@ -23,15 +20,15 @@ def shrink(
     case: Case,
     found: Found,
     fails: Callable[[Case], Found | None],
-    seconds: float,
+    attempts: int,
 ) -> Found:
-    """Take the first smaller case that still fails, until none does or the budget is spent."""
-    deadline, tried = time.process_time() + seconds, [case]
+    """Take the first smaller case that still fails, until none does or the attempts are spent."""
+    tried = [case]
     progress = True
     while progress:
         progress = False
         for candidate in smaller(contract, case):
-            if len(tried) > MOST_ATTEMPTS or time.process_time() >= deadline:
+            if len(tried) > attempts:
                 return found
             if candidate in tried:
                 continue

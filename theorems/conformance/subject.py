@@ -1,35 +1,30 @@
-"""Getting to know an implementation on the contract's probes, before any law is applied."""
+"""An implementation under one reading, as the laws see it."""
 
-import inspect
 import json
+import math
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import product
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from theorems.conformance.calls.binding import Binding, followed_up, is_required
-from theorems.conformance.calls.calling import Caller, Endless, Interrupted
-from theorems.conformance.calls.surroundings import described, surroundings
+from theorems.conformance.calls.binding import Assignment, Stage, is_required
+from theorems.conformance.calls.calling import Caller
 from theorems.conformance.reading import Argument, Assumption, Call, Reading
-from theorems.conformance.results.fields import Decoder, Unreadable
-from theorems.conformance.results.folds import read_folds
-from theorems.conformance.results.models import read_predictor, read_weights
-from theorems.conformance.results.numbers import read_numbers
-from theorems.conformance.results.score import read_score
-from theorems.contracts.model import OMIT, Case, Dialect, Numbers, Run
+from theorems.conformance.results.fields import Decoder
+from theorems.contracts.model import OMIT, Case, Role, Run
 from theorems.contracts.names import has_words
-from theorems.outcome import UsageError
 
 
 @dataclass
 class Subject:
-    """An implementation that has been read: the `Trial` that laws are given."""
+    """The `Trial` that laws are given."""
 
     caller: Caller
     name: str
     decoder: Decoder
+    probes: Sequence[Run]  # on which it was read
     show_progress: Callable[[str], None]
+    effort: int = 0  # the calls of probes in all the runs that were asked for
     _runs: dict[str, Run] = field(default_factory=dict)
 
     def takes(self, role: str) -> bool:
@@ -41,6 +36,9 @@ class Subject:
 
     def is_named(self, phrase: str) -> bool:
         return has_words(self.name, phrase)
+
+    def says(self, names: str) -> bool:
+        return any(stage.source.words & set(names.split()) for stage in self.caller.binding.stages)
 
     def returns(self, quantity: str) -> bool:
         return quantity in self.decoder.quantities
@@ -58,128 +56,70 @@ class Subject:
         identity = json.dumps(case, sort_keys=True)
         if identity not in self._runs:
             self._runs[identity] = self.caller.call(case, self.decoder.digest)
-        return self._runs[identity]
+        run = self._runs[identity]
+        self.effort += len(run.samples) + len(run.fits or ())
+        return run
+
+    def raises_only_on_the_least(self, role: str) -> bool:
+        """Whether it has raised, and only where this role was smaller than where it answered."""
+        runs = [run for run in self._runs.values() if role in run.case]
+        sizes = [len(v) if isinstance(v := run.case[role], list) else v for run in runs]
+        raised = [size for size, run in zip(sizes, runs, strict=True) if run.error]
+        answered = [size for size, run in zip(sizes, runs, strict=True) if not run.error]
+        return bool(raised) and max(raised) < min(answered, default=math.inf)
+
+    def is_shown(self, role: Role) -> bool:
+        """Whether the recorded calls show that the role was given to the right parameter."""
+        recorded = [len(run.samples) or len(run.fits or ()) for run in self.probes]
+        if role.kind != "count":
+            return role.kind in ("array", "function") and all(recorded) and not role.does_the_work
+        counts = [run.case.get(role.key) for run in self.probes]
+        made = [
+            seen or (len(run["result"]) if isinstance(run["result"], list) else 0)
+            for seen, run in zip(recorded, self.probes, strict=True)
+        ]
+        pairs = zip(counts, made, strict=True)
+        return len(set(counts)) > 1 and all(n and seen and abs(seen - n) <= 2 for n, seen in pairs)
+
+    def _argument(self, stage: Stage, name: str, given: Assignment) -> Argument:
+        role, basis = given.role, given.basis
+        if not role.spellings:
+            return Argument(name, None, repr(role.fallback), basis)
+        used_so = role.kind == stage.uses[name].kind == "array" and not role.does_the_work
+        if basis == "guessed" and (used_so or self.is_shown(role)):
+            basis = "observed"
+        return Argument(name, role.label or role.name, None, basis)
 
     def reading(self) -> Reading:
-        caller, calls = self.caller, []
-        for stage in caller.binding.stages:
-            given = [
-                Argument(p.name, each.role.label or each.role.name, None, each.basis)
-                if each.role.spellings
-                else Argument(p.name, None, repr(each.role.fallback), each.basis)
-                for p in stage.parameters
-                if (each := stage.assigned.get(p.name))
-            ]
-            calls.append(Call(stage.method or self.name, tuple(given)))
+        caller, stages = self.caller, self.caller.binding.stages
+        calls = [
+            Call(
+                stage.method or self.name.split(".")[0 if stages[1:] else -1],
+                tuple(
+                    self._argument(stage, p.name, stage.assigned[p.name])
+                    for p in stage.parameters
+                    if p.name in stage.assigned
+                ),
+            )
+            for stage in stages
+        ]
         usual = {choice.topic: choice.usual for choice in caller.binding.choices}
         layout = [(topic, how) for topic, how in caller.dialect.items() if how != usual.get(topic)]
         layout += [(role, f"{floor} or more") for role, floor in caller.floors.items()]
+        layout += [("result", "what it prints")] if caller.reads_output else []
         built_in = [
-            Assumption(role, f"the {value}" if isinstance(value, str) else str(value), "guessed")
+            Assumption(role, f"the {value}" if isinstance(value, str) else str(value), basis)
             for role, value in self.decoder.built_in.items()
+            for basis in [self.decoder.built_in_basis[role]]
         ]
+        for role in caller.observed:
+            if not role.records and (replaced := self.probes[0].extra.get(role.name)):
+                layout.append((role.name.replace("_", " "), f"ours, in place of {replaced[0]}"))
+        names = dict.fromkeys(p.name for stage in stages for p in stage.parameters)
         return Reading(
-            tuple(calls),
+            (*calls, *([caller.join.call] if caller.join else [])),
             self.decoder.results,
             (*(Assumption(*each, "observed") for each in layout), *self.decoder.layout),
             tuple(built_in),
+            tuple(name for name in names if len(caller.values_given[name]) < 2),
         )
-
-
-def _probed(caller: Caller) -> list[Run]:
-    runs: list[Run] = []
-    for case in caller.contract.probes(caller.takes):
-        try:
-            runs.append(caller.call(caller.relevant(case), lambda result, _: {"result": result}))
-        except Endless:
-            # A perceptron without a bias may loop, by right, on the probes that need one.
-            if not any(run.error is None for run in runs):
-                raise
-            break
-    # It may also give up on them by returning None.
-    return [run for run in runs if run.error or run["result"] is not None] or runs
-
-
-def _ways_to_call(caller: Caller, bindings: Sequence[Binding]) -> Iterator[Caller]:
-    raised = [{r.name: floor} for r in caller.contract.roles.values() for floor in r.floors]
-    for floors, binding in product(({}, *raised), bindings):
-        for style in binding.dialects(silent=False) if all(map(binding.takes, floors)) else ():
-            yield replace(
-                caller, binding=binding, dialect={**caller.dialect, **style}, floors=floors
-            )
-
-
-def _floors_if_declared(caller: Caller) -> Caller:
-    """Code may decline a small count. If it crashes on one, the laws must see that."""
-    plain = replace(caller, floors={})
-    declines = caller.floors and all(run.refused for run in _probed(plain))
-    return caller if declines else plain
-
-
-def _answering(caller: Caller, bindings: Sequence[Binding]) -> tuple[Caller, list[Run]]:
-    """The first way to call it that answers every probe, else the one that answers most."""
-    attempts: list[tuple[Caller, list[Run]]] = []
-    errors: list[Exception] = []
-    for attempt in _ways_to_call(caller, bindings):
-        runs = _probed(attempt)
-        errors += [run.error for run in runs if run.error is not None]
-        answered = [run for run in runs if run.error is None]
-        if answered and (
-            longer := followed_up(caller.contract, attempt.binding, answered[0]["result"])
-        ):
-            attempt = replace(attempt, binding=longer)
-            answered = [run for run in _probed(attempt) if run.error is None]
-        if len(answered) == len(runs):
-            return _floors_if_declared(attempt), answered
-        attempts.append((attempt, answered))
-    attempt, answered = max(attempts, key=lambda each: len(each[1]))
-    if not answered:
-        raise Interrupted(
-            f"it never answered: {described(errors[0])}" if errors else "it never answered"
-        )
-    return _floors_if_declared(attempt), answered
-
-
-def _built_in(caller: Caller, name: str) -> dict[str, Sequence[Any]]:
-    contract, docstring, found = caller.contract, inspect.getdoc(caller.target) or "", {}
-    for role, values in contract.built_in.items():
-        if not caller.binding.takes(role):
-            stated = [v for v in values if contract.roles[role].stated(v, name, docstring)]
-            found[role] = stated or values
-    return found
-
-
-def _read(caller: Caller, name: str, runs: list[Run], returns: Sequence[str] | None) -> Decoder:
-    answer, dialect = caller.contract.answer, caller.dialect
-    if isinstance(answer, Numbers):
-        return read_numbers(answer, name, runs, _built_in(caller, name), returns)
-    if answer == "folds":
-        return read_folds(runs, returns)
-    if answer == "weights":
-        return read_weights(runs, dialect, returns)
-    if answer == "predictor":
-        return read_predictor(runs, dialect, returns, caller.binding.takes("X_test"))
-    return read_score(runs, returns)
-
-
-def introduce(
-    caller: Caller,
-    bindings: Sequence[Binding],
-    meaning: Dialect,
-    name: str,
-    returns: Sequence[str] | None,
-    show_progress: Callable[[str], None],
-) -> Subject:
-    """Raises `Interrupted` if the implementation never answers, or answers something else."""
-    caller, runs = _answering(replace(caller, dialect=meaning), bindings)
-    if caller.takes("recording") and not any(run.samples for run in runs):
-        caller, runs = _answering(replace(caller, blind=True), bindings)
-    try:
-        with surroundings(0, None):
-            return Subject(caller, name, _read(caller, name, runs, returns), show_progress)
-    except Unreadable as refusal:
-        raise Interrupted(str(refusal)) from None
-    except UsageError:
-        raise
-    except Exception as error:  # looking at a result runs the user's code, too
-        raise Interrupted(f"its result could not be read: {described(error)}") from error

@@ -22,14 +22,16 @@ def pinned(contract: Contract, names: Iterable[str], promised: Iterable[str] = (
     profiles = tuple(p for p in map(frozenset, product(*contract.variants)) if chosen <= p)
     if not profiles:
         raise UsageError(f"the variants {' and '.join(sorted(chosen))} exclude each other")
-    for name in promised:
-        profiles = tuple(profile for profile in profiles if name in profile) or profiles
+    for any_of in map(str.split, promised):
+        profiles = tuple(p for p in profiles if not p.isdisjoint(any_of)) or profiles
     return profiles
 
 
 def following(profiles: Profiles, rights: Iterable[Right]) -> Profiles:
     """The profiles under which one of these answers is right."""
     demands = {frozenset(right.variants) for right in rights}
+    if frozenset() in demands:
+        return profiles
     return tuple(profile for profile in profiles if any(demand <= profile for demand in demands))
 
 

@@ -6,9 +6,12 @@ values then makes no difference.
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from itertools import product
 from random import Random
+
+import numpy as np
 
 from theorems.contracts.model import (
     Case,
@@ -20,14 +23,16 @@ from theorems.contracts.model import (
     Law,
     Right,
     Role,
+    Slot,
     Trial,
     exactly,
 )
-from theorems.contracts.shared import values
+from theorems.contracts.shared import observing, values
 from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
 from theorems.contracts.shared.learners import is_positive
 from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.shrinks import fewer
+from theorems.contracts.shared.stumps import WeightedStump
 
 N_ROUNDS = Role(
     "n_rounds",
@@ -41,6 +46,28 @@ N_ROUNDS = Role(
 )
 _SHRINKAGE = Role(
     "shrinkage", "learning_rate shrinkage lr eta nu rate", "number", supply=lambda slot: 1.0
+)
+
+
+def _only_stumps(slot: Slot) -> AbstractContextManager[None]:
+    """The laws know what stumps give, so any other model of scikit-learn's is swapped for one."""
+
+    def stump_for(model: object) -> WeightedStump | None:
+        kept = getattr(model, "max_depth", None) == 1 or observing.is_ensemble(model)
+        return None if kept else WeightedStump()
+
+    return observing.swapped(slot, observing.library_models(), stump_for)
+
+
+_WEAK_LEARNER = Role(
+    "weak_learner",
+    "weak_learner base_estimator estimator learner base_learner model clf classifier stump",
+    "function",
+    stems="learner estimator classifier clf model stump weak base",
+    on_demand=True,
+    usual=True,
+    supply=lambda slot: WeightedStump(),
+    observe=_only_stumps,
 )
 _GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]
 
@@ -148,6 +175,12 @@ def _mistakes(case: Case, rule: str, right: Ensemble) -> Iterator[tuple[str, lis
             yield wording, margins(wrong, _GRID)
 
 
+def _require_stumps(trial: Trial, case: Case) -> None:
+    first = is_positive(trial.run({**case, "n_rounds": 1})["predictions"]).reshape(4, 4, 4)
+    if sum(bool(np.diff(first, axis=feature).any()) for feature in range(3)) > 1:
+        raise Inapplicable("its own weak learner is no stump", undecided=True)
+
+
 def _exact_ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
     ensembles = _ensembles(case)
     if ensembles is None:
@@ -168,6 +201,7 @@ def _exact_ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
             raise Inapplicable("its stumps are chosen at random")
     mistakes = []
     if astray:
+        _require_stumps(trial, asked)
         mistakes = [
             (wording, classes(votes))
             for rule, each in ensembles.items()
@@ -187,8 +221,8 @@ def _few(rng: Random, trial: Trial) -> list[Case]:
 
 CONTRACT = Contract(
     "adaboost",
-    "AdaBoost for two classes, with decision stumps of its own.",
-    (Form((FEATURES, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE), "learner estimator model"),),
+    "AdaBoost for two classes, on decision stumps.",
+    (Form((FEATURES, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE, _WEAK_LEARNER)),),
     "predictor",
     probes,
     (

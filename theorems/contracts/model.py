@@ -4,8 +4,10 @@ A law draws cases, has the implementation run on them, and returns both sides of
 It asserts nothing: `theorems.conformance` compares, shrinks and words the failure.
 """
 
+import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from inspect import Parameter
@@ -133,6 +135,7 @@ class Comparison:
     remark: str | None = None  # what a pass does and does not show
     examples: int = 1
     error_bar: float | None = None  # as in `Quantity`
+    error: Exception | None = None  # what it raised where an answer was due
 
 
 class Trial(Protocol):
@@ -146,6 +149,9 @@ class Trial(Protocol):
 
     def is_named(self, phrase: str) -> bool:
         """Whether its name, or that of its class, has these words."""
+
+    def says(self, names: str) -> bool:
+        """Whether its source has one of these names, or a name with one of them for a word."""
 
     def returns(self, quantity: str) -> bool: ...
 
@@ -183,6 +189,22 @@ class Choice:
     options: Sequence[str]
     silent: bool = False  # a wrong option gives wrong answers, where others would raise
     usual: str | None = None  # goes without saying in a report
+    # A wrong option mostly raises but may not, so these are tried before code is accused.
+    rivals: Sequence[str] = ()
+
+
+Kind = Literal["array", "count", "number", "function", "flag", "text", "any"]
+
+
+@dataclass(frozen=True)
+class Use:
+    """What the source shows of a parameter."""
+
+    kind: Kind | None = None
+    keys: tuple[str, ...] = ()  # the texts by which it is indexed
+    attributes: frozenset[str] = frozenset()
+    idle: bool = False  # it is never read, or only displayed
+    made_by: str | None = None  # the function beside it whose result it is named after
 
 
 @dataclass(frozen=True)
@@ -195,6 +217,10 @@ class Slot:
     case: Case = field(default_factory=dict)
     dialect: Dialect = field(default_factory=dict)
     log: Log = field(default_factory=Log)
+    use: Use = Use()
+    # For a role that is observed: the implementation, and the global names of its code.
+    target: Any = None
+    namespace: dict[str, Any] = field(default_factory=dict)
 
     @property
     def required(self) -> bool:
@@ -210,12 +236,11 @@ class Slot:
         return self.case.get(self.role.key, self.role.fallback if self.required else OMIT)
 
 
-Kind = Literal["array", "count", "number", "function", "flag", "text", "any"]
 # The cases that are one step smaller than a case, given the fewest rows that it may have.
 Shrink = Callable[[Case, int], Iterable[Case]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Role:
     """What a parameter can be for. Spellings go by preference, whatever their case and style."""
 
@@ -226,9 +251,16 @@ class Role:
     # Words that mark the role inside a longer name, as `boot` does in `n_boot_draws`.
     stems: str = ""
     on_demand: bool = False  # filled only where the code insists, and else left to its default
-    usual: bool = False  # passed to a wrapper that hides its signature, as required roles are
+    # Most implementations take it: a wrapper that hides its signature is passed it, and as a
+    # setting it may go to an unknown name that is used in the right way.
+    usual: bool = False
     # A further test of a parameter whose default is of the right kind.
     accepts: Callable[[Parameter], bool] = lambda parameter: True
+
+    instead: tuple["Role", ...] = ()  # that may take its place, such as a table for X and y
+    covers: tuple[str, ...] = ()  # the roles for which it stands
+    beside: tuple["Role", ...] = ()  # settings that come with it, such as the name of a column
+    does_the_work: bool = False  # it is resampled already, so laws of structure say nothing
 
     supply: Callable[[Slot], Any] = lambda slot: slot.value
     choices: Callable[[Slot], Iterable[Choice]] = lambda slot: ()
@@ -236,8 +268,14 @@ class Role:
     case_key: str | None = None  # under which a case holds it, if that is not its name
     optional: bool = False  # a case loses it unless it is taken, so that no law counts on it
     records: bool = False  # it is a probe that fills `Run.samples`
-    floors: tuple[int, ...] = ()  # the least counts on which code may insist
-    # For a role that may be built in: whether a function's name and docstring state this value.
+    floors: tuple[int, ...] = ()  # the least sizes on which code may insist
+    raised: Callable[[Case, int], Case] = lambda case, floor: {}  # the entries that a floor changes
+
+    # For code that has it built in: what to set up around a call, to see it used.
+    observe: Callable[[Slot], AbstractContextManager[Any]] | None = None
+    # Built-in values that right code may have, and that a slip imitates. They settle nothing.
+    doubtful: tuple[Any, ...] = ()
+    # Whether a function's name and docstring state that it has this value built in.
     stated: Callable[[Any, str, str], bool] = lambda value, name, docstring: False
 
     shrinks: tuple[Shrink, ...] = ()
@@ -248,6 +286,11 @@ class Role:
     @property
     def key(self) -> str:
         return self.case_key or self.name
+
+
+def fixed(value: Any) -> Role:
+    """The role of a parameter that is always given this value."""
+    return Role("", "", "any", supply=lambda slot: copy.deepcopy(value), fallback=value)
 
 
 @dataclass(frozen=True)
@@ -306,7 +349,7 @@ class Contract:
     fewest_rows: int = 5  # where shrinking stops
     patience: float | None = None  # CPU seconds for one call, where code may loop for ever
     stops_at_failure: bool = False  # for laws so slow that one failure is enough
-    # The variant to which a name holds its code, by the words that promise it.
+    # By the words of a name: the variants, of which its code must then follow one.
     promised: Mapping[str, str] = field(default_factory=dict)
     # Words by which a function's name says that it is a related method, with other laws.
     other_methods: str = ""
@@ -317,6 +360,8 @@ class Contract:
     @cached_property
     def roles(self) -> dict[str, Role]:
         every = [role for form in self.forms for role in (*form.arguments, *form.settings)]
+        every += [each for role in every for each in role.instead]
+        every += [each for role in every for each in role.beside]
         return {role.name: role for role in reversed(every)}
 
     @property

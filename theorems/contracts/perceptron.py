@@ -14,6 +14,7 @@ from theorems.contracts.model import (
     OMIT,
     Case,
     Cases,
+    Choice,
     Comparison,
     Contract,
     Form,
@@ -25,8 +26,8 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
-from theorems.contracts.shared import values
-from theorems.contracts.shared.roles import FEATURES, SEED, SIGNS
+from theorems.contracts.shared import layouts, values
+from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.separable import (
     EASY,
     awkward_cases,
@@ -45,6 +46,7 @@ LIMIT = Role(
     stems="epoch epochs iter iters iteration iterations update updates steps passes rounds sweeps "
     "tries trials attempts loops cycles corrections mistakes",
     optional=True,
+    usual=True,
     shrinks=(fewer("max_updates", 2),),
 )
 
@@ -62,7 +64,7 @@ LEARNING_RATE = Role(
     case_key="least_learning_rate",
     optional=True,
 )
-# The first is enough for most code. Only if it is not is the second paid for.
+# The second is tried only where the first, which is enough for most code, fails.
 LIMITS = (150, 5000)
 # A smaller rate takes long to undo a random start.
 _BRISK = 0.1
@@ -137,7 +139,7 @@ def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         if len(set(case["y"])) < 2 or not is_easy(case, trial.returns("bias")):
             raise Inapplicable("the data is not easy to separate")
-        for limit in LIMITS:
+        for limit in (EASY + 1, *LIMITS):
             raised = {"least_learning_rate": _BRISK} if limit > LIMITS[0] else {}
             run = trial.run({**case, "max_updates": limit, **raised})
             # Code may raise, or return nothing, when it reaches its limit.
@@ -278,11 +280,32 @@ def _laws(name: str, *more: Law) -> tuple[Law, ...]:
     )
 
 
-_FOREIGN = "w w0 weights initial_weights theta b bias"
-_METHODS = ("fit", "train", "learn")
+def _start(slot: Slot) -> Any:
+    """Not zero, where a rule that is right from any other start may never move."""
+    count = len(slot.case["X"][0]) + (slot.dialect["starting weights"] == "with a bias")
+    return layouts.contained([0.01 * (-1) ** j for j in range(count)], slot.dialect)
+
+
+_STARTS = "with no bias", "with a bias"
+_START = (
+    Role(
+        "weights",
+        "w weights w_init initial_weights init_weights theta w0 weight",
+        "array",
+        stems="w weights theta",
+        on_demand=True,
+        supply=_start,
+        choices=lambda slot: [Choice("starting weights", _STARTS, rivals=_STARTS)],
+    ),
+    Role(
+        "bias", "b bias b_init b0 w0 theta0", "number", stems="bias", on_demand=True, fallback=0.0
+    ),
+)
+_METHODS = ("fit", "train", "learn", "training")
 _DIMENSION = Role(
     "n_features",
-    "n_features num_features dim input_dim input_size n_inputs",
+    "n_features num_features dim input_dim input_size n_inputs no_of_inputs n_dim "
+    "dimension input_length size d",
     "count",
     supply=lambda slot: len(slot.case["X"][0]),
 )
@@ -290,7 +313,7 @@ _DIMENSION = Role(
 PERCEPTRON = Contract(
     "perceptron",
     "A linear rule that separates separable data, whatever its start, rate and order.",
-    (Form((FEATURES, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION), _FOREIGN),),
+    (Form((FEATURES, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, QUERIES, *_START)),),
     "weights",
     probes,
     _laws(
@@ -311,7 +334,7 @@ PERCEPTRON = Contract(
 POCKET = Contract(
     "pocket",
     "A perceptron that returns the best weights it has seen.",
-    (Form((FEATURES, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION), _FOREIGN),),
+    (Form((FEATURES, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, QUERIES, *_START)),),
     "weights",
     probes,
     _laws(

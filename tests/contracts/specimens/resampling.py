@@ -239,9 +239,9 @@ FAULTS = [
     _jackknife(tukey, {"std(ddof=1)": "std()"}, "standard-error", "sqrt((n - 1)/n)"),
     _jackknife(
         jackknife,
-        {"    n = len(x)": "    n = len(x)\n    assert n != 10"},
+        {"    n = len(x)": "    n = len(x)\n    1 / (n - 10)"},
         "leave-one-out",
-        "answers on other inputs",
+        "raises ZeroDivisionError",
     ),
     _jackknife(jackknife, {"np.sqrt(variance)": "round(np.sqrt(variance), 3)"}, "precision"),
     _jackknife(jackknife, {**AS_GIVEN, "empty(n)": "empty_like(x)"}, "integer-input float32-input"),
@@ -278,7 +278,7 @@ FAULTS = [
     _bootstrap(balanced, {"t.std()": "t.std() / np.sqrt(R)"}, "standard-error", "sqrt(1/B)"),
     _bootstrap(mean_error, {"(ddof=1)": "() / np.sqrt(len(x))"}, "standard-error", "sqrt(1/n)"),
     _bootstrap(two_passes, {"stat(": "np.mean(", "B=100": "B=9"}, "bias standard-error"),
-    _bootstrap(mean_error, {"choice(x,": "choice(x[:-1],"}, "replicate-mean"),
+    _bootstrap(mean_error, {"choice(x,": "choice(x[:-1],"}, "uniform replicate-mean"),
     _bootstrap(bootstrap, SINGLE | {"zeros(n_resamples)": "zeros(n_resamples, 'f4')"}, "precision"),
     _bootstrap(
         bootstrap,

@@ -1,24 +1,39 @@
-"""Giving each parameter of an implementation its role in a contract."""
+"""Giving each parameter of an implementation its role in a contract.
+
+A pin comes first, then a name that agrees with the parameter's default and use, then its position.
+"""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from inspect import Parameter
-from itertools import product
+from itertools import permutations, product
 from numbers import Integral, Real
 from typing import Any
 
+from theorems.conformance.calls.usage import Source, signature
 from theorems.conformance.reading import Basis
-from theorems.contracts.model import Choice, Contract, Dialect, Form, Role, Slot
+from theorems.contracts.model import Choice, Contract, Dialect, Form, Role, Slot, Use, fixed
 from theorems.contracts.names import key, words
+from theorems.contracts.shared.roles import ASIDES
 
-_WORKERS = ("run", "fit", "compute", "estimate", "evaluate", "__call__")
+# Words by which a method says that it does the work of its class.
+_WORKING = {
+    *("run", "fit", "compute", "calculate", "calc", "estimate", "evaluate", "call", "perform"),
+    *("resample", "sample", "draw", "generate", "simulate", "validate"),
+}
+_MOST_GUESSES = 6
 
 
 class Unbound(Exception):
     """The callable does not fit the contract. The message says why."""
+
+    def __init__(self, reason: str, unknown: Mapping[str, Use] = {}) -> None:
+        super().__init__(reason)
+        self.unknown = unknown  # the parameters for which nothing is known
+        self.nearest: Binding | None = None  # with the roles that names give
 
 
 @dataclass(frozen=True)
@@ -33,25 +48,45 @@ class Stage:
     """One call: of the target itself, or of a method of what the stage before returned."""
 
     method: str | None
+    source: Source
     parameters: tuple[Parameter, ...]
     assigned: Mapping[str, Assignment]  # by the parameter's name
+
+    @cached_property
+    def uses(self) -> dict[str, Use]:
+        return {parameter.name: self.source.use(parameter) for parameter in self.parameters}
 
 
 @dataclass(frozen=True)
 class Binding:
     stages: tuple[Stage, ...]
+    built_in: tuple[Role, ...] = ()  # roles that it has no parameter for, but that can be observed
 
-    @property
+    @cached_property
     def assignments(self) -> list[Assignment]:
         return [each for stage in self.stages for each in stage.assigned.values()]
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        """By the name of the parameter."""
+        return {name: each.role for stage in self.stages for name, each in stage.assigned.items()}
+
+    @property
+    def methods(self) -> tuple[str | None, ...]:
+        return tuple(stage.method for stage in self.stages)
 
     @property
     def by_position(self) -> int:
         return sum(each.basis == "guessed" for each in self.assignments)
 
     @property
-    def doubt(self) -> tuple[int, int]:
-        return self.by_position, sum(each.by_stem for each in self.assignments)
+    def doubt(self) -> tuple[int, int, int]:
+        unpassed = sum(role.required for role in self.built_in)
+        return self.by_position, unpassed, sum(each.by_stem for each in self.assignments)
+
+    @property
+    def is_spared_the_work(self) -> bool:
+        return any(each.role.does_the_work for each in self.assignments)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -67,9 +102,10 @@ class Binding:
         for stage in stages or self.stages:
             for parameter in stage.parameters:
                 if assignment := stage.assigned.get(parameter.name):
-                    yield Slot(assignment.role, parameter, self.parameters)
+                    use = stage.uses[parameter.name]
+                    yield Slot(assignment.role, parameter, self.parameters, use=use)
 
-    @property
+    @cached_property
     def choices(self) -> list[Choice]:
         return [choice for slot in self.slots() for choice in slot.role.choices(slot)]
 
@@ -78,23 +114,35 @@ class Binding:
         choices = {each.topic: each.options for each in self.choices if each.silent == silent}
         return [dict(zip(choices, chosen, strict=True)) for chosen in product(*choices.values())]
 
+    @cached_property
+    def _taken(self) -> set[str]:
+        covered = {name for each in self.assignments for name in each.role.covers}
+        return {*self.parameters, *covered, *(role.name for role in self.built_in if role.required)}
+
     def takes(self, role: str) -> bool:
-        return role in self.parameters
+        return role in self._taken
 
 
 def is_required(parameter: Parameter) -> bool:
     return parameter.default is Parameter.empty
 
 
-def _suits(role: Role, parameter: Parameter) -> bool:
-    """Whether the default, if there is one, is of the role's kind."""
+def _agrees(role: Role, use: Use) -> bool:
+    """Whether the code uses the parameter as it would use something of the role's kind."""
+    kinds = {role.kind, use.kind or role.kind}
+    return len(kinds) == 1 or "any" in kinds or kinds == {"count", "number"}
+
+
+def _suits(role: Role, parameter: Parameter, use: Use) -> bool:
+    """Whether a name is to be believed, given the default or else the use."""
     default = parameter.default
     if is_required(parameter):
-        return True
+        # One number may come as several to be averaged, and annotations mistake one for the other.
+        return _agrees(role, use) or {role.kind, use.kind} == {"number", "array"}
     if role.on_demand or not role.accepts(parameter):
         return False
     if default is None or isinstance(default, bool):
-        return default is None or role.kind == "flag"
+        return _agrees(role, use) if default is None else role.kind == "flag"
     return {
         "count": isinstance(default, Integral) or (isinstance(default, float) and default >= 100),
         "number": isinstance(default, Real),
@@ -104,135 +152,203 @@ def _suits(role: Role, parameter: Parameter) -> bool:
     }.get(role.kind, False)
 
 
-def _rank(role: Role, parameter: Parameter) -> tuple[int, int] | None:
+def _rank(role: Role, name: str) -> tuple[int, int] | None:
     """(0, place among the spellings), or (1, place among the stems), or None."""
-    if not _suits(role, parameter):
-        return None
     spellings = [key(spelling) for spelling in role.spellings.split()]
-    if key(parameter.name) in spellings:
-        return 0, spellings.index(key(parameter.name))
-    found = [i for i, stem in enumerate(role.stems.split()) if stem in words(parameter.name)]
+    if key(name) in spellings:
+        return 0, spellings.index(key(name))
+    found = [i for i, stem in enumerate(role.stems.split()) if stem in words(name)]
     return (1, found[0]) if found else None
 
 
-def _bind(
-    form: Form, parameters: Sequence[Parameter], pins: Mapping[str, Role]
-) -> dict[int, Assignment]:
-    """By the parameter's place."""
-    anonymous = [parameter.name for parameter in parameters[:2]] == ["a", "b"]
-    roles = {role.name: role for role in (*form.arguments, *form.settings)}
-    matches = sorted(
-        (rank[0], role in form.settings, rank[1], place, role.name)
-        for role in roles.values()
-        for place, parameter in enumerate(parameters)
-        if not (anonymous and is_required(parameter)) and (rank := _rank(role, parameter))
-    )
+Parameters = Sequence[tuple[Parameter, Use]]  # of all stages
+Assigned = dict[int, Assignment]  # by the parameter's place
+
+
+def _free(roles: Sequence[Role], found: Assigned) -> list[Role]:
+    taken = {name for each in found.values() for name in (each.role.name, *each.role.covers)}
+    return [role for role in roles if role.name not in taken]
+
+
+def _by_name(form: Form, parameters: Parameters, pins: Mapping[str, Role]) -> Iterator[Assigned]:
+    """The likeliest roles. Then, for each name that also spells a free role, the same with that."""
+    roles = [*form.arguments, *form.settings]
+    own = {role.name: role for role in roles}
     found = {
-        place: Assignment(roles.get(pins[each.name].name, pins[each.name]), "pinned")
-        for place, each in enumerate(parameters)
+        place: Assignment(own.get(pins[each.name].name, pins[each.name]), "pinned")
+        for place, (each, _) in enumerate(parameters)
         if each.name in pins
     }
-
-    def is_free(role: str) -> bool:
-        return all(each.role.name != role for each in found.values())
-
-    for stem, _, _, place, name in matches:
-        if place not in found and is_free(name):
-            found[place] = Assignment(roles[name], "named", bool(stem))
-    free = [role for role in form.arguments if is_free(role.name)]
-    foreign = {key(name) for name in form.foreign.split()}
-    for place, parameter in enumerate(parameters):
+    if any(each.role.spellings and each.role.name not in own for each in found.values()):
+        raise Unbound("the roles that --arg gives do not go together")
+    anonymous = [parameter.name for parameter, _ in parameters[:2]] == ["a", "b"]
+    matches = sorted(
+        (rank[0], index >= len(form.arguments), rank[1], place, index)
+        for index, role in enumerate(roles)
+        for place, (parameter, use) in enumerate(parameters)
+        if not (anonymous and is_required(parameter)) and _suits(role, parameter, use)
+        if (rank := _rank(role, use.made_by or parameter.name))
+    )
+    for stem, _, _, place, index in matches:
+        if place not in found and _free([roles[index]], found):
+            found[place] = Assignment(roles[index], "named", bool(stem))
+    for *_, place, _ in matches:
+        # A constructor and a method may both ask for the data.
+        if place not in found and is_required(parameters[place][0]):
+            name = parameters[place][0].name
+            twins = [
+                found[i] for i, (p, _) in enumerate(parameters) if i in found and p.name == name
+            ]
+            found |= {place: twins[0]} if twins else {}
+    for place, (parameter, use) in enumerate(parameters):
         if place not in found and is_required(parameter):
-            if not free or key(parameter.name) in foreign:
-                raise Unbound(f"nothing is known to pass for its parameter {parameter.name!r}")
-            found[place] = Assignment(free.pop(0), "guessed")
-    for role in free:
-        if role.required:
-            raise Unbound(f"it has no parameter for {role.name}")
-    return found
+            if key(parameter.name) in ASIDES:
+                found[place] = Assignment(fixed(ASIDES[key(parameter.name)]), "named")
+            elif use.idle and not any(role.required for role in _free(form.arguments, found)):
+                value = 1 if use.kind in ("count", "number") else parameter.name
+                found[place] = Assignment(fixed(value), "observed")
+    yield found
+    for stem, _, _, place, index in matches:
+        if place in found and found[place].basis == "named" and _free([roles[index]], found):
+            yield found | {place: Assignment(roles[index], "named", bool(stem))}
 
 
-def _parameters(
-    function: Callable[..., Any], form: Form, skip_self: bool = False
-) -> list[Parameter]:
+def _by_position(form: Form, parameters: Parameters, found: Assigned) -> list[Assigned]:
+    """Each way to give the free roles to the parameters that are left, the default order first."""
+    left = [i for i, (p, _) in enumerate(parameters) if i not in found and is_required(p)]
+    foreign = {key(name) for name in form.foreign.split()}
+    free, settings = _free(form.arguments, found), _free(form.settings, found)
+    roles = [*free, *(role for role in settings if role.usual)]
+
+    def fits(place: int, role: Role) -> bool:
+        parameter, use = parameters[place]
+        if key(parameter.name) in foreign or use.made_by or not _agrees(role, use):
+            return False
+        if role in settings:
+            return use.kind == role.kind
+        return role.kind != "any" or (left.index(place) == free.index(role) and use.kind is None)
+
+    def lacking(way: Assigned) -> list[Role]:
+        return [role for role in _free(form.arguments, way) if role.required and not role.observe]
+
+    ways = [
+        found | {place: Assignment(role, "guessed") for place, role in zip(left, way, strict=True)}
+        for way in permutations(roles, len(left))
+        if all(map(fits, left, way))
+    ]
+    if complete := [way for way in ways if not lacking(way)]:
+        return complete[:_MOST_GUESSES]
+    if ways:
+        role = lacking(ways[0])[0]
+        raise Unbound(f"it has no parameter for {role.label or role.name}")
+    places = (
+        [i for i in left if not any(fits(i, role) for role in roles)] or left[len(free) :] or left
+    )
+    unknown = {parameters[place][0].name: parameters[place][1] for place in places}
+    listed = ", ".join(map(repr, unknown))
+    raise Unbound(f"nothing is known to pass for its parameter {listed}", unknown)
+
+
+def _forms(contract: Contract) -> Iterator[Form]:
+    """The contract's forms, each followed by those in which one role stands for several."""
+    for form in contract.forms:
+        for packed in (None, *(each for role in form.arguments for each in role.instead)):
+            arguments = form.arguments
+            if packed:
+                swapped = [packed if packed in role.instead else role for role in arguments]
+                arguments = tuple(role for role in swapped if role.name not in packed.covers)
+            beside = tuple(each for role in arguments for each in role.beside)
+            yield replace(form, arguments=arguments, settings=form.settings + beside)
+
+
+def _stage(target: Any, method: str | None, form: Form) -> Stage:
+    """With nothing assigned yet. `target` is the callable, or the class or object of the method."""
+    function = getattr(target, method) if method else target
+    if not callable(function):
+        raise Unbound("it is not callable")
+    unbound = method and inspect.isclass(target) and inspect.isfunction(function)
+    has_self = unbound and not isinstance(
+        inspect.getattr_static(target, method or ""), staticmethod
+    )
     try:
-        found = list(inspect.signature(function).parameters.values())[skip_self:]
+        found = list(signature(function).parameters.values())[bool(has_self) :]
     except (TypeError, ValueError):
         raise Unbound("its signature cannot be read") from None
     named = [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    if (
-        not named
-        and any(p.kind is p.VAR_POSITIONAL for p in found)
-        and not inspect.isclass(function)
-    ):
+    starred = any(p.kind is p.VAR_POSITIONAL for p in found)
+    if starred and not named and not inspect.isclass(function):
         # A wrapper that hides its signature gets what every such function must take.
         roles = [role.name for role in form.arguments if role.required or role.usual]
-        return [Parameter(role, Parameter.POSITIONAL_ONLY) for role in roles]
-    return named
+        named = [Parameter(role, Parameter.POSITIONAL_ONLY) for role in roles]
+    owner = target if inspect.isclass(target) else type(target) if method else None
+    return Stage(method, Source(function, owner), tuple(named), {})
 
 
-def _methods(contract: Contract, target: Any) -> list[str | None]:
-    """What may do the work. None is the target itself."""
+def _bound(form: Form, stages: Sequence[Stage], pins: Mapping[str, Role]) -> list[Binding]:
+    parameters = [(p, stage.uses[p.name]) for stage in stages for p in stage.parameters]
+    owners = [index for index, stage in enumerate(stages) for _ in stage.parameters]
+
+    def binding(way: Assigned) -> Binding:
+        assigned = [
+            replace(stage, assigned={parameters[i][0].name: way[i] for i in way if owners[i] == n})
+            for n, stage in enumerate(stages)
+        ]
+        unpassed = _free([*form.arguments, *form.settings], way)
+        return Binding(tuple(assigned), tuple(role for role in unpassed if role.observe))
+
+    found, refusals = [], []
+    for named in _by_name(form, parameters, pins):
+        try:
+            found += map(binding, _by_position(form, parameters, named))
+        except Unbound as refusal:
+            refusal.nearest = binding(named)
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def _chains(contract: Contract, target: Any, method: str | None) -> list[list[str | None]]:
+    """The calls that may do the work, one after the other. None is the target itself."""
     usual = [name for name in contract.methods if callable(getattr(target, name, None))]
-    if usual or not inspect.isclass(target):
-        return [usual[0] if usual else None]
-    own = [name for name, _ in inspect.getmembers(target, inspect.isfunction)]
+    if not inspect.isclass(target):
+        return [[method or (usual[0] if usual else None)]]
+    own = [name for name, _ in inspect.getmembers(target, inspect.isroutine)]
     public = [name for name in own if name == "__call__" or not name.startswith("_")]
     # Any other of several methods may be a helper, which must not be held to the contract.
-    return [None, *(name for name in public if name in _WORKERS or len(public) == 1)]
-
-
-def _calls(target: Any, method: str | None, form: Form) -> dict[str | None, list[Parameter]]:
-    if method is None:
-        if not callable(target):
-            raise Unbound("it is not callable")
-        return {None: _parameters(target, form)}
-    if not inspect.isclass(target):
-        return {method: _parameters(getattr(target, method), form)}
-    plain = not isinstance(inspect.getattr_static(target, method), staticmethod | classmethod)
-    return {
-        None: _parameters(target, form),
-        method: _parameters(getattr(target, method), form, skip_self=plain),
-    }
-
-
-def _binding(
-    form: Form, calls: Mapping[str | None, list[Parameter]], pins: Mapping[str, Role]
-) -> Binding:
-    found = _bind(form, [p for each in calls.values() for p in each], pins)
-    stages, start = [], 0
-    for method, parameters in calls.items():
-        assigned = {p.name: found[i] for i, p in enumerate(parameters, start) if i in found}
-        stages.append(Stage(method, tuple(parameters), assigned))
-        start += len(parameters)
-    return Binding(tuple(stages))
+    working = {*_WORKING, *contract.methods, *words(contract.name), *contract.quantities}
+    workers = [name for name in public if working & set(words(name)) or len(public) == 1]
+    workers.sort(key=lambda name: len(words(name)))
+    if method:
+        first = [each for each in workers if each != method and _WORKING & set(words(each))]
+        return [[None, method], *([None, each, method] for each in first)]
+    helpers = {word for each in workers for word in Source(getattr(target, each)).calls - {each}}
+    alone = [[None, each] for each in workers if each not in helpers]
+    return [[None, each] for each in usual] or [[None], *alone]
 
 
 def bindings(
     contract: Contract, target: Any, pins: Mapping[str, Role] = {}, method: str | None = None
 ) -> list[Binding]:
-    """The ways to call the target that need the least guessing. Raises `Unbound` if none."""
+    """The ways to call the target, those with the least guessing first. `Unbound` if none."""
     found, refusals = [], []
-    for worker, form in product([method] if method else _methods(contract, target), contract.forms):
+    for calls, form in product(_chains(contract, target, method), _forms(contract)):
         try:
-            found.append(_binding(form, _calls(target, worker, form), pins))
+            found += _bound(form, [_stage(target, each, form) for each in calls], pins)
         except Unbound as refusal:
             refusals.append(refusal)
     if not found:
-        raise refusals[0]
-    # Where the constructor takes everything, the object is the result.
-    found = [each for each in found if len(each.stages) == 1] or found
-    least = min(each.doubt for each in found)
-    return [each for each in found if each.doubt == least]
+        raise max(refusals, key=lambda each: len(each.nearest.assignments) if each.nearest else -1)
+    return sorted(found, key=lambda binding: binding.doubt)
 
 
 def followed_up(contract: Contract, binding: Binding, result: object) -> Binding | None:
     """The binding with one more stage, if the result has a method that gives the answer."""
-    called = [stage.method for stage in binding.stages]
     for method in contract.follow_ups:
-        if method not in called and inspect.ismethod(getattr(result, method, None)):
+        if method not in binding.methods and inspect.ismethod(getattr(result, method, None)):
             form = Form(tuple(r for r in contract.forms[0].arguments if not binding.takes(r.name)))
             with suppress(Unbound):
-                more = _binding(form, {method: _parameters(getattr(result, method), form)}, {})
-                return replace(binding, stages=binding.stages + more.stages)
+                more = _bound(form, [_stage(result, method, form)], {})[0]
+                unpassed = tuple(role for role in binding.built_in if not more.takes(role.name))
+                return Binding(binding.stages + more.stages, unpassed)
     return None

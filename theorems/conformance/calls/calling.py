@@ -4,33 +4,43 @@ import copy
 import inspect
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from theorems.conformance.calls.binding import Binding, Stage
+from theorems.conformance.calls.joining import Join
+from theorems.conformance.calls.printed import Printed
 from theorems.conformance.calls.surroundings import Stalled, described, surroundings, whereabouts
-from theorems.contracts.model import OMIT, Case, Contract, Dialect, Log, Run
+from theorems.contracts.model import OMIT, Case, Contract, Dialect, Log, Role, Run, Slot
 
 # Turns what a call returned into the answer that laws read.
 Digest = Callable[[Any, Case], Mapping[str, Any]]
 
 _MOST_ITEMS = 100_000
+_MOST_FILES = 8
 
 
 class Interrupted(Exception):
     """Something other than the mathematics went wrong. The message is the cause."""
+
+    def __init__(self, cause: str, option: str | None = None) -> None:
+        super().__init__(cause)
+        self.option = option  # a remedy, if an option would settle it
 
 
 class OutOfTime(Interrupted):
     """The time for the whole target is up. That says nothing about it: the machine may be busy."""
 
 
-class Endless(Interrupted):
-    """One call used more CPU time than the contract has patience for."""
+class CallTooLong(Interrupted):
+    """One call used more CPU time than the contract allows."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +50,22 @@ class Caller:
     binding: Binding
     dialect: Dialect
     deadline: float = math.inf  # by `time.monotonic`
-    blind: bool = False  # it takes a probe, but no call of that can be recorded
+    blind: bool = False  # no call of its statistic can be recorded
     floors: Mapping[str, int] = field(default_factory=dict)  # by role: it declines less
+    reads_output: bool = False  # its answer is what it prints
+    join: Join | None = None  # what predicts with its result
+    expected_files: set[str] = field(default_factory=set)  # that it opens by a relative path
+    values_given: defaultdict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
+
+    @property
+    def observed(self) -> list[Role]:
+        """The roles that it has built in, and whose use is watched."""
+        return [role for role in self.binding.built_in if not (role.records and self.blind)]
 
     def takes(self, role: str) -> bool:
         if role == "recording":
-            return not self.blind and any(each.role.records for each in self.binding.assignments)
+            roles = [*(each.role for each in self.binding.assignments), *self.binding.built_in]
+            return not self.blind and any(each.records for each in roles)
         return self.binding.takes(role) or role in self.dialect.values()
 
     def relevant(self, case: Case) -> Case:
@@ -55,15 +75,21 @@ class Caller:
             if (role.optional or name in self.contract.built_in) and not self.binding.takes(name)
         ]
         kept = {key: value for key, value in case.items() if key not in dropped}
-        for role, floor in self.floors.items():
-            if kept.get(role, floor) < floor:
-                kept[role] += floor
+        for name, floor in self.floors.items():
+            if name in kept:
+                kept = {**kept, **self.contract.roles[name].raised(kept, floor)}
         return kept
 
     def coded(self, case: Case) -> dict[str, Any]:
         """The case as the implementation sees it, such as with its own coding of the labels."""
         roles = [role for role in self.contract.roles.values() if role.key in case]
         return {**case, **{role.key: role.coded(case[role.key], self.dialect) for role in roles}}
+
+    def could_be_given(self, shown: Case) -> bool:
+        """Whether the input of a counterexample is one that this way of calling it receives."""
+        probe = self.contract.probes(self.takes)[0]
+        needed = {key for key, value in self.relevant(probe).items() if isinstance(value, list)}
+        return needed <= shown.keys() and self.coded(shown) == shown
 
     def arguments(self, stage: Stage, case: Case, log: Log) -> dict[str, Any]:
         slots = [
@@ -73,23 +99,41 @@ class Caller:
         return {name: value for name, value in found.items() if value is not OMIT}
 
     def call(self, case: Case, digest: Digest) -> Run:
+        run = self._call(case, digest)
+        missing = run.error.filename if isinstance(run.error, FileNotFoundError) else None
+        if missing and len(self.expected_files) < _MOST_FILES:
+            path = Path(str(missing))
+            if not (path.is_absolute() or ".." in path.parts or str(path) in self.expected_files):
+                self.expected_files.add(str(path))
+                return self.call(case, digest)
+        return run
+
+    def _call(self, case: Case, digest: Digest) -> Run:
         left = self.deadline - time.monotonic()
         if left <= 0:
             raise OutOfTime("the time limit was reached")
         seconds = min(left, self.contract.patience or math.inf)
-        log = Log()
+        log, printed = Log(), Printed()
         given = [self.arguments(stage, case, log) for stage in self.binding.stages]
+        for name, value in (item for each in given for item in each.items()):
+            # Arrays and probes are new each time, so only plain values can stay the same.
+            plain = value is None or isinstance(value, int | float | str)
+            self.values_given[name].update([value] if plain else [0, 1])
         data = {name: v for each in given for name, v in each.items() if hasattr(v, "__len__")}
         before = copy.deepcopy(data)
         answer: Mapping[str, Any] = {}
         error = None
         # Apart from the seed itself, so that a generator of each kind does not mirror the other.
         global_seed = case.get("global_seed", case.get("seed", 0)) + 2**31
+        limit = seconds if math.isfinite(seconds) else None
         try:
-            with surroundings(global_seed, seconds if math.isfinite(seconds) else None):
-                answer = digest(self._result(given), case)
+            with surroundings(global_seed, limit, self.expected_files):
+                with self._observing(case, log), redirect_stdout(printed):  # type: ignore[type-var]
+                    result = self._result(given)
+                result = printed.result() if self.reads_output else result
+                answer = digest(self.join.predictor(result) if self.join else result, case)
         except Stalled as stall:
-            raise (OutOfTime if seconds == left else Endless)(
+            raise (OutOfTime if seconds == left else CallTooLong)(
                 f"a call had not returned after {seconds:.0f} s{whereabouts(stall)}"
             ) from None
         except (SystemExit, ImportError, MemoryError, EOFError) as accident:
@@ -99,6 +143,15 @@ class Caller:
         changed = tuple(name for name in data if not _same(data[name], before[name]))
         fits = None if log.rows_lost else log.fits
         return Run(case, answer, error, log.samples, fits, changed, dict(log.extra))
+
+    def _observing(self, case: Case, log: Log) -> ExitStack:
+        stack, names = ExitStack(), self.binding.stages[0].source.namespace
+        unnamed = inspect.Parameter("built_in", inspect.Parameter.KEYWORD_ONLY)
+        for role in self.observed:
+            slot = Slot(role, unnamed, self.binding.parameters, case, self.dialect, log)
+            assert role.observe is not None
+            stack.enter_context(role.observe(replace(slot, target=self.target, namespace=names)))
+        return stack
 
     def _result(self, given: list[dict[str, Any]]) -> Any:
         result = self.target
@@ -112,8 +165,8 @@ class Caller:
             predicts = hasattr(result, "predict") or hasattr(result, "classify") or callable(result)
             # A `fit` may return a count of its epochs, and leave the model in the object.
             modelled = stage.method in self.contract.methods and (predicts or np.isscalar(returned))
-            fitted = modelled or (stage.method and returned is None)
-            result = result if fitted else returned
+            in_place = returned is None or stage is not self.binding.stages[-1]
+            result = result if modelled or (stage.method and in_place) else returned
         if isinstance(result, Iterator):
             # Copied as they come, for a generator may yield one array again and again.
             return [copy.deepcopy(item) for item in islice(result, _MOST_ITEMS)]
@@ -121,4 +174,6 @@ class Caller:
 
 
 def _same(now: Any, before: Any) -> bool:
-    return now == before if isinstance(before, list | str) else np.array_equal(now, before)
+    if isinstance(before, list | tuple) and isinstance(now, list | tuple):
+        return len(now) == len(before) and all(map(_same, now, before))
+    return bool(np.array_equal(now, before))

@@ -1,13 +1,18 @@
 """What is set up around each call of an implementation, and put back afterwards."""
 
+import builtins
+import dis
+import io
 import random
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, chdir, contextmanager
 from functools import partial
 from pathlib import Path
 from types import FrameType
@@ -15,7 +20,11 @@ from typing import Any
 
 import numpy as np
 
+from theorems.conformance.calls.workers import in_this_process
+from theorems.contracts.shared.observing import patch
+
 _OURS = str(Path(__file__).parents[2])
+_PYTHON = str(Path(random.__file__).parent)
 
 
 class Stalled(BaseException):
@@ -28,11 +37,24 @@ def whereabouts(error: BaseException) -> str:
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith((_OURS, "<"))
+        if Path(frame.filename).parent.as_posix() != _PYTHON
     ]
     if not frames:
         return ""
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+
+
+def is_deliberate(error: BaseException) -> bool:
+    """Whether it comes from a `raise` or an `assert` in the file of the code that was called."""
+    steps = [each for each, _ in traceback.walk_tb(error.__traceback__)]
+    files = [f.f_code.co_filename for f in steps if not f.f_code.co_filename.startswith(_OURS)]
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last is None or [last.tb_frame.f_code.co_filename] != files[:1]:
+        return False
+    return dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
 
 
 def described(error: BaseException) -> str:
@@ -83,18 +105,46 @@ def _limited(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGVTALRM, previous)
 
 
+def _no_input(prompt: object = "") -> str:
+    raise EOFError("it waits for somebody to type")
+
+
 @contextmanager
-def surroundings(seed: int, seconds: float | None) -> Iterator[None]:
+def _new_folder(expected: Collection[str]) -> Iterator[None]:
+    """Holds only what is `expected`: a copy of each such file, or else a folder to write it in."""
+    home = Path.cwd()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
+        for path in map(Path, expected):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if (home / path).is_file():
+                shutil.copy(home / path, path)
+        # In a notebook or a shell, the empty entry is how the user's own modules are found.
+        entries = list(sys.path)
+        sys.path[:] = [entry or str(home) for entry in entries]
+        try:
+            yield
+        finally:
+            sys.path[:] = entries
+
+
+@contextmanager
+def surroundings(
+    seed: int, seconds: float | None, expected_files: Collection[str] = ()
+) -> Iterator[None]:
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(np.errstate(all="ignore"))
+        # Several times as quick as the default for code that prints each step.
+        stack.enter_context(np.printoptions(formatter={"float_kind": str}))
         stack.enter_context(_seeded(seed))
-        if joblib := sys.modules.get("joblib"):
-            # Worker processes would take the probes' records with them.
-            stack.enter_context(joblib.parallel_config(backend="sequential"))
+        stack.enter_context(_new_folder(expected_files))
+        stack.enter_context(in_this_process())
+        patch(stack, builtins, "input", _no_input)
+        patch(stack, sys, "stdin", io.StringIO())
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             before = set(pyplot.get_fignums())
             stack.callback(lambda: [pyplot.close(n) for n in set(pyplot.get_fignums()) - before])
+            patch(stack, pyplot, "show", lambda *given, **named: None)
         main = threading.current_thread() is threading.main_thread()
         if seconds is not None and main and hasattr(signal, "setitimer"):
             stack.enter_context(_limited(seconds))

@@ -9,13 +9,17 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.calls.calling import Digest
-from theorems.conformance.reading import Assumption, Result
+from theorems.conformance.reading import Assumption, Basis, Result
 from theorems.contracts.shared.learners import Floats
 from theorems.outcome import UsageError
 
 
 class Unreadable(Exception):
     """What came back is no answer to the contract. The message says what it was."""
+
+    def __init__(self, cause: str, option: str | None = None) -> None:
+        super().__init__(cause)
+        self.option = option  # a remedy, if an option would settle it
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,9 @@ class Decoder:
     results: tuple[Result, ...]
     layout: tuple[Assumption, ...] = ()
     built_in: Mapping[str, Any] = field(default_factory=dict)
-    # Set where no law can tell a wrong coding of the labels: only the best one is then used.
-    merit: tuple[float, ...] | None = None
+    built_in_basis: Mapping[str, Basis] = field(default_factory=dict)
+    misfit: tuple[float, ...] = ()  # on the probes; least for the likeliest coding of the labels
+    is_decisive: bool = False  # no law can tell a wrong coding, so only the likeliest is used
     slack: Mapping[str, float] = field(default_factory=dict)  # how far rounding moves a quantity
     paths: Mapping[str, "Place"] = field(default_factory=dict)  # of those that are read as they are
 
@@ -66,6 +71,10 @@ class Access:
         found = getattr(value, self.key) if self.attribute else value[self.key]
         return found() if self.called else found
 
+    def __str__(self) -> str:
+        step = f".{self.key}" if self.attribute else f"[{self.key!r}]"
+        return f"{'[:]' if self.column else ''}{step}{'()' if self.called else ''}"
+
 
 @dataclass(frozen=True)
 class Place:
@@ -93,10 +102,7 @@ class Place:
         return result
 
     def __str__(self) -> str:
-        return "".join(
-            "[:]" * s.column + (f".{s.key}{'()' * s.called}" if s.attribute else f"[{s.key!r}]")
-            for s in self.steps
-        )
+        return "".join(map(str, self.steps))
 
 
 def _is_numbered(value: Any) -> bool:

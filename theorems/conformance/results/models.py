@@ -22,6 +22,7 @@ _BIAS_WORDS = {"b", "bias", "intercept"}
 _BIAS_NAMES = {"w0", "theta0", "beta0", "weight0"}
 # On a predictor, these may be settings. Beside bare weights they are part of the rule.
 _THRESHOLD_WORDS = {"threshold", "thresh", "theta", "offset"}
+_OUT_OF_BAG = {"oobscore", "ooberror", "oobaccuracy"}
 Predict = Callable[[Any, Any], Floats]  # of a result and some points
 
 
@@ -108,8 +109,9 @@ def read_predictor(
     def digest(found: Any, case: Case) -> dict[str, Any]:
         predictions = predict(found, queries(case)).tolist()
         answer = {"predictions": predictions, "classes": coded([0, 1], dialect)}
-        score = getattr(place(found) if place else None, "__dict__", {}).get("oob_score_")
-        return {**answer, "out_of_bag_score": score} if isinstance(score, float) else answer
+        stored = getattr(place(found) if place else None, "__dict__", {})
+        scores = [v for n, v in stored.items() if key(n) in _OUT_OF_BAG and isinstance(v, float)]
+        return {**answer, "out_of_bag_score": scores[0]} if scores else answer
 
     return Decoder(digest, frozenset({"predictions"}), fields.with_skipped(result, [found]), notes)
 
@@ -264,9 +266,15 @@ def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] |
         found = [scores(result, case["X"]) for scores in readers]
         return {"scores": max(found, key=lambda scores: np.sum(scores * signs > 0)).tolist()}
 
+    def wrong(run: Run) -> int:
+        return int(
+            np.sum((np.array(digest(run["result"], run.case)["scores"]) > 0) != run.case["y"])
+        )
+
     return Decoder(
         digest,
         frozenset({"scores", "bias"} if bias else {"scores"}),
         fields.whole("weights", text),
         notes,
+        misfit=(sum(map(wrong, runs)),),
     )

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from theorems.conformance import remedies
 from theorems.conformance.agreement import agrees, distance, tolerance
 from theorems.conformance.diagnosis import diagnose
 from theorems.conformance.reading import Basis, Result
@@ -20,14 +21,21 @@ from theorems.contracts.shared.learners import Floats
 
 # Costs of taking a field for a quantity: it has the value, or a known mistake's, or neither.
 _MATCHES, _MISTAKEN, _UNLIKE = 0.4, 0.5, 1.0
-# Unlike it, and off by more than a fifth.
-_REMOTE = _UNLIKE + 0.1
 _MOST_ROUNDED_DIGITS = 8
 # Words that leave a name's meaning alone, as in `theta_se`, `bias_term`, `corrected_value`, `e632`.
 _PLAIN_WORDS = {
     *("theta", "statistic", "stat", "estimator", "parameter", "mean", "model", "prediction"),
     *("value", "term", "component", "score", "final", "of", "the", "e", "b", "p"),
 }
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """What code that has no parameter for a role may have in its place."""
+
+    values: Sequence[Any]
+    basis: Basis
+    doubtful: Sequence[Any] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +45,7 @@ class _Field:
     candidates: tuple[Quantity, ...]
     named: bool  # whether a name narrowed the candidates
     whole: bool  # whether it is always of an integer type
+    hinted: frozenset[str] = frozenset()  # what the variable that is returned is named after
 
     @property
     def slack(self) -> float:
@@ -54,6 +63,7 @@ class _Choice:
     quantity: Quantity
     unit: int
     cost: float
+    by_variable: bool = False
 
     @property
     def slack(self) -> float:
@@ -64,7 +74,7 @@ class _Choice:
         return scaled.ravel().tolist() if self.quantity.shape == "vector" else float(scaled.mean())
 
 
-class _Vocabulary:
+class Vocabulary:
     def __init__(self, numbers: Numbers) -> None:
         self.quantities = numbers.quantities
         self.fillers = set(numbers.fillers.split())
@@ -115,10 +125,14 @@ def _is_numbering(values: Floats) -> bool:
 
 
 def _find_fields(
-    numbers: Numbers, name: str, results: list[Any], returns: Sequence[str] | None
+    numbers: Numbers,
+    names_of_code: Sequence[str],
+    variables: Sequence[str | None],
+    results: list[Any],
+    returns: Sequence[str] | None,
 ) -> tuple[list[_Field], list[_Field]]:
     """The numerical fields, and those that are passed over because their names are unknown."""
-    vocabulary = _Vocabulary(numbers)
+    vocabulary = Vocabulary(numbers)
 
     def splits(sequence: Any, depth: int) -> bool:
         if fields.numeric(sequence) is None:
@@ -136,9 +150,19 @@ def _find_fields(
         common = [path for path in found[0] if all(path in others for others in found)]
         meant = {path: vocabulary.of_path(path) if path.name else None for path in common}
         if common == [Place()]:
-            meant[Place()] = vocabulary.of_function(name) or None
+            meant[Place()] = next(filter(None, map(vocabulary.of_function, names_of_code)), None)
         if numbers.pair and list(meant.values()) == [None, None]:
             meant = {path: set(numbers.pair) for path in meant}
+
+    def hinted(path: Place) -> frozenset[str]:
+        index = path.keys[0] if path.keys and len(variables) > 1 else 0
+        variable = variables[index] if isinstance(index, int) and index < len(variables) else None
+        meanings = vocabulary.of_field(variable) if variable and not path.name else set()
+        # A name that is all fillers, such as `boot`, says nothing.
+        return frozenset(
+            meanings if len(meanings) < len(numbers.quantities) or len(meanings) == 1 else ()
+        )
+
     kept, passed_over = [], []
     for path, names in meant.items():
         values = [fields.numeric(path(result)) for result in results]
@@ -154,7 +178,9 @@ def _find_fields(
             names, candidates = None, shaped
         whole = all(isinstance(path(result), Integral) for result in results)
         if candidates:
-            kept.append(_Field(path, arrays, tuple(candidates), names is not None, whole))
+            kept.append(
+                _Field(path, arrays, tuple(candidates), names is not None, whole, hinted(path))
+            )
         else:
             passed_over.append(_Field(path, arrays, tuple(shaped), False, whole))
     if all(q.companion or q.trivial for f in kept for q in f.candidates):
@@ -186,7 +212,7 @@ def _ranked(
     large = max(float(np.abs(value).max(initial=0)) for value in field.values) > 1.5
     found = []
     for quantity in field.candidates:
-        for unit in (1, 100) if quantity.percent and large else (1,):
+        for unit in (1, 100) if large and (quantity.percent or matching) else (1,):
             choice = _Choice(field, quantity, unit, _UNLIKE)
             misses, tried = _misses(numbers, choice, runs)
             if len(misses) < tried:
@@ -197,7 +223,8 @@ def _ranked(
                 gap = fmean(
                     min(distance(m.got, r.value) for r in m.expected.rights) for m in misses
                 )
-                cost = _MISTAKEN + gap / 20 if diagnose(misses, choice.slack) else _UNLIKE + gap
+                slip = diagnose(misses, choice.slack)
+                cost = _MISTAKEN + gap / 20 if slip else _UNLIKE + gap
                 found.append(replace(choice, cost=cost + 0.05 * quantity.trivial))
             elif len(field.candidates) == 1 and field.named and unit == 1:
                 found.append(choice)
@@ -211,7 +238,7 @@ def _is_extra(field: _Field, others: Sequence[_Field], runs: Sequence[Run]) -> b
     given = runs[0].case
     if field.values[0].ndim and field.values[0].tolist() in given.values():
         return True
-    if field.named or len(others) == 0:
+    if field.named or len(field.hinted) == 1 or len(others) == 0:
         return False
     if field.path.name or field.whole:
         return True
@@ -267,10 +294,38 @@ def _needed_beside(choice: _Choice) -> set[str]:
     return set(((nil and choice.quantity.zero_beside) or choice.quantity.beside).split())
 
 
+def _as_its_variable_says(
+    numbers: Numbers, field: _Field, runs: Sequence[Run], *, matching: bool
+) -> _Choice | None:
+    """A local name is chosen with less care than a public one, so the value may overrule it.
+
+    It holds where the value is nothing else, or is a known mistake in that very quantity. But a
+    `var` often ends up holding its own square root.
+    """
+    meant = tuple(q for q in field.candidates if q.name in field.hinted and not q.companion)
+    if not meant or len(meant) == len(field.candidates) or (matching and len(field.hinted) > 1):
+        return None
+    narrow = replace(field, candidates=meant, named=True)
+    best = next(iter(_ranked(numbers, narrow, runs, matching=False)), None)
+    matches = _ranked(numbers, field, runs, matching=True)
+    if best is None or (matching and not matches):
+        return None
+    if matches and (best.cost >= _UNLIKE or matches[0].quantity.error_bar == 1):
+        return None
+    return replace(best, field=field, by_variable=True)
+
+
 def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
     chosen: dict[Place, _Choice] = {}
 
     def choose(field: _Field, matching: bool, companions: bool = True) -> None:
+        if narrowed := _as_its_variable_says(numbers, field, runs, matching=matching):
+            taken = {choice.quantity for choice in chosen.values()}
+            if narrowed.quantity not in taken and not _is_beside_the_answer(
+                narrowed, chosen.values()
+            ):
+                chosen[field.path] = narrowed
+                return
         taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
         for choice in _ranked(numbers, field, runs, matching=matching):
             needed = _needed_beside(choice)
@@ -329,33 +384,57 @@ def _matches_nothing(chosen: Sequence[_Choice]) -> bool:
     return all(choice.quantity.companion or choice.cost >= _MATCHES for choice in chosen)
 
 
-def read_numbers(
-    numbers: Numbers,
-    name: str,
-    runs: Sequence[Run],
-    built_in: Mapping[str, Sequence[Any]],
-    returns: Sequence[str] | None,
-) -> Decoder:
-    results = [run["result"] for run in runs]
-    found, passed_over = _find_fields(numbers, name, results, returns)
-    if not found:
-        raise Unreadable(f"it returns {fields.summary(results[0])}, in which no quantity was found")
-    attempts = []
-    for values in product(*built_in.values()):
-        assumed = dict(zip(built_in, values, strict=True))
+def _identified(
+    numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run], built_in: Mapping[str, BuiltIn]
+) -> tuple[dict[str, Any], dict[str, Basis], list[_Choice]]:
+    """What it has built in, what that rests on, and the quantities under that assumption."""
+    attempts: list[tuple[float, dict[str, Any], list[_Choice]]] = []
+
+    def attempt(assumed: dict[str, Any]) -> tuple[float, dict[str, Any], list[_Choice]]:
         chosen = _assign(numbers, found, _assuming(runs, assumed))
-        attempts.append((_total_cost(chosen, found), assumed, chosen))
+        return _total_cost(chosen, found), assumed, chosen
+
+    def matches(chosen: Sequence[_Choice]) -> int:
+        return sum(choice.cost == 0 for choice in chosen)
+
+    for values in product(*(each.values for each in built_in.values())):
+        attempts.append(attempt(dict(zip(built_in, values, strict=True))))
         if attempts[-1][0] == 0:
             break
-    _, assumed, chosen = min(attempts, key=lambda attempt: attempt[0])
+    cost, assumed, chosen = min(attempts, key=lambda each: each[0])
+    bases: dict[str, Basis] = {}
+    for role, each in built_in.items():
+        for value in each.doubtful if any(c.cost >= _MATCHES for c in chosen) else ():
+            _, _, other = attempt(assumed | {role: value})
+            if matches(other) == len(other) >= len(chosen) and not all(
+                c.quantity.trivial for c in other
+            ):
+                cause = f"it is right if its {role} is {value}, but a common slip gives the same"
+                raise Unreadable(cause, remedies.built_in(role, value))
+        others = [matches(c) for _, a, c in attempts if a != assumed == a | {role: assumed[role]}]
+        shown = cost == 0 or matches(chosen) > min(others, default=0)
+        bases[role] = "observed" if shown and each.basis == "guessed" else each.basis
+    return assumed, bases, chosen
+
+
+def read_numbers(
+    numbers: Numbers,
+    names: Sequence[str],
+    variables: Sequence[str | None],
+    runs: Sequence[Run],
+    built_in: Mapping[str, BuiltIn],
+    returns: Sequence[str] | None,
+) -> Decoder:
+    """`names` are those of the method and the callable; `variables` are those that it returns."""
+    results = [run["result"] for run in runs]
+    found, passed_over = _find_fields(numbers, names, variables, results, returns)
+    if not found:
+        raise Unreadable(f"it returns {fields.summary(results[0])}, in which no quantity was found")
+    assumed, bases, chosen = _identified(numbers, found, runs, built_in)
     if passed_over and _matches_nothing(chosen):
         # The name that was known may be an ingredient's, with the answer under another.
         wider = _assign(numbers, found + passed_over, _assuming(runs, assumed))
         chosen = wider if all(choice.cost < _MATCHES for choice in wider) else chosen
-    remote = len(chosen) > 1 and all(choice.cost >= _REMOTE for choice in chosen)
-    if remote and assumed and not numbers.ordered:
-        role = next(iter(assumed))
-        raise Unreadable(f"its {role} is built in, and is none that is known. Let it take one")
     checked = [choice for choice in chosen if not choice.quantity.companion]
     if chosen and not checked:
         only = chosen[0].quantity.name.replace("_", "-")
@@ -375,6 +454,7 @@ def read_numbers(
         fields.with_skipped(results[0], [*read, *unread]),
         (),
         assumed,
+        bases,
         slack={choice.quantity.name: choice.slack for choice in checked},
         paths={
             c.quantity.name: c.field.path
@@ -397,7 +477,12 @@ def _result(choice: _Choice, pinned: bool) -> Result:
     averaged = choice.quantity.shape == "mean" and choice.field.values[0].ndim
     form = "terms of the mean {}" if averaged else "{}"
     basis: Basis = "observed" if choice.cost < _UNLIKE else "guessed"
-    if choice.field.named and len(choice.field.candidates) == 1:
-        basis = "pinned" if pinned else "named"
+    field = choice.field
+    if pinned:
+        basis = "pinned"
+    elif choice.by_variable or choice.quantity.name in field.hinted or len(field.candidates) == 1:
+        basis = "named"
+    elif field.named and basis == "guessed":
+        basis = "named"  # whichever of its meanings was meant, it is wrong
     form = f"{form} in percent" if choice.unit == 100 else form
     return Result(choice.field.path.keys, choice.quantity.name, basis, form)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.reading import Result
+from theorems.conformance import remedies
+from theorems.conformance.reading import Reading, Result
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.evaluation import EASY_SCORE
@@ -33,6 +34,8 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     if returns:
         names = {path: given for path, given in fields.declared(first, returns) if given != "_"}
     else:
+        if hasattr(first, "predict"):
+            raise Unreadable("it returns a model, and no score")
         leaves = fields.paths(
             first,
             lambda field: False,
@@ -70,7 +73,10 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     found = [each for each, rank in zip(found, ranks, strict=True) if rank == min(ranks)]
     if len(found) > 1:
         places = " and ".join(f"result{path}" for path, *_ in found)
-        raise Unreadable(f"{places} could each be the score: name one with --returns")
+        path, kind, *_ = found[0]
+        results = [Result(path.keys, kind, "guessed")]
+        option = remedies.returns(Reading((), fields.with_skipped(first, results)))
+        raise Unreadable(f"{places} could each be the score: name one with --returns", option)
     path, kind, unit, scores = found[0]
 
     def digest(result: Any, case: Case) -> dict[str, float]:
@@ -82,5 +88,5 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
         first, [Result(path.keys, kind, "pinned" if returns else "observed", form)]
     )
     # With labels that it does not expect, it does worse on easy ones or is as good on noise.
-    merit = round(scores[easy].mean(), 1), -round(scores[~easy].mean(), 1)
-    return Decoder(digest, frozenset({"accuracy"}), results, merit=merit)
+    misfit = -round(scores[easy].mean(), 1), round(scores[~easy].mean(), 1)
+    return Decoder(digest, frozenset({"accuracy"}), results, misfit=misfit, is_decisive=True)

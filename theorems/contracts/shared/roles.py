@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from inspect import Parameter
 from typing import Any
@@ -10,38 +11,97 @@ import numpy as np
 
 from theorems.contracts.model import OMIT, Case, Choice, Role, Slot
 from theorems.contracts.names import key, words
-from theorems.contracts.shared import layouts
+from theorems.contracts.shared import layouts, observing
 from theorems.contracts.shared.learners import LEARNERS, REGRESSORS
 from theorems.contracts.shared.recording import RecordingLearner, RecordingStatistic, token
 from theorems.contracts.shared.shrinks import fewer, plainer, shorter, simply
+from theorems.contracts.shared.statistic import STATISTICS
 
+# What is passed to a parameter that must be given, and that has nothing to do with any method.
+ASIDES = {
+    **dict.fromkeys(("verbose", "debug", "plot", "doplot", "show", "showplot", "display"), False),
+    **dict.fromkeys(("njobs", "nworkers", "nprocs", "nprocesses", "ncores", "workers"), 2),
+    "axis": 0,
+}
+
+
+def _longer(case: Case, floor: int) -> Case:
+    data = case["data"]
+    return {"data": [*data, *(max(data) + (i + 1) ** 2 for i in range(floor - len(data)))]}
+
+
+def _more_resamples(case: Case, floor: int) -> Case:
+    count = case["n_resamples"]
+    return {"n_resamples": count + floor if count < floor else count}
+
+
+_COLUMN = Role(
+    "column",
+    "column col column_name col_name colname variable var field key feature metric target",
+    "text",
+    stems="col column",
+    supply=lambda slot: layouts.VALUE,
+    accepts=lambda parameter: bool({"col", "column"} & set(words(parameter.name))),
+)
 DATA = Role(
     "data",
-    "data x xs sample values observations obs arr array a dataset vals samples series y d v",
+    "data x xs sample values observations obs arr array a dataset vals samples series y d v df",
     "array",
     required=True,
     stems="data values observations",
     supply=layouts.column,
-    choices=lambda slot: layouts.container_choice(slot, column_at=2),
+    choices=lambda slot: layouts.container_choice(slot, "2-D arrays"),
+    beside=(_COLUMN,),
+    floors=(10, 30),
+    raised=_longer,
     shrinks=(shorter("data"), plainer("data")),
 )
 
 
-def _marked_rows(slot: Slot) -> Any:
-    ties = slot.case.get("ties", ())
-    rows = range(layouts.row_count(slot.case))
-    return layouts.column(slot, [layouts.ROW_BASE + (0 if row in ties else row) for row in rows])
+def _marks(case: Case) -> list[int]:
+    rows, ties = range(layouts.row_count(case)), case.get("ties", ())
+    return [layouts.ROW_BASE + (0 if row in ties else row) for row in rows]
 
 
-ROWS = Role(
+def _row_containers(slot: Slot) -> Iterator[Choice]:
+    first = "2-D arrays" if slot.parameter.name == "X" else None
+    return layouts.container_choice(slot, "2-D arrays", "lists of rows", first=first)
+
+
+def _labelled_rows(slot: Slot) -> Any:
+    return layouts.examples(slot, np.transpose([_marks(slot.case)]), slot.case["y"])
+
+
+_LABEL_COLUMN = Role(
+    "label_column",
+    "target label label_col target_col y_col response outcome target_column label_column",
+    "text",
+    stems="target label",
+    supply=lambda slot: layouts.LABEL,
+)
+_ROWS = Role(
     "rows",
-    "data X dataset rows samples items indices idx values xs arr",
+    "data X dataset rows samples items indices idx values xs arr df examples",
     "array",
     required=True,
-    supply=_marked_rows,
-    choices=lambda slot: layouts.container_choice(slot, 0 if slot.parameter.name == "X" else 2),
+    stems="data dataset df",
+    supply=lambda slot: layouts.column(slot, _marks(slot.case)),
+    choices=_row_containers,
     label="data",
 )
+_LABELLED_ROWS = replace(
+    _ROWS,
+    name="examples",
+    covers=("rows", "y"),
+    beside=(_LABEL_COLUMN,),
+    supply=_labelled_rows,
+    choices=lambda slot: [
+        *layouts.container_choice(slot),
+        Choice("examples", ("the label last", "(x, label) pairs")),
+    ],
+    label=None,
+)
+ROWS = replace(_ROWS, instead=(_LABELLED_ROWS,))
 STATISTIC = Role(
     "statistic",
     "statistic stat func fn f function estimator fun statfunc statfunction statfn theta "
@@ -52,6 +112,8 @@ STATISTIC = Role(
     shrinks=(simply("statistic", "mean"),),
     usual=True,
     records=True,
+    observe=observing.statistic_calls,
+    doubtful=("sum", "maximum"),
 )
 
 
@@ -75,12 +137,14 @@ N_RESAMPLES = Role(
     optional=True,
     shrinks=(fewer("n_resamples", 2),),
     floors=(100, 1000),
+    raised=_more_resamples,
 )
 SAMPLE_SIZE = Role(
     "sample_size",
     "sample_size resample_size n_samples size n m",
     "count",
     accepts=lambda parameter: parameter.default is not None,
+    usual=True,
     supply=lambda slot: layouts.row_count(slot.case),
 )
 
@@ -128,9 +192,27 @@ FOLDS = Role(
 )
 
 
+class _TableLearner(RecordingLearner):
+    """Also passes for a function of a training table, and perhaps a test table, labels last."""
+
+    def __call__(self, *data: Any, **named: Any) -> Any:
+        if not data or any(np.shape(each)[1:] != (2,) for each in data):
+            return super().__call__(*data, **named)
+        train, *test = (np.array(each, float) for each in data)
+        return super().__call__(train[:, :1], train[:, 1], *(each[:, :1] for each in test))
+
+
 def _learner(slot: Slot) -> RecordingLearner:
     slot.log.rows = layouts.row_count(slot.case)
-    return RecordingLearner(slot.value, token(slot.log))
+    kind = _TableLearner if "examples" in slot.others else RecordingLearner
+    return kind(slot.case["learner"], token(slot.log))
+
+
+@contextmanager
+def _built_in_learner(slot: Slot) -> Iterator[None]:
+    classes = observing.library_models() | observing.own_models(slot)
+    with observing.swapped(slot, classes, lambda model: _learner(slot)), observing.unscaled():
+        yield
 
 
 LEARNER = Role(
@@ -141,25 +223,8 @@ LEARNER = Role(
     required=True,
     stems="learner estimator model clf classifier regressor factory fit",
     supply=_learner,
+    observe=_built_in_learner,
     legend=lambda case: f"where row i of X is [i], and the learner {LEARNERS[case['learner']]}",
-)
-
-
-def _features(slot: Slot) -> Any:
-    numbered = [[row] for row in range(layouts.row_count(slot.case))]
-    return layouts.array(slot, slot.case.get("X", numbered))
-
-
-FEATURES = Role(
-    "X",
-    "X features data inputs xs X_train train_X points samples rows dataset examples patterns "
-    "instances training_data training_inputs feats predictors A",
-    "array",
-    required=True,
-    stems="x features inputs",
-    supply=_features,
-    choices=layouts.container_choice,
-    shrinks=(plainer("X"),),
 )
 
 
@@ -185,11 +250,73 @@ LABELS = Role(
     coded=layouts.coded,
 )
 SIGNS = replace(LABELS, choices=_codings("-1/+1", "0/1"))
+
+
+def _points(case: Case) -> Any:
+    return case.get("X", [[row] for row in range(layouts.row_count(case))])
+
+
+def _example_layouts(slot: Slot) -> Iterator[Choice]:
+    yield from layouts.container_choice(slot)
+    yield from LABELS.choices(slot)
+    kinds = ("the label last", "(x, label) pairs", "the label first", "(label, x) pairs")
+    yield Choice("examples", kinds, rivals=kinds)
+
+
+_FEATURE_COLUMNS = Role(
+    "feature_columns",
+    "features feature_cols x_cols predictors columns cols feature_names feature_columns",
+    "array",
+    on_demand=True,
+    supply=lambda slot: layouts.feature_names(slot.case),
+)
+_EXAMPLES = Role(
+    "examples",
+    "examples dataset data train training_data train_data training_set train_set df table rows "
+    "samples instances points patterns D",
+    "array",
+    required=True,
+    stems="data dataset examples df train training",
+    covers=("X", "y"),
+    beside=(_LABEL_COLUMN, _FEATURE_COLUMNS),
+    supply=lambda slot: layouts.examples(
+        slot, _points(slot.case), layouts.coded(slot.case["y"], slot.dialect)
+    ),
+    choices=_example_layouts,
+)
+FEATURES = Role(
+    "X",
+    "X features data inputs xs X_train train_X points samples rows dataset examples patterns "
+    "instances training_data training_inputs feats predictors A",
+    "array",
+    required=True,
+    stems="x features inputs",
+    instead=(_EXAMPLES,),
+    supply=lambda slot: layouts.array(slot, _points(slot.case)),
+    choices=layouts.container_choice,
+    shrinks=(plainer("X"),),
+)
+
+
+def _queries(slot: Slot) -> Any:
+    points = layouts.queries(slot.case)
+    if slot.dialect.get("queries") == "laid out as the examples":
+        return layouts.examples(slot, points, [0] * len(points))
+    return layouts.array(slot, points, "float64")
+
+
+def _query_layouts(slot: Slot) -> Iterator[Choice]:
+    if "examples" in slot.others:
+        kinds = "laid out as the examples", "bare"
+        yield Choice("queries", kinds, rivals=kinds)
+
+
 QUERIES = Role(
     "X_test",
-    "X_test test_X X_new X_query queries test_data X_pred X_eval test",
+    "X_test test_X X_new X_query queries test_data X_pred X_eval test test_set",
     "array",
-    supply=lambda slot: layouts.array(slot, layouts.queries(slot.case), "float64"),
+    supply=_queries,
+    choices=_query_layouts,
 )
 PREDICT = Role(
     "predict",
@@ -273,5 +400,49 @@ CONFIDENCE = Role(
     stems="confidence conf level ci alpha coverage significance",
     optional=True,
     fallback=0.95,
+    doubtful=(0.8, 0.68, 0.6827, 0.5, 0.975, 0.98, 0.995),
     supply=_confidence,
+)
+
+
+def _left_out(slot: Slot) -> Any:
+    compute, data = STATISTICS[slot.case["statistic"]].compute, slot.case["data"]
+    return layouts.array(slot, [compute(np.delete(data, i)) for i in range(len(data))], "float64")
+
+
+def _resampled(slot: Slot) -> Any:
+    data, rng = slot.case["data"], np.random.default_rng(slot.case.get("seed", 0))
+    samples = rng.choice(data, (slot.case["n_resamples"], len(data)))
+    return layouts.array(
+        slot, STATISTIC.supply(replace(slot, role=STATISTIC))(samples, 1), "float64"
+    )
+
+
+_OBSERVED = Role(
+    "observed",
+    "observed theta_hat estimate original theta stat full point_estimate theta_full t0 obs",
+    "number",
+    stems="observed original orig hat full",
+    on_demand=True,
+    supply=lambda slot: float(STATISTICS[slot.case["statistic"]].compute(slot.case["data"])),
+)
+# For the second half of a method: from its replicates to an error bar or an interval.
+JACKKNIFE_REPLICATES = Role(
+    "replicates",
+    "replicates reps replications estimates thetas stats statistics distribution samples "
+    "values vals x xs arr",
+    "array",
+    required=True,
+    stems="replicates reps jack jackknife jk loo boot boots bootstrap bootstrapped bs star",
+    covers=("data", "statistic"),
+    beside=(_OBSERVED,),
+    does_the_work=True,
+    supply=_left_out,
+    choices=layouts.container_choice,
+)
+BOOTSTRAP_REPLICATES = replace(
+    JACKKNIFE_REPLICATES,
+    covers=("data", "statistic", "n_resamples", "seed"),
+    supply=_resampled,
+    records=True,
 )

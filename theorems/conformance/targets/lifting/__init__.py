@@ -5,7 +5,7 @@ training loop off from its data. `scores` picks the results of an evaluation, `n
 file that it loads, and `leaks` points to a line. `lifted` runs what is left.
 """
 
-from theorems.conformance.results.numbers import _Vocabulary
+from theorems.conformance.results.numbers import Vocabulary
 from theorems.conformance.targets.lifting.lifted import Lifted
 from theorems.conformance.targets.lifting.script import Excerpt, Script
 from theorems.conformance.targets.source import Source
@@ -21,4 +21,4 @@ def lifts(contract: Contract, source: Source, excerpt: Excerpt) -> list[Lifted]:
         return noise.lifted(script, excerpt)
     if not isinstance(answer, Numbers):
         return samples.lifted(script, excerpt, lambda name: set())
-    return samples.lifted(script, excerpt, _Vocabulary(answer).of_field)
+    return samples.lifted(script, excerpt, Vocabulary(answer).of_field)

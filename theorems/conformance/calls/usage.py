@@ -1,0 +1,222 @@
+"""What the source of a function or class says of its parameters and its result. Nothing is run."""
+
+import ast
+import inspect
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from tokenize import TokenError
+from types import FunctionType
+from typing import Any, cast
+
+from theorems.contracts.model import Kind, Use
+from theorems.contracts.names import words
+
+_ANNOTATIONS: dict[Kind, set[str]] = {
+    "function": {"callable", "estimator", "classifier", "function"},
+    "array": {"ndarray", "array", "list", "sequence", "iterable", "series", "frame", "tensor"},
+    "text": {"str"},
+    "flag": {"bool"},
+    "number": {"float"},
+    "count": {"int"},
+}
+# The kind of an argument, by the function that it is passed to first, or by its own attribute.
+_FIRST_OF: dict[str, Kind] = {
+    **dict.fromkeys(("len", "enumerate", "zip", "array", "asarray", "delete", "list"), "array"),
+    **dict.fromkeys(("zeros", "empty", "ones", "arange", "trange"), "count"),
+    "clone": "function",
+}
+_OWNER_OF: dict[str, Kind] = {
+    **dict.fromkeys(("shape", "size", "iloc", "loc", "values", "sample", "T", "mean"), "array"),
+    **dict.fromkeys(("fit", "predict", "train"), "function"),
+}
+# All that a formula of replicates calls.
+_ARITHMETIC = {
+    *("len", "int", "float", "array", "asarray", "sqrt", "square", "sum", "mean", "var", "std"),
+    *("percentile", "quantile", "sort", "sorted"),
+}
+_SAYS_WHAT_IT_GIVES = {
+    **dict.fromkeys(("std", "stdev", "pstdev"), "std"),
+    **dict.fromkeys(("var", "variance", "pvariance"), "var"),
+    **dict.fromkeys(("percentile", "quantile"), "interval"),
+}
+_DISPLAYS = {"print", "title", "suptitle", "xlabel", "ylabel", "set_title", "info", "debug"}
+
+
+def signature(function: Callable[..., Any]) -> inspect.Signature:
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        # Evaluating an annotation would fail on a name that only a type checker imports.
+        return inspect.signature(function, annotation_format=Format.STRING)
+    return inspect.signature(function)
+
+
+def underlying(function: Any) -> FunctionType | None:
+    """The Python function behind a partial, a method, a decorator, a class or a callable object."""
+    while isinstance(function, partial):
+        function = function.func
+    if not inspect.isroutine(function):
+        is_class = inspect.isclass(function)
+        function = function.__init__ if is_class else getattr(type(function), "__call__", None)  # noqa: B004
+    function = inspect.unwrap(getattr(function, "__func__", function))
+    return function if isinstance(function, FunctionType) else None
+
+
+@lru_cache(maxsize=256)
+def _definition(function: FunctionType | None) -> ast.FunctionDef | None:
+    if function is None:
+        return None
+    try:
+        node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, SyntaxError, IndexError, ValueError, TokenError):
+        return None
+    found = isinstance(node, ast.FunctionDef) and node.name == function.__code__.co_name
+    return cast(ast.FunctionDef, node) if found else None
+
+
+def _called(node: ast.AST | None) -> str:
+    function = getattr(node, "func", None)
+    return getattr(function, "id", None) or getattr(function, "attr", "")
+
+
+def _variable(node: ast.AST | None) -> str | None:
+    """`x`, or `self.x`."""
+    if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self":
+        return f"self.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def _without_last_step(node: ast.expr) -> ast.expr:
+    """Looks through a conversion that leaves a value what it was."""
+    converts = _called(node) in ("float", "array", "asarray", "tuple", "round") and getattr(
+        node, "args", None
+    )
+    return node.args[0] if converts and isinstance(node, ast.Call) else node
+
+
+@dataclass(frozen=True)
+class Source:
+    """The definition of one function, and those of the class that it belongs to."""
+
+    function: Any
+    owner: type | None = None
+
+    @cached_property
+    def _own(self) -> ast.FunctionDef | None:
+        return _definition(underlying(self.function))
+
+    @cached_property
+    def namespace(self) -> dict[str, Any]:
+        """Its global names."""
+        members = vars(self.owner).values() if self.owner else ()
+        functions = [underlying(self.function), *filter(inspect.isfunction, members)]
+        return next((each.__globals__ for each in functions if each), {})
+
+    @cached_property
+    def siblings(self) -> dict[str, FunctionType]:
+        """The other functions of its module."""
+        own = underlying(self.function)
+        return {
+            name: each
+            for name, each in self.namespace.items()
+            if inspect.isfunction(each) and each.__globals__ is self.namespace and each is not own
+        }
+
+    @cached_property
+    def _methods(self) -> list[ast.FunctionDef]:
+        members = inspect.getmembers(self.owner, inspect.isfunction) if self.owner else []
+        return [found for _, each in members if (found := _definition(underlying(each)))]
+
+    @cached_property
+    def _parents(self) -> dict[ast.AST, ast.AST]:
+        trees = filter(None, [self._own, *self._methods])
+        nodes = [node for tree in trees for node in ast.walk(tree)]
+        return {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Of every name in the code."""
+        names = {getattr(node, "id", None) or getattr(node, "attr", "") for node in self._parents}
+        return frozenset({*names, *(word for name in names for word in words(name))})
+
+    @cached_property
+    def calls(self) -> set[str]:
+        return {_called(node) for node in self._parents if isinstance(node, ast.Call)}
+
+    def _mentions(self, name: str) -> Iterator[ast.AST]:
+        """Where a parameter is read, also after it has been stored in an attribute."""
+        for tree in self._methods if name.startswith("self.") else [self._own]:
+            for node in ast.walk(tree) if tree else ():
+                if _variable(node) == name and isinstance(getattr(node, "ctx", None), ast.Load):
+                    parent = self._parents[node]
+                    stored = isinstance(parent, ast.Assign) and _variable(parent.targets[0])
+                    if stored and stored.startswith("self.") and not name.startswith("self."):
+                        yield from self._mentions(stored)
+                    else:
+                        yield node
+
+    def _ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self._parents and not isinstance(node, ast.stmt):
+            yield (node := self._parents[node])
+
+    def _kind(self, node: ast.AST) -> Kind | None:
+        parent = self._parents[node]
+        if isinstance(parent, ast.BinOp) and _called(self._parents[parent]) == "range":
+            return "count"
+        match parent:
+            case ast.Call(func=func) if func is node:
+                return "function"
+            case ast.Call() if _called(parent) == "range":
+                return "count"
+            case ast.Call(args=[first, *_]) if first is node:
+                return _FIRST_OF.get(_called(parent))
+            case ast.Attribute(attr=attribute):
+                return _OWNER_OF.get(attribute)
+            case ast.Subscript(value=value) | ast.For(iter=value) | ast.comprehension(iter=value):
+                return "array" if value is node else None
+            case ast.Tuple() if getattr(self._parents[parent], "arg", None) == "size":
+                return "count"
+        return None
+
+    def _maker(self, name: str) -> str | None:
+        """`jack_samples`, for the `samples` of a `jack_error` that is no more than a formula."""
+        if self._own is None or any(
+            isinstance(node, ast.For | ast.While | ast.comprehension)
+            or (isinstance(node, ast.Call) and _called(node) not in _ARITHMETIC)
+            or (isinstance(node, ast.BinOp) and _variable(node.right) == name)
+            for node in ast.walk(self._own)
+        ):
+            return None
+        said = [*words(self._own.name)[:1], *words(name)]
+        return next((each for each in self.siblings if words(each) == said), None)
+
+    def use(self, parameter: inspect.Parameter) -> Use:
+        mentions = list(self._mentions(parameter.name))
+        parents = [self._parents[node] for node in mentions]
+        annotated = set(words(str(parameter.annotation)))
+        seen = set(map(self._kind, mentions))
+        kinds = [kind for kind in _ANNOTATIONS if kind in seen]
+        kinds += [kind for kind, marks in _ANNOTATIONS.items() if marks & annotated]
+        keys = [getattr(getattr(parent, "slice", None), "value", None) for parent in parents]
+        shown = [any(_called(a) in _DISPLAYS for a in self._ancestors(n)) for n in mentions]
+        return Use(
+            kinds[0] if kinds else None,
+            tuple(dict.fromkeys(key for key in keys if isinstance(key, str))),
+            frozenset(parent.attr for parent in parents if isinstance(parent, ast.Attribute)),
+            idle=self._own is not None and all(shown) and "locals" not in self.words,
+            made_by=self._maker(parameter.name) if kinds[:1] == ["array"] else None,
+        )
+
+    @cached_property
+    def returned(self) -> tuple[str | None, ...]:
+        """What its last `return` calls each value: a variable, or the function that gives it."""
+        last = self._own.body[-1] if self._own else None
+        if not isinstance(last, ast.Return) or last.value is None:
+            return ()
+        values = last.value.elts if isinstance(last.value, ast.Tuple | ast.List) else [last.value]
+        bare = map(_without_last_step, values)
+        names = [_variable(each) or _SAYS_WHAT_IT_GIVES.get(_called(each)) for each in bare]
+        return tuple(name and name.removeprefix("self.") for name in names)

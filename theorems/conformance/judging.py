@@ -1,0 +1,200 @@
+"""Choosing among the readings of an implementation, and deciding whether a failure is its fault.
+
+A failure counts only if no other reading explains the answers, and if either no part of the
+reading is a guess or the answers are exactly those of a known mistake.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+
+from theorems.conformance import remedies
+from theorems.conformance.calls.binding import Binding
+from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
+from theorems.conformance.calls.surroundings import is_deliberate
+from theorems.conformance.explanation import diagnosis_of
+from theorems.conformance.options import Options
+from theorems.conformance.probing import NeverAnswered, Prober, raised_floors
+from theorems.conformance.running import Examination
+from theorems.conformance.subject import Subject
+from theorems.contracts.model import Numbers
+from theorems.contracts.names import words
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why there is no verdict, and the option that would give one, if there is such an option."""
+
+    cause: str
+    option: str | None = None
+
+
+def undecided(examination: Examination, options: Options) -> Doubt | None:
+    """What keeps laws that did not fail from showing that the code conforms."""
+    findings, waived = examination.findings, examination.waived
+    settled = [f for f in findings if f.passed or (f.failures and f.law.id in waived)]
+    checked = any((options.replay or each.law.kind == "value") for each in settled)
+    for each in findings:
+        only_warns = each.law.kind == "robustness" and not options.strict
+        if each.undecided and not (each.failures or only_warns or each.law.id in waived):
+            option = remedies.waiver(each.law.id) if checked else None
+            option = remedies.MORE_TIME if each.out_of_time else option
+            return Doubt(f"{each.law.id} could not be decided: {each.note}", option)
+    if checked:
+        return None
+    skipped = [f for f in findings if f.note != "not returned" and not f.examples]
+    reasons = [f.note for f in sorted(skipped, key=lambda f: f.law.kind != "value")]
+    subject, answer = examination.subject, examination.subject.caller.contract.answer
+    quantities = answer.quantities if isinstance(answer, Numbers) else ()
+    if any(each.trivial and subject.decoder.quantities == {each.name} for each in quantities):
+        reasons = ["it returns only the statistic of the data"]
+    return Doubt("no law that checks values could run" + (f": {reasons[0]}" if reasons else ""))
+
+
+def _is_known_mistake(examination: Examination) -> bool:
+    found = (diagnosis_of(each, examination.subject) for each in examination.failed)
+    return any(diagnosis and diagnosis.is_exact for diagnosis in found)
+
+
+def _unfounded(examination: Examination) -> Doubt | None:
+    """The part of the reading, if any, on whose being right the failure depends."""
+    subject, root = examination.subject, examination.failed[0]
+    contract, reading, broken = subject.caller.contract, subject.reading(), root.law.id
+    if other := set(words(subject.name)) & set(contract.other_methods.split()):
+        related = f"'{min(other)}' in its name suggests a related method, which has no contract"
+        return Doubt(f"it breaks {broken}, but {related}")
+    errors = [each.comparison.error for each in root.failures]
+    # Code that has a limit on its loop raises when it fails, and not when it declines.
+    if contract.patience is None and all(error and is_deliberate(error) for error in errors):
+        return Doubt(f"it declines inputs that {broken} needs: {root.failures[0].comparison.got}")
+    if _is_known_mistake(examination):
+        return None
+    if guessed := [a for call in reading.calls for a in call.arguments if a.basis == "guessed"]:
+        said = ", ".join(f"{each.parameter} is {each.role or each.value}" for each in guessed)
+        return Doubt(f"it breaks {broken} if {said}, which is a guess", remedies.pins(guessed))
+    # These laws look at what the code did or at all that it returned, and at no single quantity.
+    failed = {each.law.quantity: each.law.id for each in examination.failed}
+    if None in failed or not isinstance(contract.answer, Numbers):
+        return None
+    for role, basis in subject.decoder.built_in_basis.items():
+        if basis == "guessed":
+            value = subject.decoder.built_in[role]
+            cause = f"its {role} is built in. It breaks {broken} if that is {value}, a guess"
+            return Doubt(cause, remedies.built_in(role, value))
+    unsure = {each.quantity for each in reading.results if each.basis == "guessed"}
+    if failed.keys() <= unsure:
+        nearest = str(root.law.quantity).replace("_", " ")
+        cause = f"a value with no name is none of the quantities. The nearest is the {nearest}"
+        return Doubt(cause, remedies.returns(reading))
+    return None
+
+
+@dataclass(frozen=True)
+class Judge:
+    prober: Prober
+    caller: Caller
+    ways: Sequence[Binding]  # the least doubtful first
+    options: Options
+    examine: Callable[[Subject, bool], Examination]  # given True, it stops at the first failure
+
+    def _subjects(self, caller: Caller) -> list[Subject]:
+        """One for each meaning of the arguments under which it answers, the likeliest first."""
+        found, causes = [], list[Interrupted]()
+        for meaning in caller.binding.dialects(silent=True):
+            meant = replace(caller, dialect={**meaning, **caller.dialect})
+            replay = self.options.replay
+            try:
+                if not replay or meant.could_be_given(replay[1]):
+                    found.append(self.prober.subject(meant))
+            except OutOfTime:
+                raise
+            except Interrupted as cause:
+                causes.append(cause)
+        if not found:
+            causes.sort(key=lambda cause: isinstance(cause, NeverAnswered))
+            raise causes[0] if causes else NeverAnswered("the input to replay does not fit it")
+        found.sort(key=lambda subject: subject.decoder.misfit)
+        return found[:1] if found[0].decoder.is_decisive else found
+
+    def _holds(self, examination: Examination) -> bool:
+        return not examination.failed and not undecided(examination, self.options)
+
+    def _best(self, caller: Caller) -> Examination:
+        """An undecided meaning outranks a failed one: it may be the one that was meant."""
+        examinations = []
+        for subject in self._subjects(caller):
+            examinations.append(self.examine(subject, True))
+            if self._holds(examinations[-1]):
+                break
+        return max(examinations, key=lambda each: (self._holds(each), each.reach))
+
+    def _first(self) -> Examination:
+        """Under the first binding with which it can be read. Another method may decide more."""
+        causes, found = list[Interrupted](), list[Examination]()
+        answered: set[tuple[str | None, ...]] = set()
+        for binding in self.ways:
+            try:
+                if binding.methods not in answered:
+                    found.append(self._best(replace(self.caller, binding=binding)))
+                    if found[-1].failed or self._holds(found[-1]):
+                        return found[-1]
+                    answered.add(binding.methods)
+            except OutOfTime:
+                raise
+            except Interrupted as cause:
+                causes.append(cause)
+        if found:
+            return found[0]
+        raise min(causes, key=lambda cause: isinstance(cause, NeverAnswered))
+
+    def _rivals(self, examination: Examination) -> Iterator[Caller]:
+        subject = examination.subject
+        caller, failed = subject.caller, examination.failed
+        for raised in raised_floors(caller) if failed else ():
+            new = raised.floors.items() - caller.floors.items()
+            if all(subject.raises_only_on_the_least(role) for role, _ in new):
+                yield raised
+        if not failed and caller.takes("recording") and any(r.records for r in caller.observed):
+            yield replace(caller, blind=True)
+        first = next(way for way in self.ways if way.stages[0] is caller.binding.stages[0])
+        for way in self.ways:
+            changed = [
+                role for name, role in first.roles.items() if way.roles.get(name) is not role
+            ]
+            alike = way is not first and way.methods == first.methods
+            if alike and not any(map(subject.is_shown, changed)):
+                yield replace(self.caller, binding=way)
+        if failed and not _is_known_mistake(examination):
+            rivals = {
+                c.topic: {caller.dialect[c.topic]: 0} | dict.fromkeys(c.rivals)
+                for c in caller.binding.choices
+                if c.rivals
+            }
+            for chosen in list(product(*rivals.values()))[1:]:
+                layout = dict(zip(rivals, chosen, strict=True))
+                yield replace(self.caller, binding=first, dialect=layout, floors=caller.floors)
+
+    def verdict(self) -> tuple[Examination, Doubt | None]:
+        """Raises `Interrupted` if it cannot be read at all, or if time runs out among readings."""
+        best = first = self._first()
+        for caller in () if self._holds(first) else self._rivals(first):
+            try:
+                rival = self._best(caller)
+            except OutOfTime:
+                raise
+            except Interrupted:
+                continue
+            as_likely = caller.binding.doubt <= first.subject.caller.binding.doubt
+            if self._holds(rival) and as_likely:
+                return rival, None
+            if self._holds(rival):
+                other = rival.subject.reading()
+                cause = f"it is right if read as {other.signature}, but its names do not say so"
+                pins = remedies.pins([a for call in other.calls for a in call.arguments])
+                return rival, Doubt(cause, pins)
+            if as_likely and rival.reach > best.reach and (rival.failed or caller.floors):
+                best = rival
+        with suppress(OutOfTime):
+            best = self.examine(best.subject, False) if best.failed else best
+        return best, _unfounded(best) if best.failed else undecided(best, self.options)

@@ -1,0 +1,115 @@
+"""What a user can add to turn `inconclusive` into a verdict: one option, or a few lines.
+
+A remedy is a comment that says when it applies, and then what is to be pasted.
+"""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+
+from theorems.conformance.calls.binding import Binding, Stage, is_required
+from theorems.conformance.reading import Argument, Reading
+from theorems.contracts.model import Contract, Numbers
+
+MORE_TIME = "# Give it more time:\n--timeout 600"
+_ANSWERS = {
+    "folds": "a list of (training indices, test indices)",
+    "weights": "a function from rows to their classes",
+    "predictor": "a function from rows to their classes",
+    "score": "the accuracy",
+}
+
+
+def _arguments(comment: str, values: Mapping[str, object]) -> str:
+    options = (f"--arg {shlex.quote(f'{name}={value}')}" for name, value in values.items())
+    return f"# {comment}:\n{' '.join(options)}"
+
+
+def pins(arguments: Iterable[Argument]) -> str | None:
+    given = list(arguments)
+    unsure = [each for each in given if each.basis in ("guessed", "observed")] or given
+    if not all(each.role for each in unsure):
+        return None
+    return _arguments("If that is so, say so", {a.parameter: f"@{a.role}" for a in unsure})
+
+
+def values(suggested: Mapping[str, object]) -> str:
+    return _arguments("Say what to pass, as a literal or as @role. For example", suggested)
+
+
+def built_in(role: str, value: object) -> str:
+    return _arguments(f"If that is its {role}, say so. Otherwise let it take one", {role: value})
+
+
+def returns(reading: Reading) -> str | None:
+    """None where `--returns` cannot reach the places, because they have names or lie deeper."""
+    places = [each.place for each in reading.results]
+    if places != [()] and places != [(index,) for index in range(len(places))]:
+        return None
+    names = ",".join(each.quantity or "_" for each in reading.results)
+    return f"# If that is what it returns, say so. _ skips a value:\n--returns {names}"
+
+
+def waiver(law: str) -> str:
+    comment = f"theorems: ignore[{law.partition('.')[2]}]"
+    return f"# To judge it by the other laws, end its first line with this:\n  # {comment}"
+
+
+def in_python(remedy: str) -> str:
+    """The same, with the options of the command as keywords of `theorems.check`."""
+    comment, _, last = remedy.rpartition("\n")
+    if waived := re.search(r"ignore\[(.+)\]", last):
+        return f"# To judge it by the other laws:\nwaive={waived[1]!r}"
+    if last.startswith("--arg"):
+        return f"{comment}\narguments={shlex.split(last)[1::2]!r}"
+    if last.startswith("--returns"):
+        return f"{comment}\nreturns={last.split()[1]!r}"
+    return remedy.replace(" (--function adapted)", "")
+
+
+def _call(stage: Stage, offered: Mapping[str, str]) -> str:
+    given = []
+    for parameter in stage.parameters:
+        role = stage.assigned[parameter.name].role if parameter.name in stage.assigned else None
+        if role and not role.spellings:
+            value = repr(role.fallback)
+        elif role and role.name in offered:
+            value = offered[role.name]
+        elif is_required(parameter):
+            value = "..."
+        else:
+            continue
+        bare = parameter.kind is parameter.POSITIONAL_ONLY or value == parameter.name
+        in_order = len(given) == stage.parameters.index(parameter) and "=" not in "".join(given)
+        positional = bare and in_order and parameter.kind is not parameter.KEYWORD_ONLY
+        given.append(value if positional else f"{parameter.name}={value}")
+    return f"({', '.join(given)})"
+
+
+def adapter(contract: Contract, name: str, binding: Binding | None) -> str:
+    """A function in the contract's own terms, with all that is known of the call filled in."""
+    stages = binding.stages if binding else ()
+    taken = {each.role.name for stage in stages for each in stage.assigned.values()}
+    form = max(contract.forms, key=lambda form: sum(r.name in taken for r in form.arguments))
+    roles = [r for r in form.arguments if r.name in taken or r.required or r.kind != "any"]
+    offered = {role.name: role.label or role.name for role in roles}
+    lines = [] if stages else [f"result = {name}(...)"]
+    for index, stage in enumerate(stages):
+        owner = "model" if index else name.split(".")[0] if stages[1:] else name
+        call = f"{owner}{f'.{stage.method}' if stage.method else ''}{_call(stage, offered)}"
+        last = stage is stages[-1]
+        lines.append(f"result = {call}" if last else call if index else f"model = {call}")
+    if unpassed := [label for role, label in offered.items() if role not in taken]:
+        lines.insert(0, f"# Pass on {', '.join(unpassed)} too, or take out what it has no use for.")
+    if isinstance(contract.answer, Numbers):
+        names = ", ".join(contract.quantities)
+        lines += [f"# A dict with any of: {names}.", "return ..."]
+    else:
+        lines += [f"return ...  # {_ANSWERS[contract.answer]}"]
+    return "\n".join(
+        [
+            "# Paste this beside it, fill in each ..., and check it instead (--function adapted).",
+            f"def adapted({', '.join(offered.values())}):",
+            *(f"    {line}" for line in lines),
+        ]
+    )
