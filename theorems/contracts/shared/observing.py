@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import wraps
 from types import FrameType
 from typing import Any
 
@@ -55,6 +56,7 @@ def swapped(slot: Slot, classes: set[type], probe_for: Callable[[Any], Any]) -> 
     """Has the models of these classes hand their work to probes. With None, one does its own."""
 
     def fit(own: Any) -> Any:
+        @wraps(own)
         def method(model: Any, *data: Any, **named: Any) -> Any:
             if (probe := probe_for(model)) is None:
                 return own.__get__(model)(*data, **named)
