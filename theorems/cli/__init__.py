@@ -12,6 +12,7 @@ import click
 from theorems.cli.check import check
 from theorems.cli.contracts import contracts
 from theorems.cli.derive import derive
+from theorems.cli.export import export
 from theorems.cli.listing import list_claims
 from theorems.cli.show import show
 from theorems.cli.vectors import vectors
@@ -74,6 +75,7 @@ def main() -> None:
 main.add_command(verify)
 main.add_command(list_claims)
 main.add_command(show)
+main.add_command(export)
 main.add_command(derive)
 main.add_command(check)
 main.add_command(contracts)
