@@ -1,6 +1,6 @@
 """Mutation scores: how many small slips in a package are noticed.
 
-    python -m tests.mutation.run [estimators] [kernel] [--sample N] [--seed N] [--only TEXT]
+    python -m tests.mutation.run [TARGET...] [--sample N] [--seed N] [--seconds S] [--only TEXT]
 
 Works on a scratch copy. Each mutant meets the trials that run its line, quickest first, in a forked
 process, so this needs a Unix. The survivors are listed.
@@ -8,6 +8,7 @@ process, so this needs a Unix. The survivors are listed.
 
 import argparse
 import ast
+import math
 import multiprocessing
 import os
 import random
@@ -16,20 +17,26 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from scipy.stats import binomtest
 
-from tests.mutation import claims_and_contracts, kernel_tests
+from tests.mutation import claims_and_contracts
 from tests.mutation.mutants import mutants_of
 from tests.mutation.sandbox import copy_of, in_a_fork, move_in, mutated
+from tests.mutation.unit_tests import UnitTests
 from tests.mutation.validation import validation_in
 
 ROOT = Path(__file__).parents[2]
+SCIKIT_LEARN = ("ensemble", "frozen", "naive_bayes", "pipeline", "utils.estimator_checks")
+PEERS = ("distributed", "pandas", "scipy.stats", *(f"sklearn.{name}" for name in SCIKIT_LEARN))
+KERNEL_TESTS = UnitTests("theorems/kernel", "tests/kernel", ("hypothesis", "numpy", "sympy"))
 # Who judges the mutants, and which code is not mutated.
 TARGETS = {
-    "estimators": (claims_and_contracts, validation_in),
-    "kernel": (kernel_tests, lambda trees: set()),
+    "estimators": (UnitTests("estimators", "tests/estimators", PEERS), validation_in),
+    "claims": (claims_and_contracts, validation_in),
+    "kernel": (KERNEL_TESTS, lambda trees: set()),
 }
 
 
@@ -46,6 +53,22 @@ def trials_for(mutant, source, trials_at):
 def _lines(statement):
     first = min(each.lineno for each in [statement, *getattr(statement, "decorator_list", [])])
     return range(first, statement.end_lineno + 1)
+
+
+def within(budget, trials, seconds):
+    """The trials that fit in the budget, with their seconds.
+
+    Quick ones come first, but a test's k-th case counts k times, so that the budget is not spent
+    on one test's parameters.
+    """
+    earlier, rank = Counter(), {}
+    for trial in sorted(trials, key=lambda trial: (seconds[trial], trial)):
+        test = trial[0], str(trial[1]).partition("[")[0]
+        rank[trial] = earlier[test]
+        earlier[test] += 1
+    ordered = sorted(rank, key=lambda trial: seconds[trial] * (1 + rank[trial]))
+    spent = accumulate(seconds[trial] for trial in ordered)
+    return {t: seconds[t] for t, total in zip(ordered, spent, strict=True) if total <= budget}
 
 
 def fate(judge, job):
@@ -86,8 +109,8 @@ def score(name, options, root, scratch):
         jobs = []
         for mutant in chosen:
             trials = trials_for(mutant, sources[mutant.path], trials_at)
-            trials = sorted(seconds if trials is None else trials, key=seconds.get)
-            jobs.append((mutant, {trial: seconds[trial] for trial in trials}))
+            trials = seconds if trials is None else trials
+            jobs.append((mutant, within(options.seconds, trials, seconds)))
         ends = pool.map(partial(fate, judges.judge), jobs)
         for mutant, (end, objection) in zip(chosen, ends, strict=True):
             fates[end] += 1
@@ -100,15 +123,16 @@ def score(name, options, root, scratch):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", metavar="estimators|kernel", default=list(TARGETS))
+    parser.add_argument("targets", nargs="*", metavar="|".join(TARGETS), default=list(TARGETS))
     parser.add_argument("--sample", type=int, default=sys.maxsize, help="at most this many of each")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seconds", type=float, default=math.inf, help="of trials for a mutant")
     parser.add_argument("--only", nargs="+", default=[""], help="parts of 'path:line:' to match")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--verbose", action="store_true", help="list the kills too, with reasons")
     options = parser.parse_args()
     if unknown := set(options.targets) - TARGETS.keys():
-        parser.error(f"choose estimators or kernel, not {' '.join(sorted(unknown))}")
+        parser.error(f"choose among {', '.join(TARGETS)}, not {' '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as scratch:
         root = copy_of(ROOT, scratch)
         for name in options.targets:
