@@ -1,5 +1,11 @@
+import ast
+import inspect
+import re
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 import estimators as est
 
@@ -32,3 +38,27 @@ print(*sorted(loaded - sys.stdlib_module_names - {"numpy"}))
 """
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert run.stdout.split() == ["estimators"], run.stderr
+
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "estimators.md").read_text(encoding="utf-8")
+
+
+def documented_defaults():
+    for name, arguments in re.findall(r"^\| `(\w+)\((.*?)\)` \|", MANUAL, re.M):
+        if name in est.__all__:
+            yield name, arguments
+    for name, cell in re.findall(r"^\| `([A-Z]\w+)` \|(.*?)\|", MANUAL, re.M):
+        if name in ("Perceptron", "BatchPerceptron", "Pocket"):
+            cell += " ".join(
+                re.findall(r"^\| `(?:learning_rate|fit_intercept)=.*?\|", MANUAL, re.M)
+            )
+        yield name, ", ".join(re.findall(r"`(\w+=[^`]+)`", cell))
+
+
+@pytest.mark.parametrize(("name", "arguments"), list(documented_defaults()))
+def test_the_defaults_are_those_of_the_manual(name, arguments):
+    parameters = inspect.signature(getattr(est, name)).parameters
+    stated = ast.parse(f"call({arguments})", mode="eval").body.keywords
+    assert {k.arg: parameters[k.arg].default for k in stated} == {
+        k.arg: ast.literal_eval(k.value) for k in stated
+    }

@@ -61,11 +61,19 @@ def test_workers_and_progress_change_no_digit(name, capsys):
 
 def test_the_work_really_leaves_the_caller():
     assert os.getpid() not in est.bootstrap(X, lambda _: os.getpid(), n_jobs=2, **DRAWS).replicates
-    with joblib.parallel_config(backend="threading", n_jobs=2):
-        threads = est.jackknife(X, lambda _: threading.get_native_id()).replicates
-    assert threading.get_native_id() not in threads
 
 
+@pytest.mark.parametrize(
+    ("configured", "n_jobs", "leaves"),
+    [(2, None, True), (1, 2, True), (2, 1, False), (1, None, False)],
+)
+def test_n_jobs_overrides_joblibs_configuration(configured, n_jobs, leaves):
+    with joblib.parallel_config(backend="threading", n_jobs=configured):
+        threads = est.jackknife(X, lambda _: threading.get_native_id(), n_jobs=n_jobs).replicates
+    assert (threading.get_native_id() not in threads) == leaves
+
+
+@pytest.mark.corpus
 def test_a_dask_cluster_gives_the_serial_result(tmp_path):
     def run(**options):
         def statistic(rows):

@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 import estimators as est
+from estimators.draws import Resamples
 from estimators.schemes import Rows
 from tests.estimators.helpers import X4, assert_exact, exact, resamples_of
 
@@ -21,7 +22,7 @@ def is_uniform(values, support):
     return set(counts) == set(support) and stats.chisquare(list(counts.values())).pvalue > 1e-3
 
 
-@pytest.mark.parametrize("n", [2, 3, 10_000, 3 * 2**29, 2**31 + 1])
+@pytest.mark.parametrize("n", [2, 3, 10_000, 10**6, 10**7, 10**8, 3 * 2**29, 2**31 + 1])
 @pytest.mark.parametrize("bits", [np.random.PCG64, np.random.MT19937])
 def test_rows_are_numpys_integers_and_leave_the_generator_as_numpy_does(n, bits):
     ours, numpys = (np.random.Generator(bits(1)) for _ in range(2))
@@ -77,7 +78,7 @@ def test_blocks_start_anywhere_they_may_and_the_last_is_cut(blocks, starts):
     assert all(is_uniform(drawn[:, place].tolist(), range(starts)) for place in (0, 3, 6))
 
 
-@pytest.mark.parametrize("size", [1, 2.5, F(7)])
+@pytest.mark.parametrize("size", [1, 1.5, F(7)])
 def test_a_stationary_block_ends_at_each_row_with_the_same_chance(size):
     n, count = 20, 2000
     options = {"block_size": size, "blocks": "stationary", "n_resamples": count, "rng": 0}
@@ -175,3 +176,12 @@ def test_refusals_of_several_samples():
         est.bootstrap((X4, X4), np.dot, paired=False, indices=[range(4)])
     with pytest.raises(TypeError, match="gets the 2 samples as separate arguments"):
         est.bootstrap((X4, X4), est.mean, paired=False)
+
+
+@pytest.mark.parametrize("count", [1, 15, 16, 17, 100])
+@pytest.mark.parametrize("n", [5, 1000, 40_000])
+def test_the_number_of_batches_is_known_beforehand(count, n):
+    draws = Resamples([Rows(n, n)], count, np.random.default_rng(0))
+    sizes = [len(batch) for batch in draws.batches(at_most=16)]
+    assert (draws.n_batches(at_most=16), sum(sizes)) == (len(sizes), count)
+    assert max(sizes) <= 16

@@ -35,7 +35,7 @@ def _trials():
 
     for claim in theorems.catalogue().values():
         kinds = [evidence.kind for evidence in claim.evidence]
-        yield from ((claim.id, number) for number, kind in enumerate(kinds) if kind != "proof")
+        yield from ((claim.id, i) for i, kind in enumerate(kinds) if kind not in ("proof", "sympy"))
     yield from ((contract, number) for number, (contract, _, _) in enumerate(CHECKS))
 
 

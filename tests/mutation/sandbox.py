@@ -7,7 +7,7 @@ import resource
 import shutil
 import signal
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 MAX_MEMORY = 4 * 2**30  # a mutant that loops for ever may also allocate for ever
@@ -17,8 +17,9 @@ def copy_of(root, scratch):
     # Under any folder not named "tests", Hypothesis would draw constants from the source files,
     # which it never does for an installed package.
     folder = Path(scratch).resolve() / "tests" / str(os.getpid())
-    for name in ("estimators", "theorems", "tests"):
-        shutil.copytree(root / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("estimators", "theorems", "tests", "docs"):
+        built = shutil.ignore_patterns("__pycache__", "_build")
+        shutil.copytree(root / name, folder / name, ignore=built)
     shutil.copy(root / "pyproject.toml", folder)
     return folder
 
@@ -58,6 +59,7 @@ def in_a_fork(function, *args):
     reader, writer = multiprocessing.Pipe(duplex=False)
     if (child := os.fork()) == 0:
         try:
+            os.setpgid(0, 0)
             resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
             for stream in (1, 2):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
@@ -71,7 +73,10 @@ def in_a_fork(function, *args):
         answer = reader.recv()
     except EOFError:
         answer = RuntimeError("the fork died without an answer")
-    if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGPROF:
+    status = os.waitpid(child, 0)[1]
+    with suppress(ProcessLookupError):
+        os.killpg(child, signal.SIGTERM)  # joblib's workers would idle for minutes
+    if os.waitstatus_to_exitcode(status) == -signal.SIGPROF:
         raise TimeoutError
     if isinstance(answer, RuntimeError):
         raise answer

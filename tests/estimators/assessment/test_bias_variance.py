@@ -1,3 +1,4 @@
+import warnings
 from fractions import Fraction as F
 
 import numpy as np
@@ -5,7 +6,16 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import estimators as est
-from tests.estimators.helpers import X4, Majority, Mean, all_resamples, assert_exact, blobs, exact
+from tests.estimators.helpers import (
+    X4,
+    Constant,
+    Majority,
+    Mean,
+    all_resamples,
+    assert_exact,
+    blobs,
+    exact,
+)
 
 
 def test_the_mean_over_every_resample():
@@ -65,6 +75,18 @@ def test_a_regressor_is_refused_the_zero_one_loss():
         est.bias_variance(est.LeastSquares(), *blobs(), *blobs(), loss="zero-one")
 
 
-def test_a_learner_that_only_predicts_labels_is_suspected_of_being_a_classifier():
-    with pytest.warns(est.EstimatorWarning, match="if they are classes"):
-        est.bias_variance(Majority(), *blobs(classes=3), *blobs(classes=3), n_resamples=3)
+@pytest.mark.parametrize(
+    ("learner", "y", "suspected"),
+    [
+        (Majority(), [0, 1, 2] * 2, True),
+        (Majority(), [0, 1, 2, 3, 3, 3, 3], False),  # too few rows for each value
+        (Majority(), [0, 1] * 3, False),  # here the two losses agree
+        (Majority(), [0.0, 1.0, 2.0] * 2, False),
+        (Mean(), [0, 1, 2] * 2, False),
+        (Constant(7), [0, 1, 2] * 2, False),
+    ],
+)
+def test_a_learner_that_only_predicts_labels_is_suspected_of_classifying(learner, y, suspected):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        est.bias_variance(learner, y, y, y, y, n_resamples=3, rng=0)
+    assert ["if they are classes" in str(each.message) for each in caught] == [True] * suspected

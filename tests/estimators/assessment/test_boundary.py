@@ -33,3 +33,8 @@ def test_the_gaussian_boundary_error_is_the_far_tail(mean):
 
 def test_without_variance_the_side_decides():
     assert [est.gaussian_boundary_error(mean, 0, 0.9) for mean in (0.4, 0.5, 0.6)] == [1, 0, 0]
+
+
+def test_the_bayes_rule_changes_sides_at_one_half():
+    assert [est.gaussian_boundary_error(0.9, 0, F) for F in (0, 0.49, 0.5, 1)] == [1, 1, 0, 0]
+    assert [est.boundary_error([0.9], F) for F in (0, 0.49, 0.5, 1)] == [1, 1, 0, 0]

@@ -138,3 +138,12 @@ def test_one_feature_is_flat_in_any_form_but_an_array_of_floats():
 def test_quantities_are_refused_as_classes():
     with pytest.raises(ValueError, match="got 60 continuous values in 60 rows: use a regressor"):
         est.NearestNeighbor().fit(X, X[:, 0])
+
+
+@every_learner
+def test_options_are_keywords_and_a_learner_equals_only_itself(learner):
+    assert learner != clone(learner)
+    assert len({learner, clone(learner)}) == 2
+    with pytest.raises(TypeError, match="positional argument"):
+        type(learner)(*[None] * (2 if "estimator" in learner.get_params() else 1))
+    assert repr(type(learner)()) == f"{type(learner).__name__}()"

@@ -138,3 +138,22 @@ def test_the_out_of_bag_score_is_scikit_learns_where_every_row_has_one(peer, mem
     theirs = peer(member, n_estimators=25, oob_score=True, random_state=0).fit(X, y)
     ours = est.Bagging(member, indices=theirs.estimators_samples_).fit(X, y)
     assert ours.oob_score_ == pytest.approx(theirs.oob_score_)
+
+
+@pytest.mark.parametrize("convert", [np.asarray, exact])
+def test_a_member_that_is_always_wrong_decides_alone(convert):
+    class Contrary(est.DecisionStump):
+        def predict(self, X):
+            return 1 - super().predict(X)
+
+    X, y = convert(X4), [0, 0, 1, 1]
+    model = est.AdaBoost(Contrary()).fit(X, y)
+    assert model.estimator_weights_.tolist() == [-math.inf]
+    assert model.predict(X).tolist() == y
+    assert [list(weights) for weights in model.staged_sample_weights(X, y)] == [[0.25] * 4] * 2
+
+
+def test_an_error_too_small_for_a_float_has_a_finite_alpha():
+    weights = exact([10**400, 1, 10**400, 10**400])
+    model = est.AdaBoost(n_estimators=1).fit([0, 0, 1, 1], [0, 1, 1, 1], weights)
+    assert model.estimator_weights_[0] == pytest.approx((math.log(3) + 400 * math.log(10)) / 2)

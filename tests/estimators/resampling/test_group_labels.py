@@ -66,3 +66,9 @@ def test_labels_that_play_no_part_are_kept():
 
     est.bootstrap(VISITS, total, groups=VISITS.patient, **DRAWS)
     assert last["labels"] <= set("abcde")
+
+
+def test_a_frame_is_relabelled_after_a_sample_that_is_not():
+    options = {"paired": False, "groups": (None, VISITS.patient), **DRAWS}
+    result = est.bootstrap(([1, 2], VISITS), lambda _, frame: frame.patient.nunique(), **options)
+    assert result.replicates.tolist() == [5] * 12

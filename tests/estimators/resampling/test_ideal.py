@@ -50,3 +50,7 @@ def test_small_units_do_not_hide_dependence_on_order():
 def test_a_statistic_that_sees_only_a_falling_order():
     result = est.ideal_bootstrap(exact(X4), lambda x: int((np.diff(x) < 0).all()))
     assert_exact(result.replicate_mean, F(1, 256))
+
+
+def test_a_statistic_that_is_always_0_does_not_depend_on_order():
+    assert est.ideal_bootstrap(range(8), lambda x: 0.0).variance == 0

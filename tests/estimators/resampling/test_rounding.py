@@ -71,3 +71,18 @@ def test_a_constant_statistic_of_ordinary_data_is_not_refused():
 def test_timestamps_far_apart_stay_in_floats():
     result = est.jackknife(ORIGIN + 10**12 * np.array(X4), np.std)
     assert result.variance == pytest.approx(1e24 * est.jackknife(X4, np.std).variance)
+
+
+@pytest.mark.parametrize(
+    ("origin", "spread", "lifted"),
+    [
+        (2**53 - 1, 1, False),
+        (2**53, 1, True),
+        (-(2**53) - 1, 1, True),
+        (2**60, 0, False),
+        (2**60, 2**28 - 1, True),
+        (2**60, 2**28, False),
+    ],
+)
+def test_integers_become_fractions_only_where_floats_lose_their_differences(origin, spread, lifted):
+    assert isinstance(est.mean([origin, origin + spread]), F) == lifted
