@@ -299,7 +299,11 @@ class Proof:
             if theorem.conclusion == goal:
                 return theorem
         latest = (prove(self.context.given(each), goal, 0) for each in reversed(self.derived))
-        theorem = next(filter(None, latest), None) or self._prove(goal, "conclusion", self.derived)
+        theorem = (
+            _plain_sum(goal, self.derived)
+            or next(filter(None, latest), None)
+            or self._prove(goal, "conclusion", self.derived)
+        )
         if not any(_same_claim(goal, each.conclusion) for each in self.derived[-1:]):
             self.lines.append(
                 Step(goal, "by the above" if self.derived else "directly from what is given")
@@ -321,10 +325,9 @@ class Proof:
         if isinstance(goal, Relation) and goal.sign == "=" and not normal(goal.gap):
             return restated(goal)
         context = self.context.given(*facts)
-        # A step is often a plain sum of its facts, which needs no rewriting by the hypotheses.
-        handed = [linear.fact(each) for each in facts if isinstance(each.conclusion, Relation)]
-        plain = linear.follows(goal, handed) if handed and isinstance(goal, Relation) else None
-        if (theorem := plain or prove(context, goal)) is None:
+        if (
+            theorem := _plain_sum(goal, facts) or _at_once(context, goal) or prove(context, goal)
+        ) is None:
             rest = leftover(context, goal)
             raise Stuck(f"step {reason!r}: cannot show {text(goal)}; left over: {text(rest)}")
         return theorem
@@ -381,6 +384,19 @@ class Subproof:
 
     base = if_so = body
     if_not = step
+
+
+def _plain_sum(goal: Proposition, facts: Sequence[Theorem]) -> Theorem | None:
+    """A step is often a linear mix of its facts, which needs no rewriting by the hypotheses."""
+    handed = [linear.fact(each) for each in facts if isinstance(each.conclusion, Relation)]
+    return linear.follows(goal, handed) if handed and isinstance(goal, Relation) else None
+
+
+def _at_once(context: Context, goal: Proposition) -> Theorem | None:
+    """A premise of a lemma is often the range of an index, which needs no rewriting either."""
+    if isinstance(goal, Relation) and goal.sign != "=" and goal.gap.is_integer:
+        return linear.linear(context, goal)
+    return None
 
 
 def _same_claim(first: Proposition, second: Proposition) -> bool:

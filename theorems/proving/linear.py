@@ -10,6 +10,7 @@ from theorems.kernel import rules
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import (
     UNIT,
+    Monomial,
     Polynomial,
     constant,
     monomial_term,
@@ -41,6 +42,10 @@ class Fact:
     def theorem(self) -> Theorem:
         return self.derive()
 
+    @cached_property
+    def varying(self) -> dict[Monomial, Fraction]:
+        return _varying(self.gap)
+
     @property
     def strict(self) -> bool:
         return self.sign == ">"
@@ -51,6 +56,7 @@ class Fact:
         )
 
 
+_ZERO = Fact(constant(0), "=", lambda: restated(equal(0, 0)))
 _ONE = Fact(constant(1), ">", lambda: rules.combine(lift(1) > 0, slack=1))
 
 
@@ -102,6 +108,8 @@ def follows(
     goal: Relation, facts: Sequence[Fact], nonzero: Sequence[Theorem] = ()
 ) -> Theorem | None:
     """Prove the goal by showing that its denial contradicts a linear mix of the facts."""
+    if proof := _from_one(goal, facts):
+        return proof
     if goal.sign == "=":
         above = follows(goal.left >= goal.right, facts, nonzero)
         below = above and follows(goal.left <= goal.right, facts, nonzero)
@@ -118,6 +126,29 @@ def follows(
             denial = restated(relation(different.theorem).negation, same)
             return by_denial(goal, rules.contradiction(goal, different.theorem, denial))
     return None
+
+
+def _from_one(goal: Relation, facts: Sequence[Fact]) -> Theorem | None:
+    """Most goals are one fact with room to spare, which takes no search and a single rule."""
+    if goal.sign == "!=":
+        return None
+    gap = normal(goal.gap)
+    wanted = _varying(gap)
+    for known in (_ZERO, *facts):
+        if known.sign == "!=" or known.varying != wanted:
+            continue
+        slack = gap[UNIT] - known.gap[UNIT]
+        if goal.sign == "=":
+            enough = known.sign == "=" and slack == 0
+        else:
+            enough = slack > 0 or (slack == 0 and (known.strict or not goal.strict))
+        if enough:
+            return rules.combine(goal, [] if known is _ZERO else [(1, known.theorem)], slack=slack)
+    return None
+
+
+def _varying(gap: Polynomial) -> dict[Monomial, Fraction]:
+    return {monomial: c for monomial, c in gap if monomial}
 
 
 @lru_cache(maxsize=4096)

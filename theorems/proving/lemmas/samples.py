@@ -111,12 +111,14 @@ def _(p: Proof) -> None:
         return sample_of(member[t], count)
 
     with p.induction(for_all(equal(draw(number(k), j), member[j]), (k, j, n)), "On n.") as proof:
-        q, before = proof.base, {"w": number(j - 1), "z": member[j], "n": j - 1}
+        q = proof.base
         bounds = [q.use(name, "", n=j - 1) for name in ("sample-at-least-one", "sample-in-range")]
         q.chain(
             draw(number(j), j),
             putting("the last draw apart", q.split_last(number(j))),
-            putting("it is draw j", q.use("last-draw", "", *bounds, **before)),
+            putting(
+                "it is draw j", q.rule("last-draw", *bounds, w=number(j - 1), z=member[j], n=j - 1)
+            ),
         )
         q = proof.step
         q.chain(
