@@ -128,7 +128,7 @@ def by_certificate(context: Context, goal: Relation, depth: int) -> Theorem | No
 
 
 def rewritten(context: Context, known: Fact) -> Fact:
-    """The fact with its gap simplified. An equation would only simplify itself away."""
+    """The fact with its gap simplified. An equation is left alone: it would rewrite to 0 = 0."""
     if known.sign == "=":
         return known
     equation = simplified(context, known.gap.term)

@@ -49,12 +49,12 @@ BOUNDS: dict[str, tuple[Sequence[str], tuple[str, ...]]] = {
 
 
 @dataclass(frozen=True)
-class Sign:
+class KnownSign:
     way: int  # +1 or -1
     fact: Fact  # way * term > 0, or >= 0
 
-    def __mul__(self, other: "Sign") -> "Sign":
-        return Sign(self.way * other.way, product(self.fact, other.fact))
+    def __mul__(self, other: "KnownSign") -> "KnownSign":
+        return KnownSign(self.way * other.way, product(self.fact, other.fact))
 
 
 @remembered
@@ -116,12 +116,12 @@ def bounds(context: Context, atom: Term) -> list[Fact]:
 
 
 @remembered
-def sign(context: Context, term: Term) -> Sign | None:
+def sign(context: Context, term: Term) -> KnownSign | None:
     polynomial = normal(term)
     if (c := polynomial.constant) is not None:
         goal = lift(abs(c)) > 0 if c else lift(0) >= 0
         known = Fact(constant(abs(c)), goal.sign, lambda: rules.combine(goal, slack=abs(c)))
-        return Sign(-1 if c < 0 else 1, known)
+        return KnownSign(-1 if c < 0 else 1, known)
     shape = _sign_from_shape(context, term)
     if shape and shape.fact.strict:
         return shape
@@ -129,15 +129,15 @@ def sign(context: Context, term: Term) -> Sign | None:
     facts = [*_known(context, term), *(each.fact for each in (shape, *parts) if each)]
     for way in (1, -1):
         if weak := follows(way * term >= 0, facts):
-            return Sign(way, fact(follows(way * term > 0, facts) or weak))
+            return KnownSign(way, fact(follows(way * term > 0, facts) or weak))
     return None
 
 
-def _sign_from_shape(context: Context, term: Term) -> Sign | None:
+def _sign_from_shape(context: Context, term: Term) -> KnownSign | None:
     match term:
         case Apply("mul", args):
             signs = [each for arg in args if (each := sign(context, arg))]
-            return reduce(Sign.__mul__, signs) if len(signs) == len(args) else None
+            return reduce(KnownSign.__mul__, signs) if len(signs) == len(args) else None
         case Apply("div", (numerator, denominator)):
             above, below = sign(context, numerator), sign(context, denominator)
             if above and below and below.fact.strict:
@@ -145,7 +145,7 @@ def _sign_from_shape(context: Context, term: Term) -> Sign | None:
         case Apply("pow", (base, exponent)):
             return _sign_of_power(context, base, exponent)
         case Apply("sqrt", (a,)) if positive := law(context, "sqrt-positive", quick, a=a):
-            return Sign(1, fact(positive))
+            return KnownSign(1, fact(positive))
         case Sum():
             return _sign_of_sum(context, term)
         case Product() if term.lower == lift(1):
@@ -153,18 +153,18 @@ def _sign_from_shape(context: Context, term: Term) -> Sign | None:
             if (known := sign(inside, factor)) and known.way > 0:
                 name = "product-of-positive" if known.fact.strict else "product-of-nonnegative"
                 proof = multiplied(context, name, term, index, known.fact.compared_with_zero())
-                return proof and Sign(1, fact(proof))
+                return proof and KnownSign(1, fact(proof))
     return None
 
 
-def _reciprocal(term: Term, known: Sign) -> Sign:
+def _reciprocal(term: Term, known: KnownSign) -> KnownSign:
     # As written: 1/(a + b)**2 and the reciprocal of its expansion have different normal forms.
     positive = known.way * term
     premise = restated(positive > 0, known.fact.theorem)
-    return Sign(known.way, fact(applied("reciprocal-positive", premise, a=positive)))
+    return KnownSign(known.way, fact(applied("reciprocal-positive", premise, a=positive)))
 
 
-def _sign_of_power(context: Context, base: Term, exponent: Term) -> Sign | None:
+def _sign_of_power(context: Context, base: Term, exponent: Term) -> KnownSign | None:
     k = normal(exponent).constant
     if k is None or k.denominator != 1 or not 0 < abs(k) <= 64:
         return None
@@ -172,18 +172,18 @@ def _sign_of_power(context: Context, base: Term, exponent: Term) -> Sign | None:
         return sign(context, 1 / base**-k)
     known = sign(context, base)
     if known and (known.fact.strict or k % 2):
-        return reduce(Sign.__mul__, [known] * int(k))
+        return reduce(KnownSign.__mul__, [known] * int(k))
     if k % 2:
         return None
     root = base ** (k // 2)
     square = fact(applied("square", a=root))
     if nonzero := quick(context, unequal(base, 0)):
         positive = law(context.given(nonzero), "square-positive", quick, a=root)
-        return Sign(1, fact(positive) if positive else square)
-    return Sign(1, square)
+        return KnownSign(1, fact(positive) if positive else square)
+    return KnownSign(1, square)
 
 
-def _sign_of_sum(context: Context, s: Sum) -> Sign | None:
+def _sign_of_sum(context: Context, s: Sum) -> KnownSign | None:
     index, inside, summand = opened(context, s)
     if (known := sign(inside, summand)) is None:
         return None
@@ -196,7 +196,7 @@ def _sign_of_sum(context: Context, s: Sum) -> Sign | None:
             rest = fact(summed(tail, index, later.fact.compared_with_zero(weaken=True)))
             strict = follows(known.way * s > 0, [fact(split), first.fact, rest])
             whole = fact(strict) if strict else whole
-    return Sign(known.way, whole)
+    return KnownSign(known.way, whole)
 
 
 def _factors_nonzero(context: Context, goal: Relation) -> Theorem | None:

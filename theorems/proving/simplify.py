@@ -79,14 +79,14 @@ def _rules_for(context: Context, polynomial: Polynomial) -> Iterator[Rule]:
     yield from _ground_rules(context)
     for theorem in instances(context, polynomial.term):
         rule = _rule(unquantified(context), theorem) if is_equation(theorem.conclusion) else None
-        if rule and not _runs_away(rule):
+        if rule and not _is_endless_recurrence(rule):
             yield rule
     for monomial, _ in polynomial:
         for atom, exponent in sorted(monomial, key=lambda factor: order(factor[0])):
             yield from _identities(context, atom, exponent, monomial)
 
 
-def _runs_away(rule: Rule) -> bool:
+def _is_endless_recurrence(rule: Rule) -> bool:
     """A recurrence with no start would turn w[t] into w[t - 1] for ever. It stops at w[t - 2]."""
     rest = [atom for atom in normal(relation(rule.theorem).gap).atoms if (atom, 1) not in rule.lead]
     return any(
@@ -132,7 +132,7 @@ def _ground_rules(context: Context) -> tuple[Rule, ...]:
 
 @remembered
 def unquantified(context: Context) -> Context:
-    """Where an instance is tidied: its own quantified form would rewrite it to 0 = 0."""
+    """The context less its quantified equations, which would rewrite their instances to 0 = 0."""
     if context.parent is None:
         return context
     parent = unquantified(context.parent)

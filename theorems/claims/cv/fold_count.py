@@ -66,7 +66,8 @@ cv = define(
     "CV", mean_over(mean_over(L[n - s, others(w, k, s), draw(w, before + i)], i, s), k, K), w, K, s
 )
 bias = define("bias", expected(cv(w, K, s)) - risk(n), K, s)
-miss = x[z] - mean_over(x[draw(w, i)], i, m)
+sample_mean = define("mean", mean_over(x[draw(w, i)], i, m), w, m)
+miss = x[z] - sample_mean(w, m)
 risk_of_mean = define(
     "risk_of_mean", population.draws(m).expected(population.one().expected(miss**2)), m
 )
@@ -122,7 +123,7 @@ def _bias(p: Proof) -> None:
     then=[equal(risk_of_mean(m), sigma2 + sigma2 / m)],
 )
 def _of_mean(p: Proof) -> None:
-    over_samples, off = population.draws(m).expected, mean_over(x[draw(w, i)], i, m) - mu
+    over_samples, off = population.draws(m).expected, sample_mean(w, m) - mu
     certain = population.one().certain
     centred = p.have(equal(population.one().expected(x[z] - mu), 0), "mu is the mean")
     apart = over_samples(sigma2 - 2 * off * relation(centred).left + certain.left * off**2)
@@ -153,7 +154,7 @@ fold_bias = page.claim(
     L[m, w, z] on member z after training on data set w of m rows. Let CV(w, K, s) be the error of
     K consecutive folds of s rows, each predicted by a fit on all the other rows. If the risk on m
     rows is floor + c/m with c > 0, the bias is c/(n(K - 1)). That is positive, and smaller for any
-    larger number of folds J. The mean under squared loss is such a learner: its floor and its c are
+    larger number of folds J. The mean under squared loss has such a curve: its floor and its c are
     the population's variance. Without a falling risk, neither conclusion need hold. For the mean,
     enumeration shows that a rescaled jackknife estimates the bias of leave-one-out.""",
     given=[
@@ -196,12 +197,13 @@ def _(p: Proof) -> None:
     for count, rows in (K, s), (J, r):
         biases.append(p.use(_bias, f"with {count.name} folds", K=count, s=rows))
     gap = c * (J - K) / (n * (K - 1) * (J - 1))
-    p.chain(
+    apart = p.chain(
         bias(K, s) - bias(J, r),
         putting("put those in", *biases),
         equals(gap, "take a common denominator"),
         above(0, "every factor is positive"),
     )
+    p.have(bias(K, s) > bias(J, r), "so fewer folds have more bias", apart)
     p.chain(bias(J, r), putting("as above", biases[1]), above(0, "every factor is positive"))
     p.use(_of_mean, "for the mean", over=[(m, 1, n)])
 

@@ -9,19 +9,23 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
+from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, putting
 from theorems.claims.core.draws import Table, fractions, seeds, tables
 from theorems.claims.cv.constant import Constant
-from theorems.claims.populations import COIN, Population, two_of
-from theorems.formulas.moments import P, W, certain, expected, w
-from theorems.formulas.notation import arrays, equal, for_all, integers
+from theorems.claims.populations import COIN, Population, conclusion, two_of
+from theorems.formulas.notation import arrays, define, equal, for_all, integers, mean_over
+from theorems.formulas.probability import i, population, w, z
 
 page = Page()
 
-C, c = integers("C c")
-(error,) = arrays("error", rank=2)
-reported, risk = arrays("reported risk")
-outcomes, candidates = (w, 1, W), (c, 1, C)
+C, c, n = integers("C c n")
+(loss,) = arrays("loss", rank=2)
+(reported,) = arrays("reported")
+validation_sets, candidates = population.draws(n), (c, 1, C)
+expected = validation_sets.expected
+error = define("error", mean_over(loss[c, population.draw(w, i)], i, n), w, c)
+risk = define("risk", population.one().expected(loss[c, z]), c)
+least = for_all(reported[w] <= error(w, c), validation_sets.outcomes, candidates)
 
 
 def guessing(label: Fraction) -> Constant:
@@ -32,39 +36,45 @@ minimum = page.claim(
     "cv.validation-minimum",
     "The least of several validation errors is optimistic",
     Source(slides=(40,), sections=("1.2",)),
-    """The model that wins on a validation set looks better there than it really is, so it needs a
-    test set of its own. C models are fitted apart from the validation set. On validation set w, of
-    chance P[w], model c has error[w, c], which is unbiased for its risk. The least of these is
+    """The model that wins on a validation set tends to look better there than it really is, so it
+    needs a test set of its own. C models are fitted apart from the validation set, and model c has
+    loss[c, z] on member z of the population. Validation set w is n independent draws, on which
+    model c has error(w, c). That is unbiased for its risk. The least of these errors is
     reported[w], so it exceeds none of them. On average it is at most the risk of every model, even
-    the best, and a computed example shows it well below. Early stopping is such a choice, among
-    the epochs of one learner.""",
-    given=[
-        certain,
-        for_all(P[w] >= 0, outcomes),
-        for_all(equal(expected(error[w, c]), risk[c]), candidates),
-        for_all(reported[w] <= error[w, c], outcomes, candidates),
+    the best, and a computed example shows it well below. Early stopping is such a choice, among the
+    epochs of one learner.""",
+    given=[n >= 1, *population.setting, population.nonnegative, least],
+    then=[
+        for_all(expected(reported[w]) <= risk(c), candidates),
+        for_all(equal(expected(error(w, c)), risk(c)), candidates),
     ],
-    then=[for_all(expected(reported[w]) <= risk[c], candidates)],
 )
 
 
 @minimum.proof(
     instance={
-        "W": 3,
+        "n": 1,
+        "M": 3,
         "C": 2,
         "P": [Fraction(1, 2), Fraction(1, 4), Fraction(1, 4)],
-        "error": [[0, 1], [1, 0], [1, 1]],
+        "loss": [[0, 1, 1], [1, 0, 1]],
         "reported": [0, 0, 1],
-        "risk": [Fraction(1, 2), Fraction(3, 4)],
     },
-    neighbour=equal(expected(reported[w]), risk[1]),
+    neighbour=equal(expected(reported[w]), risk(1)),
 )
 def _(p: Proof) -> None:
-    with p.for_each(minimum.statement.conclusions[0], "Take any model c.") as each:
-        each.body.chain(
+    optimistic, unbiased = minimum.statement.conclusions
+    with p.for_each(unbiased, "Take any model c.") as fixed:
+        mean = fixed.body.rule("mean-of-draws", f=define("", loss[c, z], z), a=risk(c))
+        fixed.body.chain(expected(error(w, c)), putting("a mean of n independent losses", mean))
+    chances = p.fact("chance-nonnegative", over=[validation_sets.outcomes])
+    with p.for_each(optimistic, "Again take any model c.") as each:
+        q = each.body
+        lower = q.average(q.at(least, c), chances)
+        q.chain(
             expected(reported[w]),
-            at_most(expected(error[w, c]), "it is no greater on any validation set"),
-            equals(risk[c], "the error of a fixed model is unbiased"),
+            at_most(expected(error(w, c)), "it is no greater on any validation set", lower),
+            putting("as above", q.at(fixed.theorem, c)),
         )
 
 
@@ -78,30 +88,33 @@ def _() -> Checks:
     ]
     each = space.expectation(result.validation_errors for result in results)
     yield compare("the expected error of each", each, "=", Fraction(1, 2))
-    least = space.expectation(result.error for result in results)
-    yield compare("the expected least error", least, "=", Fraction(1, 4))
+    lowest = space.expectation(result.error for result in results)
+    yield compare("the expected least error", lowest, "=", Fraction(1, 4))
 
 
 @minimum.tested(
     train=tables(2, 3, targets=(0, 1), bound=3),
-    population=two_of(st.tuples(st.integers(-3, 3), st.integers(0, 1))),
+    source=two_of(st.tuples(st.integers(-3, 3), st.integers(0, 1))),
 )
-def _(train: Table, population: Population) -> Checks:
+def _(train: Table, source: Population) -> Checks:
     """Over every validation row from a population, hold_out's errors for a nearest neighbour
     and two fixed guesses are unbiased, and it reports the least."""
     learners: list[Any] = [est.NearestNeighbor(), guessing(Fraction(0)), guessing(Fraction(1))]
-    space = population.draws(1)
+    space = source.draws(1)
     X, y = space.samples[:, 0, :1], space.samples[:, 0, 1]
     results = [
         est.hold_out(learners, [*train.X, input_], [*train.y, label], validation=[len(train.y)])
         for input_, label in zip(X, y, strict=True)
     ]
-    values: dict[str, Any] = {"W": len(results), "C": len(learners), "P": space.chances}
-    values["error"] = [result.validation_errors for result in results]
+    values: dict[str, Any] = {"n": 1, "M": len(results), "C": len(learners), "P": space.chances}
+    values["loss"] = [each.fit(*train).predict(X) != y for each in learners]
     values["reported"] = [result.error for result in results]
-    values["risk"] = [space.expectation(each.fit(*train).predict(X) != y) for each in learners]
+    errors = [result.validation_errors for result in results]
     yield from minimum.statement.at("the expected least error", values)
-    yield compare("error", values["reported"], "=", np.min(values["error"], axis=1))
+    found = space.expectation(errors)
+    yield from conclusion(minimum, "the expected errors", values, found, part=1)
+    yield compare("validation_errors", errors, "=", np.transpose(values["loss"]))
+    yield compare("error", values["reported"], "=", np.min(errors, axis=1))
 
 
 @minimum.tested(

@@ -57,7 +57,8 @@ any_draw_apart = for_all(equal(f[w], g[without(w, i, m), draw(w, i)]), smaller.o
 _changed = (g[w, z] - g[w, y]) ** 2
 change = define("D", population.draws(m - 1).expected(one.expected(another.expected(_changed))))()
 redrawn = define("redrawn", population.redrawn(w, i, y), w, i, y)
-_moved = smaller.expected(another.expected((f[w] - f[redrawn(w, i, y)]) ** 2))
+_on_redrawing = another.expected((f[w] - f[redrawn(w, i, y)]) ** 2)
+_moved = define("moved", smaller.expected(_on_redrawing), i)(i)
 
 
 @lemma(
@@ -89,7 +90,9 @@ def _redrawing(p: Proof) -> None:
 
 
 _first, _second = without(w, i, m + 1), without(w, j, m + 1)
-_apart = population.draws(m + 1).expected((f[_first] - f[_second]) ** 2)
+_apart = define("apart", population.draws(m + 1).expected((f[_first] - f[_second]) ** 2), i, j)(
+    i, j
+)
 
 
 @lemma(
@@ -141,10 +144,9 @@ def _two_replicates(p: Proof) -> None:
 
 
 _replicate = define("", f[_first], i)
-_squares = sum_over(
-    (_replicate(j) - sum_over(_replicate(i), (i, 1, m + 1)) / (m + 1)) ** 2, (j, 1, m + 1)
-)
-_variance = smaller.expected(f[w] ** 2) - smaller.expected(f[w]) ** 2
+_centre = mean_over(_replicate(i), i, m + 1)
+_squares = define("SS", sum_over((_replicate(j) - _centre) ** 2, (j, 1, m + 1)), w)(w)
+_variance = define("var_f", smaller.expected(f[w] ** 2) - smaller.expected(f[w]) ** 2)()
 
 
 @lemma(
@@ -203,13 +205,14 @@ efron_stein = page.claim(
     "jackknife.efron-stein",
     "The jackknife variance errs upward on average, for any symmetric statistic",
     Source(beyond="the inequality of Efron and Stein"),
-    """On average, the jackknife's error bars are too wide rather than too narrow. Sample w is n
-    independent draws from a population whose member z has chance P[z]. Let T[m, w] be any statistic
-    of sample w of m draws that ignores their order: moving a draw to the end does not change it.
-    The replicates are statistics of n - 1 draws, so the jackknife estimates the variance at that
-    size, and scales it to size n by (n - 1)/n. Its expectation is never below that true variance,
-    scaled alike. For the mean the two are equal. The scaling is only a guess, and a computed
-    example shows that the true variance at size n can be larger.""",
+    """On average, the jackknife does not understate how much a statistic varies on samples with one
+    observation fewer than yours. Sample w is n independent draws from a population whose member z
+    has chance P[z]. Let T[m, w] be any statistic of sample w of m draws that ignores their order:
+    moving a draw to the end does not change it. The replicates are statistics of n - 1 draws, so
+    the jackknife estimates the variance at that size, and scales it to size n by (n - 1)/n. Its
+    expectation is never below that true variance, scaled alike. For the mean the two are equal. The
+    scaling need not suit other statistics, and a computed example shows that the true variance at
+    size n can be larger.""",
     given=[n >= 2, *setting, population.nonnegative, symmetric],
     then=[expected(variance(w)) >= (n - 1) / n * true_variance(n - 1)],
 )

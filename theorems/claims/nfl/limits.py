@@ -186,6 +186,15 @@ def _(p: Proof) -> None:
             )
 
 
+def over_labelings(learner: Any, domain: Domain, seen: list[int], table: Any) -> tuple[Any, Any]:
+    """With labels 1, 2, 3 and two inputs seen: the learner's mean loss, and its array h."""
+    rests = list(product((1, 2, 3), repeat=len(domain.P) - 2))
+    options = {"loss": lambda truth, said: table[said - 1, truth - 1]}
+    total = sum(domain.error(learner, [*seen, *rest], [0, 1], **options) for rest in rests)
+    given = np.array(domain.predictions(learner, seen, [0, 1])[2:])
+    return total / len(rests), np.eye(3, dtype=int)[given - 1]
+
+
 @general_loss.counterexample
 def _() -> Checks:
     """One unseen input, whose label is 0 or 1. A false 1 costs 1 and a false 0 costs 2."""
@@ -198,6 +207,27 @@ def _() -> Checks:
     yield refuted(compare("the mean loss of always 0, against always 1", always_0, "=", always_1))
 
 
+@general_loss.exact
+def _() -> Checks:
+    """Two unseen inputs and three labels, where the costs of each answer add up to 3. Over all nine
+    labelings, nearest neighbour ties with a learner that always answers 3."""
+    domain, table = (
+        Domain(range(4), shares([1, 2, 3, 4])),
+        np.array([[0, 1, 2], [3, 0, 0], [2, 1, 0]]),
+    )
+    found, says = zip(
+        *(
+            over_labelings(each, domain, [1, 2], table)
+            for each in (est.NearestNeighbor(), Memoriser(3))
+        ),
+        strict=True,
+    )
+    values = {"m": 2, "P": domain.P[2:], "K": 3, "L": table, "h": says[0], "g": says[1]}
+    yield compare("uneven", evaluate(uneven, values), "=", 0)
+    yield from general_loss.statement.at("the two", values, part=1, left=found[0], right=found[1])
+    yield compare("always 3", found[1], "=", evaluate(always(3), values))
+
+
 @general_loss.tested(
     domain=st.integers(3, 4).flatmap(domains),
     seen=exactly(2, st.integers(1, 3)),
@@ -206,13 +236,9 @@ def _() -> Checks:
 def _(domain: Domain, seen: list[int], losses: list[list[int]]) -> Checks:
     """Under a drawn loss on three labels, nearest neighbour has that mean off_training_set_error
     over all labelings."""
-    learner, table = est.NearestNeighbor(), np.array(losses)
-    rests = list(product((1, 2, 3), repeat=len(domain.P) - 2))
-    options = {"loss": lambda truth, said: table[said - 1, truth - 1]}
-    total = sum(domain.error(learner, [*seen, *rest], [0, 1], **options) for rest in rests)
-    says = np.eye(3, dtype=int)[domain.predictions(learner, seen, [0, 1])[2:] - 1]
+    found, says = over_labelings(est.NearestNeighbor(), domain, seen, np.array(losses))
     values = {"m": len(says), "P": domain.P[2:], "K": 3, "L": losses, "h": says, "g": says[:, ::-1]}
-    yield from both_sides(general_loss, "the mean loss", values, total / len(rests))
+    yield from both_sides(general_loss, "the mean loss", values, found)
 
 
 misses, samples, fresh = population.misses, population.draws(n), population.one()
