@@ -30,6 +30,7 @@ def test_public_names():
         "catalogue",
         "check",
         "claim",
+        "contract",
         "derive",
         "prove",
         "verify",

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from theorems.derivations.checking import derive
     from theorems.derivations.sympy_goals import prove
     from theorems.derivations.user_claims import claim
+    from theorems.user_contracts import contract
 
 __all__ = [
     "UsageError",
@@ -19,6 +20,7 @@ __all__ = [
     "catalogue",
     "check",
     "claim",
+    "contract",
     "derive",
     "prove",
     "verify",
@@ -29,6 +31,7 @@ _HOMES: dict[str, str] = {
     "catalogue": "theorems.claims.index",
     "check": "theorems.conformance.checking",
     "claim": "theorems.derivations.user_claims",
+    "contract": "theorems.user_contracts",
     "derive": "theorems.derivations.checking",
     "prove": "theorems.derivations.sympy_goals",
     "verify": "theorems.claims.verification",

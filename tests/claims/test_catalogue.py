@@ -31,7 +31,7 @@ def test_holds(claim):
 @each_claim(lambda claim: any(evidence.kind in SAMPLED for evidence in claim.evidence))
 def test_notices_faulty_estimators(claim, monkeypatch):
     """Each fault is caught, and each property and simulation catches some fault."""
-    monkeypatch.setattr("theorems.claims.core.search.SHRINK_SECONDS", 0)
+    monkeypatch.setattr("theorems.sampling.SHRINK_SECONDS", 0)
     sampled = [evidence for evidence in claim.evidence if evidence.kind in SAMPLED]
     catchers = set()
     for fault in faults_for(claim):

@@ -20,13 +20,14 @@ def warm_up():
     """Load all that does not depend on `estimators`, and spend no time on shrinking failures."""
     from hypothesis import strategies
 
+    from theorems import sampling
     from theorems.claims.core import search
     from theorems.conformance import checking
 
     for module in ("theorems.claims.verification", "theorems.claims.core.calculus", "sympy"):
         import_module(module)
-    search.search(lambda k: [], {"k": strategies.integers()}, 0, 1)
-    search.SHRINK_SECONDS, checking._SHRINKING = 0, (0, 0)
+    search.search(lambda k: [], strategies.fixed_dictionaries({"k": strategies.integers()}), 0, 1)
+    sampling.SHRINK_SECONDS, checking._SHRINKING = 0, (0, 0)
 
 
 def _trials():

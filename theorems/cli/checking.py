@@ -19,7 +19,7 @@ from theorems.conformance.processes.process import interpreter
 from theorems.conformance.processes.programs.channel import words_of
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport, screen
-from theorems.contracts import CONTRACTS, contract_named
+from theorems.contracts import contract_named, contract_names
 from theorems.outcome import ExitCode, UsageError, exit_code, unknown_name
 
 Writer = Callable[[Sequence[CheckReport]], None]
@@ -60,16 +60,16 @@ def _contract_and_targets(flags: Flags) -> tuple[str | None, tuple[str, ...]]:
     exists = os.path.lexists(first)
     if flags.commands and not first:
         raise UsageError("--command needs a contract: theorems check CONTRACT --command COMMAND")
-    if flags.commands or (first in CONTRACTS and (rest or not exists)):
+    if flags.commands or (first in contract_names() and (rest or not exists)):
         return contract_named(first).name, rest
     if first.replace("-", "").isidentifier() and not exists:
-        unknown = unknown_name("contract", first, CONTRACTS)
+        unknown = unknown_name("contract", first, contract_names())
         raise unknown if rest else UsageError(f"no such file: {first}, and {unknown}")
     return None, flags.words
 
 
 def _known_laws(names: Sequence[str]) -> tuple[str, ...]:
-    ids = [law.id for contract in CONTRACTS.values() for law in contract.laws]
+    ids = [law.id for name in contract_names() if names for law in contract_named(name).laws]
     for name in set(names) - {*ids, *(each.partition(".")[2] for each in ids)}:
         raise unknown_name("law", name, ids)
     return tuple(names)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Rows = Iterable[tuple[str, str]]
 
 _ANSWERS = {
+    "value": "what the reference returns, in the same form",
     "folds": "(train, test) pairs or test folds, of indices, masks or rows",
     "weights": "weights, with the bias first, last, apart or absent; or an object with predict",
     "predictor": "a function of X, or an object with predict",
@@ -24,10 +25,10 @@ _ANSWERS = {
 def contracts(contract: str | None) -> None:
     """List the contracts, or show one in full."""
     from theorems.cli.output import say
-    from theorems.contracts import CONTRACTS, contract_named
+    from theorems.contracts import contract_named, contract_names
 
     if contract is None:
-        _table((name, each.summary) for name, each in CONTRACTS.items())
+        _table((name, contract_named(name).summary) for name in contract_names())
         say("\n`theorems contracts NAME` shows its arguments, quantities, laws and variants.")
         return
     chosen = contract_named(contract)

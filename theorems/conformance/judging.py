@@ -68,7 +68,8 @@ def _unfounded(examination: Examination) -> Doubt | None:
     # Code that has a limit on its loop raises when it fails, and not when it declines.
     if contract.patience is None and all(error and is_deliberate(error) for error in errors):
         return Doubt(f"it declines inputs that {broken} needs: {root.failures[0].comparison.got}")
-    if _is_known_mistake(examination):
+    # A reference's arguments can only be in another order, and each order has been tried.
+    if _is_known_mistake(examination) or (contract.answer == "value" and len(contract.roles) <= 3):
         return None
     if guessed := [a for call in reading.calls for a in call.arguments if a.basis == "guessed"]:
         said = ", ".join(f"{each.parameter} is {each.role or each.value}" for each in guessed)

@@ -12,7 +12,7 @@ from theorems.conformance.calls.binding import followed_up
 from theorems.conformance.calls.calling import Caller, CallTooLong, Interrupted
 from theorems.conformance.calls.joining import joins
 from theorems.conformance.calls.surroundings import described, surroundings
-from theorems.conformance.results.fields import Decoder, Unreadable
+from theorems.conformance.results.fields import Decoder, Unreadable, read_value
 from theorems.conformance.results.folds import read_folds
 from theorems.conformance.results.models import read_predictor, read_weights
 from theorems.conformance.results.numbers import BuiltIn, read_numbers
@@ -136,6 +136,8 @@ class Prober:
             names = [*filter(None, [last.method]), self.name]
             built_in = dict(self._built_in(caller))
             return read_numbers(answer, names, last.source.returned, runs, built_in, returns)
+        if answer == "value":
+            return read_value(runs)
         if answer == "folds":
             return read_folds(runs, returns)
         if answer == "weights":

@@ -13,6 +13,7 @@ from theorems.contracts.model import Contract, Numbers
 
 MORE_TIME = "# Give it more time:\n--timeout 600"
 _ANSWERS = {
+    "value": "what the reference returns, in the same form",
     "folds": "a list of (training indices, test indices)",
     "weights": "a function from rows to their classes",
     "predictor": "a function from rows to their classes",

@@ -1,5 +1,8 @@
 """The laws of each kind of implementation, one module per kind. Start with `model`."""
 
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
 from theorems.contracts import (
     adaboost,
     bagging,
@@ -15,7 +18,7 @@ from theorems.contracts import (
     point632,
 )
 from theorems.contracts.model import Contract
-from theorems.outcome import unknown_name
+from theorems.outcome import UsageError, unknown_name
 
 CONTRACTS = {
     contract.name: contract
@@ -39,7 +42,25 @@ CONTRACTS = {
 }
 
 
+@cache
+def _offered() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group="theorems.contracts")}
+
+
+def contract_names() -> list[str]:
+    """Ours, then those that installed packages offer."""
+    return [*(CONTRACTS | _offered())]
+
+
 def contract_named(name: str) -> Contract:
-    if name not in CONTRACTS:
-        raise unknown_name("contract", name, CONTRACTS)
-    return CONTRACTS[name]
+    if name in CONTRACTS:
+        return CONTRACTS[name]
+    if (point := _offered().get(name)) is None:
+        raise unknown_name("contract", name, contract_names())
+    try:
+        found = point.load()
+    except Exception as error:
+        raise UsageError(f"the contract {name} does not load: {error!r}") from None
+    if not isinstance(found, Contract) or found.name != name:
+        raise UsageError(f"the entry point {point.value} is not a contract called {name}")
+    return found

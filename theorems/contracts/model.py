@@ -336,7 +336,7 @@ class Contract:
     name: str
     summary: str
     forms: tuple[Form, ...]
-    answer: Numbers | Literal["folds", "weights", "predictor", "score"]
+    answer: Numbers | Literal["folds", "weights", "predictor", "score", "value"]
     # Lopsided cases, on which no two quantities agree, from the roles that the target takes.
     probes: Callable[[Callable[[str], bool]], Sequence[Case]]
     laws: tuple[Law, ...]  # causes before their effects
@@ -374,4 +374,5 @@ class Contract:
             "weights": ("weights", "bias"),
             "predictor": ("predictor",),
             "score": ("accuracy", "error"),
+            "value": ("value",),
         }[self.answer]

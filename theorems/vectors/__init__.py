@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from theorems.contracts import contract_named
+from theorems.contracts.model import Contract
 from theorems.vectors import assessment, learning, resampling
 
 FORMAT = 1
@@ -18,9 +19,10 @@ def schema() -> Any:
     return json.loads(files(__name__).joinpath("schema.json").read_bytes())
 
 
-def document(name: str) -> dict[str, Any]:
-    contract = contract_named(name)
-    vectors = list(_SUITES[name].vectors())
+def document(named: str | Contract) -> dict[str, Any]:
+    contract = contract_named(named) if isinstance(named, str) else named
+    suite = getattr(contract, "suite", None) or _SUITES[contract.name]  # a user's brings its own
+    vectors = list(suite.vectors())
     used = {variant for each in vectors for answer in each.answers for variant in answer.variants}
     choices = [
         {variant: meaning for variant, meaning in choice.items() if variant in used}
@@ -28,8 +30,8 @@ def document(name: str) -> dict[str, Any]:
     ]
     return {
         "format": FORMAT,
-        "contract": name,
-        "notes": _SUITES[name].notes,
+        "contract": contract.name,
+        "notes": suite.notes,
         "variants": [choice for choice in choices if choice],
         "cases": [each.to_json() for each in vectors],
     }

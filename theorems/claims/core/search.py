@@ -1,19 +1,15 @@
 """Run a property under Hypothesis, and get its smallest failing input back as data."""
 
 import copy
-import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import hypothesis
-from hypothesis import strategies
+from hypothesis import assume
+from hypothesis.strategies import SearchStrategy
 
 from theorems.claims.core.checks import Check
-from theorems.sampling import quiet_settings, scratch_storage
-
-SHRINK_SECONDS = 10
+from theorems.sampling import smallest
 
 
 @dataclass
@@ -22,17 +18,9 @@ class Found:
     failure: tuple[dict[str, Any], str] | None = None
 
 
-class _Failed(Exception):
-    pass
-
-
-class _OutOfTime(BaseException):
-    """Hypothesis has no time limit for shrinking, but it lets a BaseException through."""
-
-
 def search(
     function: Callable[..., Iterable[Check]],
-    inputs: strategies.SearchStrategy[dict[str, Any]],
+    inputs: SearchStrategy[dict[str, Any]],
     seed: int,
     examples: int,
 ) -> Found:
@@ -40,15 +28,9 @@ def search(
 
     An input whose name starts with an underscore is not reported.
     """
-    found, deadline = Found(), None
+    found = Found()
 
-    @hypothesis.seed(seed)
-    @quiet_settings(examples)
-    @hypothesis.given(inputs)
-    def test(drawn: dict[str, Any]) -> None:
-        nonlocal deadline
-        if deadline is not None and time.monotonic() > deadline:
-            raise _OutOfTime
+    def fails(drawn: dict[str, Any]) -> bool:
         problem, checked = None, False
         try:
             for check in function(**copy.deepcopy(drawn)):
@@ -60,12 +42,10 @@ def search(
             problem = f"raised {type(error).__name__}: {error}"
         if problem:
             found.failure = {k: v for k, v in drawn.items() if not k.startswith("_")}, problem
-            deadline = deadline or time.monotonic() + SHRINK_SECONDS
-            raise _Failed
-        hypothesis.assume(checked)
+            return True
+        assume(checked)
         found.valid += 1
+        return False
 
-    ignored = _Failed, _OutOfTime, hypothesis.errors.Unsatisfiable, hypothesis.errors.Flaky
-    with scratch_storage(), suppress(*ignored):
-        test()
+    smallest(inputs, fails, seed, examples)
     return found

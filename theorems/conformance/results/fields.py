@@ -10,6 +10,7 @@ import numpy as np
 
 from theorems.conformance.calls.calling import Digest
 from theorems.conformance.reading import Assumption, Basis, Result
+from theorems.contracts.model import Run
 from theorems.contracts.shared.learners import Floats
 from theorems.outcome import UsageError
 
@@ -41,6 +42,18 @@ class Decoder:
 def whole(quantity: str, text: str) -> tuple[Result]:
     """The results of a decoder that takes what came back as one thing, by its shape."""
     return (Result((), quantity, "observed", text),)
+
+
+def read_value(runs: Sequence[Run]) -> Decoder:
+    """For a contract that takes the result as it comes, to compare it with a reference's."""
+    paths = {"value": Place()} if all(isinstance(run["result"], Real) for run in runs) else {}
+    return Decoder(
+        lambda result, case: {"value": result},
+        frozenset({"value"}),
+        whole("value", "{}"),
+        slack={"value": 0.0},
+        paths=paths,
+    )
 
 
 def with_skipped(result: Any, found: Sequence[Result]) -> tuple[Result, ...]:
