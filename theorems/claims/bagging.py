@@ -12,27 +12,37 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
+from theorems.claims.core import (
+    Checks,
+    Erratum,
+    Page,
+    Proof,
+    Source,
+    at_most,
+    compare,
+    equals,
+    refuted,
+)
 from theorems.claims.core.draws import Array, Table, fractions, seeds, tables
 from theorems.claims.core.margins import hoeffding
 from theorems.formulas.notation import (
     arrays,
     define,
+    delta,
     equal,
     for_all,
     integers,
     mean_over,
     reals,
-    step,
+    sum_over,
 )
 from theorems.kernel.rules import add_up
 
 page = Page()
 
-B, b, m, i = integers("B b m i")
+B, K, b, c, m, i = integers("B K b c m i")
 (target,) = reals("y")
 (g,) = arrays("g")
-(wrong,) = arrays("wrong", rank=2)
 
 
 def error(predictions: Array, y: Array) -> Fraction:
@@ -47,9 +57,9 @@ ambiguity = page.claim(
     "bagging.ambiguity",
     "Under squared loss, the average beats its typical member by the members' spread",
     Source(slides=(45,)),
-    """At one input with target y, member b predicts g[b]. The loss of their mean is their mean
-    loss less their spread about the mean, so it is never more than their mean loss. The more the
-    members differ, the more averaging gains. Nothing follows about one fit to all the rows.""",
+    """At one input with target y, member b predicts g[b]. The loss of their mean is their mean loss
+    less their spread about the mean, so it is never more than their mean loss. The more the members
+    differ, the more averaging gains. Nothing follows about one fit to all the rows.""",
     given=[B >= 1],
     then=[
         equal((bagged - target) ** 2, member_loss - spread),
@@ -88,39 +98,70 @@ def _(train: Table, test: Table, members: int, seed: int) -> Checks:
             )
 
 
-against = define("against", mean_over(wrong[b, i], b, B), i)
-outvoted = define("outvoted", step(2 * against(i) - 1), i)
+(ballot,), (label, winner) = arrays("g", rank=2, integer=True), arrays("y winner", integer=True)
+inputs = (i, 1, m)
+votes = define("votes", sum_over(delta(ballot[b, i], c), (b, 1, B)), c, i)
+against = define("against", mean_over(1 - delta(ballot[b, i], label[i]), b, B), i)
+outvoted = 1 - delta(winner[i], label[i])
+commonest = for_all(votes(c, i) <= votes(winner[i], i), (c, 1, K), inputs)
 
 vote = page.claim(
     "bagging.vote",
     "A vote errs at most twice as often as its typical member",
     Source(slides=(43, 44, 45)),
-    """Let wrong[b, i] be 1 if member b errs at input i of m, else 0. A vote for the commonest class
-    can err only where at least half of the members do. The share of such inputs is at most twice
-    the members' mean error. A vote can indeed be worse than its members: that is computed. That
-    Bagging takes this vote, with ties to the smallest label, is tested.""",
-    given=[B >= 1, m >= 1, for_all(wrong[b, i] >= 0, (b, 1, B), (i, 1, m))],
-    then=[mean_over(outvoted(i), i, m) <= 2 * mean_over(against(i), i, m)],
-    unproved="""The formula has no vote: that one errs only where half of its members do is said in
-    words.""",
+    """A vote can be wrong only where at least half of the voters are, so it cannot be much worse
+    than they are on average. Input i of m has the class y[i] of K, and member b says g[b, i]. The
+    winner is a class with the most votes, however ties are broken. Its error is at most twice the
+    members' mean error. A vote can indeed be worse than its members: that is computed.""",
+    given=[
+        B >= 1,
+        m >= 1,
+        for_all(label[i] >= 1, inputs),
+        for_all(label[i] <= K, inputs),
+        commonest,
+    ],
+    then=[mean_over(outvoted, i, m) <= 2 * mean_over(against(i), i, m)],
 )
 
 
 @vote.proof(
-    instance={"B": 3, "m": 3, "wrong": [[1, 1, 0], [1, 0, 1], [0, 1, 1]]},
-    neighbour=mean_over(outvoted(i), i, m) <= mean_over(against(i), i, m),
+    instance={
+        "B": 3,
+        "m": 3,
+        "K": 2,
+        "g": [[2, 2, 1], [2, 1, 2], [1, 2, 2]],
+        "y": [1, 1, 1],
+        "winner": [2, 2, 2],
+    },
+    neighbour=mean_over(outvoted, i, m) <= mean_over(against(i), i, m),
 )
 def _(p: Proof) -> None:
-    each = for_all(outvoted(i) <= 2 * against(i), (i, 1, m))
-    with p.for_each(each, "Take one input.") as one:
-        share = one.body.have(against(i) >= 0, "a mean of terms that are not negative")
-        one.body.have(
-            outvoted(i) <= 2 * against(i), "if the left is 1, the right is 1 or more", share
+    goal, wrong = outvoted <= 2 * against(i), 1 - delta(ballot[b, i], label[i])
+    with (
+        p.for_each(for_all(goal, inputs), "Take one input.") as each,
+        each.body.cases(goal, equal(winner[i], label[i]), "The winner may be right.") as case,
+    ):
+        q = case.if_so
+        q.have(goal, "then the left side is 0", q.have(against(i) >= 0, "no term is negative"))
+        q = case.if_not
+        one = q.have(
+            for_all(delta(ballot[b, i], winner[i]) <= wrong, (b, 1, B)), "a vote for it is wrong"
         )
+        half = q.chain(
+            B,
+            equals(votes(label[i], i) + sum_over(wrong, (b, 1, B)), "each is right or wrong"),
+            at_most(
+                votes(winner[i], i) + sum_over(wrong, (b, 1, B)),
+                "the winner has the most votes",
+                q.at(commonest, i, label[i]),
+            ),
+            at_most(2 * sum_over(wrong, (b, 1, B)), "and all of those are wrong", add_up(one)),
+        )
+        q.have(goal, "divide by B", q.times(half, 1 / B))
     p.have(
         vote.statement.conclusions[0],
         "average over the inputs",
-        p.times(add_up(one.theorem), 1 / m),
+        p.times(add_up(each.theorem), 1 / m),
     )
 
 
@@ -151,7 +192,14 @@ def _(data: Table, members: int, seed: int) -> Checks:
     ballots = np.array([member.predict(X) for member in model.estimators_])
     winners = [max(sorted(cast), key=cast.count) for cast in ballots.T.tolist()]
     yield compare("the vote", predictions, "=", winners)
-    values = {"B": members, "m": len(y), "wrong": 1 * (ballots != y)}
+    values = {
+        "B": members,
+        "m": len(y),
+        "K": 3,
+        "g": ballots + 1,
+        "y": y + 1,
+        "winner": predictions + 1,
+    }
     yield from vote.statement.at("its error", values, left=error(predictions, y))
 
 

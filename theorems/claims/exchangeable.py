@@ -1,10 +1,19 @@
 """Independent draws are exchangeable: each stands to the others as any other does."""
 
 from theorems.claims.core import Proof, equals, lemma, putting
-from theorems.formulas.notation import arrays, equal, integers, step, sum_over
-from theorems.formulas.probability import M, population, t, w
+from theorems.formulas.notation import (
+    arrays,
+    define,
+    equal,
+    for_all,
+    integers,
+    mean_over,
+    step,
+    sum_over,
+)
+from theorems.formulas.probability import M, population, t, w, z
 from theorems.kernel import rules
-from theorems.kernel.terms import Sum, lift
+from theorems.kernel.terms import Sum, Term, lift
 
 i, m, n = integers("i m n")
 (f,) = arrays("f")
@@ -36,4 +45,53 @@ def one_and_the_others(p: Proof) -> None:
             p.apply(rules.split_sum(Sum(each, t, lift(1), m), i), "split after i"),
             p.split_last(sum_over(each, (t, 1, i))),
         ),
+    )
+
+
+(u,), (F,), (x,) = arrays("u", integer=True), arrays("F", rank=2), arrays("x")
+expected = population.draws(n).expected
+
+
+def _total(count: Term) -> Term:
+    return sum_over(u[draw(w, t)], (t, 1, count))
+
+
+_tilt = F[_total(m), _total(n)]
+
+
+@lemma(
+    "random weights favour none of m numbers, whatever is known of their totals",
+    given=[*population.setting, m >= 1, m <= n],
+    then=[
+        equal(
+            expected(_tilt * sum_over(u[draw(w, i)] * x[i], (i, 1, m))),
+            expected(_tilt * _total(m)) * mean_over(x[i], i, m),
+        )
+    ],
+)
+def favours_none(p: Proof) -> None:
+    (goal,), places = favours_none.conclusions, (i, 1, m)
+    joined = define("", F[u[z] + _total(m - 1), u[z] + _total(n - 1)] * u[z], w, z)
+    common = population.draws(n - 1).expected(population.one().expected(joined(w, z)))
+    own, samples = expected(_tilt * u[draw(w, i)]), [population.draws(n).outcomes]
+    with p.for_each(for_all(equal(own, common), places), "Take one weight.") as each:
+        q, weight = each.body, define("", u[z], z)
+        some, every = (
+            q.use(one_and_the_others, "by the lemma", over=samples, f=weight, m=count)
+            for count in (m, n)
+        )
+        q.chain(
+            own,
+            putting("set it apart in both totals", some, every),
+            putting("it is independent of the others", q.rule("leave-one-out", g=joined)),
+        )
+    p.chain(
+        goal.left,
+        equals(sum_over(own * x[i], places), "swap the sums"),
+        putting("each weight counts the same", each.theorem),
+    )
+    p.chain(
+        goal.right,
+        equals(sum_over(own, places) * mean_over(x[i], i, m), "swap the sums"),
+        putting("likewise", each.theorem, giving=common * sum_over(x[i], places)),
     )

@@ -14,13 +14,32 @@ from theorems.claims.core import (
     Page,
     Proof,
     Source,
+    at_least,
     compare,
+    equals,
     instances_of,
     lemma,
+    putting,
     refuted,
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
 from theorems.claims.core.margins import hoeffding
+from theorems.claims.least_squares import (
+    absorbs,
+    c,
+    d,
+    design,
+    hat,
+    i,
+    inverts,
+    j,
+    k,
+    n,
+    nested,
+    rows,
+    trace_counts,
+)
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bias_variance import b
 from theorems.formulas.notation import (
     arrays,
@@ -28,118 +47,143 @@ from theorems.formulas.notation import (
     delta,
     equal,
     for_all,
-    integers,
     reals,
     sum_over,
 )
-from theorems.kernel import rules
-from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Term
 
 page = Page()
 
-n, i, j, k = integers("n i j k")
 (s2,) = reals("s2")
-F, z = arrays("F z")
-H, e = arrays("H e", rank=2)
-inputs, columns = (i, 1, n), (j, 1, n)
+(F,), (e,), (H,) = arrays("F"), arrays("e", rank=2), arrays("H", rank=3)
+others = (j, 1, n)
 
+fit = define("fit", sum_over(hat(d, i, j) * (F[j] + e[b, j]), others), d, b, i)
+mean_fit = define("mean_fit", expected(fit(d, b, i)), d, i)
+spread = define("variance", sum_over(expected((fit(d, b, i) - mean_fit(d, i)) ** 2), rows), d)
+squared_bias = define("squared_bias", sum_over((mean_fit(d, i) - F[i]) ** 2, rows), d)
 
-def projected(vector: Term) -> Term:
-    """Entry i of H times a vector, given by its entry j."""
-    return sum_over(H[i, j] * vector, columns)
-
-
-fit = define("fit", projected(F[j] + e[b, j]), b, i)
-mean_fit = define("mean_fit", projected(F[j]), i)
-other_fit = define("other_fit", projected(z[j]), i)
-parameters = define("parameters", sum_over(H[j, j], columns))()
-spread = sum_over(expected((fit(b, i) - mean_fit(i)) ** 2), inputs)
-squared_bias = sum_over((mean_fit(i) - F[i]) ** 2, inputs)
-least_bias = squared_bias <= sum_over((other_fit(i) - F[i]) ** 2, inputs)
-
-gram, covariance = sum_over(H[i, j] * H[i, k], inputs), expected(e[b, j] * e[b, k])
-is_projection = for_all(equal(gram, H[j, k]), (k, 1, n), columns)
+covariance = expected(e[b, j] * e[b, k])
+centred = [is_distribution, for_all(equal(expected(e[b, j]), 0), others)]
+uncorrelated = for_all(equal(covariance, s2 * delta(j, k)), (k, 1, n), others)
 
 dilemma = page.claim(
     "bias-variance.dilemma",
     "Each parameter of least squares costs the same variance, and never adds bias",
     Source(slides=(19, 21), sections=("1", "1.1")),
-    """At n fixed inputs the true values are F[i], and training set b adds noise e[b, i] that is
-    uncorrelated, with mean 0 and variance s2. Least squares multiplies the data by an orthogonal
-    projection H. Summed over the inputs, its variance is s2 times the trace of H, and its squared
-    bias is at most that of any other vector H z. The kernel proves this of every such H. It is
-    tested that least squares has one, that the trace counts its free parameters, and that the mean
-    fit with a column less is such an H z. This is a fact about nested linear fits, not a law of all
-    learners.""",
-    given=[
-        is_distribution,
-        for_all(equal(expected(e[b, j]), 0), columns),
-        for_all(equal(covariance, s2 * delta(j, k)), (k, 1, n), columns),
-        is_projection,
-    ],
-    then=[
-        for_all(equal(expected(fit(b, i)), mean_fit(i)), inputs),
-        equal(spread, s2 * parameters),
-        least_bias,
-    ],
-    unproved="""That least squares is such a projection, that its trace counts the parameters and
-    that nested fits give nested ranges are only tested.""",
+    """A linear model with more parameters follows the truth at least as well, and follows the noise
+    more. At n fixed inputs the true values are F[i], and training set b adds noise e[b, i] that is
+    uncorrelated, with mean 0 and variance s2. Least squares on the first d columns of X multiplies
+    the data by the matrix hat(d), where V[d] is the inverse of those columns' Gram matrix. Summed
+    over the inputs, its variance is s2 d, and its squared bias is at most that with c <= d columns.
+    This is a fact about nested linear fits, not a law of all learners.""",
+    given=[c >= 0, c <= d, inverts(c), inverts(d), *centred, uncorrelated],
+    then=[equal(spread(d), s2 * d), squared_bias(d) <= squared_bias(c)],
 )
 
-A, C, W = arrays("A C W", rank=2)
-pairs = (k, 1, n), columns
+# The lemmas are about any matrices H[d], which keeps their sums short.
+
+
+def matrix(*indices: Term) -> Term:
+    return H[indices]
+
+
+def applied(count: Term, vector: Term) -> Term:
+    """Entry i of H[count] times a vector, given by its entry j."""
+    return sum_over(H[count, i, j] * vector, others)
 
 
 @lemma(
-    "equal matrices have equal weighted sums",
-    given=[for_all(equal(A[j, k], C[j, k]), *pairs)],
-    then=[equal(sum_over(W[j, k] * A[j, k], *pairs), sum_over(W[j, k] * C[j, k], *pairs))],
+    "on average, a linear fit is its fit to the truth",
+    given=centred,
+    then=[equal(expected(applied(d, F[j] + e[b, j])), applied(d, F[j]))],
 )
-def weighted(proof: Proof) -> None:
-    proof.have(weighted.conclusions[0], "term by term")
+def noiseless(proof: Proof) -> None:
+    proof.chain(
+        noiseless.conclusions[0].left,
+        equals(applied(d, is_distribution.left * F[j] + expected(e[b, j])), "swap the sums"),
+        putting("the noise has mean 0", *map(proof.at, centred)),
+    )
+
+
+@lemma(
+    "a projection passes on as much noise as its trace",
+    given=[uncorrelated, absorbs(matrix, d, d)],
+    then=[
+        equal(sum_over(expected(applied(d, e[b, j]) ** 2), rows), s2 * sum_over(H[d, i, i], rows))
+    ],
+)
+def noise_passed(proof: Proof) -> None:
+    (goal,), overlap = noise_passed.conclusions, sum_over(H[d, i, j] * H[d, i, k], rows)
+    proof.chain(
+        goal.left,
+        equals(sum_over(overlap * covariance, (k, 1, n), others), "expand the square"),
+        putting("by both hypotheses", *map(proof.at, noise_passed.hypotheses)),
+        equals(goal.right, "only k = j is left"),
+    )
+
+
+def _missed(count: Term) -> Term:
+    return sum_over((applied(count, F[j]) - F[i]) ** 2, rows)
+
+
+@lemma(
+    "a projection comes at least as near as one that it repeats",
+    given=[absorbs(matrix, d, d), absorbs(matrix, d, c)],
+    then=[_missed(d) <= _missed(c)],
+)
+def nearer(proof: Proof) -> None:
+    def slant(count: Term) -> Term:
+        """The residual of the larger fit, times this fit."""
+        overlap = sum_over(H[d, i, j] * H[count, i, k], rows)
+        return sum_over(F[j] * F[k] * (overlap - H[count, j, k]), (k, 1, n), others)
+
+    apart = sum_over((applied(c, F[j]) - applied(d, F[j])) ** 2, rows)
+    proof.chain(
+        _missed(c),
+        equals(_missed(d) + apart + 2 * (slant(c) - slant(d)), "expand the squares"),
+        putting(
+            "the residual is orthogonal to both fits",
+            *map(proof.at, nearer.hypotheses),
+            giving=_missed(d) + apart,
+        ),
+        at_least(_missed(d), "drop the squares", proof.have(apart >= 0, "a sum of squares")),
+    )
 
 
 @dilemma.proof(
     instance={
-        "n": 3,
+        **design(fractions([[1, 0], [1, 1], [1, 2]])),
+        "c": 1,
         "B": 6,
         "p": [Fraction(1, 6)] * 6,
         "e": np.vstack([np.eye(3, dtype=int), -np.eye(3, dtype=int)]),
         "s2": Fraction(1, 3),
-        "H": fractions([[5, 2, -1], [2, 2, 2], [-1, 2, 5]]) / 6,  # a line through x = 0, 1, 2
         "F": [0, 1, 4],
-        "z": [1, 1, 1],
     },
-    neighbour=equal(spread, s2 * n),
+    neighbour=equal(spread(d), s2 * n),
 )
 def _(proof: Proof) -> None:
-    def summed(weight: Term, left: Term, right: Term, reason: str) -> Theorem:
-        W, A, C = (define("", entry, j, k) for entry in (weight, left, right))
-        return proof.use(weighted, reason, W=W, A=A, C=C)
-
-    proof.have(dilemma.statement.conclusions[0], "the noise has mean 0")
-    noise = summed(gram, covariance, s2 * delta(j, k), "the noise is uncorrelated")
-    diagonal = sum_over(H[i, j] ** 2, inputs, columns)
-    sifted = proof.have(equal(sum_over(gram * delta(j, k), *pairs), diagonal), "only k = j is left")
-    trace = proof.have(equal(diagonal, parameters), "H is a projection")
-    proof.apply(
-        rules.combine(equal(spread, s2 * parameters), [(1, noise), (s2, sifted), (s2, trace)]),
-        "expand the square, and put these in",
+    own, smaller = (proof.use(nested, "by the lemma", c=count) for count in (d, c))
+    means = [proof.use(noiseless, "by the lemma", over=[rows], H=hat, d=count) for count in (d, c)]
+    proof.chain(
+        spread(d),
+        putting("take away the mean fit", means[0]),
+        putting("the noise is left", proof.use(noise_passed, "by the lemma", own, H=hat)),
+        putting("count the columns", proof.use(trace_counts, "by the lemma")),
     )
-    orthogonal = summed(F[j] * (z[k] - F[k]), gram, H[j, k], "the residual is orthogonal to H z")
-    apart = sum_over((other_fit(i) - mean_fit(i)) ** 2, inputs)
-    square = proof.have(apart >= 0, "a sum of squares")
-    proof.apply(
-        rules.combine(least_bias, [(2, orthogonal), (1, square)]),
-        "Pythagoras",
+    pythagoras = proof.use(nearer, "by the lemma", own, smaller, H=hat)
+    least, other = (
+        proof.chain(squared_bias(count), putting("put in the mean fit", mean))
+        for count, mean in zip((d, c), means, strict=True)
     )
+    proof.have(dilemma.statement.conclusions[1], "together", least, other, pythagoras)
 
 
 @dilemma.tested(truth=tables(2, 3, bound=3), degree=st.integers(1, 2), size=st.integers(1, 3))
 def _(truth: Table, degree: int, size: int) -> Checks:
-    """LeastSquares does so for a line against a constant and a parabola against a line, when the
-    noise moves one random value up or down."""
+    """LeastSquares has that matrix, variance and bias, for a line against a constant and a parabola
+    against a line, when the noise moves one random value up or down."""
     x, count = truth.X[:, 0], len(truth.y)
 
     def fitted(y: Array, highest: int) -> Array:
@@ -148,14 +192,21 @@ def _(truth: Table, degree: int, size: int) -> Checks:
 
     noise = size * np.vstack([np.eye(count, dtype=int), -np.eye(count, dtype=int)])
     fits = np.array([fitted(truth.y + each, degree) for each in noise])
-    hat, simpler = (fits[:count] - fits[count:]).T / (2 * size), fitted(truth.y, degree - 1)
-    values = {"n": count, "F": truth.y, "H": hat, "z": simpler, "s2": Fraction(size**2, count)}
+    free = min(degree + 1, len(set(x)))  # on fewer places than that, further powers add nothing
+    values = design(np.column_stack([x**power for power in range(free)]))
+    values |= {"c": min(degree, free), "F": truth.y, "s2": Fraction(size**2, count)}
     values |= {"B": len(noise), "p": [Fraction(1, len(noise))] * len(noise), "e": noise}
-    yield from dilemma.statement.at("the variance", values, part=1, left=fits.var(axis=0).sum())
-    yield compare("the trace", hat.trace(), "=", min(degree + 1, len(set(x))))
-    yield compare("the simpler fit, projected", hat @ simpler, "=", simpler)
-    biases = ((fits.mean(axis=0) - truth.y) ** 2).sum()
-    yield from instances_of("the squared bias", least_bias, values, left=biases)
+    first_column = [evaluate(hat(d, row + 1, 1), values) for row in range(count)]
+    yield compare(
+        "the response to the first value", (fits[0] - fits[count]) / (2 * size), "=", first_column
+    )
+    yield from dilemma.statement.at("the variance", values, left=fits.var(axis=0).sum())
+    richer, simpler = (
+        sum((mean - truth.y) ** 2) for mean in (fits.mean(axis=0), fitted(truth.y, degree - 1))
+    )
+    yield from instances_of(
+        "the squared bias", dilemma.statement.conclusions[1], values, left=richer, right=simpler
+    )
 
 
 nearest_neighbor = page.claim(

@@ -1,15 +1,29 @@
 """Other ways to measure the size of a model: by curvature, by code length and by VC dimension."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, equals
-from theorems.claims.core.draws import chances, exactly, fractions
+from estimators.linear_algebra import generalized_inverse
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    at_most,
+    compare,
+    equals,
+    instances_of,
+    lemma,
+    putting,
+)
+from theorems.claims.core.draws import Array, chances, exactly, fractions
 from theorems.claims.criteria.penalties import AIC, BIC
-from theorems.expressions.evaluate import evaluate
+from theorems.claims.grouping import vanishing
+from theorems.expressions.evaluate import Values, evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.notation import (
@@ -24,57 +38,158 @@ from theorems.formulas.notation import (
     sqrt,
     sum_over,
 )
+from theorems.formulas.probability import Space
+from theorems.kernel.propositions import Either, Proposition
 from theorems.kernel.rules import add_up, combine
+from theorems.kernel.terms import Definition, Derivative, Term, lift
 
 page = Page()
 
-i, j, k, m, h, g = integers("i j k m h g")
-c, err = reals("c err")
-J, K, inverse = arrays("J K inverse", rank=2)
-down, across = (i, 1, d), (j, 1, d)
+M, i, j, k, m, h, g, z = integers("M i j k m h g z")
+a, b, c, err = reals("a b c err")
+P, Q = arrays("P Q")
+A, J, K, inverse = arrays("A J K inverse", rank=2)
+(B,) = arrays("B", rank=3)
+down, across, outcomes = (i, 1, d), (j, 1, d), (z, 1, M)
+truth = Space(z, M, Q[z])
 
-effective = define("effective", sum_over(inverse[i, j] * K[j, i], across, down))()
-NIC = define("NIC", -2 * log_likelihood + 2 * effective)()
-inverts = for_all(equal(sum_over(inverse[i, j] * J[j, k], across), delta(i, k)), (k, 1, d), down)
+# The model's chance of z, when parameter i is moved by a and parameter j by b.
+_bend = a**2 * B[z, i, i] + 2 * a * b * B[z, i, j] + b**2 * B[z, j, j]
+model = define("model", P[z] + a * A[z, i] + b * A[z, j] + _bend / 2, z, i, j, a, b)
+score = define("score", Derivative(log(model(z, i, i, a, 0)), a, lift(0)), z, i)
+_mixed = Derivative(Derivative(log(model(z, i, j, a, b)), a, lift(0)), b, lift(0))
+curvature = define("J", -truth.expected(_mixed), i, j)
+_mean_score = define("mean_score", truth.expected(score(z, i)), i)
+covariance = define(
+    "K", truth.expected(score(z, i) * score(z, j)) - _mean_score(i) * _mean_score(j), i, j
+)
+misfit = define("misfit", sum_over((Q[z] - P[z]) ** 2, outcomes))()
+
+
+def trace(matrix: Term) -> Term:
+    """Of the inverse times a matrix, given by its entry j, i."""
+    return sum_over(inverse[i, j] * matrix, across, down)
+
+
+def inverts(matrix: Term) -> Proposition:
+    return for_all(equal(sum_over(inverse[i, j] * matrix, across), delta(i, k)), (k, 1, d), down)
+
+
+NIC = define("NIC", -2 * log_likelihood + 2 * trace(covariance(j, i)))()
+chances_add_up = [
+    for_all(equal(sum_over(A[z, i], outcomes), 0), down),
+    for_all(equal(sum_over(B[z, i, j], outcomes), 0), across, down),
+]
+possible = for_all(P[z] > 0, outcomes)
+excess = trace(covariance(j, i) - curvature(j, i))
 
 nic = page.claim(
     "criteria.nic",
-    "NIC counts trace(J^-1 K) parameters, and is AIC when K = J",
+    "NIC counts trace(J^-1 K) parameters, and is AIC when K = J, as it is for a true model",
     Source(sections=("1.3",)),
-    """J is minus the Hessian of the log-likelihood, and K the covariance of its gradient. NIC is
-    AIC with trace(J^-1 K) for the number of parameters. If K = cJ, that number is cd. So c = 1
-    gives AIC, and the Hessian alone does not settle the count.""",
-    given=[
-        d >= 0,
-        inverts,
-        for_all(equal(K[i, j], c * J[i, j]), across, down),
+    """NIC reads the number of parameters from the shape of the likelihood, and gets the usual
+    number if the model is true. Outcome z has the true chance Q[z]. The model gives it P[z], with
+    first and second derivatives A and B in the d parameters; these add up to 0 over z, as the
+    chances always add up to 1. J is minus the expected Hessian of the log-likelihood, and K the
+    covariance of its gradient. NIC is AIC with trace(J^-1 K) for the number of parameters, so it
+    exceeds AIC by twice trace(J^-1 (K - J)). If Q is P, then K = J, and the two criteria agree.
+    Otherwise the Hessian alone does not settle the count.""",
+    given=[d >= 0, possible, *chances_add_up, inverts(curvature(j, k))],
+    then=[
+        equal(NIC, AIC(log_likelihood, d) + 2 * excess),
+        for_all(Either(misfit > 0, equal(covariance(i, j), curvature(i, j))), across, down),
+        Either(misfit > 0, equal(NIC, AIC(log_likelihood, d))),
     ],
-    then=[equal(NIC, AIC(log_likelihood, d) + 2 * (c - 1) * d)],
-    unproved="""J and K are arbitrary matrices: the formula has no likelihood, and does not show
-    that K = J for a true model.""",
 )
+
+
+@lemma(
+    "a matrix times its inverse has trace d",
+    given=[d >= 0, inverts(J[j, k])],
+    then=[equal(trace(J[j, i]), d)],
+)
+def counts(p: Proof) -> None:
+    entry = sum_over(inverse[i, j] * J[j, i], across)
+    with p.for_each(for_all(equal(entry, 1), down), "Take an entry on the diagonal.") as each:
+        q = each.body
+        q.chain(entry, putting("by the inverse", q.at(inverts(J[j, k]), i, i), giving=lift(1)))
+    p.chain(trace(J[j, i]), putting("add them up", each.theorem, giving=d))
+
+
+@lemma(
+    "for a true model, the gradient varies as much as the likelihood is curved",
+    given=[misfit <= 0, possible, *chances_add_up],
+    then=[for_all(equal(covariance(i, j), curvature(i, j)), across, down)],
+)
+def information(p: Proof) -> None:
+    none = p.use(vanishing, "by the lemma", a=define("", Q[z] - P[z], z), G=M)
+    with p.for_each(for_all(equal(Q[z] / P[z], 1), outcomes), "Take one outcome.") as ratio:
+        ratio.body.have(equal(Q[z] / P[z], 1), "the chances agree", ratio.body.at(none, z))
+    with p.for_each(information.conclusions[0], "Take two parameters.") as each:
+        q, weighed = each.body, define("", sum_over(Q[z] / P[z] * A[z, i], outcomes), i)
+        q.chain(
+            covariance(i, j) - curvature(i, j),
+            equals(
+                sum_over(Q[z] / P[z] * B[z, i, j], outcomes) - weighed(i) * weighed(j),
+                "differentiate",
+            ),
+            putting("the model is true", ratio.theorem),
+            putting(
+                "its chances always add up to 1",
+                q.at(chances_add_up[1], i, j),
+                q.at(chances_add_up[0], i),
+                giving=lift(0),
+            ),
+        )
+
+
+def _three_outcomes(true: Array) -> dict[str, Any]:
+    """A model with two parameters, and the inverse of its J under these true chances."""
+    bends = np.multiply.outer([1, -1, 0], [[1, 0], [0, 0]])
+    values = {"d": 2, "M": 3, "log_likelihood": -5, "Q": true, "P": fractions([3, 2, 1]) / 6}
+    values |= {"A": [[1, 0], [0, 1], [-1, -1]], "B": bends}
+    return {**values, "inverse": generalized_inverse(_matrix(curvature, values))[0]}
+
+
+def _matrix(entry: Definition, values: Values) -> Array:
+    return fractions(
+        [[evaluate(entry(row, column), values) for column in (1, 2)] for row in (1, 2)]
+    )
 
 
 @nic.proof(
-    instance={
-        "d": 3,
-        "c": 2,
-        "log_likelihood": -5,
-        "J": [[1, 1, 0], [1, 2, 1], [0, 1, 2]],
-        "inverse": [[3, -2, 1], [-2, 2, -1], [1, -1, 1]],
-        "K": [[2, 2, 0], [2, 4, 2], [0, 2, 4]],
-    },
-    neighbour=equal(NIC, AIC(log_likelihood, d)),
+    instance=_three_outcomes(fractions([1, 1, 1]) / 3), neighbour=equal(NIC, AIC(log_likelihood, d))
 )
 def _(p: Proof) -> None:
-    entry = sum_over(inverse[i, j] * K[j, i], across)
-    with p.for_each(for_all(equal(entry, c), down), "Take an entry on the diagonal.") as diagonal:
-        q, undone = diagonal.body, sum_over(inverse[i, j] * J[j, i], across)
-        scaled = q.have(equal(entry, c * undone), "since K = cJ")
-        one = [q.at(inverts, i, i), q.have(equal(delta(i, i), 1), "it is on the diagonal")]
-        q.apply(combine(equal(entry, c), [(1, scaled), (c, one[0]), (c, one[1])]), "by the inverse")
-    trace = p.have(equal(effective, c * d), "add them up", add_up(diagonal.theorem))
-    p.have(nic.statement.conclusions[0], "put that in", trace)
+    general, alike, agree = nic.statement.conclusions
+    whole = p.use(counts, "by the lemma", J=curvature)
+    more = p.apply(combine(general, [(2, whole)]), "take that from the count")
+    with (
+        p.for_each(alike, "Take two parameters.") as each,
+        each.body.cases(alike.body.body, misfit <= 0, "Let the model be true.") as case,
+    ):
+        q = case.if_so
+        q.derived.append(q.at(q.use(information, "by the lemma"), i, j))
+    with p.cases(agree, misfit <= 0, "Let the model be true.") as case:
+        q, pairs = case.if_so, for_all(equal(covariance(j, i), curvature(j, i)), across, down)
+        with q.for_each(pairs, "Take two parameters.") as each:
+            each.body.derived.append(each.body.at(each.body.use(information, "by the lemma"), j, i))
+        q.chain(
+            NIC,
+            putting("as shown", more),
+            putting("K is J", each.theorem, giving=AIC(log_likelihood, d)),
+        )
+
+
+@nic.exact
+def _() -> Checks:
+    """nic of a model of three outcomes, with J and K from the derivatives of its likelihood."""
+    for name, part, odds in (("true", 2, [3, 2, 1]), ("wrong", 0, [2, 2, 2])):
+        values = _three_outcomes(fractions(odds) / 6)
+        found = est.nic(-5, _matrix(curvature, values), _matrix(covariance, values))
+        yield from instances_of(
+            f"where it is {name}", nic.statement.conclusions[part], values, left=found
+        )
 
 
 @nic.tested(
@@ -84,53 +199,123 @@ def _(p: Proof) -> None:
     fit=st.integers(-9, 0),
 )
 def _(size: int, entries: list[int], scale: int, fit: int) -> Checks:
-    """nic has that value for K = cJ, and charges for trace(J^-1 K) for any other K."""
+    """nic charges for cd parameters if K = cJ, and for trace(J^-1 K) with any other K."""
     drawn = np.reshape(entries, (3, 3))[:size, :size]
     # With L = 1 + below, J = L L' is positive definite, and L has the inverse 1 - below + below^2.
     one, below = np.eye(size, dtype=int), np.tril(drawn, -1)
     hessian, undo = (one + below) @ (one + below).T, one - below + below @ below
-    values = {"d": size, "c": scale, "log_likelihood": fit, "J": hessian, "inverse": undo.T @ undo}
+    values = {"d": size, "log_likelihood": fit, "inverse": undo.T @ undo, "K": drawn.T @ drawn}
     criterion = est.nic(fit, fractions(hessian), fractions(scale * hessian))
-    yield from nic.statement.at("nic", {**values, "K": scale * hessian}, left=criterion)
+    yield compare("nic for K = cJ", criterion, "=", evaluate(AIC(fit, scale * size), {}))
     criterion = est.nic(fit, fractions(hessian), fractions(drawn.T @ drawn))
-    yield compare("nic", criterion, "=", evaluate(NIC, {**values, "K": drawn.T @ drawn}))
+    yield compare("nic", criterion, "=", evaluate(-2 * log_likelihood + 2 * trace(K[j, i]), values))
     # These matrices have condition numbers below 1e4.
     rounded = est.nic(fit, hessian, drawn.T @ drawn)
     yield compare("nic in floats", rounded, "=", criterion, tolerance=1e-8)
 
 
+sharp, precision = arrays("c e")
+_best = 1 / sqrt(n * sharp[j])
+
+
+def cost_of(error: Term) -> Term:
+    """Of writing parameter j to within this error: the name, and then the worse fit."""
+    return n * sharp[j] * error**2 / 2 - log(error)
+
+
+length = define("length", sum_over(cost_of(precision[j]), across) - log_likelihood)()
+shortest = define("shortest", sum_over(cost_of(_best), across) - log_likelihood)()
+constant = define("constant", sum_over((1 + log(sharp[j])) / 2, across))()
+
 mdl = page.claim(
     "criteria.mdl",
-    "A two-part code that writes each parameter to a precision of 1/sqrt(n) has length BIC/2",
+    "A two-part code is shortest at a precision of order 1/sqrt(n), and its length is then BIC/2 "
+    "plus a constant",
     Source(sections=("1.3",)),
-    """Name each of d parameters as one of sqrt(n) equally likely values, then write the data in
-    -log L nats. The length is half of BIC, so the two choose the same model. That is a fact about
-    this code, and another code gives another criterion.""",
-    given=[n >= 1],
-    then=[equal(d * log(sqrt(n)) - log_likelihood, BIC(log_likelihood, d) / 2)],
-    unproved="The precision 1/sqrt(n) is put in, and is not shown to give the shortest code.",
+    """The shortest way to write down a model and then the data charges for each parameter as BIC
+    does. To name parameter j of d within an error e[j] takes -log e[j] nats, and the data then take
+    -log L nats. Let log L be quadratic, with curvature n c[j] along parameter j, as for Gaussian
+    regression on orthogonal columns. Rounding then costs up to n c[j] e[j]^2/2 nats more. The whole
+    is shortest at e[j] = 1/sqrt(n c[j]), where it is half of BIC plus a constant that does not grow
+    with n. That is a fact about this code, and another code gives another criterion.""",
+    given=[n >= 1, d >= 0, for_all(sharp[j] > 0, across), for_all(precision[j] > 0, across)],
+    then=[equal(shortest, BIC(log_likelihood, d) / 2 + constant), shortest <= length],
 )
+
+_least = (log(n) + 1 + log(c)) / 2
+_cost = n * c * a**2 / 2 - log(a)
+
+
+@lemma(
+    "the cost of one parameter, by how far n c a^2 is from 1",
+    given=[n >= 1, c > 0, a > 0],
+    then=[equal(_cost, _least + (n * c * a**2 - 1 - log(n * c * a**2)) / 2)],
+)
+def one_parameter(p: Proof) -> None:
+    pairs = (n * c, a**2), (n, c), (a, a)
+    logs = [p.use("log-of-product", "a product", a=first, b=second) for first, second in pairs]
+    p.have(one_parameter.conclusions[0], "put them in", *logs)
 
 
 @mdl.proof(
-    instance={"n": 10, "d": 3, "log_likelihood": -7},
-    neighbour=equal(d * log(sqrt(n)) - log_likelihood, AIC(log_likelihood, d) / 2),
+    instance={
+        "n": 10,
+        "d": 3,
+        "log_likelihood": -7,
+        "c": [1, 2, 5],
+        "e": fractions([1, 2, 3]) / 10,
+    },
+    neighbour=equal(shortest, AIC(log_likelihood, d) / 2 + constant),
 )
 def _(p: Proof) -> None:
-    p.chain(
-        d * log(sqrt(n)) - log_likelihood,
-        equals(d * log(n) / 2 - log_likelihood, "put it in", p.use("log-of-sqrt", "a root", a=n)),
-        equals(BIC(log_likelihood, d) / 2, "the definition"),
-    )
+    least = _least.replace({c: sharp[j]})
+    with p.for_each(for_all(equal(cost_of(_best), least), across), "Take the best error.") as best:
+        q = best.body
+        root = q.use("sqrt-square", "square the root", a=n * sharp[j])
+        radical = sqrt(n * sharp[j])
+        one = q.chain(
+            n * sharp[j] * _best**2,
+            equals(
+                radical**2 / radical**2,
+                "as shown",
+                combine(
+                    equal(n * sharp[j] * _best**2, radical**2 / radical**2), [(-(_best**2), root)]
+                ),
+            ),
+            equals(1, "cancel"),
+        )
+        q.chain(
+            cost_of(_best),
+            putting("by the lemma", q.use(one_parameter, "at that error", c=sharp[j], a=_best)),
+            putting("nothing is added", one, q.use("log-one", "log 1 is 0"), giving=least),
+        )
+    value = p.chain(shortest, putting("add up", best.theorem))
+    p.have(mdl.statement.conclusions[0], "there are d terms log n", value)
+    with p.for_each(for_all(least <= cost_of(precision[j]), across), "Take any error.") as each:
+        q = each.body
+        split = q.use(one_parameter, "by the lemma", c=sharp[j], a=precision[j])
+        tangent = q.use(
+            "log-below-tangent", "log lies below its tangent", a=n * sharp[j] * precision[j] ** 2
+        )
+        q.have(least <= cost_of(precision[j]), "together", split, tangent)
+    p.have(shortest <= length, "add up", value, add_up(each.theorem))
 
 
-@mdl.tested(fit=st.integers(-50, 0), count=st.integers(0, 9), size=st.integers(1, 1000))
-def _(fit: int, count: int, size: int) -> Checks:
-    """mdl is the left side, and bic is twice the right side."""
-    values = {"log_likelihood": fit, "d": count, "n": size}
+@mdl.tested(
+    fit=st.integers(-50, 0),
+    parameters=st.lists(st.tuples(st.integers(1, 9), chances(interior=True)), max_size=4),
+    size=st.integers(1, 1000),
+)
+def _(fit: int, parameters: list[tuple[int, Fraction]], size: int) -> Checks:
+    """mdl, and half of bic, are the shortest length less the constant."""
+    curvatures, errors = np.reshape(np.array(parameters, dtype=object), (-1, 2)).T
+    values = {"log_likelihood": fit, "d": len(errors), "n": size, "c": curvatures, "e": errors}
+    rest = evaluate(constant, values, approximate)
     # Float sums below 200 are good to about 1e-13.
-    yield from mdl.statement.at("mdl", values, left=est.mdl(fit, count, size), tolerance=1e-11)
-    half = est.bic(fit, count, size) / 2
+    found = est.mdl(fit, len(errors), size) + rest
+    for part in (0, 1):
+        yield from mdl.statement.at("mdl", values, part=part, left=found, tolerance=1e-11)
+    half = est.bic(fit, len(errors), size) / 2 + rest
     yield from mdl.statement.at("half of bic", values, right=half, tolerance=1e-11)
 
 

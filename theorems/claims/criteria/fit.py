@@ -17,10 +17,13 @@ from theorems.claims.core import (
     at_least,
     compare,
     equals,
+    instances_of,
     lemma,
+    putting,
     refuted,
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
+from theorems.claims.least_squares import design, hat, inverts, trace_counts
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas.notation import (
@@ -55,8 +58,8 @@ training_error_falls = page.claim(
     "criteria.training-error-falls",
     "More columns never raise the training error of least squares",
     Source(sections=("1",)),
-    """Let beta solve the normal equations: its residuals are orthogonal to each of the d columns
-    of X. No other coefficients have a smaller sum of squared residuals. A fit to only some of the
+    """Let beta solve the normal equations: its residuals are orthogonal to each of the d columns of
+    X. No other coefficients have a smaller sum of squared residuals. A fit to only some of the
     columns is such a rival, with zeros for the rest. So the training error can never speak for the
     smaller of two nested models.""",
     given=[for_all(equal(sum_over(residual(i) * X[i, j], rows), 0), columns)],
@@ -120,11 +123,17 @@ def on_own_noise(fit: Term) -> Term:
 
 flattery = define("flattery", on_new_noise(g[b, i]) - on_own_noise(g[b, i]), i)
 smoothed = define("fit", sum_over(H[i, j] * (mu[j] + e[b, j]), (j, 1, n)), b, i)
-new_loss = define("new_loss", on_new_noise(smoothed(b, i)), i)
-own_loss = define("own_loss", on_own_noise(smoothed(b, i)), i)
-mean_optimism = mean_over(new_loss(i) - own_loss(i), i, n)
+regressed = define("least_squares", sum_over(hat(d, i, j) * (mu[j] + e[b, j]), (j, 1, n)), b, i)
+
+
+def optimism_of(name: str, fit: Term) -> Term:
+    return define(name, mean_over(on_new_noise(fit) - on_own_noise(fit), i, n))()
+
+
+mean_optimism = optimism_of("optimism", smoothed(b, i))
 trace = sum_over(H[i, i], rows)
 chance_and_centring = [noise.certain, for_all(equal(expected(e[b, i]), 0), rows)]
+uncorrelated = for_all(equal(expected(e[b, i] * e[b, j]), sigma2 * delta(i, j)), (j, 1, n), rows)
 
 
 @lemma(
@@ -149,19 +158,22 @@ def covariance_penalty(p: Proof) -> None:
 
 optimism = page.claim(
     "criteria.optimism",
-    "The training error of a linear smoother is too small by 2 sigma^2 trace(H)/n",
+    "The training error of a linear smoother is too small by 2 sigma^2 trace(H)/n, and that of "
+    "least squares by 2 sigma^2 d/n",
     Source(sections=("1", "1.3")),
-    """The target of row i is mu[i] plus noise. Outcome b has chance P[b] and gives the noise
-    e[b, i], which has mean 0 and variance sigma2, and is uncorrelated between rows. The fit is H
-    times the targets. Its expected squared error on new targets at the same rows exceeds its
-    expected training error by 2 sigma2 trace(H)/n. Nothing is assumed of mu, so the model may be
-    wrong. That trace(H) counts the free parameters of least squares is tested.""",
-    given=[
-        n >= 1,
-        *chance_and_centring,
-        for_all(equal(expected(e[b, i] * e[b, j]), sigma2 * delta(i, j)), (j, 1, n), rows),
+    """A fit looks better on its own rows than on new ones, by an amount that grows with its number
+    of parameters. The target of row i is mu[i] plus noise. Outcome b has chance P[b] and gives the
+    noise e[b, i], which has mean 0 and variance sigma2, and is uncorrelated between rows. The fit
+    is H times the targets. Its expected squared error on new targets at the same rows exceeds its
+    expected training error by 2 sigma2 trace(H)/n. For least squares on d columns of X, whose Gram
+    matrix has the inverse V[d], that trace is d. Nothing is assumed of mu, so the model may be
+    wrong. The squared error is the deviance of a Gaussian of known variance; no other loss is
+    covered.""",
+    given=[n >= 1, *chance_and_centring, uncorrelated, d >= 0, inverts(d)],
+    then=[
+        equal(mean_optimism, 2 * sigma2 * trace / n),
+        equal(optimism_of("optimism_ls", regressed(b, i)), 2 * sigma2 * d / n),
     ],
-    then=[equal(mean_optimism, 2 * sigma2 * trace / n)],
     erratum=Erratum(
         printed="The training deviance is too small by 2d/n if, and only if, the family of models "
         "holds the truth.",
@@ -170,14 +182,28 @@ optimism = page.claim(
         remark="The notes are loose: they state as an equivalence what is a sufficient condition "
         "in large samples.",
     ),
-    unproved="""That trace(H) counts the parameters of least squares is only tested, and losses
-    other than the squared error are not covered.""",
 )
+
+
+@lemma(
+    "a linear fit varies with a row's noise by its own entry on the diagonal",
+    given=[*chance_and_centring, uncorrelated],
+    then=[equal(mean_optimism, 2 * sigma2 * trace / n)],
+)
+def by_the_trace(p: Proof) -> None:
+    moment = H[i, j] * (mu[j] * expected(e[b, i]) + expected(e[b, i] * e[b, j]))
+    p.chain(
+        mean_optimism,
+        putting("row by row", p.use(covariance_penalty, "by the lemma", g=smoothed)),
+        equals(2 * mean_over(sum_over(moment, (j, 1, n)), i, n), "swap the sums"),
+        putting("by the two moments", p.at(chance_and_centring[1]), p.at(uncorrelated)),
+        equals(2 * sigma2 * trace / n, "only j = i is left"),
+    )
 
 
 @optimism.proof(
     instance={
-        "n": 3,
+        **design(fractions([[1, 0], [1, 1], [1, 2]])),
         "B": 4,
         "P": [Fraction(1, 4)] * 4,
         "e": [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]],
@@ -188,23 +214,13 @@ optimism = page.claim(
     neighbour=equal(mean_optimism, sigma2 * trace / n),
 )
 def _(p: Proof) -> None:
-    penalty = p.use(covariance_penalty, "by the lemma", g=smoothed)
-    covariance, others = expected(e[b, i] * smoothed(b, i)), (j, 1, n)
-    with p.for_each(
-        for_all(equal(covariance, sigma2 * H[i, i]), rows), "Only a row's own noise counts."
-    ) as row:
-        moment = H[i, j] * (mu[j] * expected(e[b, i]) + expected(e[b, i] * e[b, j]))
-        each = row.body.have(
-            for_all(equal(moment, H[i, j] * sigma2 * delta(i, j)), others), "by the two moments"
-        )
-        row.body.chain(
-            covariance,
-            equals(sum_over(moment, others), "swap the sums"),
-            equals(sum_over(H[i, j] * sigma2 * delta(i, j), others), "add up", add_up(each)),
-            equals(sigma2 * H[i, i], "only j = i is left"),
-        )
-    both = [(1 / n, add_up(penalty)), (2 / n, add_up(row.theorem))]
-    p.apply(combine(equal(mean_optimism, 2 * sigma2 * trace / n), both), "average over the rows")
+    p.use(by_the_trace, "by the lemma")
+    special = p.use(by_the_trace, "and for least squares", H=define("", hat(d, i, j), i, j))
+    p.chain(
+        optimism.statement.conclusions[1].left,
+        putting("as shown", special),
+        putting("count the columns", p.use(trace_counts, "by the lemma")),
+    )
 
 
 def observed_optimism(inputs: Array, targets: Array) -> Fraction:
@@ -251,10 +267,12 @@ def _(data: Table, size: int) -> Checks:
     """
     noise = size * np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
     line = est.LeastSquares().fit(*data)
-    values = {"n": 3, "B": 4, "P": [Fraction(1, 4)] * 4, "e": noise, "sigma2": size**2}
+    values = design(fractions([[1, *row] for row in data.X])[:, : min(2, len(set(data.X.flat)))])
+    values |= {"B": 4, "P": [Fraction(1, 4)] * 4, "e": noise, "sigma2": size**2}
     values["H"] = np.diag(line.leverages_)  # the right side reads only the diagonal
     gap = observed_optimism(data.X, data.y + noise)
     yield from optimism.statement.at("the optimism", values, left=gap)
+    yield from instances_of("by its columns", optimism.statement.conclusions[1], values, left=gap)
     yield compare("trace(H)", sum(line.leverages_), "=", line.rank_)
 
 

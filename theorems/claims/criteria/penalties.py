@@ -7,7 +7,6 @@ larger one fits it. On n rows, fitting the mean raises log L by n mean^2 / 2.
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
 from hypothesis import strategies as st
@@ -20,23 +19,22 @@ from theorems.claims.core import (
     Proof,
     Source,
     above,
-    at_most,
     compare,
     equals,
+    instances_of,
     lemma,
+    putting,
     refuted,
 )
 from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.core.margins import hoeffding
-from theorems.expressions.evaluate import evaluate
+from theorems.expressions.evaluate import Values, evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas import criteria
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.jackknife import leave_one_out_mean as loo
 from theorems.formulas.notation import (
-    arrays,
     define,
-    delta,
     equal,
     for_all,
     integers,
@@ -45,12 +43,13 @@ from theorems.formulas.notation import (
     reals,
     step,
     sum_over,
+    unequal,
 )
-from theorems.formulas.probability import Space
+from theorems.formulas.probability import population, w, z
 from theorems.formulas.sample import i, mean, x
 from theorems.formulas.sample import plug_in_variance as v
-from theorems.kernel.rules import add_up
-from theorems.proving.derived import restated
+from theorems.kernel.rules import combine
+from theorems.proving.lemmas.tactics import inspection
 
 page = Page()
 
@@ -66,66 +65,111 @@ def larger_wins(
     return float(np.mean([criterion(total**2 / (2 * size), 1) < smaller for total in sums]))
 
 
-def chance_on_signs(size: int) -> Fraction:
-    """That AIC prefers a fitted mean on fair signs, by going through the numbers of heads."""
-    rises = [Fraction((2 * heads - size) ** 2, 2 * size) for heads in range(size + 1)]
-    won = (heads for heads, rise in enumerate(rises) if est.aic(rise, 1) < est.aic(0, 0))
-    return Fraction(sum(math.comb(size, heads) for heads in won), 2**size)
+def chance_on_signs(size: int, heads: Fraction = Fraction(1, 2)) -> Fraction:
+    """That AIC prefers a fitted mean on random signs, by going through the numbers of heads."""
+    rises = [Fraction((2 * k - size) ** 2, 2 * size) for k in range(size + 1)]
+    won = (k for k, rise in enumerate(rises) if est.aic(rise, 1) < est.aic(0, 0))
+    up, down = heads.numerator, heads.denominator - heads.numerator
+    ways = sum(math.comb(size, k) * up**k * down ** (size - k) for k in won)
+    return Fraction(ways, heads.denominator**size)
 
 
-B, b, j = integers("B b j")
-(P,) = arrays("P")
-(data,) = arrays("x", rank=2)
-(g,) = reals("g")
-outcomes, expected = (b, 1, B), Space(b, B, P[b]).expected
+mu, sigma2, theta = reals("mu sigma2 theta")
+sampled, row = population.draws(n), population.one()
+value = x[population.draw(w, i)]
 
-gain = define("gain", sum_over(data[b, i], (i, 1, n)) ** 2 / (2 * n), b)
-wins = define("wins", 1 - step(AIC(gain(b), 1) - AIC(0, 0)), b)
-chance_to_win = expected(wins(b))
-moment = expected(data[b, i] * data[b, j])
-white = for_all(equal(moment, delta(i, j)), (j, 1, n), (i, 1, n))
-THREE_SIGNS = {"n": 3, "B": 8, "P": [Fraction(1, 8)] * 8, "x": list(product((-1, 1), repeat=3))}
+sample_mean = define("m", mean_over(value, i, n), w)
+log_l = define("logL", -sum_over((value - theta) ** 2, (i, 1, n)) / 2, w, theta)
+wins = define("wins", 1 - step(AIC(log_l(w, sample_mean(w)), 1) - AIC(log_l(w, 0), 0)), w)
+chance_to_win = define("chance_to_win", sampled.expected(wins(w)))()
+moments = [equal(row.expected(x[z]), mu), equal(row.expected((x[z] - mu) ** 2), sigma2)]
+
+
+def signs(size: int, heads: Fraction = Fraction(1, 2)) -> Values:
+    chances = {"M": 2, "P": [1 - heads, heads], "x": [-1, 1]}
+    return {"n": size, **chances, "mu": 2 * heads - 1, "sigma2": 4 * heads * (1 - heads)}
+
 
 aic_growth = page.claim(
     "criteria.aic-growth",
     "A wrong family of models need not drive AIC to the larger ones",
     Source(sections=("1.3",)),
-    """Sample b has chance P[b] and the values x[b, i], which are orthonormal on average, as fair
-    signs are. No Gaussian need describe them. Let AIC choose between N(0, 1) and N(mu, 1), where
-    fitting mu raises log L by gain(b). However large n is, the larger model wins with chance at
-    most 1/2. That it does take over where the extra parameter brings it nearer the truth, as for
-    biased signs, is simulated.""",
-    given=[n >= 1, for_all(P[b] >= 0, outcomes), white],
-    then=[chance_to_win <= Fraction(1, 2)],
+    """AIC takes a larger model in the end if that is nearer the truth, and not just because both
+    are wrong. Draw n rows from any population of mean mu and variance sigma2, where x[z] has chance
+    P[z]. It is finite, so no Gaussian describes it. AIC chooses between N(0, 1) and N(theta, 1),
+    whose likelihood is greatest at the sample mean. If mu = 0 and sigma2 = 1, as for fair signs,
+    the larger model wins with chance at most 1/2, however large n is. If mu != 0, its chance to
+    lose falls at least like 1/n.""",
+    given=[n >= 1, *population.setting, population.nonnegative, *moments],
+    then=[
+        for_all(log_l(w, theta) <= log_l(w, sample_mean(w)), sampled.outcomes),
+        chance_to_win <= (sigma2 + n * mu**2) / 2,
+        (n * mu**2 - 4) * (1 - chance_to_win) <= 2 * sigma2,
+    ],
     erratum=Erratum(
         printed="When no model of the family is true, the one that AIC picks keeps growing with n.",
         correction="It keeps growing only while more parameters bring it nearer the truth.",
         remark="The notes are loose. They have in mind an endless list of ever better models.",
     ),
-    unproved="""The bound is for one pair of models, the gain in likelihood is defined and not
-    derived, and the correction is only simulated.""",
 )
 
+(m,) = reals("m")
+_errors = define("", sum_over((x[i] - theta) ** 2, (i, 1, n)), theta)
+gain = lemma(
+    "the mean beats any other guess by n times their squared distance",
+    given=[n >= 1],
+    then=[equal(_errors(theta), _errors(mean) + n * (mean - theta) ** 2)],
+).by(inspection)
+_win, _stray = 1 - step(2 - n * m**2), n * (m - mu) ** 2
 
-@lemma("a win takes a gain above 1", given=[g >= 0], then=[1 - step(2 - 2 * g) <= g])
-def markov(p: Proof) -> None:
-    p.have(1 - step(2 - 2 * g) <= g, "the left side is 0 unless g > 1")
+
+@lemma(
+    "a win takes a mean far from 0, and a loss one near it",
+    given=[n >= 1],
+    then=[
+        _win <= _stray / 2 + n * mu * m - n * mu**2 / 2,
+        (n * mu**2 - 4) * (1 - _win) <= 2 * _stray,
+    ],
+)
+def far_or_near(p: Proof) -> None:
+    squares = [p.times(p.use("square", "a square", a=root), n) for root in (m, m - mu, 2 * m - mu)]
+    for goal in far_or_near.conclusions:
+        with p.cases(goal, n * m**2 <= 2, "The larger model loses, or it wins.") as case:
+            for q in case.blocks:
+                q.have(goal, "by those squares", *squares)
 
 
-@aic_growth.proof(instance=THREE_SIGNS, neighbour=chance_to_win <= Fraction(1, 5))
+@aic_growth.proof(instance={**signs(3), "theta": 1}, neighbour=chance_to_win <= Fraction(1, 5))
 def _(p: Proof) -> None:
-    pairs = sum_over(moment, (j, 1, n), (i, 1, n))
-    diagonal = p.have(equal(pairs, n), "only the n pairs with i = j count")
-    with p.for_each(for_all(P[b] * wins(b) <= P[b] * gain(b), outcomes), "Take a sample.") as one:
-        q = one.body
-        small = q.use(markov, "by the lemma", g=gain(b))
-        q.apply(restated(P[b] * wins(b) <= P[b] * gain(b), q.times(small, P[b])), "times P[b]")
-    p.chain(
-        chance_to_win,
-        at_most(expected(gain(b)), "add up", add_up(one.theorem)),
-        equals(pairs / (2 * n), "expand the square, and swap the sums"),
-        equals(Fraction(1, 2), "as shown", diagonal),
+    best, rarely, finally_wins = aic_growth.statement.conclusions
+    drawn, every = define("", value, i), [sampled.outcomes]
+    with p.for_each(best, "Take a sample.") as each:
+        q = each.body
+        room = q.times(q.use("square", "a square", a=sample_mean(w) - theta), n)
+        q.have(best.body, "together", q.use(gain, "by the lemma", x=drawn), room)
+    simple = _win.replace({m: sample_mean(w)})
+    with p.for_each(for_all(equal(wins(w), simple), *every), "Compare the two AICs.") as each:
+        each.body.chain(
+            wins(w),
+            putting("by the lemma", each.body.use(gain, "at 0", x=drawn, theta=0), giving=simple),
+        )
+    chance = p.chain(chance_to_win, putting("put that in", each.theorem))
+    known = {"f": define("", x[z], z), "a": mu}
+    total = p.use("total-chance", "the chances add up to 1")
+    centre = p.use("mean-of-draws", "the sample mean has mean mu", **known)
+    spread = p.use("variance-of-mean", "and variance sigma2/n", **known, b=sigma2)
+    weights = p.use("chance-nonnegative", "no chance is negative", over=every)
+    upper, lower = (
+        p.average(
+            p.use(far_or_near, "by the lemma", part=part, over=every, m=sample_mean(w)), weights
+        )
+        for part in (0, 1)
     )
+    some, excess = [p.have(unequal(n, 0), "there are rows")], n * mu**2 - 4
+    parts = [(1, upper), (-1, chance), (-n / 2, spread), (-n * mu, centre), (n * mu**2 / 2, total)]
+    p.apply(combine(rarely, parts, nonzero=some), "average the first bound")
+    parts = [(1, lower), (excess, chance), (-2 * n, spread), (excess, total)]
+    p.apply(combine(finally_wins, parts, nonzero=some), "and the second")
 
 
 @aic_growth.counterexample
@@ -137,9 +181,13 @@ def _() -> Checks:
 
 @aic_growth.exact
 def _() -> Checks:
-    """The chance that aic prefers the larger model on 3 and on 4 fair signs."""
-    yield compare("on 3 rows", chance_on_signs(3), "=", evaluate(chance_to_win, THREE_SIGNS))
+    """The chance that aic prefers the larger model on 3 and on 4 fair signs, and on 100 signs with
+    70% heads."""
+    yield compare("on 3 rows", chance_on_signs(3), "=", evaluate(chance_to_win, signs(3)))
     yield compare("on 4 rows", chance_on_signs(4), "=", Fraction(1, 8))
+    biased, bound = signs(100, Fraction(7, 10)), aic_growth.statement.conclusions[2]
+    lost = (100 * biased["mu"] ** 2 - 4) * (1 - chance_on_signs(100, Fraction(7, 10)))
+    yield from instances_of("the bound on its chance to lose", bound, biased, left=lost)
 
 
 @aic_growth.simulated(false_alarm=1e-6)
@@ -181,22 +229,12 @@ aic_cross_validation = page.claim(
 )
 def _(p: Proof) -> None:
     stretched = n / (n - 1) * (x[i] - mean)
-    with p.for_each(
-        for_all(equal((x[i] - loo(i)) ** 2, stretched**2), (i, 1, n)), "Take one row."
-    ) as row:
-        others = row.body.have(equal(loo(i), (n * mean - x[i]) / (n - 1)), "the total, less x[i]")
-        row.body.have(
-            equal((x[i] - loo(i)) ** 2, stretched**2), "its residual is stretched", others
-        )
-    error = p.chain(
-        LOO,
-        equals(mean_over(stretched**2, i, n), "row by row", add_up(row.theorem)),
-        equals((n / (n - 1)) ** 2 * v, "take out the factor"),
-    )
-    p.chain(
-        gap,
-        equals(n * (n / (n - 1)) ** 2 * v - (n * v + 2), "put that in", error),
-        equals(2 * (v - 1) + v * remainder, "divide out the polynomials"),
+    with p.for_each(for_all(equal(x[i] - loo(i), stretched), (i, 1, n)), "Take one row.") as each:
+        each.body.have(equal(x[i] - loo(i), stretched), "the others are the total, less x[i]")
+    error = p.chain(LOO, putting("row by row", each.theorem, giving=(n / (n - 1)) ** 2 * v))
+    ratio = p.have(equal(n * (n / (n - 1)) ** 2, n + 2 + remainder), "divide out the polynomials")
+    p.apply(
+        combine(equal(gap, 2 * (v - 1) + v * remainder), [(n, error), (v, ratio)]), "put both in"
     )
 
 
@@ -228,10 +266,10 @@ bic_tougher = page.claim(
     "criteria.bic-tougher",
     "From 8 rows on, BIC charges more for a parameter than AIC",
     Source(sections=("1.3",)),
-    """Of two models, one has d parameters and the log-likelihood small, and the other has k > d
-    and the log-likelihood large. With n >= 8 rows, BIC puts the larger model further behind than
-    AIC does, so it never chooses that one unless AIC does too. The charges are equal at n = e^2,
-    about 7.39, and up to 7 rows BIC is the softer: that is computed.""",
+    """Of two models, one has d parameters and the log-likelihood small, and the other has k > d and
+    the log-likelihood large. With n >= 8 rows, BIC puts the larger model further behind than AIC
+    does, so it never chooses that one unless AIC does too. The charges are equal at n = e^2, about
+    7.39, and up to 7 rows BIC is the softer: that is computed.""",
     given=[n >= 8, k > d],
     then=[BIC(large, k) - BIC(small, d) > AIC(large, k) - AIC(small, d)],
 )

@@ -8,25 +8,55 @@ from typing import Any
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
+from theorems.claims.core import (
+    Checks,
+    Erratum,
+    Page,
+    Proof,
+    Source,
+    compare,
+    equals,
+    lemma,
+    putting,
+    refuted,
+)
 from theorems.claims.core.draws import Array, fractions, samples, seeds
-from theorems.claims.jackknife.means import rows
 from theorems.claims.populations import Enumeration
+from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
-from theorems.formulas.notation import define, equal, for_all, integers, mean_over, step, sum_over
-from theorems.formulas.sample import i, n, x
+from theorems.formulas.notation import (
+    define,
+    equal,
+    for_all,
+    integers,
+    mean_over,
+    reals,
+    step,
+    sum_over,
+)
+from theorems.formulas.sample import i, j, n, x
 from theorems.kernel import rules
+from theorems.kernel.propositions import Either
 from theorems.kernel.terms import Sum, Term, lift
-from theorems.proving.substitution import both_sides, rewrite
+from theorems.proving.lemmas.tactics import inspection
 
 page = Page()
 
-(m,) = integers("m")
+m, h, t = integers("m h t")
+a, b, base = reals("a b base")
+rows = (i, 1, n)
 
-# The middle one of the 2m - 1 that remain is the m-th, which moves up if x[i] came at or before it.
-loo_median = define("median_loo", x[m + step(m - i)], i)
-variance_of_the_median = jackknife.variance.replace({jackknife.replicate: loo_median})
-gap = x[m + 1] - x[m]
+rest = define("rest", x[t + step(t - i)], i, t)
+# Of the n - 1 that remain, places m and n - m are the two middle ones, or both the only one.
+loo_median = define("median_loo", (rest(i, m) + rest(i, n - m)) / 2, i)
+variance_of_the_median = define(
+    "variance", jackknife.variance.replace({jackknife.replicate: loo_median})
+)()
+gap = define("gap", x[t + 1] - x[t], t)
+
+
+def from_gaps(lower: Term, upper: Term) -> Term:
+    return (n - 1) * m / (4 * n**2) * ((n - m) * (lower**2 + upper**2) + 2 * m * lower * upper)
 
 
 def jackknife_of_the_median(data: Array) -> Any:
@@ -48,14 +78,19 @@ def sorted_uniform(size: int) -> Enumeration:
 
 median = page.claim(
     "jackknife.median",
-    "The jackknife variance of a median sees only the two middle observations",
+    "The jackknife variance of a median sees only the two or three middle observations",
     Source(equations=(24, 25), slides=(31, 32)),
-    """Sort n = 2m observations, and define median_loo(i) as the m-th of those left without x[i]:
-    that is x[m + 1] if i <= m, else x[m]. So the jackknife variance rests on a single gap, however
-    large the sample. Tested, for odd n too: a replicate depends only on the side of the middle that
-    its observation lies on, and the median of a resample only on the ranks that were drawn.""",
-    given=[m >= 1, equal(n, 2 * m), for_all(x[i] <= x[i + 1], (i, 1, n - 1))],
-    then=[equal(variance_of_the_median, (n - 1) / 4 * gap**2)],
+    """However large the sample, the jackknife judges a median by the one or two gaps in its very
+    middle. Sort the n observations, where n is 2m or 2m + 1. Those that remain without x[i] are
+    still in order, and their median is the mean of places m and n - m. The jackknife variance then
+    depends only on the gaps above x[m] and x[n - m]. For an even n these are one gap, and the
+    variance is (n - 1)/4 times its square.""",
+    given=[m >= 1, n >= 2 * m, n <= 2 * m + 1, for_all(x[i] <= x[i + 1], (i, 1, n - 1))],
+    then=[
+        for_all(rest(i, t) <= rest(i, t + 1), (t, 1, n - 2), rows),
+        equal(variance_of_the_median, from_gaps(gap(m), gap(n - m))),
+        Either(n > 2 * m, equal(variance_of_the_median, (n - 1) / 4 * gap(m) ** 2)),
+    ],
     erratum=Erratum(
         printed="The jackknife variance carries over to any estimator, the median for one.",
         correction="Keep the jackknife for smooth statistics, and bootstrap a median.",
@@ -64,39 +99,85 @@ median = page.claim(
             "but it misjudges the variance of the median, and more data does not help."
         ),
     ),
-    unproved="""The size is even, the median without a row is defined by its place and not derived,
-    and the estimate is not shown to be inconsistent.""",
 )
 
 
-def _in_halves(p: Proof, term: Term, reason: str) -> rules.Theorem:
-    return p.apply(rules.split_sum(Sum(term, i, lift(1), n), m), reason)
+@lemma(
+    "t of the rows come no later than row t",
+    given=[t >= 0, t <= n],
+    then=[equal(sum_over(step(t - i), rows), t)],
+)
+def up_to(p: Proof) -> None:
+    halves = p.apply(rules.split_sum(Sum(step(t - i), i, lift(1), n), t), "split at row t")
+    p.have(up_to.conclusions[0], "only the first part counts", halves)
+
+
+moved_up = lemma(
+    "without row i, each place from i on moves up by a gap",
+    then=[equal(rest(i, t), x[t] + step(t - i) * gap(t))],
+).by(inspection)
+
+stairs = define("", base + (a * step(m - i) + b * step(n - m - i)) / 2, i)
+
+
+@lemma(
+    "the variance of replicates that go down in two steps",
+    given=[m >= 1, n >= 2 * m],
+    then=[equal(jackknife.variance.replace({jackknife.replicate: stairs}), from_gaps(a, b))],
+)
+def two_steps(p: Proof) -> None:
+    (goal,), first, second = two_steps.conclusions, step(m - i), step(n - m - i)
+    counts = [p.use(up_to, "by the lemma", t=place) for place in (m, n - m)]
+    centre = base + (a * m + b * (n - m)) / (2 * n)
+    middle = p.have(equal(mean_over(stairs(i), i, n), centre), "their mean", *counts)
+    both = p.have(for_all(equal(first * second, first), rows), "the first step implies the second")
+    p.chain(
+        goal.left,
+        putting("put in their mean", middle),
+        equals(goal.right, "expand the squares, and count", both, *counts),
+    )
 
 
 @median.proof(
     instance={"m": 2, "n": 4, "x": [0, 1, 4, 9]},
-    neighbour=equal(variance_of_the_median, gap**2 / 4),
+    neighbour=equal(variance_of_the_median, gap(m) ** 2 / 4),
 )
 def _(p: Proof) -> None:
-    middle = (x[m] + x[m + 1]) / 2
-    sides = [
-        p.have(for_all(equal(loo_median(i), x[m + 1]), (i, 1, m)), "without one of the lower half"),
-        p.have(for_all(equal(loo_median(i), x[m]), (i, m + 1, n)), "without one of the upper half"),
-    ]
-    halves = _in_halves(p, loo_median(i), "take the halves apart")
-    centre = p.have(equal(mean_over(loo_median(i), i, n), middle), "m of each", halves, *sides)
-    halves = _in_halves(p, (loo_median(i) - middle) ** 2, "likewise")
-
-    def around(point: Term) -> Term:
-        return (n - 1) / n * sum_over((loo_median(i) - point) ** 2, rows)
-
-    centred = both_sides(centre, around)
-    p.chain(
-        variance_of_the_median,
-        rewrite(variance_of_the_median, around(middle), "put in the centre", centred),
-        equals((n - 1) / n * n * (gap / 2) ** 2, "each is half a gap from it", halves, *sides),
-        equals((n - 1) / 4 * gap**2, "cancel n"),
+    in_order, general, even = median.statement.conclusions
+    with p.for_each(in_order, "Take two neighbours that remain.") as each:
+        q, ordered = each.body, median.statement.hypotheses[-1]
+        q.have(
+            rest(i, t) <= rest(i, t + 1),
+            "by where row i was",
+            q.at(ordered, t),
+            q.at(ordered, t + 1),
+        )
+    places = [p.use(moved_up, "by the lemma", over=[rows], t=place) for place in (m, n - m)]
+    sizes = {"a": gap(m), "b": gap(n - m), "base": (x[m] + x[n - m]) / 2}
+    with p.for_each(
+        for_all(
+            equal(
+                loo_median(i), stairs(i).replace({a: gap(m), b: gap(n - m), base: sizes["base"]})
+            ),
+            rows,
+        ),
+        "So:",
+    ) as each:
+        each.body.chain(loo_median(i), putting("put in both places", *places))
+    again = p.apply(rules.specialise(each.theorem, j), "also in their mean", over=[(j, 1, n)])
+    variance = p.chain(
+        general.left,
+        putting("put in the replicates", each.theorem, again),
+        putting("they go down in two steps", p.use(two_steps, "by the lemma", **sizes)),
     )
+    with p.cases(even, n > 2 * m, "Let n be even.") as case:
+        q = case.if_not
+        twice = q.have(equal(n, 2 * m), "by the case")
+        q.chain(
+            general.left,
+            putting("as shown", variance),
+            equals(even.second.right, "the two gaps are one", twice),
+        )
 
 
 @median.counterexample
@@ -113,12 +194,13 @@ def _() -> Checks:
 
 @median.tested(data=samples(2, 9), seed=seeds())
 def _(data: Array, seed: int) -> Checks:
-    """jackknife's variance of an even sample's median is that, and at any size the fast paths of
+    """jackknife gives a median those replicates and that variance, and the fast paths of
     jackknife and bootstrap give the medians that sorting does."""
     size, result = len(data), jackknife_of_the_median(data)
-    if size % 2 == 0:
-        values = {"m": size // 2, "n": size, "x": sorted(data)}
-        yield from median.statement.at("variance", values, left=result.variance)
+    values = {"m": size // 2, "n": size, "x": sorted(data)}
+    yield from median.statement.at("variance", values, part=1, left=result.variance)
+    defined = [evaluate(loo_median(row + 1), values) for row in range(size)]
+    yield compare("replicates in order", result.replicates[np.argsort(data)], "=", defined)
     yield compare("observed", result.observed, "=", statistics.median(data))
     deleted = [statistics.median(np.delete(data, row)) for row in range(size)]
     yield compare("replicates", result.replicates, "=", deleted)

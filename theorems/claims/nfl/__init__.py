@@ -5,6 +5,6 @@ its training set. Its off-training-set error is the probability of the unseen in
 wrong. Nothing here limits what can be learnt once some targets are likelier than others.
 """
 
-from theorems.claims.nfl import averages, consequences, limits, one_training_set
+from theorems.claims.nfl import averages, consequences, limits, one_training_set, priors
 
-page = one_training_set.page + averages.page + consequences.page + limits.page
+page = one_training_set.page + averages.page + priors.page + consequences.page + limits.page

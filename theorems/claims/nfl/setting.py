@@ -1,6 +1,6 @@
 """The error of a learner as a formula, and small domains on which real learners are tried."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import prod
@@ -210,10 +210,12 @@ class Sampling(NamedTuple):
         return {"N": size, "S": len(self.sets), "P": self.domain.P, "w": self.w, "u": left_out}
 
 
-def priors(outcomes: int, denominator: int) -> Iterator[Array]:
-    """Every distribution on so many outcomes whose chances have this denominator."""
-    for lots in combinations_with_replacement(range(outcomes), denominator):
-        yield fractions(np.bincount(lots, minlength=outcomes).tolist()) / denominator
+def priors(outcomes: int, lots: int) -> Array:
+    """Every way to deal so many lots to the outcomes, with a row for each."""
+    deals = combinations_with_replacement(range(outcomes), lots)
+    return np.array(
+        [np.bincount(deal, minlength=outcomes).tolist() for deal in deals], dtype=object
+    )
 
 
 def distributions(size: int) -> st.SearchStrategy[Array]:

@@ -12,17 +12,21 @@ from theorems.claims.core import (
     Page,
     Proof,
     Source,
+    above,
     at_least,
     at_most,
     compare,
     equals,
+    instances_of,
     lemma,
+    putting,
     refuted,
 )
 from theorems.claims.core.draws import Array, Table, chances, fractions
 from theorems.claims.perceptron.setting import (
     CLASSES,
     D,
+    N,
     Separable,
     augmented,
     dot,
@@ -48,13 +52,17 @@ from theorems.formulas.notation import (
     define,
     equal,
     for_all,
+    integers,
     maximum,
     reals,
     step,
     sum_over,
+    unequal,
 )
+from theorems.kernel.propositions import Either
 from theorems.kernel.rules import add_up
-from theorems.kernel.terms import Term
+from theorems.kernel.terms import Derivative, Term, lift
+from theorems.proving.lemmas.tactics import inspection
 
 page = Page()
 
@@ -277,23 +285,38 @@ def part_of_hinge(p: Proof) -> None:
 
 
 tangent = loss_v + dot(-pull(j), u[j] - v[j])
+(w,), (k,) = arrays("w"), integers("k")
+pull_w = define("s_w", sum_over(step(-dot(w[j], z[i, j])) * z[i, j], samples), j)
+slope = Derivative(loss(w[j] + a * u[j]), a, lift(0))
+pull_0 = define("s_0", sum_over(z[i, j], samples), j)
+uphill = Either(dot(pull_0(j), z[k, j]) >= 0, loss(rho * pull_0(j)) > loss(lift(0)))
 
 gradient = page.claim(
     "perceptron.gradient",
     "The update follows a subgradient, which need not lead downhill",
     Source(sections=("2",)),
-    """At any weights v, the plane through the loss with slope -s lies nowhere above the loss: -s is
-    a subgradient, also where a sample has v.z = 0 and no derivative exists. That -s is the gradient
-    everywhere else is tested. A whole step along s can raise the loss, as an example shows.""",
-    then=[tangent <= loss_u],
+    """The update moves against the slope of the loss, but the loss has corners, and from a corner
+    the update can make it worse. At any weights v, the plane through the loss with slope -s lies
+    nowhere above the loss: -s is a subgradient, also where a sample has v.z = 0 and no derivative
+    exists. At weights w where no sample has that, it is the gradient: the derivative in any
+    direction u is -s.u. At the weights 0 every sample is a mistake, and if their sum gets one of
+    them strictly wrong, a step of any size rho raises the loss.""",
+    given=[for_all(unequal(dot(w[j], z[i, j]), 0), samples), rho > 0],
+    then=[tangent <= loss_u, equal(slope, -dot(pull_w(j), u[j])), for_all(uphill, (k, 1, N))],
     uses=[sign],
-    unproved="That the subgradient is the derivative away from the kinks is only tested.",
 )
 
+off_the_kink = lemma(
+    "a score that is not 0 has one sign", given=[unequal(a, 0)], then=[equal(1 - step(a), step(-a))]
+).by(inspection)
 
-@gradient.proof(instance=INSTANCE, neighbour=equal(tangent, loss_u))
+
+@gradient.proof(
+    instance={**INSTANCE, "w": [1, -2], "rho": Fraction(1, 10)},
+    neighbour=for_all(Either(uphill.first, uphill.second.negation), (k, 1, N)),
+)
 def _(p: Proof) -> None:
-    at_v = p.use(sign.result, "the loss at v", rho=1)
+    at_v = p.use(sign.result, "the loss at v")
     each = p.use(
         part_of_hinge, "by the lemma", a=-dot(u[j], z[i, j]), b=-dot(v[j], z[i, j]), over=[samples]
     )
@@ -302,6 +325,33 @@ def _(p: Proof) -> None:
         equals(-dot(u[j], pull(j)), "the terms in v cancel", at_v),
         at_most(loss_u, "add up over the samples", add_up(each)),
     )
+    at_w = dot(w[j], z[i, j])
+    p.chain(
+        slope,
+        equals(-sum_over((1 - step(at_w)) * dot(u[j], z[i, j]), samples), "differentiate"),
+        putting(
+            "no score is 0",
+            p.use(off_the_kink, "by the lemma", over=[samples], a=at_w),
+            giving=-dot(pull_w(j), u[j]),
+        ),
+    )
+    with (
+        p.for_each(gradient.statement.conclusions[2], "Take one sample.") as one,
+        one.body.cases(uphill, uphill.first, "Let the sum get it wrong.") as case,
+    ):
+        q, missed = case.if_not, define("", -dot(rho * pull_0(j), z[i, j]), i)
+        its_term = q.use(
+            "term-below-sum", "no term is negative", f=define("", maximum(0, missed(i)), i), m=N
+        )
+        q.chain(
+            uphill.second.left,
+            at_least(maximum(0, missed(k)), "keep its term", its_term),
+            at_least(
+                missed(k), "a maximum", q.use("max-above-second", "as always", a=0, b=missed(k))
+            ),
+            above(0, "it is wrong", q.times(q.at(uphill.first.negation), rho)),
+            equals(uphill.second.right, "the loss at 0 is 0"),
+        )
 
 
 @gradient.exact
@@ -316,14 +366,20 @@ def _() -> Checks:
 @gradient.tested(data=labelled(), here=weights(), there=weights())
 def _(data: Table, here: Array, there: Array) -> Checks:
     """perceptron_gradient is -s, gives such a plane, and off the kinks is the slope of the loss."""
-    values = {**signed(*data), "u": there, "v": here}
-    slope, height = est.perceptron_gradient(here, *data), est.perceptron_loss(here, *data)
-    yield compare("the gradient", slope, "=", [evaluate(-pull(k), values) for k in (1, 2, 3)])
-    yield from gradient.statement.at("the plane", values, left=height + slope @ (there - here))
+    # The scores are whole, so adding a half takes the weights off every kink.
+    nearby = here + fractions([0, 0, 1]) / 2
+    values = {**signed(*data), "u": there, "v": here, "w": nearby, "rho": 1}
+    found, height = est.perceptron_gradient(here, *data), est.perceptron_loss(here, *data)
+    yield compare("the gradient", found, "=", [evaluate(-pull(k), values) for k in (1, 2, 3)])
+    yield from gradient.statement.at("the plane", values, left=height + found @ (there - here))
     if len(set(data.y)) == 2:
         restated = est.perceptron_gradient(here, augmented(data.X), data.y + 5)
-        yield compare("with a column of ones, and the labels 4 and 6", restated, "=", slope)
-    if all(values["z"] @ here):
-        # The scores are whole and not 0, and this move changes none by more than 1/10.
-        rise = est.perceptron_loss(here + there / 100, *data) - height
-        yield compare("the slope towards u", slope @ there, "=", 100 * rise)
+        yield compare("with a column of ones, and the labels 4 and 6", restated, "=", found)
+    # This move changes no score by more than 1/10.
+    rise = est.perceptron_loss(nearby + there / 100, *data) - est.perceptron_loss(nearby, *data)
+    yield compare(
+        "the slope towards u", est.perceptron_gradient(nearby, *data) @ there, "=", 100 * rise
+    )
+    yield from instances_of(
+        "the derivative", gradient.statement.conclusions[1], values, right=100 * rise
+    )

@@ -1,0 +1,91 @@
+"""Least squares on the first d columns of X[1..n, ...], by its matrix X (X'X)^-1 X'."""
+
+from typing import Any
+
+from estimators.linear_algebra import generalized_inverse
+from theorems.claims.core import Proof, equals, lemma, putting
+from theorems.claims.core.draws import Array
+from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.terms import Term, lift
+
+n, c, d, a, i, j, k, r, s = integers("n c d a i j k r s")
+(X,) = arrays("X", rank=2)
+(V,) = arrays("V", rank=3)
+rows = (i, 1, n)
+
+gram = define("gram", sum_over(X[i, r] * X[i, s], rows), r, s)
+hat = define("hat", sum_over(X[i, r] * V[d, r, s] * X[j, s], (s, 1, d), (r, 1, d)), d, i, j)
+
+
+def inverts(count: Term) -> Proposition:
+    """V[count] is the inverse of X'X, for the first so many columns."""
+    entry = sum_over(gram(a, r) * V[count, r, s], (r, 1, count))
+    return for_all(equal(entry, delta(a, s)), (s, 1, count), (a, 1, count))
+
+
+_entry = sum_over(gram(a, r) * V[d, r, s], (r, 1, d))
+
+
+@lemma(
+    "the trace of least squares counts its columns",
+    given=[d >= 0, inverts(d)],
+    then=[equal(sum_over(hat(d, i, i), rows), d)],
+)
+def trace_counts(p: Proof) -> None:
+    diagonal = _entry.replace({a: s})
+    with p.for_each(for_all(equal(diagonal, 1), (s, 1, d)), "Take one column.") as each:
+        q = each.body
+        q.chain(diagonal, putting("V is the inverse", q.at(inverts(d), s, s), giving=lift(1)))
+    p.chain(
+        sum_over(hat(d, i, i), rows),
+        equals(sum_over(diagonal, (s, 1, d)), "sum over the rows first"),
+        putting("each term is 1", each.theorem, giving=d),
+    )
+
+
+@lemma(
+    "least squares leaves nothing that its columns explain",
+    given=[a >= 1, a <= d, inverts(d)],
+    then=[equal(sum_over(X[i, a] * hat(d, i, j), rows), X[j, a])],
+)
+def normal_equations(p: Proof) -> None:
+    p.chain(
+        normal_equations.conclusions[0].left,
+        equals(sum_over(_entry * X[j, s], (s, 1, d)), "sum over the rows first"),
+        putting("V is the inverse", p.at(inverts(d), a), giving=X[j, a]),
+    )
+
+
+def absorbs(H: Any, more: Term, fewer: Term) -> Proposition:
+    """H(more)' H(fewer) = H(fewer)."""
+    product = sum_over(H(more, i, j) * H(fewer, i, k), rows)
+    return for_all(equal(product, H(fewer, j, k)), (k, 1, n), (j, 1, n))
+
+
+@lemma(
+    "a fit with more columns repeats any fit with fewer",
+    given=[c <= d, inverts(d)],
+    then=[absorbs(hat, d, c)],
+)
+def nested(p: Proof) -> None:
+    with p.for_each(nested.conclusions[0], "Take two rows.") as each:
+        q, columns = each.body, [(s, 1, c), (r, 1, c)]
+        explained = sum_over(X[i, r] * hat(d, i, j), rows)
+        q.chain(
+            sum_over(hat(d, i, j) * hat(c, i, k), rows),
+            equals(sum_over(explained * V[c, r, s] * X[k, s], *columns), "sum over the rows first"),
+            putting(
+                "by the lemma",
+                q.use(normal_equations, "for each column", over=columns[1:], a=r),
+                giving=hat(c, j, k),
+            ),
+        )
+
+
+def design(columns: Array) -> dict[str, Any]:
+    """The values of n, d, X and V, for a table whose columns are independent."""
+    size, count = columns.shape
+    firsts = (columns[:, :kept] for kept in range(1, count + 1))
+    inverses = [generalized_inverse(each.T @ each)[0] for each in firsts]
+    return {"n": size, "d": count, "X": columns, "V": inverses}

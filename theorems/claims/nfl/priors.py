@@ -1,0 +1,323 @@
+"""Averages over priors, before and after the training set is known."""
+
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    at_most,
+    compare,
+    equals,
+    lemma,
+    putting,
+)
+from theorems.claims.exchangeable import favours_none
+from theorems.claims.nfl.averages import THREE_INPUTS, fixed_size
+from theorems.claims.nfl.one_training_set import cancellation
+from theorems.claims.nfl.setting import (
+    LEARNERS,
+    RANDOM_SET,
+    H,
+    N,
+    Sampling,
+    Trained,
+    blind,
+    error,
+    guessing,
+    learners,
+    m,
+    priors,
+    risk,
+    samplings,
+    shares,
+    trained,
+    unseen_mass,
+)
+from theorems.claims.subsets import f, over_subsets
+from theorems.expressions.evaluate import evaluate
+from theorems.formulas.notation import (
+    arrays,
+    define,
+    delta,
+    digit,
+    equal,
+    for_all,
+    integers,
+    maximum,
+    power,
+    step,
+    sum_over,
+    two_to,
+    unequal,
+)
+from theorems.formulas.probability import t, uniformly, z
+from theorems.kernel import rules
+from theorems.kernel.normal import normal
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Definition, Operand, Relation, Term
+from theorems.proving.calculation import Result
+from theorems.proving.derived import relation
+from theorems.proving.lemmas.tactics import inspection
+
+page = Page()
+
+D, R, T, U, a, b, k = integers("D R T U a b k")
+(x,), (F,) = arrays("x"), arrays("F", rank=2)
+
+# List k gives each target from 0 to D lots. It is a prior if they add up to D.
+lots = define("lots", digit(k - 1, f, D + 1), k, f)
+total = define("total", sum_over(lots(k, f), (f, 0, T - 1)), k, T)
+
+
+def over_lists(term: Operand, targets: Term) -> Term:
+    return sum_over(term, (k, 1, power(D + 1, targets)))
+
+
+_weight, _first = F[total(k, U), total(k, T)], (f, 0, U - 1)
+_sizes = [D >= 1, U >= 1, U <= T]
+
+
+@lemma(
+    "over all the lists, the first U of T targets get the same lots",
+    given=_sizes,
+    then=[
+        equal(
+            over_lists(_weight * sum_over(lots(k, f) * x[f], _first), T),
+            over_lists(_weight * total(k, U), T) * sum_over(x[f], _first) / U,
+        )
+    ],
+)
+def same_lots(p: Proof) -> None:
+    (goal,), drawn = same_lots.conclusions, uniformly(D + 1)
+    certain = p.have(drawn.one().certain, "draw the lots of each target at random")
+    shifted = {"u": define("", z - 1, z), "x": define("", x[t - 1], t), **drawn.letters}
+    fair = p.use(favours_none, "by the lemma", certain, m=U, n=T, **shifted)
+    chance = normal(drawn.chance(1, T)).term
+    some = p.have(unequal(chance, 0), "so", p.have(chance > 0, "every list has this chance"))
+    p.apply(rules.combine(goal, [(1 / chance, fair)], nonzero=[some]), "divide by it")
+
+
+@lemma(
+    "one list gives all D lots to the first target",
+    given=[*_sizes, for_all(_weight >= 0, (k, 1, power(D + 1, T)))],
+    then=[over_lists(_weight, T) >= F[D, D]],
+)
+def some_list(p: Proof) -> None:
+    drawn, member = uniformly(D + 1), define("", 1 + D * delta(t, 1), t)
+    number, given = drawn.sample_of(member(t), T), {"M": D + 1, "n": T, "member": member}
+    limits = [
+        p.have(for_all(each, (t, 1, T)), "by cases")
+        for each in (member(t) >= 1, member(t) <= D + 1)
+    ]
+    inside = [
+        p.use(name, "it is a list", *limits, **given)
+        for name in ("sample-at-least-one", "sample-in-range")
+    ]
+    read = p.use(
+        "draw-of-sample", "with those lots", *limits, over=[(f, 0, T - 1)], j=f + 1, **given
+    )
+    with p.for_each(
+        for_all(equal(lots(number, f), D * delta(f, 0)), (f, 0, T - 1)), "That is:"
+    ) as each:
+        q = each.body
+        first = q.have(equal(D * delta(f + 1, 1), D * delta(f, 0)), "count from 0")
+        q.have(equal(lots(number, f), D * delta(f, 0)), "so", q.at(read, f), first)
+    totals = [
+        p.chain(total(number, count), putting("add up", each.theorem, giving=D)) for count in (U, T)
+    ]
+    p.chain(
+        F[D, D],
+        equals(
+            _weight.replace({k: number}),
+            "it has these totals",
+            p.chain(_weight.replace({k: number}), putting("put them in", *totals)),
+        ),
+        at_most(
+            over_lists(_weight, T),
+            "it is one term",
+            p.use(
+                "term-below-sum",
+                "no term is negative",
+                *inside,
+                f=define("", _weight, k),
+                k=number,
+                m=power(D + 1, T),
+            ),
+        ),
+    )
+
+
+is_prior = define("is_prior", delta(total(k, two_to(N)), D), k)
+prior_risk = define("prior_risk", over_subsets(lots(k, f) / D * risk(f), N), k)
+prior_count = define("priors", over_lists(is_prior(k), two_to(N)))()
+
+over_priors = page.claim(
+    "nfl.over-priors",
+    "Averaging over priors rescues no learner",
+    Source(equations=(5,), slides=(9,)),
+    """A learner may suit some beliefs about the target, but on average over all possible beliefs it
+    does as well as guessing. In the setting of nfl.fixed-size, a prior deals D lots to the 2^N
+    targets, and gives each target its share of them as its chance. The digits of k - 1 run through
+    all the ways to deal them. Over those priors, equally weighted, the mean of the expected error
+    is that of a fair coin. This holds for every D, so on a grid of priors however fine.""",
+    given=[N >= 1, D >= 1, blind(H)],
+    then=[equal(over_lists(is_prior(k) * prior_risk(k), two_to(N)) / prior_count, guessing)],
+    uses=[fixed_size],
+)
+
+
+def _mean_over_lists(
+    p: Proof,
+    goal: Relation,
+    weight: Term,
+    proper: Result,
+    score: Definition,
+    tie: Theorem,
+    **sizes: Term,
+) -> None:
+    """A mean over the lists that count, from the `tie` over the first U of T targets.
+
+    `weight` is the chance that one lot gives, in terms of the totals a of those U and b of all.
+    `proper` says that a lots make 1 if the list counts, and 0 if not.
+    """
+    (stated,) = proper.conclusions
+    counts = stated.right
+    lists, totals = (
+        (k, 1, power(D + 1, sizes["T"])),
+        {a: total(k, sizes["U"]), b: total(k, sizes["T"])},
+    )
+    count = over_lists(counts.replace(totals), sizes["T"])
+    fair = p.use(same_lots, "by the lemma", F=define("", weight, a, b), x=score, **sizes)
+    some = p.use(some_list, "there is such a prior", F=define("", counts, a, b), **sizes)
+    some = p.have(count > 0, "so the count is positive", some)
+    whole = p.use(
+        proper,
+        "by the lemma",
+        over=[lists],
+        **{each.name: totals[each] for each in stated.free & {a, b}},
+    )
+    mean = sum_over(score(f), (f, 0, sizes["U"] - 1)) / sizes["U"]
+    p.chain(
+        goal.left,
+        equals(relation(fair).left / count, "write it in lots"),
+        putting("no target is favoured", fair),
+        putting("each prior counts once", whole),
+        equals(mean, "cancel the count", some),
+        putting("the mean over the targets", tie),
+    )
+
+
+one_lot = lemma(
+    "the chances of a prior add up to 1",
+    given=[D >= 1],
+    then=[equal(delta(a, D) / D * a, delta(a, D))],
+).by(inspection)
+
+
+@over_priors.proof(
+    instance={
+        "N": 2,
+        "D": 3,
+        "S": 2,
+        "P": shares([2, 1]),
+        "w": shares([3, 2]),
+        "u": [[0, 1], [1, 0]],
+        "H": RANDOM_SET["H"],
+    },
+    neighbour=equal(prior_risk(D + 1), guessing),
+)
+def _(p: Proof) -> None:
+    tie = p.use(fixed_size.result, "under the uniform prior every learner ties")
+    _mean_over_lists(
+        p,
+        over_priors.statement.conclusions[0],
+        delta(a, D) / D,
+        one_lot,
+        risk,
+        tie,
+        U=two_to(N),
+        T=two_to(N),
+    )
+
+
+@over_priors.exact
+def _() -> Checks:
+    """Nearest neighbour after one draw from inputs of probability 1/2, 1/3 and 1/6, under every
+    prior on the 8 targets with denominator 1, 2 or 3."""
+    risks = THREE_INPUTS.samples(1).risks(LEARNERS["nearest neighbour"]())
+    coin = THREE_INPUTS.P @ (1 - THREE_INPUTS.P) / 2
+    for denominator in (1, 2, 3):
+        expected = priors(len(risks), denominator) @ risks / denominator
+        yield compare(f"the mean over {len(expected)} priors", expected.mean(), "=", coin)
+    yield compare("under the kindest of them", expected.min(), "<", coin)
+    counted = evaluate(prior_count, {"N": 2, "D": 2})
+    yield compare("the priors that deal 2 lots to 4 targets", counted, "=", len(priors(4, 2)))
+
+
+@over_priors.tested(learner=learners, sampling=samplings(), denominator=st.integers(1, 2))
+def _(learner: str, sampling: Sampling, denominator: int) -> Checks:
+    """off_training_set_error has that mean over all priors with a denominator of 1 or 2."""
+    risks = sampling.risks(LEARNERS[learner]())
+    values = {**sampling.values(), "H": sampling.says(LEARNERS[learner]()), "D": denominator}
+    mean = np.mean(priors(len(risks), denominator) @ risks) / denominator
+    yield from over_priors.statement.at("the mean error", values, left=mean)
+
+
+everything = two_to(m) + R
+evidence = define("evidence", total(k, two_to(m)), k)
+allows = define("allows", delta(total(k, everything), D) * step(evidence(k) - 1), k)
+posterior_error = define(
+    "posterior_error", over_subsets(lots(k, f) * error(f), m) / maximum(evidence(k), 1), k
+)
+allowing = define("priors", over_lists(allows(k), everything))()
+
+given_data = page.claim(
+    "nfl.over-priors-given-data",
+    "Given the training set too, averaging over priors rescues no learner",
+    Source(equations=(6,), slides=(9,)),
+    """Seeing the training set changes nothing: on average over all the beliefs that allow it, every
+    learner still does as well as guessing. Fix a training set, with m, P and h as in
+    nfl.cancellation. The first 2^m targets agree with it, and R others do not. Prior k deals D lots
+    to them all, as in nfl.over-priors. It allows the training set if a target that agrees has a
+    lot, and its posterior is then each such target's share of those lots. Over the priors that
+    allow it, the mean of the posterior error is half the unseen probability, for every D.""",
+    given=[m >= 1, R >= 0, D >= 1],
+    then=[
+        equal(over_lists(allows(k) * posterior_error(k), everything) / allowing, unseen_mass / 2)
+    ],
+    uses=[cancellation],
+)
+
+_allowed = delta(b, D) * step(a - 1)
+one_posterior_lot = lemma(
+    "the chances of a posterior add up to 1", then=[equal(_allowed / maximum(a, 1) * a, _allowed)]
+).by(inspection)
+
+
+@given_data.proof(
+    instance={"m": 2, "R": 1, "D": 3, "P": [Fraction(1, 8), Fraction(1, 4)], "h": [1, 0]},
+    neighbour=equal(posterior_error(D + 1), unseen_mass / 2),
+)
+def _(p: Proof) -> None:
+    tie = p.use(cancellation.result, "over the targets that agree, every learner ties")
+    goal = given_data.statement.conclusions[0]
+    _mean_over_lists(
+        p, goal, _allowed / maximum(a, 1), one_posterior_lot, error, tie, U=two_to(m), T=everything
+    )
+
+
+@given_data.tested(
+    learner=learners, data=trained(2), others=st.integers(0, 2), denominator=st.integers(1, 3)
+)
+def _(learner: str, data: Trained, others: int, denominator: int) -> Checks:
+    """off_training_set_error has that mean over all the priors that allow the training set."""
+    errors = data.errors(LEARNERS[learner]())
+    values = {**data.values(LEARNERS[learner]()), "R": others, "D": denominator}
+    agreeing = priors(len(errors) + others, denominator)[:, : len(errors)]
+    posteriors = np.array([each @ errors / each.sum() for each in agreeing if each.any()])
+    yield from given_data.statement.at("the mean over priors", values, left=posteriors.mean())
