@@ -57,8 +57,9 @@ ambiguity = page.claim(
     "bagging.ambiguity",
     "Under squared loss, the average beats its typical member by the members' spread",
     Source(slides=(45,)),
-    """At one input with target y, member b predicts g[b]. The loss of their mean is their mean loss
-    less their spread about the mean, so it is never more than their mean loss. The more the members
+    """The average of several predictions is never worse than those predictions are on average. At
+    one input with target y, member b predicts g[b]. The loss of their mean is their mean loss less
+    their spread about the mean, so it is never more than their mean loss. The more the members
     differ, the more averaging gains. Nothing follows about one fit to all the rows.""",
     given=[B >= 1],
     then=[
@@ -207,10 +208,11 @@ unstable = page.claim(
     "bagging.unstable",
     "Bagging an unstable classifier can help, and it can harm",
     Source(slides=(45,)),
-    """1-NN is unstable: one changed label changes its prediction there. With resamples much smaller
-    than the data, a vote of 1-NN members overrules isolated labels. That removes the errors if
-    those labels are noise, as a simulation shows, and it adds errors if they are the truth, as an
-    exact example shows.""",
+    """A vote over resamples smooths out single odd labels, which is good if they are noise and bad
+    if they are true. 1-NN is unstable: one changed label changes its prediction there. With
+    resamples much smaller than the data, a vote of 1-NN members overrules isolated labels. That
+    removes the errors if those labels are noise, as a simulation shows, and it adds errors if they
+    are the truth, as an exact example shows.""",
     erratum=Erratum(
         printed="Bagging is said, with reservation, to make unstable classifiers more accurate.",
         correction="It often does, but not always: a vote amplifies what most members do, even "

@@ -12,7 +12,17 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, instances_of, lemma
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    compare,
+    equals,
+    instances_of,
+    lemma,
+    putting,
+)
 from theorems.claims.core.draws import fractions
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
@@ -24,6 +34,7 @@ from theorems.formulas.notation import (
     integers,
     log,
     mean_over,
+    product_over,
     reals,
     sqrt,
     step,
@@ -67,10 +78,11 @@ reweighting = page.claim(
     "boosting.reweighting",
     "After reweighting, the last member is no better than a coin",
     Source(slides=(43,)),
-    """N rows have weights that add up to 1, and a member's mistakes weigh e, with 0 < e < 1.
-    Multiply the weight of each mistake by (1 - e)/e, and scale all weights to add up to 1 again.
-    The member's mistakes now weigh exactly 1/2, so a better member must be a different one. That a
-    stump is the best one for whatever weights it is given is tested.""",
+    """Each round of boosting shifts the weights until the last member is of no use, which forces
+    the next to learn something new. N rows have weights that add up to 1, and a member's mistakes
+    weigh e, with 0 < e < 1. Multiply the weight of each mistake by (1 - e)/e, and scale all weights
+    to add up to 1 again. The member's mistakes now weigh exactly 1/2, so a better member must be a
+    different one. That a stump is the best one for whatever weights it is given is tested.""",
     given=[
         for_all(equal(wrong[i] ** 2, wrong[i]), rows),
         equal(sum_over(weight[i], rows), 1),
@@ -165,16 +177,8 @@ shorter, longer = (sum_over(c[k], (k, 1, last)) for last in (t, t + 1))
 def one_more(p: Proof) -> None:
     p.chain(
         exp(longer),
-        equals(
-            exp(shorter + c[t + 1]),
-            "put that in",
-            p.have(equal(longer, shorter + c[t + 1]), "the last term apart"),
-        ),
-        equals(
-            exp(shorter) * exp(c[t + 1]),
-            "as shown",
-            p.use("exp-sum", "exponents add", a=shorter, b=c[t + 1]),
-        ),
+        putting("the last term apart", p.split_last(longer)),
+        putting("exponents add", p.rule("exp-sum", a=shorter, b=c[t + 1])),
     )
 
 
@@ -189,7 +193,7 @@ def step_below_exp(p: Proof) -> None:
 D, miss = arrays("D miss", rank=2)
 (eps,) = arrays("eps")
 margin = define("margin", sum_over(alpha(eps[k]) * (1 - 2 * miss[k, i]), (k, 1, t)), t, i)
-product = define("product", exp(sum_over(log(Z(eps[k])), (k, 1, t))), t)
+product = define("product", product_over(Z(eps[k]), k, 1, t), t)
 training_error = mean_over(step(-margin(T, i)), i, N)
 exponential_loss = mean_over(exp(-margin(T, i)), i, N)
 binary = for_all(equal(miss[t, i] ** 2, miss[t, i]), rows, rounds)
@@ -200,12 +204,12 @@ training_bound = page.claim(
     "boosting.training-bound",
     "AdaBoost's training error is at most the product of 2 sqrt(e(1 - e)) over its rounds",
     Source(slides=(43,)),
-    """Start with equal weights D[1] on N rows. In round t, miss[t, i] marks the member's mistakes,
-    they weigh eps[t], and the rows are reweighted to give them half. A row's margin is the vote for
-    its class less the vote against. After T rounds, the mean of exp(-margin) is the product of the
-    Z(eps[t]), written here as the exponential of a sum. The training error, with ties as mistakes,
-    is at most that. That no other vote than alpha makes a round's factor smaller is computed by
-    calculus.""",
+    """As long as each member is a little better than a coin, the training error of boosting falls
+    quickly to zero. Start with equal weights D[1] on N rows. In round t, miss[t, i] marks the
+    member's mistakes, they weigh eps[t], and the rows are reweighted to give them half. A row's
+    margin is the vote for its class less the vote against. After T rounds, the mean of exp(-margin)
+    is the product of the Z(eps[t]). The training error, with ties as mistakes, is at most that.
+    That no other vote than alpha makes a round's factor smaller is computed by calculus.""",
     given=[
         N >= 1,
         T >= 0,
@@ -250,7 +254,7 @@ def _(p: Proof) -> None:
         with row.body.induction(for_all(tracks(t), (t, 0, T)), "Round by round.") as by_round:
             q, scale = by_round.step, N * product(t)
             votes = define("", -alpha(eps[k]) * (1 - 2 * miss[k, i]), k)
-            factors = define("", log(Z(eps[k])), k)
+            by_round.base.use("exp-zero", "no vote has been cast")
             parts: list[tuple[Operand, Theorem]] = [
                 (1, q.use(one_more, "one more vote", c=votes)),
                 (exp(votes(t + 1)), q.at(tracks(t))),
@@ -258,8 +262,7 @@ def _(p: Proof) -> None:
                     scale * before,
                     q.use(disguise, "by the lemma", q.at(binary, t + 1, i), e=now, x=mark),
                 ),
-                (-N * after, q.use(one_more, "one more factor", c=factors)),
-                (-scale * after, q.use("exp-log", "exp undoes log", a=Z(now))),
+                (-N * after, q.split_last(product_over(Z(eps[k]), k, 1, t + 1))),
                 (-scale * Z(now), q.at(update, t + 1, i)),
             ]
             q.apply(combine(tracks(t + 1), parts), "by these, the supposition and the reweighting")

@@ -21,6 +21,8 @@ from theorems.claims.core import (
     compare,
     equals,
     lemma,
+    printed,
+    putting,
     refuted,
 )
 from theorems.claims.core.draws import Array, chances, fractions
@@ -37,9 +39,8 @@ from theorems.formulas.notation import (
     minimum,
     reals,
     step,
-    sum_over,
 )
-from theorems.kernel import rules
+from theorems.formulas.probability import Space
 
 page = Page()
 
@@ -47,7 +48,8 @@ HALF = Fraction(1, 2)
 m, i, B, b = integers("m i B b")
 F, h, x = reals("F h x")
 P, posterior, guess, p, g = arrays("P posterior guess p g")
-inputs, training_sets = (i, 1, m), (b, 1, B)
+random_input, random_set = Space(i, m, P[i]), Space(b, B, p[b])
+inputs, training_sets = random_input.outcomes, random_set.outcomes
 
 says = define("says", step(x - HALF), x)
 error = define("error", h * (1 - F) + (1 - h) * F, h, F)  # of saying 1 with chance h
@@ -64,24 +66,25 @@ def likelier(proof: Proof) -> None:
     proof.have(likelier.conclusions[1], "any other rule mixes F and 1 - F")
 
 
-bayes = define("bayes", sum_over(P[i] * minimum(posterior[i], 1 - posterior[i]), inputs))()
-of_guess = sum_over(P[i] * error(guess[i], posterior[i]), inputs)
+bayes = define("bayes", random_input.expected(minimum(posterior[i], 1 - posterior[i])))()
+of_guess = random_input.expected(error(guess[i], posterior[i]))
 
 bayes_error = page.claim(
     "boundary.bayes-error",
     "No classifier beats a threshold of 1/2 on the posterior",
     Source(equations=(13,), slides=(25,)),
-    """Input i has probability P[i], and its label is 1 with chance F = posterior[i]. Saying 1 just
-    where F >= 1/2 errs with chance min(F, 1 - F). No classifier errs less, not even one that says 1
-    with a chance guess[i]. The class priors need not be equal: they are already part of F. That the
-    quadratic discriminant is this rule, for the Gaussians that it fits, is tested.""",
+    """The best that a classifier can do is to name the likelier class at each input. Input i has
+    probability P[i], and its label is 1 with chance F = posterior[i]. Saying 1 just where F >= 1/2
+    errs with chance min(F, 1 - F). No classifier errs less, not even one that says 1 with a chance
+    guess[i]. The class priors need not be equal: they are already part of F. That the quadratic
+    discriminant is this rule, for the Gaussians that it fits, is tested.""",
     given=[
         for_all(P[i] >= 0, inputs),
         for_all(guess[i] >= 0, inputs),
         for_all(guess[i] <= 1, inputs),
     ],
     then=[
-        equal(sum_over(P[i] * error(says(posterior[i]), posterior[i]), inputs), bayes),
+        equal(random_input.expected(error(says(posterior[i]), posterior[i])), bayes),
         bayes <= of_guess,
     ],
 )
@@ -101,11 +104,9 @@ def _(proof: Proof) -> None:
     rule = proof.use(likelier, "at each input", over=[inputs], F=here)
     proof.have(bayes_error.statement.conclusions[0], "add up", rule)
     other = proof.use(likelier, "at each input", part=1, over=[inputs], F=here, h=guess[i])
-    weighted = P[i] * minimum(here, 1 - here) <= P[i] * error(guess[i], here)
-    with proof.for_each(for_all(weighted, inputs), "Weight each input.") as each:
-        body = each.body
-        body.have(weighted, "P[i] is not negative", body.times(body.at(other, i), P[i]))
-    proof.have(bayes <= of_guess, "add up", rules.add_up(each.theorem))
+    proof.have(
+        bayes <= of_guess, "average", proof.average(other, bayes_error.statement.hypotheses[0])
+    )
 
 
 @bayes_error.tested(
@@ -160,8 +161,9 @@ disagreement = page.claim(
     "boundary.disagreement",
     "Disagreeing with the Bayes rule costs |2 F - 1|",
     Source(equations=(14, 15), slides=(25,)),
-    """Where a classifier says the opposite of the Bayes rule, it errs with chance max(F, 1 - F).
-    That is |2 F - 1| more than the chance that the Bayes rule is wrong.""",
+    """To name the less likely class costs little where the classes are close, and much where one is
+    nearly certain. Where a classifier says the opposite of the Bayes rule, it errs with chance
+    max(F, 1 - F). That is |2 F - 1| more than the chance that the Bayes rule is wrong.""",
     then=[equal(of_other, maximum(F, 1 - F)), equal(maximum(F, 1 - F), confidence + of_bayes)],
     erratum=Erratum(
         printed="max(F, 1 - F) = |2 F - 1| + P(y_B = y), where y_B is the Bayes rule's label.",
@@ -192,23 +194,24 @@ def _() -> Checks:
     """At F = 3/4 the Bayes rule is right 3/4 of the time."""
     values, wrong = {"F": Fraction(3, 4)}, est.bayes_error(Fraction(3, 4))
     larger, gap = evaluate(maximum(F, 1 - F), values), evaluate(confidence, values)
-    yield refuted(compare("as printed", larger, "=", gap + 1 - wrong))
+    yield printed("the error of disagreeing", gap + 1 - wrong, larger)
     yield from disagreement.statement.at("corrected", values, part=1, right=gap + wrong)
 
 
 differs = define("differs", (says(x) - says(F)) ** 2, x)
-boundary = define("boundary", sum_over(p[b] * differs(g[b]), training_sets))()
-rate = sum_over(p[b] * error(says(g[b]), F), training_sets)
+boundary = define("boundary", random_set.expected(differs(g[b])))()
+rate = random_set.expected(error(says(g[b]), F))
 
 excess_error = page.claim(
     "boundary.excess-error",
     "The error beyond the Bayes error is |2 F - 1| times the boundary error",
     Source(equations=(16,), slides=(25,)),
-    """At one input, training set b has chance p[b] and leads to the estimate g[b]; the label to be
-    predicted is independent of it. The error rate is |2 F - 1| times the boundary error, plus the
-    Bayes error. So it is the excess, not the error rate, that is proportional to the boundary
+    """A classifier errs more than the best one only so far as it lands on the wrong side of the
+    decision. At one input, training set b has chance p[b] and leads to the estimate g[b]; the label
+    to be predicted is independent of it. The error rate is |2 F - 1| times the boundary error, plus
+    the Bayes error. So it is the excess, not the error rate, that is proportional to the boundary
     error.""",
-    given=[equal(sum_over(p[b], training_sets), 1)],
+    given=[random_set.certain],
     then=[equal(rate, confidence * boundary + least)],
 )
 
@@ -230,7 +233,7 @@ def _(proof: Proof) -> None:
     )
     proof.chain(
         rate,
-        equals(sum_over(p[b] * cost, training_sets), "average over training sets", each),
+        putting("for each training set", each),
         equals(confidence * boundary + least, "the chances add up to 1"),
     )
 
@@ -268,25 +271,34 @@ gaussian = page.claim(
     "boundary.gaussian",
     "For a normal estimate, boundary error is a tail at boundary bias over standard deviation",
     Source(equations=(17, 18), slides=(26,)),
-    """Boundary error is the part of g's distribution beyond 1/2, on the side away from F. Let g be
-    normal with standard deviation s > 0, and let the boundary bias b be its mean less 1/2, negated
-    if F < 1/2. So b > 0 is the good side, and F = 1/2 counts as above. Then boundary error is
-    Phi(b/s), where Phi is the upper tail of the standard normal, not its distribution function.""",
+    """How often an estimate lands on the wrong side depends on how far its mean is from the
+    boundary, measured by its spread. Boundary error is the part of g's distribution beyond 1/2, on
+    the side away from F. Let g be normal with standard deviation s > 0, and let the boundary bias b
+    be its mean less 1/2, negated if F < 1/2. So b > 0 is the good side, and F = 1/2 counts as
+    above. Then boundary error is Phi(b/s), where Phi is the upper tail of the standard normal, not
+    its distribution function.""",
 )
 
 
 @gaussian.calculus
 def _() -> Checks:
-    """The two integrals of equation 17, for any mean 1/2 + d and any s > 0."""
+    """The two integrals of equation 17, for any mean 1/2 + d and any s > 0, by an antiderivative.
+
+    Phi((d - u)/s) has the density of g - 1/2 for its slope in u, and rises from 0 to 1. So the area
+    below 0 is Phi(d/s), and that above is the rest.
+    """
     import sympy
 
     from theorems.claims.core import calculus
 
     (u, d), s = sympy.symbols("u d", real=True), sympy.Symbol("s", positive=True)
-    density = sympy.exp(-(((u - d) / s) ** 2) / 2) / (s * sympy.sqrt(2 * sympy.pi))  # of g - 1/2
-    at = {d: Fraction(1, 10), s: Fraction(1, 4)}
-    for name, side, bias in (("F >= 1/2", (-sympy.oo, 0), d), ("F < 1/2", (0, sympy.oo), -d)):
-        yield from calculus.integral(name, density, (u, *side), upper_tail(bias / s), at=at)
+    density = sympy.exp(-(((u - d) / s) ** 2) / 2) / (s * sympy.sqrt(2 * sympy.pi))
+    at = {u: Fraction(1, 5), d: Fraction(1, 10), s: Fraction(1, 4)}
+    yield from calculus.derivative("the slope", upper_tail((d - u) / s), u, density, at=at)
+    for name, way, end in (("its start", 1, 0), ("its end", -1, 1)):
+        yield from calculus.limit(name, upper_tail(way * s), s, sympy.oo, end, near=9, within=1e-9)
+    both = (upper_tail(d / s) + upper_tail(-d / s)).rewrite(sympy.erf)
+    yield compare("the tails for b = d and b = -d add up to", both, "=", 1)
 
 
 @gaussian.simulated(false_alarm=1e-6)
@@ -305,9 +317,10 @@ variance_effect = page.claim(
     "boundary.variance-effect",
     "Less variance helps on the right side of the boundary, and hurts on the wrong side",
     Source(equations=(18,), slides=(26, 27)),
-    """The boundary error Phi(b/s) of a normal estimate depends only on the ratio b/s. Its slope in
-    s has the sign of the boundary bias b. As s falls to 0 it tends to 0 if b > 0, however small b
-    is, and to 1 if b < 0; at b = 0 it stays 1/2.""",
+    """A steadier estimate helps only if it is on the right side on average. The boundary error
+    Phi(b/s) of a normal estimate depends only on the ratio b/s. Its slope in s has the sign of the
+    boundary bias b. As s falls to 0 it tends to 0 if b > 0, however small b is, and to 1 if b < 0;
+    at b = 0 it stays 1/2.""",
     uses=[gaussian],
     erratum=Erratum(
         printed="In classification variance dominates bias: low variance is what matters. The "
@@ -358,7 +371,7 @@ def _() -> Checks:
         return sum(HALF - fit.intercept_ for fit in fits) / sum(fit.coef_[0] for fit in fits)
 
     crossing = mean_crossing(Fraction(1, 8), Fraction(3, 8))
-    yield refuted(compare("their mean crosses at the average boundary", crossing, "=", HALF))
+    yield printed("where their mean crosses 1/2", HALF, crossing)
     yield compare("with equal slopes it crosses at", mean_crossing(HALF, HALF), "=", HALF)
 
 

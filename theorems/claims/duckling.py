@@ -36,9 +36,10 @@ shared_predicates = page.claim(
     "duckling.shared-predicates",
     "Any two of d patterns share 2^(d - 2) predicates",
     Source(equations=(7,), slides=(17,)),
-    """Number the 2^d predicates on d patterns by f. Whichever two patterns a < b are taken, 2^(d -
-    2) predicates hold of both. The lecture counts them rank by rank, and that sum has the same
-    value.""",
+    """If every possible property counts, any two things have the same number of properties in
+    common. Number the 2^d predicates on d patterns by f. Whichever two patterns a < b are taken,
+    2^(d - 2) predicates hold of both. The lecture counts them rank by rank, and that sum has the
+    same value.""",
     given=[a >= 1, a < b, b <= d],
     then=[equal(shared, two_to(d - 2)), equal(by_rank, two_to(d - 2))],
 )
@@ -92,9 +93,10 @@ shared_by_rank = page.claim(
     "duckling.shared-by-rank",
     "Any two of d patterns share binomial(d - 2, r - 2) predicates of rank r",
     Source(equations=(7,), slides=(14, 17)),
-    """The tie holds rank by rank. Of the predicates that hold of exactly r patterns, binomial(d -
-    2, r - 2) hold of both a and b: none of rank 1, one of rank 2, d - 2 of rank 3. Note that d
-    counts patterns, not features: k binary features make d = 2^k.""",
+    """Any two things are equally alike even if only the properties of one size are counted. Of the
+    predicates that hold of exactly r patterns, binomial(d - 2, r - 2) hold of both a and b: none of
+    rank 1, one of rank 2, d - 2 of rank 3. Note that d counts patterns, not features: k binary
+    features make d = 2^k.""",
     given=[a >= 1, a < b, b <= d],
     then=[equal(shared_of_rank, binomial(d - 2, r - 2))],
 )
@@ -123,12 +125,13 @@ recoding = page.claim(
     "duckling.recoding",
     "Recoding the features changes which patterns agree, but not how many predicates they share",
     Source(slides=(13, 15, 16, 18)),
-    """Describe people by blindness in the right eye and in the left. Counting the features that
-    agree, someone blind in the right eye alone is nearer to the sighted and to the blind than to
-    someone blind in the left eye alone. Replace the second feature by "both eyes alike", which
-    loses no information, and the two one-eyed people agree on a feature. The count of shared
-    predicates, all that "and", "or" and "not" make of the features, is the same under every
-    one-to-one recoding. This is computed for the example and tested on up to three features.""",
+    """Which things look alike depends on the features that we choose to describe them. Describe
+    people by blindness in the right eye and in the left. Counting the features that agree, someone
+    blind in the right eye alone is nearer to the sighted and to the blind than to someone blind in
+    the left eye alone. Replace the second feature by "both eyes alike", which loses no information,
+    and the two one-eyed people agree on a feature. The count of shared predicates, all that "and",
+    "or" and "not" make of the features, is the same under every one-to-one recoding. This is
+    computed for the example and tested on up to three features.""",
     uses=[shared_predicates],
 )
 
@@ -188,7 +191,8 @@ boolean_closure = page.claim(
     "duckling.boolean-closure",
     "The tie needs every predicate that logic can build from the given ones",
     Source(slides=(18,)),
-    """Take predicates that tell any two of d patterns apart, and close them under "and", "or" and
+    """All pairs are equally alike only if every logical combination of the properties counts too.
+    Take predicates that tell any two of d patterns apart, and close them under "and", "or" and
     "not". That gives all 2^d predicates, so any two patterns share 2^(d - 2). Without the closure
     the counts can differ. That the closure is everything is tested, for up to five patterns; the
     count is then duckling.shared-predicates.""",

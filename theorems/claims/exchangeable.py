@@ -1,6 +1,6 @@
 """Independent draws are exchangeable: each stands to the others as any other does."""
 
-from theorems.claims.core import Proof, equals, lemma, putting
+from theorems.claims.core import Proof, equals, lemma, putting, relation_in
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -31,7 +31,7 @@ draw, without = population.draw, population.without
     ],
 )
 def one_and_the_others(p: Proof) -> None:
-    (goal,), each = one_and_the_others.conclusions, f[draw(w, t)]
+    goal, each = relation_in(one_and_the_others.conclusions[0]), f[draw(w, t)]
     before, after = sum_over(each, (t, 1, i - 1)), sum_over(each, (t, i + 1, m))
     skipping = Sum(f[draw(w, t + step(t - i))], t, lift(1), m - 1)
     p.chain(
@@ -70,7 +70,7 @@ _tilt = F[_total(m), _total(n)]
     ],
 )
 def favours_none(p: Proof) -> None:
-    (goal,), places = favours_none.conclusions, (i, 1, m)
+    goal, places = relation_in(favours_none.conclusions[0]), (i, 1, m)
     joined = define("", F[u[z] + _total(m - 1), u[z] + _total(n - 1)] * u[z], w, z)
     common = population.draws(n - 1).expected(population.one().expected(joined(w, z)))
     own, samples = expected(_tilt * u[draw(w, i)]), [population.draws(n).outcomes]
@@ -85,13 +85,14 @@ def favours_none(p: Proof) -> None:
             putting("set it apart in both totals", some, every),
             putting("it is independent of the others", q.rule("leave-one-out", g=joined)),
         )
-    p.chain(
+    left = p.chain(
         goal.left,
         equals(sum_over(own * x[i], places), "swap the sums"),
         putting("each weight counts the same", each.theorem),
     )
-    p.chain(
+    right = p.chain(
         goal.right,
         equals(sum_over(own, places) * mean_over(x[i], i, m), "swap the sums"),
         putting("likewise", each.theorem, giving=common * sum_over(x[i], places)),
     )
+    p.have(goal, "compare", left, right)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from estimators.linear_algebra import generalized_inverse
-from theorems.claims.core import Proof, equals, lemma, putting
+from theorems.claims.core import Proof, equals, lemma, putting, relation_in
 from theorems.claims.core.draws import Array
 from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.kernel.propositions import Proposition
@@ -51,7 +51,7 @@ def trace_counts(p: Proof) -> None:
 )
 def normal_equations(p: Proof) -> None:
     p.chain(
-        normal_equations.conclusions[0].left,
+        relation_in(normal_equations.conclusions[0]).left,
         equals(sum_over(_entry * X[j, s], (s, 1, d)), "sum over the rows first"),
         putting("V is the inverse", p.at(inverts(d), a), giving=X[j, a]),
     )

@@ -23,7 +23,6 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.probability import Space
-from theorems.kernel.terms import Operand, Term
 
 page = Page()
 
@@ -48,7 +47,8 @@ identity = page.claim(
     "bias-variance.identity",
     "Mean squared error is squared bias plus variance",
     Source(equations=(8,), slides=(20,), sections=("1.1",)),
-    """At one input, training set b has chance p[b] and leads to the prediction g[b]. The expected
+    """A prediction misses for two reasons: it is off on average, and it changes with the training
+    set. At one input, training set b has chance p[b] and leads to the prediction g[b]. The expected
     squared distance from the true value F is the squared bias plus the variance. The same holds for
     the means over m test points, of B equally likely rounds of predictions.""",
     given=[is_distribution, B >= 1, m >= 1],
@@ -112,15 +112,11 @@ def _(train: Table, test: Table, rounds: int, seed: int) -> Checks:
 C, c = integers("C c")
 (q,) = arrays("q")
 (y,) = arrays("y", integer=True)
-outcomes = (c, 1, C)
-
-
-def over_labels(term: Operand) -> Term:
-    return sum_over(q[c] * term, outcomes)
-
+labels_drawn = Space(c, C, q[c])
+outcomes, over_labels = labels_drawn.outcomes, labels_drawn.expected
 
 BINARY_LABEL = [
-    equal(sum_over(q[c], outcomes), 1),
+    labels_drawn.certain,
     for_all(y[c] >= 0, outcomes),
     for_all(y[c] <= 1, outcomes),
     equal(over_labels(delta(y[c], 1)), F),
@@ -137,10 +133,11 @@ label_noise = page.claim(
     "bias-variance.label-noise",
     "A label of 0 or 1 is its chance F of being 1, plus noise of variance F (1 - F)",
     Source(equations=(9, 10, 11), slides=(23,)),
-    """At one input, outcome c has chance q[c] and gives the label y[c], which is 0 or 1. Let F be
-    the chance of a 1. Then a 0 has chance 1 - F, the mean label is F, and the noise y - F has mean
-    0 and variance F (1 - F). That noise takes two values: it is a centred Bernoulli variable. Coded
-    as -1 and +1 instead, the label has mean 2 F - 1.""",
+    """A random label is a fixed chance plus noise, and the noise is largest when both labels are
+    equally likely. At one input, outcome c has chance q[c] and gives the label y[c], which is 0 or
+    1. Let F be the chance of a 1. Then a 0 has chance 1 - F, the mean label is F, and the noise y -
+    F has mean 0 and variance F (1 - F). That noise takes two values: it is a centred Bernoulli
+    variable. Coded as -1 and +1 instead, the label has mean 2 F - 1.""",
     given=BINARY_LABEL,
     then=[
         equal(over_labels(delta(y[c], 0)), 1 - F),
@@ -202,7 +199,7 @@ noisy_error = expected(over_labels((g[b] - y[c]) ** 2))
 
 @lemma(
     "independent noise of any kind adds its variance",
-    given=[is_distribution, equal(sum_over(q[c], outcomes), 1), equal(over_labels(y[c]), F)],
+    given=[is_distribution, labels_drawn.certain, equal(over_labels(y[c]), F)],
     then=[equal(noisy_error, squared_error + noise)],
 )
 def noise_adds(proof: Proof) -> None:
@@ -219,10 +216,10 @@ noisy_target = page.claim(
     "bias-variance.noisy-target",
     "Against a noisy label, squared error has a third part that no learner can remove",
     Source(equations=(12,), slides=(24,)),
-    """Let the prediction g be as in bias-variance.identity, and a fresh label y, independent of the
-    training set, as in bias-variance.label-noise. Averaged over both, the squared error against y
-    is the squared error against F, plus F (1 - F). So to minimise the one is to minimise the
-    other.""",
+    """If the labels are noisy, some error remains even for the best possible prediction. Let the
+    prediction g be as in bias-variance.identity, and a fresh label y, independent of the training
+    set, as in bias-variance.label-noise. Averaged over both, the squared error against y is the
+    squared error against F, plus F (1 - F). So to minimise the one is to minimise the other.""",
     given=[is_distribution, B >= 1, *BINARY_LABEL],
     then=[
         equal(noisy_error, squared_error + F * (1 - F)),
@@ -268,9 +265,10 @@ unbiased_error = page.claim(
     "bias-variance.unbiased-error",
     "An unbiased estimate can be as far off as you like",
     Source(slides=(21,)),
-    """If g is unbiased, its mean squared error is its variance. Stretch its misses by a factor M:
-    it stays unbiased, and the error is multiplied by M^2. For example, F - M or F + M with equal
-    chances has no bias and mean squared error M^2.""",
+    """To be right on average does not mean to be close. If g is unbiased, its mean squared error is
+    its variance. Stretch its misses by a factor M: it stays unbiased, and the error is multiplied
+    by M^2. For example, F - M or F + M with equal chances has no bias and mean squared error
+    M^2.""",
     given=[is_distribution, B >= 1, equal(g_bar, F)],
     then=[
         equal(squared_error, variance),

@@ -19,8 +19,9 @@ from theorems.claims.core import (
     equals,
     instances_of,
     lemma,
+    printed,
     putting,
-    refuted,
+    relation_in,
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
 from theorems.claims.core.margins import hoeffding
@@ -100,7 +101,7 @@ def applied(count: Term, vector: Term) -> Term:
 )
 def noiseless(proof: Proof) -> None:
     proof.chain(
-        noiseless.conclusions[0].left,
+        relation_in(noiseless.conclusions[0]).left,
         equals(applied(d, is_distribution.left * F[j] + expected(e[b, j])), "swap the sums"),
         putting("the noise has mean 0", *map(proof.at, centred)),
     )
@@ -114,7 +115,10 @@ def noiseless(proof: Proof) -> None:
     ],
 )
 def noise_passed(proof: Proof) -> None:
-    (goal,), overlap = noise_passed.conclusions, sum_over(H[d, i, j] * H[d, i, k], rows)
+    goal, overlap = (
+        relation_in(noise_passed.conclusions[0]),
+        sum_over(H[d, i, j] * H[d, i, k], rows),
+    )
     proof.chain(
         goal.left,
         equals(sum_over(overlap * covariance, (k, 1, n), others), "expand the square"),
@@ -213,7 +217,8 @@ nearest_neighbor = page.claim(
     "bias-variance.nearest-neighbor",
     "Nearest neighbour has some bias, which fades with more data, and a variance that does not",
     Source(sections=("1.1",)),
-    """Let x be uniform between 0 and 1, and its label be 1 with chance x. From N examples, nearest
+    """Copying the nearest example is nearly right on average, but stays as noisy as one label. Let
+    x be uniform between 0 and 1, and its label be 1 with chance x. From N examples, nearest
     neighbour has bias 1/(N + 1) at x = 0. At x = 1/2 it has no bias, and variance 1/4 whatever N
     is. This is simulated for N = 3 and N = 100. The notes' comparison with a quadratic discriminant
     is about their own data set, which we do not have.""",
@@ -235,7 +240,7 @@ def _() -> Checks:
         samples = [fractions(each) for each in product((0, 1), repeat=size)]
         fits = [est.NearestNeighbor().fit(x[:, None], x) for x in samples]
         biases.append(sum(fit.predict([[0]])[0] for fit in fits) / len(fits))
-    yield refuted(compare("no bias at x = 0, for N = 3", biases[2], "=", 0))
+    yield printed("the bias at x = 0, for N = 3", 0, biases[2])
     yield compare("the bias for N = 1 to 4", biases, "=", [Fraction(1, 2**k) for k in range(1, 5)])
 
 

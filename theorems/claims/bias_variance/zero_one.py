@@ -88,10 +88,20 @@ def two_wrongs(p: Proof) -> None:
 )
 def _(p: Proof) -> None:
     with p.for_each(zero_one.statement.conclusions[0], "Take one point.") as each:
-        q, labels = each.body, {"said": g[b, i], "usual": main(i), "right": y[i]}
+        q = each.body
         q.chain(
             loss(i),
-            putting("round by round", q.use(two_wrongs, "by the lemma", over=[rounds], **labels)),
+            putting(
+                "round by round",
+                q.use(
+                    two_wrongs,
+                    "by the lemma",
+                    over=[rounds],
+                    said=g[b, i],
+                    usual=main(i),
+                    right=y[i],
+                ),
+            ),
             equals(bias(i) + (1 - 2 * bias(i)) * variance(i), "the bias is the same in each"),
         )
     p.chain(
@@ -108,8 +118,15 @@ def _(p: Proof) -> None:
 )
 def _(train: Table, test: Table, count: int, seed: int) -> Checks:
     """bias_variance of 1-NN under the zero-one loss gives each of those terms."""
-    options = {"loss": "zero-one", "n_resamples": count, "rng": seed, "keep_predictions": True}
-    result = est.bias_variance(est.NearestNeighbor(), *train, *test, **options)
+    result = est.bias_variance(
+        est.NearestNeighbor(),
+        *train,
+        *test,
+        loss="zero-one",
+        n_resamples=count,
+        rng=seed,
+        keep_predictions=True,
+    )
     values = {"B": count, "m": len(test.y), "g": result.predictions, "y": test.y}
     yield from zero_one.statement.at("loss", values, part=1, left=result.loss)
     yield compare("bias", result.bias, "=", evaluate(mean_bias, values))

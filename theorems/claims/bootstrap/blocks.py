@@ -1,5 +1,7 @@
 """The bootstrap for rows in order of time, which draws blocks of consecutive rows."""
 
+from typing import Any
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -14,6 +16,7 @@ from theorems.claims.core import (
     equals,
     lemma,
     putting,
+    relation_in,
 )
 from theorems.claims.core.draws import Array, samples, seeds
 from theorems.claims.core.margins import hoeffding
@@ -101,10 +104,8 @@ starts = uniformly(S)
     ],
 )
 def every_start(p: Proof) -> None:
-    (goal,), block = (
-        every_start.conclusions,
-        define("", sum_over(has(k, j) * h[z + j - 1], places[0]), z),
-    )
+    goal = relation_in(every_start.conclusions[0])
+    block = define("", sum_over(has(k, j) * h[z + j - 1], places[0]), z)
     certain = p.have(starts.one().certain, "S equal chances")
     one = p.use(
         "one-draw", "take one block", certain, over=[blocks], n=K, i=k, f=block, **starts.letters
@@ -145,9 +146,9 @@ def window(p: Proof) -> None:
     second = p.apply(rules.split_sum(Sum(x[i], i, j, n), j + n - L), "and those after")
     ends = sum_over(x[i], (i, 1, j - 1)) + sum_over(x[i], (i, n - L + j + 1, n))
     p.chain(
-        window.conclusions[0].left,
+        relation_in(window.conclusions[0]).left,
         equals(sum_over(x[i], (i, 1, n)) - ends, "take them away", first, second),
-        equals(window.conclusions[0].right, "L - 1 rows are missed"),
+        equals(relation_in(window.conclusions[0]).right, "L - 1 rows are missed"),
     )
 
 
@@ -165,7 +166,7 @@ def _(p: Proof) -> None:
     rows = p.chain(over_places(1), putting("add up", sizes.theorem, giving=n))
     around = p.use(every_start, "by the lemma", S=n, h=define("", x[wrapped(i)] / n, i))
     p.chain(
-        keeps.left,
+        relation_in(keeps).left,
         equals(
             over_places(sum_over(x[wrapped(i)], (i, j, j + n - 1))) / n**2, "every start", around
         ),
@@ -175,7 +176,7 @@ def _(p: Proof) -> None:
     count, seen = n - L + 1, (i, j, j + n - L)
     within = p.use(every_start, "by the lemma", S=count, h=define("", x[i] / n, i))
     p.chain(
-        shifts.left,
+        relation_in(shifts).left,
         equals(over_places(sum_over(x[i], seen)) / (n * count), "every start", within),
         putting("each place sees a window", p.use(window, "by the lemma", over=places)),
         equals(mean - shortfall, "there are n places", rows),
@@ -204,7 +205,7 @@ def _(p: Proof) -> None:
         room = q.use("product-positive", "since 1 < L < n", a=L - 1, b=n - L)
         fewer = q.have(L * sum_over(hits, blocks) < L * count, "together", few, room)
         q.chain(
-            seldom.second.left,
+            relation_in(seldom).left,
             equals(sum_over(hits, blocks) / count, "every start", ends),
             below(1, "divide", q.times(fewer, 1 / (L * count))),
         )
@@ -229,7 +230,7 @@ def _(series: Array, block: int, kind: str, seed: int) -> Checks:
     """
     size, (part, replicate, scheme) = len(series), SCHEMES[kind]
     values = _values(series, block := min(block, size - 1))
-    options = {"block_size": block, "blocks": kind, "n_resamples": 150, "rng": seed}
+    options: dict[str, Any] = {"block_size": block, "blocks": kind, "n_resamples": 150, "rng": seed}
     drawn = est.bootstrap(np.arange(size), np.copy, **options).replicates.astype(int)
     first_rows = drawn[0, ::block]
     number = 1 + int(first_rows @ int(evaluate(scheme.size, values)) ** np.arange(len(first_rows)))
@@ -247,6 +248,8 @@ def _(rng: np.random.Generator) -> Checks:
         result = est.bootstrap(
             series, est.mean, block_size=3, blocks=kind, n_resamples=count, rng=rng
         )
-        wanted = evaluate(by_blocks.statement.conclusions[part].right, _values(series, 3))
+        wanted = evaluate(
+            relation_in(by_blocks.statement.conclusions[part]).right, _values(series, 3)
+        )
         margin = hoeffding(count, 1, 1e-6 / 2)
         yield compare(kind, result.replicate_mean, "=", wanted, tolerance=margin)

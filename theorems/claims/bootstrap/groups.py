@@ -1,6 +1,7 @@
 """The bootstrap for rows that are independent only from one group to the next."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from theorems.claims.core import (
     instances_of,
     lemma,
     putting,
+    relation_in,
 )
 from theorems.claims.core.draws import Array, seeds
 from theorems.claims.grouping import (
@@ -38,6 +40,7 @@ from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import define, delta, equal, for_all, mean_over, sum_over
 from theorems.formulas.probability import t, uniformly, w, z
 from theorems.formulas.sample import i, mean, n, plug_in_variance
+from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import lift
 
 page = Page()
@@ -85,8 +88,9 @@ def mean_of_means(p: Proof) -> None:
         sum_over(size(draw(w, t)), draws), putting("add up", each.theorem, giving=n)
     )
     drawn = sum_over(total(draw(w, t)), draws) / n
-    p.chain(replicate(w), putting("it has n rows", rows_drawn))
-    p.chain(of_means, putting("each group has n/G", each.theorem, giving=drawn))
+    first = p.chain(replicate(w), putting("it has n rows", rows_drawn))
+    second = p.chain(of_means, putting("each group has n/G", each.theorem, giving=drawn))
+    p.have(equal(replicate(w), of_means), "compare", first, second)
 
 
 @by_groups.proof(instance=THREE_PAIRS.values, neighbour=equal(spread, plug_in_variance / n))
@@ -110,14 +114,19 @@ def _(p: Proof) -> None:
             equals(sum_over(resamples.expected(is_its_group(draw(w, t))), draws), "swap the sums"),
             putting("with chance 1/G", hit, giving=lift(1)),
         )
-    for goal, name, value in (
+    moments: list[tuple[Proposition, str, dict[str, Any]]] = [
         (centred, "mean-of-draws", {}),
         (variance, "variance-of-mean", {"b": between}),
-    ):
+    ]
+    for goal, name, value in moments:
         with p.cases(goal, imbalance <= 0, "Let the groups have one size.") as case:
             q = case.if_so
             sizes, means = (q.use(balanced, "by the lemma", part=part) for part in (0, 1))
-            centre = q.have(equal(lots.one().expected(group_mean(z)), mean), "divide by G", means)
+            centre = q.chain(
+                lots.one().expected(group_mean(z)),
+                equals(sum_over(group_mean(k), groups) / G, "equal chances"),
+                putting("as shown", means, giving=mean),
+            )
             known = q.use(
                 name,
                 "of G independent draws",
@@ -130,7 +139,7 @@ def _(p: Proof) -> None:
                 **lots.letters,
             )
             simple = q.use(mean_of_means, "by the lemma", sizes)
-            q.chain(goal.second.left, putting("as shown", simple, known))
+            q.chain(relation_in(goal).left, putting("as shown", simple, known))
     with p.for_each(
         for_all(size(draw(w, t)) >= 1, draws, resamples.outcomes), "No resample is empty."
     ) as each:
@@ -147,7 +156,7 @@ def _(data: Grouped, seed: int) -> Checks:
     def counts(drawn: Array) -> Array:
         return np.bincount(drawn, minlength=len(labels))
 
-    options = {"groups": labels, "n_resamples": 3, "rng": seed}
+    options: dict[str, Any] = {"groups": labels, "n_resamples": 3, "rng": seed}
     means = est.bootstrap(data.x, est.mean, **options).replicates
     seen = est.bootstrap(np.arange(len(labels)), counts, **options).replicates.astype(int)
     for found, times in zip(means, seen, strict=True):

@@ -3,6 +3,7 @@
 from theorems.claims.core.checks import Checks, compare, instances_of, printed, refuted
 from theorems.claims.core.claim import Erratum, Source
 from theorems.claims.core.page import Page
+from theorems.claims.core.statement import relation_in
 from theorems.proving.calculation import Proof, above, at_least, at_most, below, equals, putting
 from theorems.proving.lemmas.library import lemma
 
@@ -23,4 +24,5 @@ __all__ = [
     "printed",
     "putting",
     "refuted",
+    "relation_in",
 ]

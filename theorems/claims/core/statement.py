@@ -8,7 +8,15 @@ from typing import Any
 from theorems.claims.core.checks import Checks, instances_of
 from theorems.expressions.evaluate import Values
 from theorems.expressions.printing import text
-from theorems.kernel.propositions import Proposition
+from theorems.kernel.propositions import Either, ForAll, Proposition
+from theorems.kernel.terms import Relation
+
+
+def relation_in(proposition: Proposition) -> Relation:
+    """What it asserts, under its quantifiers and its condition."""
+    if isinstance(proposition, ForAll):
+        return relation_in(proposition.body)
+    return proposition.second if isinstance(proposition, Either) else proposition
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from theorems.claims.core import (
     instances_of,
     lemma,
     putting,
+    relation_in,
 )
 from theorems.claims.core.draws import Array, chances, exactly, fractions
 from theorems.claims.criteria.penalties import AIC, BIC
@@ -162,11 +163,12 @@ def _matrix(entry: Definition, values: Values) -> Array:
 )
 def _(p: Proof) -> None:
     general, alike, agree = nic.statement.conclusions
+    one_pair = Either(misfit > 0, relation_in(alike))
     whole = p.use(counts, "by the lemma", J=curvature)
-    more = p.apply(combine(general, [(2, whole)]), "take that from the count")
+    more = p.apply(combine(relation_in(general), [(2, whole)]), "take that from the count")
     with (
         p.for_each(alike, "Take two parameters.") as each,
-        each.body.cases(alike.body.body, misfit <= 0, "Let the model be true.") as case,
+        each.body.cases(one_pair, misfit <= 0, "Let the model be true.") as case,
     ):
         q = case.if_so
         q.derived.append(q.at(q.use(information, "by the lemma"), i, j))
@@ -326,11 +328,12 @@ srm = page.claim(
     "criteria.srm",
     "The VC bound grows with capacity and shrinks with data, and SRM takes the least",
     Source(sections=("1.3",)),
-    """A classifier with training error err on n rows, from a family of VC dimension h, has the
-    bound err + sqrt((h (log(2n/h) + 1) + c)/n), where c = log(4/risk). At the same training error,
-    the bound is no smaller for a dimension g from h to 2n, and no larger for m >= n rows. That
-    structural risk minimisation picks the model with the least bound is tested. That the true error
-    obeys the bound, but for that risk, is Vapnik's theorem, and is not shown here.""",
+    """A richer family of classifiers needs more data before its training error can be trusted. A
+    classifier with training error err on n rows, from a family of VC dimension h, has the bound err
+    + sqrt((h (log(2n/h) + 1) + c)/n), where c = log(4/risk). At the same training error, the bound
+    is no smaller for a dimension g from h to 2n, and no larger for m >= n rows. That structural
+    risk minimisation picks the model with the least bound is tested. That the true error obeys the
+    bound, but for that risk, is Vapnik's theorem, and is not shown here.""",
     given=[c > 0, h >= 1, g >= h, g <= 2 * n, m >= n],
     then=[bound(h, n) <= bound(g, n), bound(h, m) <= bound(h, n)],
     unproved="""That the true error obeys the VC bound is not shown, and that SRM takes the least

@@ -21,6 +21,7 @@ from theorems.claims.core import (
     lemma,
     putting,
     refuted,
+    relation_in,
 )
 from theorems.claims.core.draws import Array, Table, fractions, tables
 from theorems.claims.least_squares import design, hat, inverts, trace_counts
@@ -58,10 +59,11 @@ training_error_falls = page.claim(
     "criteria.training-error-falls",
     "More columns never raise the training error of least squares",
     Source(sections=("1",)),
-    """Let beta solve the normal equations: its residuals are orthogonal to each of the d columns of
-    X. No other coefficients have a smaller sum of squared residuals. A fit to only some of the
-    columns is such a rival, with zeros for the rest. So the training error can never speak for the
-    smaller of two nested models.""",
+    """A larger linear model always fits its own data at least as well as a smaller one inside it.
+    Let beta solve the normal equations: its residuals are orthogonal to each of the d columns of X.
+    No other coefficients have a smaller sum of squared residuals. A fit to only some of the columns
+    is such a rival, with zeros for the rest. So the training error can never speak for the smaller
+    of two nested models.""",
     given=[for_all(equal(sum_over(residual(i) * X[i, j], rows), 0), columns)],
     then=[least_loss <= other_loss],
 )
@@ -217,7 +219,7 @@ def _(p: Proof) -> None:
     p.use(by_the_trace, "by the lemma")
     special = p.use(by_the_trace, "and for least squares", H=define("", hat(d, i, j), i, j))
     p.chain(
-        optimism.statement.conclusions[1].left,
+        relation_in(optimism.statement.conclusions[1]).left,
         putting("as shown", special),
         putting("count the columns", p.use(trace_counts, "by the lemma")),
     )
@@ -276,16 +278,16 @@ def _(data: Table, size: int) -> Checks:
     yield compare("trace(H)", sum(line.leverages_), "=", line.rank_)
 
 
-expected_deviance = sum_over(P[k] * 2 * (log(P[k]) - log(Q[k])), classes)
+expected_deviance = Space(k, K, P[k]).expected(2 * (log(P[k]) - log(Q[k])))
 
 deviance = page.claim(
     "criteria.deviance",
     "On new data, the deviance from the true model is not negative on average",
     Source(sections=("1.3",)),
-    """The truth gives outcome k the chance P[k], and a model gives it Q[k]. The deviance is twice
-    the logarithm of the ratio of their likelihoods. Its expectation on a new row, twice the
-    Kullback-Leibler divergence, is at least 0. On the rows that the model was fitted to, it can be
-    negative: that is tested.""",
+    """On average, no model predicts new data better than the true one does. The truth gives outcome
+    k the chance P[k], and a model gives it Q[k]. The deviance is twice the logarithm of the ratio
+    of their likelihoods. Its expectation on a new row, twice the Kullback-Leibler divergence, is at
+    least 0. On the rows that the model was fitted to, it can be negative: that is tested.""",
     given=[
         for_all(P[k] > 0, classes),
         for_all(Q[k] > 0, classes),

@@ -7,6 +7,7 @@ larger one fits it. On n rows, fitting the mean raises log L by n mean^2 / 2.
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -25,6 +26,7 @@ from theorems.claims.core import (
     lemma,
     putting,
     refuted,
+    relation_in,
 )
 from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.core.margins import hoeffding
@@ -141,12 +143,13 @@ def far_or_near(p: Proof) -> None:
 
 @aic_growth.proof(instance={**signs(3), "theta": 1}, neighbour=chance_to_win <= Fraction(1, 5))
 def _(p: Proof) -> None:
-    best, rarely, finally_wins = aic_growth.statement.conclusions
+    best, *bounds = aic_growth.statement.conclusions
+    rarely, finally_wins = map(relation_in, bounds)
     drawn, every = define("", value, i), [sampled.outcomes]
     with p.for_each(best, "Take a sample.") as each:
         q = each.body
         room = q.times(q.use("square", "a square", a=sample_mean(w) - theta), n)
-        q.have(best.body, "together", q.use(gain, "by the lemma", x=drawn), room)
+        q.have(relation_in(best), "together", q.use(gain, "by the lemma", x=drawn), room)
     simple = _win.replace({m: sample_mean(w)})
     with p.for_each(for_all(equal(wins(w), simple), *every), "Compare the two AICs.") as each:
         each.body.chain(
@@ -154,7 +157,7 @@ def _(p: Proof) -> None:
             putting("by the lemma", each.body.use(gain, "at 0", x=drawn, theta=0), giving=simple),
         )
     chance = p.chain(chance_to_win, putting("put that in", each.theorem))
-    known = {"f": define("", x[z], z), "a": mu}
+    known: dict[str, Any] = {"f": define("", x[z], z), "a": mu}
     total = p.use("total-chance", "the chances add up to 1")
     centre = p.use("mean-of-draws", "the sample mean has mean mu", **known)
     spread = p.use("variance-of-mean", "and variance sigma2/n", **known, b=sigma2)
@@ -213,10 +216,12 @@ aic_cross_validation = page.claim(
     "criteria.aic-cross-validation",
     "For a Gaussian mean, AIC and leave-one-out agree to first order if the variance is right",
     Source(sections=("1.3",)),
-    """Fit N(mu, 1) to n values of plug-in variance v. Without its constant, -2 log L is the sum of
-    squared errors, so AIC is nv + 2. The leave-one-out error is (n/(n - 1))^2 v. Summed over the
-    rows, it exceeds AIC by 2(v - 1) plus v times a remainder, whose limit 0 is computed. So the two
-    estimate the same optimism just when v tends to 1, the variance that the model assumes.""",
+    """For the simplest model, the formula of AIC and the work of leaving out each row give nearly
+    the same answer. Fit N(mu, 1) to n values of plug-in variance v. Without its constant, -2 log L
+    is the sum of squared errors, so AIC is nv + 2. The leave-one-out error is (n/(n - 1))^2 v.
+    Summed over the rows, it exceeds AIC by 2(v - 1) plus v times a remainder, whose limit 0 is
+    computed. So the two estimate the same optimism just when v tends to 1, the variance that the
+    model assumes.""",
     given=[n >= 2],
     then=[equal(LOO, (n / (n - 1)) ** 2 * v), equal(gap, 2 * (v - 1) + v * remainder)],
     unproved="""Only the Gaussian mean is covered, not Stone's general equivalence, and the limit is
@@ -266,10 +271,11 @@ bic_tougher = page.claim(
     "criteria.bic-tougher",
     "From 8 rows on, BIC charges more for a parameter than AIC",
     Source(sections=("1.3",)),
-    """Of two models, one has d parameters and the log-likelihood small, and the other has k > d and
-    the log-likelihood large. With n >= 8 rows, BIC puts the larger model further behind than AIC
-    does, so it never chooses that one unless AIC does too. The charges are equal at n = e^2, about
-    7.39, and up to 7 rows BIC is the softer: that is computed.""",
+    """On all but the smallest data sets, BIC leans more towards small models than AIC does. Of two
+    models, one has d parameters and the log-likelihood small, and the other has k > d and the
+    log-likelihood large. With n >= 8 rows, BIC puts the larger model further behind than AIC does,
+    so it never chooses that one unless AIC does too. The charges are equal at n = e^2, about 7.39,
+    and up to 7 rows BIC is the softer: that is computed.""",
     given=[n >= 8, k > d],
     then=[BIC(large, k) - BIC(small, d) > AIC(large, k) - AIC(small, d)],
 )
@@ -330,8 +336,9 @@ bic_consistency = page.claim(
     "criteria.bic-consistency",
     "When the smaller model is true, BIC finds it in the end, and AIC does not",
     Source(sections=("1.3",)),
-    """Let the data be N(0, 1), and choose between that model and N(mu, 1). A criterion that charges
-    c for the mean takes the needless parameter with chance erfc(sqrt(c/2)). For AIC that is
+    """With more and more data BIC stops taking a needless parameter, while AIC keeps taking it now
+    and then. Let the data be N(0, 1), and choose between that model and N(mu, 1). A criterion that
+    charges c for the mean takes the needless parameter with chance erfc(sqrt(c/2)). For AIC that is
     erfc(1), about 0.157, at every n. For BIC it tends to 0. So BIC shines here with the truth among
     the candidates, although the notes recommend it for the opposite case.""",
 )

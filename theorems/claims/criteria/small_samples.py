@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, at_most, equals
+from theorems.claims.core import Checks, Page, Proof, Source, at_most, equals, relation_in
 from theorems.claims.criteria.penalties import AIC
 from theorems.formulas import criteria
 from theorems.formulas.criteria import d, log_likelihood, n
@@ -40,7 +40,7 @@ aicc = page.claim(
     instance={"n": 10, "d": 3, "log_likelihood": -7}, neighbour=excess <= 2 * d * (d + 1) / n
 )
 def _(p: Proof) -> None:
-    charge, positive, fading = aicc.statement.conclusions
+    charge, positive, fading = map(relation_in, aicc.statement.conclusions)
     p.have(charge, "put the two charges over one denominator")
     extra = 2 * d * (d + 1) / (n - d - 1)
     p.have(positive, "as it is that", p.have(extra >= 0, "no factor is negative"))

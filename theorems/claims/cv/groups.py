@@ -2,12 +2,23 @@
 
 from fractions import Fraction
 from itertools import product
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma, putting
+from theorems.claims.core import (
+    Checks,
+    Page,
+    Proof,
+    Source,
+    compare,
+    equals,
+    lemma,
+    putting,
+    relation_in,
+)
 from theorems.claims.core.draws import chances, fractions, seeds
 from theorems.claims.grouping import G, g, is_a_group, rows
 from theorems.expressions.evaluate import evaluate
@@ -79,7 +90,7 @@ same_group = delta(g[i], g[near[i]])
     then=[equal(same_group, step(mates(i) - 1))],
 )
 def mate_is_nearest(p: Proof) -> None:
-    (goal,), mate = mate_is_nearest.conclusions, delta(g[i], g[j]) * trains(i, j)
+    goal, mate = relation_in(mate_is_nearest.conclusions[0]), delta(g[i], g[j]) * trains(i, j)
     own = p.at(tight, i, near[i])
     with p.cases(goal, equal(g[i], g[near[i]]), "The nearest may be a mate.") as case:
         q = case.if_so
@@ -124,8 +135,13 @@ def mate_is_nearest(p: Proof) -> None:
     neighbour=equal(labelings.expected(error(w)), guessing),
 )
 def _(p: Proof) -> None:
-    with p.for_each(for_all(g[near[i]] >= 1, rows), "Each nearest row is in a group.") as some:
-        some.body.derived.append(some.body.at(is_a_group[0], near[i]))
+    with p.for_each(for_all(g[near[i]] - 1 >= 0, rows), "Each nearest row is in a group.") as some:
+        some.body.have(g[near[i]] - 1 >= 0, "as any is", some.body.at(is_a_group[0], near[i]))
+    p.have(
+        for_all(g[near[i]] - 1 >= 0, rows, labelings.outcomes),
+        "so its label is defined",
+        some.theorem,
+    )
     wrong = labelings.expected(1 - delta(label(w, near[i]), label(w, i)))
     one_row = equal(wrong, (1 - same_group) * guessing)
     with (
@@ -168,7 +184,8 @@ def _(groups: list[int], share: Fraction, whole: bool, seed: int) -> Checks:
     if len(names) < 2:
         return
     size, count = len(groups), len(names)
-    places, split = 20 * codes + np.arange(size), {"groups": codes if whole else None, "rng": seed}
+    places = 20 * codes + np.arange(size)
+    split: dict[str, Any] = {"groups": codes if whole else None, "rng": seed}
     _, (_, second) = est.k_fold(size, 2, shuffle=True, **split)
     folds, apart = np.isin(range(size), second), abs(np.subtract.outer(places, places))
     values = {"n": size, "G": count, "M": 2, "P": [1 - share, share], "g": codes + 1, "r": size}

@@ -235,15 +235,17 @@ def either_side(p: Proof) -> None:
     neighbour=by_sampling(rejects(reaching / B)) <= alpha,
 )
 def _(p: Proof) -> None:
-    def sides(**level: Operand) -> tuple[Theorem, Theorem]:
-        signed = define("", level["sign"] * T[j], j)
+    def valid(side: Operand, level: Term) -> tuple[Theorem, Theorem]:
+        signed = define("", side * T[j], j)
         return (
-            p.use(few_at_the_top, "for all arrangements", T=signed, alpha=level["alpha"]),
-            p.use(sampling_is_valid, "and for a sample of them", **level),
+            p.use(few_at_the_top, "for all arrangements", T=signed, alpha=level),
+            p.use(sampling_is_valid, "and for a sample of them", sign=side, alpha=level),
         )
 
-    sides(sign=sign, alpha=alpha)
-    halves = zip(*(sides(sign=way, alpha=alpha / 2) for way in (1, -1)), strict=True)
+    one_sided = zip(permutation_test.statement.conclusions, valid(sign, alpha), strict=False)
+    for goal, fact in one_sided:
+        p.have(goal, "that is", fact)
+    halves = zip(valid(1, alpha / 2), valid(-1, alpha / 2), strict=True)
     arrangements = (z, 1, N)
     each = p.use(
         either_side, "by the lemma", over=[arrangements], a=p_exact(z, 1), b=p_exact(z, -1)

@@ -19,6 +19,7 @@ from theorems.claims.core import (
     lemma,
     putting,
     refuted,
+    relation_in,
 )
 from theorems.claims.core.draws import Array, fractions, samples, seeds
 from theorems.claims.populations import Enumeration
@@ -126,7 +127,7 @@ stairs = define("", base + (a * step(m - i) + b * step(n - m - i)) / 2, i)
     then=[equal(jackknife.variance.replace({jackknife.replicate: stairs}), from_gaps(a, b))],
 )
 def two_steps(p: Proof) -> None:
-    (goal,), first, second = two_steps.conclusions, step(m - i), step(n - m - i)
+    goal, first, second = relation_in(two_steps.conclusions[0]), step(m - i), step(n - m - i)
     counts = [p.use(up_to, "by the lemma", t=place) for place in (m, n - m)]
     centre = base + (a * m + b * (n - m)) / (2 * n)
     middle = p.have(equal(mean_over(stairs(i), i, n), centre), "their mean", *counts)
@@ -143,7 +144,7 @@ def two_steps(p: Proof) -> None:
     neighbour=equal(variance_of_the_median, gap(m) ** 2 / 4),
 )
 def _(p: Proof) -> None:
-    in_order, general, even = median.statement.conclusions
+    in_order, _, even = median.statement.conclusions
     with p.for_each(in_order, "Take two neighbours that remain.") as each:
         q, ordered = each.body, median.statement.hypotheses[-1]
         q.have(
@@ -153,7 +154,7 @@ def _(p: Proof) -> None:
             q.at(ordered, t + 1),
         )
     places = [p.use(moved_up, "by the lemma", over=[rows], t=place) for place in (m, n - m)]
-    sizes = {"a": gap(m), "b": gap(n - m), "base": (x[m] + x[n - m]) / 2}
+    sizes: dict[str, Any] = {"a": gap(m), "b": gap(n - m), "base": (x[m] + x[n - m]) / 2}
     with p.for_each(
         for_all(
             equal(
@@ -166,7 +167,7 @@ def _(p: Proof) -> None:
         each.body.chain(loo_median(i), putting("put in both places", *places))
     again = p.apply(rules.specialise(each.theorem, j), "also in their mean", over=[(j, 1, n)])
     variance = p.chain(
-        general.left,
+        variance_of_the_median,
         putting("put in the replicates", each.theorem, again),
         putting("they go down in two steps", p.use(two_steps, "by the lemma", **sizes)),
     )
@@ -174,9 +175,9 @@ def _(p: Proof) -> None:
         q = case.if_not
         twice = q.have(equal(n, 2 * m), "by the case")
         q.chain(
-            general.left,
+            variance_of_the_median,
             putting("as shown", variance),
-            equals(even.second.right, "the two gaps are one", twice),
+            equals(relation_in(even).right, "the two gaps are one", twice),
         )
 
 

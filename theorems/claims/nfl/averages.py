@@ -44,12 +44,13 @@ fixed_size = page.claim(
     "nfl.fixed-size",
     "With a random training set too, every learner does as well as guessing on average",
     Source(equations=(3,), slides=(8,)),
-    """There are N inputs, with probabilities P[i], and 2^N targets f. Whatever the target, training
-    set s has chance w[s]; u[s, i] is 1 if it leaves input i unseen, else 0. The learner says 1 at
-    input i with chance H[s, f, i], which stays the same if that input is unseen and its label is
-    flipped. Then its expected off-training-set error, averaged over the targets, is that of a fair
-    coin. For n independent draws from P this is half the sum of P[i] (1 - P[i])^n; that closed form
-    is computed for small cases, not proved.""",
+    """Choosing the training examples at random does not help: over all targets, every learner still
+    does as well as a coin. There are N inputs, with probabilities P[i], and 2^N targets f. Whatever
+    the target, training set s has chance w[s]; u[s, i] is 1 if it leaves input i unseen, else 0.
+    The learner says 1 at input i with chance H[s, f, i], which stays the same if that input is
+    unseen and its label is flipped. Then its expected off-training-set error, averaged over the
+    targets, is that of a fair coin. For n independent draws from P this is half the sum of P[i] (1
+    - P[i])^n; that closed form is computed for small cases, not proved.""",
     given=[N >= 1, blind(H)],
     then=[equal(over_subsets(risk(f), N) / two_to(N), guessing)],
 )
@@ -70,7 +71,7 @@ mistakes = over_subsets(weight * hidden * wrong(label(f, i), guess[f]), N)
     then=[equal(mistakes / two_to(N), weight * hidden / 2)],
 )
 def coin(p: Proof) -> None:
-    some = p.use(subsets.some_subset, "there is at least one target", m=N)
+    some = p.use("whole-power-positive", "there is at least one target", m=2, k=N)
     half = p.at(p.use(subsets.half, "half of the targets label an input 1", m=N), i - 1)
     blindly = define("", hidden * guess[f], f)
     split = p.use(subsets.blind_half, "the guess ignores that label", m=N, j=i - 1, g=blindly)
@@ -85,7 +86,7 @@ def coin(p: Proof) -> None:
 
 @fixed_size.proof(instance=RANDOM_SET, neighbour=equal(risk(0), guessing))
 def _(p: Proof) -> None:
-    p.use(subsets.some_subset, "there is at least one target", m=N)
+    p.use("whole-power-positive", "there is at least one target", m=2, k=N)
     mean = over_subsets(w[s] * P[i] * u[s, i] * wrong(label(f, i), H[s, f, i]), N) / two_to(N)
     half = w[s] * P[i] * u[s, i] / 2
     one_set = equal(sum_over(mean, inputs), sum_over(half, inputs))

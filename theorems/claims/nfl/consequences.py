@@ -8,7 +8,6 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims import subsets
 from theorems.claims.core import (
     Checks,
     Erratum,
@@ -55,7 +54,6 @@ from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
     define,
-    delta,
     equal,
     for_all,
     integers,
@@ -73,9 +71,10 @@ worked_example = page.claim(
     "nfl.worked-example",
     "On three binary features, errors of 0.4 and 0.6 both average out to 0.5",
     Source(slides=(10,)),
-    """The 8 patterns of three bits are equally likely, and the first three are the training set.
-    Two hypotheses fit it; elsewhere one always says +1 and the other -1. On the lecture's target
-    they err on 2/5 and 3/5 of the unseen patterns. Equation 2 does not divide by the unseen
+    """In the lecture's small example, one guess beats another on a given target, but not over all
+    targets. The 8 patterns of three bits are equally likely, and the first three are the training
+    set. Two hypotheses fit it; elsewhere one always says +1 and the other -1. On the lecture's
+    target they err on 2/5 and 3/5 of the unseen patterns. Equation 2 does not divide by the unseen
     probability, and gives 1/4 and 3/8. Over the 32 targets that agree with the training set, each
     hypothesis has mean error 1/2.""",
 )
@@ -103,9 +102,10 @@ conservation = page.claim(
     "nfl.conservation",
     "Performance above chance, summed over all targets, is zero",
     Source(slides=(11,)),
-    """Fix a training set, with m, P and h as in nfl.cancellation. Accuracy is the share of the
-    unseen probability that the learner gets right. Its excess over 1/2 adds up to 0 over the
-    labelings. The conserved performance is that excess: accuracy itself adds up to 2^(m - 1).""",
+    """Whatever a learner gains over guessing on some targets, it loses on others. Fix a training
+    set, with m, P and h as in nfl.cancellation. Accuracy is the share of the unseen probability
+    that the learner gets right. Its excess over 1/2 adds up to 0 over the labelings. The conserved
+    performance is that excess: accuracy itself adds up to 2^(m - 1).""",
     given=[m >= 1, unseen_mass > 0],
     then=[equal(over_subsets(accuracy(f) - Fraction(1, 2), m), 0)],
     uses=[cancellation],
@@ -114,7 +114,7 @@ conservation = page.claim(
 
 @conservation.proof(instance=ONE_SET, neighbour=equal(over_subsets(accuracy(f), m), 0))
 def _(p: Proof) -> None:
-    some = p.use(subsets.some_subset, "there is at least one labeling")
+    some = p.use("whole-power-positive", "there is at least one labeling", m=2, k=m)
     mean = p.use(cancellation.result, "the mean error is half the unseen probability")
     total = p.have(
         equal(over_subsets(error(f), m), two_to(m) * unseen_mass / 2), "multiply", mean, some
@@ -150,7 +150,7 @@ def has_mean(number: Term, mean: Term) -> Relation:
     then=[for_all(level - x[f] <= others * (worst - level), targets), worst >= level],
 )
 def balance(p: Proof) -> None:
-    some = p.use(subsets.some_subset, "there is at least one number", m=N)
+    some = p.use("whole-power-positive", "there is at least one number", m=2, k=N)
     room = sum_over(worst - x[t], (t, 0, others))
     whole = rules.combine(
         equal(over_subsets(x[f], N), two_to(N) * level),
@@ -159,12 +159,9 @@ def balance(p: Proof) -> None:
     )
     total = p.have(equal(room, two_to(N) * (worst - level)), "by the mean", some, whole)
     with p.for_each(balance.conclusions[0], "Take any one of them.") as each:
-        each.body.chain(
-            worst - x[f],
-            equals(sum_over(delta(t, f) * (worst - x[t]), (t, 0, others)), "pick out its term"),
-            at_most(room, "no other term is negative"),
-            equals(two_to(N) * (worst - level), "by the above", total),
-        )
+        q, gaps = each.body, define("", worst - x[t - 1], t)
+        one = q.use("term-below-sum", "no gap is negative", f=gaps, k=f + 1, m=two_to(N))
+        q.have(worst - x[f] <= two_to(N) * (worst - level), "by the total", one, total)
     scaled = p.chain(
         0, at_most(room, "no term is negative"), equals(two_to(N) * (worst - level), "again", total)
     )
@@ -199,10 +196,11 @@ no_dominance = page.claim(
     "nfl.no-dominance",
     "A learner that is nowhere worse than another is nowhere better",
     Source(slides=(8,)),
-    """In the setting of nfl.fixed-size take two learners, H and G. Suppose that on no target H's
-    expected error exceeds G's by more than c. Then c >= 0, so H does not win on every target; and
-    on no target does it win by more than (2^N - 1) c. With c = 0: if it never loses, the two have
-    the same error on every target.""",
+    """No learner can beat another on one target without losing to it on some other. In the setting
+    of nfl.fixed-size take two learners, H and G. Suppose that on no target H's expected error
+    exceeds G's by more than c. Then c >= 0, so H does not win on every target; and on no target
+    does it win by more than (2^N - 1) c. With c = 0: if it never loses, the two have the same error
+    on every target.""",
     given=[N >= 1, blind(H), blind(G), for_all(risk(f) - rival(f) <= c, targets)],
     then=[for_all(rival(f) - risk(f) <= others * c, targets), c >= 0],
     uses=[fixed_size],
@@ -234,10 +232,11 @@ some_target = page.claim(
     "nfl.guessing",
     "A learner that beats guessing on one target loses to it on another",
     Source(slides=(8,)),
-    """In the setting of nfl.fixed-size, let a learner's expected error be at most `worst` on every
-    target. Then `worst` is at least the error of guessing. It is strictly more if the learner beats
-    guessing anywhere, since no gain exceeds 2^N - 1 times the difference. A learner may also tie
-    with guessing on every target.""",
+    """For every learner there is a target on which guessing is at least as good. In the setting of
+    nfl.fixed-size, let a learner's expected error be at most `worst` on every target. Then `worst`
+    is at least the error of guessing. It is strictly more if the learner beats guessing anywhere,
+    since no gain exceeds 2^N - 1 times the difference. A learner may also tie with guessing on
+    every target.""",
     given=[N >= 1, blind(H), for_all(risk(f) <= worst, targets)],
     then=[for_all(guessing - risk(f) <= others * (worst - guessing), targets), worst >= guessing],
     uses=[fixed_size],

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from theorems.claims import subsets
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma
+from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma, putting
 from theorems.claims.core.draws import Array
 from theorems.claims.nfl.setting import (
     LEARNERS,
@@ -46,9 +46,11 @@ cancellation = page.claim(
     "nfl.cancellation",
     "Averaged over all targets, every learner gets half of the unseen inputs wrong",
     Source(equations=(4,), slides=(7, 9, 12)),
-    """Fix a training set. It leaves m inputs unseen: input i has probability P[i], and the learner
-    predicts 1 there with chance h[i]. Number the 2^m labelings of those inputs by f. Whatever h is,
-    the mean of the off-training-set error over the labelings is half the unseen probability.""",
+    """If every way to label the unseen inputs is equally likely, no learner does better on them
+    than a coin. Fix a training set. It leaves m inputs unseen: input i has probability P[i], and
+    the learner predicts 1 there with chance h[i]. Number the 2^m labelings of those inputs by f.
+    Whatever h is, the mean of the off-training-set error over the labelings is half the unseen
+    probability.""",
     given=[m >= 1],
     then=[equal(over_subsets(error(f), m) / two_to(m), unseen_mass / 2)],
 )
@@ -56,7 +58,7 @@ cancellation = page.claim(
 
 @cancellation.proof(instance=ONE_SET, neighbour=equal(error(0), unseen_mass / 2))
 def _(p: Proof) -> None:
-    some = p.use(subsets.some_subset, "there is at least one labeling")
+    some = p.use("whole-power-positive", "there is at least one labeling", m=2, k=m)
     half = p.use(subsets.half, "each input is labelled 1 by half of the labelings")
     ones = over_subsets(label(f, i), m)
     p.chain(
@@ -115,12 +117,13 @@ bilinear = page.claim(
     "nfl.error-is-bilinear",
     "The expected error pairs what the learner believes with what is likely to be true",
     Source(equations=(1, 2)),
-    """Given the training set, the learner picks hypothesis k with chance q[k], and independently
-    the target is t with chance r[t]. They give unseen input i the labels says[k, i] and F[t, i],
-    each 0 or 1, and M(k, t) is the probability of the unseen inputs where they differ. The expected
-    error is the bilinear form q M r. It depends only on each side's chance of a 1 at each input.
-    For one sure target this is equation 2, with the sum over the learner's answers that the slide
-    leaves out.""",
+    """A learner does well just so far as its guesses line up with the targets that are likely.
+    Given the training set, the learner picks hypothesis k with chance q[k], and independently the
+    target is t with chance r[t]. They give unseen input i the labels says[k, i] and F[t, i], each 0
+    or 1, and M(k, t) is the probability of the unseen inputs where they differ. The expected error
+    is the bilinear form q M r. It depends only on each side's chance of a 1 at each input. For one
+    sure target this is equation 2, with the sum over the learner's answers that the slide leaves
+    out.""",
     given=[
         equal(sum_over(q[k], hypotheses), 1),
         equal(sum_over(r[t], candidates), 1),
@@ -152,11 +155,7 @@ def _(p: Proof) -> None:
     both = F_bar(i) * all_q + h_bar(i) * all_r - 2 * F_bar(i) * h_bar(i)
     p.chain(
         expected_error,
-        equals(
-            sum_over(q[k] * r[t] * P[i] * wrong(F[t, i], says[k, i]), *everywhere),
-            "write a mistake as a polynomial",
-            differ,
-        ),
+        putting("write a mistake as a polynomial", differ),
         equals(sum_over(P[i] * both, unseen), "sum over hypotheses and targets first"),
         equals(sum_over(P[i] * wrong(F_bar(i), h_bar(i)), unseen), "chances add up to 1"),
     )
@@ -191,9 +190,10 @@ inverted_target = page.claim(
     "nfl.inverted-target",
     "What a learner gets right on one target, it gets wrong on the inverted target",
     Source(slides=(10,)),
-    """Fix a training set, with m, P and h as in nfl.cancellation. The targets that agree with it
-    come in pairs: labeling 2^m - 1 - f has the opposite of f's label at every unseen input. The
-    learner's errors on the two add up to the whole unseen probability. That the two are equally
+    """For each target on which a learner does well, there is an opposite one on which it does just
+    as badly. Fix a training set, with m, P and h as in nfl.cancellation. The targets that agree
+    with it come in pairs: labeling 2^m - 1 - f has the opposite of f's label at every unseen input.
+    The learner's errors on the two add up to the whole unseen probability. That the two are equally
     likely is an assumption, which ignorance alone does not supply.""",
     given=[m >= 1],
     then=[
@@ -211,10 +211,9 @@ def _(p: Proof) -> None:
     backwards = p.use(subsets.backwards, "a labeling is the subset that it labels 1")
     inverted = p.have(opposite, "input i is thing i - 1", backwards)
     with p.for_each(paired, "Take any labeling f.") as each:
-        mistakes = wrong(label(f, i), h[i]) + wrong(1 - label(f, i), h[i])
         each.body.chain(
             error(f) + error(inverse),
-            equals(sum_over(P[i] * mistakes, unseen), "invert each label", inverted),
+            putting("invert each label", each.body.at(inverted, f)),
             equals(unseen_mass, "a guess is wrong on just one of the two"),
         )
 

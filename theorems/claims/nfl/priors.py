@@ -1,6 +1,7 @@
 """Averages over priors, before and after the training set is known."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -15,7 +16,9 @@ from theorems.claims.core import (
     equals,
     lemma,
     putting,
+    relation_in,
 )
+from theorems.claims.core.page import Draft
 from theorems.claims.exchangeable import favours_none
 from theorems.claims.nfl.averages import THREE_INPUTS, fixed_size
 from theorems.claims.nfl.one_training_set import cancellation
@@ -59,7 +62,7 @@ from theorems.formulas.probability import t, uniformly, z
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Definition, Operand, Relation, Term
+from theorems.kernel.terms import Definition, Operand, Term, Variable
 from theorems.proving.calculation import Result
 from theorems.proving.derived import relation
 from theorems.proving.lemmas.tactics import inspection
@@ -93,10 +96,19 @@ _sizes = [D >= 1, U >= 1, U <= T]
     ],
 )
 def same_lots(p: Proof) -> None:
-    (goal,), drawn = same_lots.conclusions, uniformly(D + 1)
+    goal, drawn = relation_in(same_lots.conclusions[0]), uniformly(D + 1)
     certain = p.have(drawn.one().certain, "draw the lots of each target at random")
-    shifted = {"u": define("", z - 1, z), "x": define("", x[t - 1], t), **drawn.letters}
-    fair = p.use(favours_none, "by the lemma", certain, m=U, n=T, **shifted)
+    shifted = define("", x[t - 1], t)
+    fair = p.use(
+        favours_none,
+        "by the lemma",
+        certain,
+        m=U,
+        n=T,
+        u=define("", z - 1, z),
+        x=shifted,
+        **drawn.letters,
+    )
     chance = normal(drawn.chance(1, T)).term
     some = p.have(unequal(chance, 0), "so", p.have(chance > 0, "every list has this chance"))
     p.apply(rules.combine(goal, [(1 / chance, fair)], nonzero=[some]), "divide by it")
@@ -109,7 +121,8 @@ def same_lots(p: Proof) -> None:
 )
 def some_list(p: Proof) -> None:
     drawn, member = uniformly(D + 1), define("", 1 + D * delta(t, 1), t)
-    number, given = drawn.sample_of(member(t), T), {"M": D + 1, "n": T, "member": member}
+    number = drawn.sample_of(member(t), T)
+    given: dict[str, Any] = {"M": D + 1, "n": T, "member": member}
     limits = [
         p.have(for_all(each, (t, 1, T)), "by cases")
         for each in (member(t) >= 1, member(t) <= D + 1)
@@ -173,41 +186,34 @@ over_priors = page.claim(
 
 def _mean_over_lists(
     p: Proof,
-    goal: Relation,
+    claim: Draft,
+    tie: Theorem,
+    score: Definition,
     weight: Term,
     proper: Result,
-    score: Definition,
-    tie: Theorem,
-    **sizes: Term,
+    first: Term,
+    every: Term,
 ) -> None:
-    """A mean over the lists that count, from the `tie` over the first U of T targets.
+    """The claim's mean over priors, from the `tie` of the score over the first of the targets.
 
-    `weight` is the chance that one lot gives, in terms of the totals a of those U and b of all.
-    `proper` says that a lots make 1 if the list counts, and 0 if not.
+    Those first targets have a lots, and every target together b. `weight` is then the chance that
+    one lot gives, and `proper` says that a such lots make 1 if the list counts, and 0 if not.
     """
-    (stated,) = proper.conclusions
-    counts = stated.right
-    lists, totals = (
-        (k, 1, power(D + 1, sizes["T"])),
-        {a: total(k, sizes["U"]), b: total(k, sizes["T"])},
+    stated, lists = relation_in(proper.conclusions[0]), (k, 1, power(D + 1, every))
+    totals: dict[Variable, Term] = {a: total(k, first), b: total(k, every)}
+    count = over_lists(stated.right.replace(totals), every)
+    fair = p.use(same_lots, "by the lemma", F=define("", weight, a, b), x=score, U=first, T=every)
+    some = p.use(
+        some_list, "there is such a prior", F=define("", stated.right, a, b), U=first, T=every
     )
-    count = over_lists(counts.replace(totals), sizes["T"])
-    fair = p.use(same_lots, "by the lemma", F=define("", weight, a, b), x=score, **sizes)
-    some = p.use(some_list, "there is such a prior", F=define("", counts, a, b), **sizes)
     some = p.have(count > 0, "so the count is positive", some)
-    whole = p.use(
-        proper,
-        "by the lemma",
-        over=[lists],
-        **{each.name: totals[each] for each in stated.free & {a, b}},
-    )
-    mean = sum_over(score(f), (f, 0, sizes["U"] - 1)) / sizes["U"]
+    letters: dict[str, Any] = {each.name: totals[each] for each in stated.free & {a, b}}
     p.chain(
-        goal.left,
+        relation_in(claim.statement.conclusions[0]).left,
         equals(relation(fair).left / count, "write it in lots"),
         putting("no target is favoured", fair),
-        putting("each prior counts once", whole),
-        equals(mean, "cancel the count", some),
+        putting("each prior counts once", p.use(proper, "by the lemma", over=[lists], **letters)),
+        equals(sum_over(score(f), (f, 0, first - 1)) / first, "cancel the count", some),
         putting("the mean over the targets", tie),
     )
 
@@ -233,16 +239,7 @@ one_lot = lemma(
 )
 def _(p: Proof) -> None:
     tie = p.use(fixed_size.result, "under the uniform prior every learner ties")
-    _mean_over_lists(
-        p,
-        over_priors.statement.conclusions[0],
-        delta(a, D) / D,
-        one_lot,
-        risk,
-        tie,
-        U=two_to(N),
-        T=two_to(N),
-    )
+    _mean_over_lists(p, over_priors, tie, risk, delta(a, D) / D, one_lot, two_to(N), two_to(N))
 
 
 @over_priors.exact
@@ -305,10 +302,8 @@ one_posterior_lot = lemma(
 )
 def _(p: Proof) -> None:
     tie = p.use(cancellation.result, "over the targets that agree, every learner ties")
-    goal = given_data.statement.conclusions[0]
-    _mean_over_lists(
-        p, goal, _allowed / maximum(a, 1), one_posterior_lot, error, tie, U=two_to(m), T=everything
-    )
+    weight = _allowed / maximum(a, 1)
+    _mean_over_lists(p, given_data, tie, error, weight, one_posterior_lot, two_to(m), everything)
 
 
 @given_data.tested(

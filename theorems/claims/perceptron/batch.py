@@ -55,8 +55,7 @@ from theorems.formulas.notation import (
     step,
     sum_over,
 )
-from theorems.kernel.rules import add_up, combine, split_sum
-from theorems.kernel.terms import Sum, lift
+from theorems.kernel.rules import add_up, combine
 from theorems.proving.derived import restated
 
 page = Page()
@@ -169,14 +168,11 @@ def one_step(p: Proof) -> None:
     ],
     then=[sum_over(fall[t], updates) <= level[1] / x],
 )
-def telescope(p: Proof) -> None:
-    so_far = for_all(level[t + 1] + x * sum_over(fall[k], (k, 1, t)) <= level[1], (t, 0, T))
-    with p.induction(so_far, "The falls add up.") as paid:
-        longer = Sum(fall[k], k, lift(1), t + 1)
-        last = paid.step.apply(split_sum(longer, t), "the last fall apart")
-        paid.step.have(level[t + 2] + x * longer <= level[1], "and it is paid for", last)
-    total = p.have(x * sum_over(fall[t], updates) <= level[1], "at T", p.at(paid.theorem, T))
-    p.have(telescope.conclusions[0], "divide by x", p.times(total, 1 / x))
+def falls_add_up(p: Proof) -> None:
+    ends = p.use("telescope", "the changes of level add up", f=define("", level[t + 1], t), m=T)
+    paid = add_up(p.at(falls_add_up.hypotheses[-1]))
+    total = p.have(x * sum_over(fall[t], updates) <= level[1], "they pay for the falls", ends, paid)
+    p.have(falls_add_up.conclusions[0], "divide by x", p.times(total, 1 / x))
 
 
 wrong_at = define("wrong_at", step(-dot(w[t, j], z[i, j])), t, i)
@@ -192,11 +188,13 @@ batch_convergence = page.claim(
     "perceptron.batch-convergence",
     "On separable data, the steps of the batch perceptron have a bounded sum",
     Source(sections=("2",)),
-    """Let u.z >= 1 and |z|^2 <= R2 for each of N signed samples. From any start w[1], and while
-    there is a mistake, update t adds rho[t] times the sum of all mistakes, where 0 < rho[t] <= top.
-    The squared distance V to the point A u then falls by at least A rho[t] for each mistake. So the
-    steps add up to at most V(1)/A, and if their series diverges, the updates must end. From 0 with
-    a constant step, this reads T <= N R2 |u|^2. An example exceeds the online bound R2 |u|^2.""",
+    """If a plane separates the two classes, correcting all mistakes at once also comes to an end,
+    provided that the steps do not shrink too fast. Let u.z >= 1 and |z|^2 <= R2 for each of N
+    signed samples. From any start w[1], and while there is a mistake, update t adds rho[t] times
+    the sum of all mistakes, where 0 < rho[t] <= top. The squared distance V to the point A u then
+    falls by at least A rho[t] for each mistake. So the steps add up to at most V(1)/A, and if their
+    series diverges, the updates must end. From 0 with a constant step, this reads T <= N R2 |u|^2.
+    An example exceeds the online bound R2 |u|^2.""",
     given=[
         N >= 1,
         T >= 0,
@@ -244,7 +242,7 @@ def _(p: Proof) -> None:
             same.body.apply(combine(agree, [(-both, step_j)]), "a difference of squares")
         q.apply(restated(descent, nearer, add_up(same.theorem)), "add up over the coordinates")
     floor = p.have(V(T + 1) >= 0, "a sum of squares")
-    total = p.use(telescope, "the falls add up", floor, falls.theorem, x=A, level=V, fall=spent)
+    total = p.use(falls_add_up, "the falls add up", floor, falls.theorem, x=A, level=V, fall=spent)
     with p.for_each(for_all(rho[t] <= spent(t), updates), "Each update has a mistake.") as some:
         q = some.body
         q.apply(restated(rho[t] <= spent(t), q.times(q.at(unsolved, t), rho[t])), "times rho[t]")

@@ -45,10 +45,11 @@ inseparable = page.claim(
     "perceptron.inseparable",
     "If some signed samples cancel, all weights make a mistake, and training never ends",
     Source(sections=("2",)),
-    """Suppose that the signed samples add up to 0 in some shares, as they do where the convex hulls
-    of the classes meet. No share is negative, and a positive one comes first. Then any weights v
-    get a sample wrong. On XOR the batch update is 0 while all four rows are wrong, so weights that
-    stand still are no sign of success: that is computed.""",
+    """If the two classes overlap, no plane gets every row right, and the perceptron never stops.
+    Suppose that the signed samples add up to 0 in some shares, as they do where the convex hulls of
+    the classes meet. No share is negative, and a positive one comes first. Then any weights v get a
+    sample wrong. On XOR the batch update is 0 while all four rows are wrong, so weights that stand
+    still are no sign of success: that is computed.""",
     given=[
         N >= 1,
         share[1] > 0,
@@ -108,10 +109,11 @@ pocket = page.claim(
     "perceptron.pocket",
     "The pocket holds the best weights met so far, which need not be the best there are",
     Source(sections=("2",)),
-    """The pocket algorithm runs the online perceptron and keeps the first weights with the fewest
-    mistakes, so its count of mistakes never rises: that is tested. In a fixed order it can cycle
-    without meeting the best weights. On XOR it keeps 2 mistakes for ever, where 1 is possible: that
-    is computed.""",
+    """Remembering the best weights so far gives a usable answer when the classes overlap, but not
+    always the best one. The pocket algorithm runs the online perceptron and keeps the first weights
+    with the fewest mistakes, so its count of mistakes never rises: that is tested. In a fixed order
+    it can cycle without meeting the best weights. On XOR it keeps 2 mistakes for ever, where 1 is
+    possible: that is computed.""",
 )
 
 
@@ -147,9 +149,10 @@ order = page.claim(
     "perceptron.order",
     "The online perceptron depends on the order of the rows, and the batch one does not",
     Source(sections=("2",)),
-    """An example shows two orders that lead the online perceptron to different weights. That every
-    order ends in a separating plane, and that the batch perceptron takes the same path in every
-    order, is tested.""",
+    """Learning one row at a time gives an answer that depends on which row comes first. An example
+    shows two orders that lead the online perceptron to different weights. That every order ends in
+    a separating plane, and that the batch perceptron takes the same path in every order, is
+    tested.""",
 )
 
 

@@ -83,10 +83,11 @@ augmentation = page.claim(
     "perceptron.augmentation",
     "A threshold is one more weight, and any gap between the classes can be scaled to 1",
     Source(sections=("2",)),
-    """Append 1 to each row x, and -c to the weights v. The score v.x - c is then a plain dot
-    product. Suppose that each score, times the sign y of its class, is at least some gap > 0, as
-    holds for finitely many strictly separated rows. Then u = v/gap has u.z >= 1 for every signed
-    sample z = y x.""",
+    """A threshold needs no treatment of its own: it is the weight of an input that is always one.
+    Append 1 to each row x, and -c to the weights v. The score v.x - c is then a plain dot product.
+    Suppose that each score, times the sign y of its class, is at least some gap > 0, as holds for
+    finitely many strictly separated rows. Then u = v/gap has u.z >= 1 for every signed sample z = y
+    x.""",
     given=[
         D >= 0,
         for_all(equal(x[i, D + 1], 1), samples),
@@ -153,10 +154,11 @@ sign = page.claim(
     "perceptron.sign",
     "The loss and the update of the notes have the wrong sign",
     Source(sections=("2",)),
-    """Let s be the sum of the signed samples that the weights v get wrong. The loss is -v.s, which
-    is the sum of max(0, -v.z), and the update is v + rho s. The notes have v - rho s. After that
-    step the scores of the same samples still add up to 0 or less, so if there was a mistake, one is
-    left, and so on for ever.""",
+    """With the signs as printed, training moves away from a solution instead of towards one. Let s
+    be the sum of the signed samples that the weights v get wrong. The loss is -v.s, which is the
+    sum of max(0, -v.z), and the update is v + rho s. The notes have v - rho s. After that step the
+    scores of the same samples still add up to 0 or less, so if there was a mistake, one is left,
+    and so on for ever.""",
     given=[rho > 0],
     then=[equal(loss_v, -dot(v[j], pull(j))), dot(v[j] - rho * pull(j), pull(j)) <= 0],
     erratum=Erratum(
@@ -238,7 +240,8 @@ convex_loss = page.claim(
     "perceptron.convex-loss",
     "The perceptron loss is convex, so it has no local minima to escape",
     Source(sections=("2",)),
-    """Between any two weight vectors u and v, the loss lies on or below the straight line that
+    """The loss of the perceptron is shaped like a bowl, so training cannot get stuck in a false
+    dip. Between any two weight vectors u and v, the loss lies on or below the straight line that
     joins its values there. So every local minimum is global, and the better minima that the notes
     expect from a random order cannot be minima of this loss. The count of mistakes does have false
     minima, as an example shows. That the loss scales with the weights, and is 0 at w = 0 on any

@@ -65,9 +65,10 @@ convergence = page.claim(
     "perceptron.convergence",
     "On separable data the online perceptron makes at most R^2 |u|^2 updates",
     Source(sections=("2",)),
-    """Let u.z >= 1 and |z|^2 <= R2 for each of N signed samples, in any dimension. Start from
-    w = 0. Update t takes a sample, number row[t], that the weights w[t] get wrong, and adds it to
-    them. In whatever order the mistakes are met, there are T <= R2 |u|^2 updates.""",
+    """If a plane separates the two classes, the perceptron finds one after a limited number of
+    corrections. Let u.z >= 1 and |z|^2 <= R2 for each of N signed samples, in any dimension. Start
+    from w = 0. Update t takes a sample, number row[t], that the weights w[t] get wrong, and adds it
+    to them. In whatever order the mistakes are met, there are T <= R2 |u|^2 updates.""",
     given=[
         T >= 0,
         R2 > 0,

@@ -18,10 +18,12 @@ step_sizes = page.claim(
     "perceptron.step-sizes",
     "To converge from any start, the steps need a divergent sum, but not summable squares",
     Source(sections=("2",)),
-    """The usual conditions are positive steps whose sum diverges while the sum of their squares
-    converges. In the text of the notes the square is missing, probably through OCR, so that the two
-    conditions contradict each other. The steps 1/t, from t = 1, meet both: that is computed. An
-    example shows that the first is needed. The second is not: a constant step converges too.""",
+    """The steps may shrink, but not so fast that all of them together cover only a limited
+    distance. The usual conditions are positive steps whose sum diverges while the sum of their
+    squares converges. In the text of the notes the square is missing, probably through OCR, so that
+    the two conditions contradict each other. The steps 1/t, from t = 1, meet both: that is
+    computed. An example shows that the first is needed. The second is not: a constant step
+    converges too.""",
     uses=[batch_convergence],
 )
 
@@ -60,7 +62,8 @@ slow = page.claim(
     "perceptron.slow",
     "With steps c/t, two rows can take 12367 updates where a constant step takes 11",
     Source(sections=("2",)),
-    """Put x = K in class 1 and x = 1 in class 2, for an odd K >= 5, and start from 0. With steps
+    """Shrinking steps reach a solution in the end, but can take very much longer than constant
+    ones. Put x = K in class 1 and x = 1 in class 2, for an odd K >= 5, and start from 0. With steps
     c/t the batch perceptron stops once 1 + 1/2 + ... + 1/T exceeds (K + 1)/2, so T grows about
     e-fold when K grows by 2. A constant step needs (K + 3)/2 updates. This is computed for K = 5,
     7, 9, 11 and 19, and not proved for every K.""",

@@ -71,11 +71,11 @@ out_of_bag = page.claim(
     "point632.out-of-bag",
     "The out-of-bag error is averaged row by row, which differs from resample by resample",
     Source(sections=("1.5",)),
-    """Let out[b, i] be 1 if resample b misses row i, else 0, and let loss[b, i] be the loss there
-    of the fit to that resample. Each row gets its mean loss over the resamples that miss it, and
-    Err1 is the mean over the rows that were missed at all. This is a definition, and it is a
-    choice: to average within each resample first can give another number, even with every
-    possible resample.""",
+    """The bootstrap tests each row only on the fits that did not see it. Let out[b, i] be 1 if
+    resample b misses row i, else 0, and let loss[b, i] be the loss there of the fit to that
+    resample. Each row gets its mean loss over the resamples that miss it, and Err1 is the mean over
+    the rows that were missed at all. This is a definition, and it is a choice: to average within
+    each resample first can give another number, even with every possible resample.""",
     then=[equal(Err1, per_row)],
 )
 
@@ -107,8 +107,10 @@ between = page.claim(
     "point632.between",
     "The .632 estimate lies between the training error and the out-of-bag error",
     Source(sections=("1.5.1",)),
-    """The estimate .368 err + .632 Err1 is .632 of the way from err to Err1, so it lies between
-    them, whichever is the larger. That their biases then cancel is a hope, not a theorem.""",
+    """This estimate is a compromise between an error that is too hopeful and one that is too
+    gloomy. The estimate .368 err + .632 Err1 is .632 of the way from err to Err1, so it lies
+    between them, whichever is the larger. That their biases then cancel is a hope, not a
+    theorem.""",
     then=[
         equal(plain, err + WEIGHT * (Err1 - err)),
         plain >= minimum(err, Err1),
@@ -139,8 +141,9 @@ overfitting = page.claim(
     "point632.overfitting",
     "The .632 estimate flatters a learner that memorises: 0.316 where the truth is 0.5",
     Source(sections=("1.5.1", "1.5.2")),
-    """Label distinct inputs by tosses of a fair coin, so that any classifier errs on half of all
-    new labels. 1-NN has err = 0, and Err1 has expectation 1/2, so the .632 estimate has expectation
+    """A learner that only memorises its examples looks much better by this estimate than it is.
+    Label distinct inputs by tosses of a fair coin, so that any classifier errs on half of all new
+    labels. 1-NN has err = 0, and Err1 has expectation 1/2, so the .632 estimate has expectation
     79/250. This is enumerated for up to 5 rows and simulated for 30.""",
 )
 
@@ -181,10 +184,11 @@ no_information = page.claim(
     "point632.no-information-rate",
     "The no-information rate needs only the shares of each class",
     Source(sections=("1.5.2",)),
-    """Row i has the class label[i], one of 1..K, and the fit predicts guess[i] there. The rate
-    gamma is the zero-one error over all n^2 ways to pair a label with a prediction. It equals the
-    sum over the classes of p(1 - q), where p is a class's share of the labels and q its share of
-    the predictions.""",
+    """The error of predictions that have nothing to do with the labels follows from how common each
+    class is. Row i has the class label[i], one of 1..K, and the fit predicts guess[i] there. The
+    rate gamma is the zero-one error over all n^2 ways to pair a label with a prediction. It equals
+    the sum over the classes of p(1 - q), where p is a class's share of the labels and q its share
+    of the predictions.""",
     given=[n >= 1, for_all(label[i] >= 1, (i, 1, n)), for_all(label[i] <= K, (i, 1, n))],
     then=[equal(all_pairs, by_class)],
 )

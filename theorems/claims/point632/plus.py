@@ -49,10 +49,10 @@ plus_weight = page.claim(
     "point632.plus-weight",
     "As the overfitting rate goes from 0 to 1, the weight of Err1 rises from .632 to 1",
     Source(sections=("1.5.2",)),
-    """At an overfitting rate r, the .632+ rule gives Err1 the weight w(r) = .632/(1 - .368 r), and
-    err the rest. For rates r <= s between 0 and 1, the weights are in order:
-    .632 <= w(r) <= w(s) <= 1. The ends are reached: w(0) gives the .632 estimate, and w(1) gives
-    Err1 itself.""",
+    """The more a learner overfits, the less the improved estimate trusts its training error. At an
+    overfitting rate r, the .632+ rule gives Err1 the weight w(r) = .632/(1 - .368 r), and err the
+    rest. For rates r <= s between 0 and 1, the weights are in order: .632 <= w(r) <= w(s) <= 1. The
+    ends are reached: w(0) gives the .632 estimate, and w(1) gives Err1 itself.""",
     given=[r >= 0, r <= s, s <= 1],
     then=[
         weight(r) >= WEIGHT,
@@ -141,9 +141,10 @@ plus_clipping = page.claim(
     "point632.plus-clipping",
     "The overfitting rate must be clipped, or .632+ can leave the range of errors",
     Source(sections=("1.5.2",)),
-    """Cap Err1 at gamma, and call the result Err1'. Let R be (Err1' - err)/(gamma - err) if Err1'
-    exceeds err, and otherwise 0. Add (Err1' - err)(w(R) - .632) to the .632 estimate. Then,
-    whatever the three errors are, R lies between 0 and 1, and the estimate between err and
+    """The improved estimate needs limits on its inputs, or it can give an error rate that is
+    impossible. Cap Err1 at gamma, and call the result Err1'. Let R be (Err1' - err)/(gamma - err)
+    if Err1' exceeds err, and otherwise 0. Add (Err1' - err)(w(R) - .632) to the .632 estimate.
+    Then, whatever the three errors are, R lies between 0 and 1, and the estimate between err and
     Err1.""",
     then=[R >= 0, R <= 1, not_below, not_above],
     uses=[between, plus_weight],

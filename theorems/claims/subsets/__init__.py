@@ -4,7 +4,7 @@ The numbers f = 0, ..., 2^m - 1 name the subsets of m things: thing j, counted f
 f if bit(f, j) is 1. Flipping j puts it in if it was out, and takes it out if it was in.
 """
 
-from theorems.claims.subsets.halves import f, half, over_subsets, quarter, some_subset
+from theorems.claims.subsets.halves import f, half, over_subsets, quarter
 from theorems.claims.subsets.ranks import rank, with_two
 from theorems.claims.subsets.symmetry import backwards, blind_half, complement, flip
 
@@ -18,6 +18,5 @@ __all__ = [
     "over_subsets",
     "quarter",
     "rank",
-    "some_subset",
     "with_two",
 ]

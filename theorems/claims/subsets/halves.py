@@ -15,7 +15,6 @@ from theorems.kernel import rules
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Operand, Sum, Term, lift
-from theorems.proving.lemmas.tactics import using
 
 m, t, f, j, r, a, b = integers("m t f j r a b")
 (g,) = arrays("g")
@@ -25,11 +24,6 @@ def over_subsets(body: Operand, size: Operand) -> Term:
     return sum_over(body, (f, 0, two_to(size) - 1))
 
 
-some_subset = lemma("there is at least one subset", given=[m >= 0], then=[two_to(m) >= 1]).by(
-    using("whole-power-positive", m=2, k=m)
-)
-
-
 @lemma(
     "a subset of one more thing lacks the new thing or has it",
     given=[m >= 0],
@@ -37,7 +31,7 @@ some_subset = lemma("there is at least one subset", given=[m >= 0], then=[two_to
 )
 def doubling(p: Proof) -> None:
     whole = Sum(g[f], f, lift(0), two_to(m + 1) - 1)
-    some = p.use(some_subset, "there is at least one subset")
+    some = p.use("whole-power-positive", "there is at least one subset", m=2, k=m)
     twice = p.have(equal(two_to(m + 1), 2 * two_to(m)), "one more thing doubles the subsets")
     p.apply(rules.split_sum(whole, two_to(m) - 1), "split the range in the middle", some, twice)
 
@@ -71,7 +65,7 @@ def _each_in_half(size: Operand) -> Proposition:
 @lemma("each thing is in half of the subsets", given=[m >= 0], then=[_each_in_half(m)])
 def half(p: Proof) -> None:
     with p.induction(for_all(_each_in_half(t), (t, 0, None)), "Add one thing at a time.") as proof:
-        some = proof.step.use(some_subset, "there is at least one subset", m=t)
+        some = proof.step.use("whole-power-positive", "there is at least one subset", m=2, k=t)
         with proof.step.for_each(_each_in_half(t + 1), "Take any thing j.") as each:
             q, count = each.body, over_subsets(bit(f, j), t + 1)
             halves = in_halves(q, bit(f, j), t)

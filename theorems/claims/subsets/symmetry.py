@@ -10,7 +10,6 @@ from theorems.claims.subsets.halves import (
     new_thing,
     old_thing,
     over_subsets,
-    some_subset,
     t,
 )
 from theorems.formulas.notation import bit, define, equal, for_all, integers, two_to
@@ -82,7 +81,7 @@ def blind_half(p: Proof) -> None:
             q.have(equal(over_subsets(_paired(f, c), j + 1), 0), "the halves cancel", *facts)
         with proof.step.for_each(_pairs_cancel(t + 1), "Thing j is an old one.") as each:
             q = each.body
-            some = q.use(some_subset, "there is at least one subset", m=t)
+            some = q.use("whole-power-positive", "there is at least one subset", m=2, k=t)
             shifted = rules.specialise(rules.assume(_pairs_cancel(t)), c + two_to(t))
             upper = q.apply(shifted, "the induction hypothesis at another offset", some)
             facts = [in_halves(q, _paired(f, c), t), old_thing(q, j, t)]
