@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from estimators.linear_algebra import generalized_inverse
 from theorems.claims.core import Proof, equals, lemma, putting, relation_in
 from theorems.claims.core.draws import Array
@@ -86,6 +88,8 @@ def nested(p: Proof) -> None:
 def design(columns: Array) -> dict[str, Any]:
     """The values of n, d, X and V, for a table whose columns are independent."""
     size, count = columns.shape
-    firsts = (columns[:, :kept] for kept in range(1, count + 1))
-    inverses = [generalized_inverse(each.T @ each)[0] for each in firsts]
+    inverses = np.zeros((count, count, count), dtype=object)
+    for kept in range(1, count + 1):
+        first = columns[:, :kept]
+        inverses[kept - 1, :kept, :kept] = generalized_inverse(first.T @ first)[0]
     return {"n": size, "d": count, "X": columns, "V": inverses}
