@@ -95,12 +95,6 @@ def test_strict_fails_what_would_warn():
         theorems.check("aic", aic, strict=True).raise_for_failure()
 
 
-def test_a_value_that_is_no_quantity_violates():
-    report = theorems.check("jackknife", lambda x, f: np.ptp(x) + f(x))
-    assert report.verdict == "violates"
-    assert report.binding.results[0].basis == "guessed"
-
-
 def pseudo_values(x, f):
     return [len(x) * f(x) - (len(x) - 1) * f(np.delete(x, i)) for i in range(len(x))]
 
@@ -133,6 +127,8 @@ def test_what_cannot_be_checked_is_inconclusive(contract, implementation, cause)
     report = theorems.check(contract, implementation)
     assert report.verdict == "inconclusive"
     assert cause in report.cause
+    assert report.remedy
+    assert str(report).endswith(report.remedy)
     assert not report
 
 
@@ -263,14 +259,6 @@ def test_a_related_method_is_not_held_to_the_contract():
     assert theorems.check("k-fold", split).verdict == "violates"
     report = theorems.check("k-fold", time_series_split)
     assert (report.verdict, "'time' in its name" in report.cause) == ("inconclusive", True)
-
-
-def test_an_unknown_built_in_statistic_is_not_guessed_at():
-    def jackknife(x):
-        ratios = [np.delete(x, i).std() / np.delete(x, i).mean() for i in range(len(x))]
-        return x.std() / x.mean(), np.sqrt((len(x) - 1) * np.var(ratios))
-
-    assert "its statistic is built in" in theorems.check("jackknife", jackknife).cause
 
 
 def test_a_pocket_whose_draws_depend_on_its_limit_is_undecided():

@@ -7,7 +7,6 @@ reading is a guess or the answers are exactly those of a known mistake.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product
 
 from theorems.conformance import remedies
 from theorems.conformance.calls.binding import Binding
@@ -15,7 +14,8 @@ from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
 from theorems.conformance.calls.surroundings import is_deliberate
 from theorems.conformance.explanation import diagnosis_of
 from theorems.conformance.options import Options
-from theorems.conformance.probing import NeverAnswered, Prober, raised_floors
+from theorems.conformance.probing import NeverAnswered, Prober, other_layouts, raised_floors
+from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.running import Examination
 from theorems.conformance.subject import Subject
 from theorems.contracts.model import Numbers
@@ -68,6 +68,8 @@ def _unfounded(examination: Examination) -> Doubt | None:
     # Code that has a limit on its loop raises when it fails, and not when it declines.
     if contract.patience is None and all(error and is_deliberate(error) for error in errors):
         return Doubt(f"it declines inputs that {broken} needs: {root.failures[0].comparison.got}")
+    if contract.patience is None and all(isinstance(error, Unreadable) for error in errors):
+        return Doubt(f"its result changes shape with the input: {errors[0]}")
     # A reference's arguments can only be in another order, and each order has been tried.
     if _is_known_mistake(examination) or (contract.answer == "value" and len(contract.roles) <= 3):
         return None
@@ -167,13 +169,7 @@ class Judge:
             if alike and not any(map(subject.is_shown, changed)):
                 yield replace(self.caller, binding=way)
         if failed and not _is_known_mistake(examination):
-            rivals = {
-                c.topic: {caller.dialect[c.topic]: 0} | dict.fromkeys(c.rivals)
-                for c in caller.binding.choices
-                if c.rivals
-            }
-            for chosen in list(product(*rivals.values()))[1:]:
-                layout = dict(zip(rivals, chosen, strict=True))
+            for layout in other_layouts(caller):
                 yield replace(self.caller, binding=first, dialect=layout, floors=caller.floors)
 
     def verdict(self) -> tuple[Examination, Doubt | None]:
@@ -194,7 +190,10 @@ class Judge:
                 cause = f"it is right if read as {other.signature}, but its names do not say so"
                 pins = remedies.pins([a for call in other.calls for a in call.arguments])
                 return rival, Doubt(cause, pins)
-            if as_likely and rival.reach > best.reach and (rival.failed or caller.floors):
+            further = rival.reach > best.reach and (rival.failed or caller.floors)
+            # A name is overruled where the recorded calls show that it means something else.
+            overruled = not best.failed and rival.failed and first.subject.is_recorded
+            if as_likely and (further or (overruled and not caller.blind)):
                 best = rival
         with suppress(OutOfTime):
             best = self.examine(best.subject, False) if best.failed else best

@@ -18,7 +18,7 @@ from theorems.conformance.results.models import read_predictor, read_weights
 from theorems.conformance.results.numbers import BuiltIn, read_numbers
 from theorems.conformance.results.score import read_score
 from theorems.conformance.subject import Subject
-from theorems.contracts.model import Numbers, Run
+from theorems.contracts.model import Dialect, Numbers, Run
 from theorems.outcome import UsageError
 
 _MOST_JOINS = 12
@@ -50,6 +50,17 @@ def raised_floors(caller: Caller) -> Iterator[Caller]:
         chosen = {name: floor for name, floor in zip(raisable, floors, strict=True) if floor}
         if chosen != caller.floors and all(chosen.get(r, 0) >= f for r, f in caller.floors.items()):
             yield replace(caller, floors=chosen)
+
+
+def other_layouts(caller: Caller) -> list[Dialect]:
+    """Those under which it might answer too, and otherwise. The nearest come first."""
+    options = {
+        choice.topic: dict.fromkeys([caller.dialect[choice.topic], *choice.rivals])
+        for choice in caller.binding.choices
+        if choice.rivals
+    }
+    layouts = [dict(zip(options, chosen, strict=True)) for chosen in product(*options.values())]
+    return sorted(layouts, key=lambda layout: len(layout.items() - caller.dialect.items()))[1:]
 
 
 def _ways_to_call(caller: Caller) -> Iterator[Caller]:
@@ -87,6 +98,7 @@ def _other_results(caller: Caller, result: Any) -> Iterator[Caller]:
     if caller.contract.answer in ("predictor", "weights"):
         found = joins(caller.binding.stages[-1].source, result)
         yield from (replace(caller, join=join) for join in islice(found, _MOST_JOINS))
+        yield from (replace(caller, dialect={**caller.dialect, **d}) for d in other_layouts(caller))
     elif result is None or hasattr(result, "__dict__"):
         yield replace(caller, reads_output=True)
 
@@ -135,13 +147,13 @@ class Prober:
             last = caller.binding.stages[-1]
             names = [*filter(None, [last.method]), self.name]
             built_in = dict(self._built_in(caller))
-            return read_numbers(answer, names, last.source.returned, runs, built_in, returns)
+            return read_numbers(answer, names, last.source, runs, built_in, returns)
         if answer == "value":
             return read_value(runs)
         if answer == "folds":
             return read_folds(runs, returns)
         if answer == "weights":
-            return read_weights(runs, dialect, returns)
+            return read_weights(runs, dialect, returns, caller.binding.takes("X_test"))
         if answer == "predictor":
             return read_predictor(runs, dialect, returns, caller.binding.takes("X_test"))
         return read_score(runs, returns)

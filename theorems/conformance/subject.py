@@ -68,11 +68,17 @@ class Subject:
         answered = [size for size, run in zip(sizes, runs, strict=True) if not run.error]
         return bool(raised) and max(raised) < min(answered, default=math.inf)
 
+    @property
+    def is_recorded(self) -> bool:
+        return all(run.samples or run.fits for run in self.probes)
+
     def is_shown(self, role: Role) -> bool:
         """Whether the recorded calls show that the role was given to the right parameter."""
         recorded = [len(run.samples) or len(run.fits or ()) for run in self.probes]
         if role.kind != "count":
-            return role.kind in ("array", "function") and all(recorded) and not role.does_the_work
+            return (
+                role.kind in ("array", "function") and self.is_recorded and not role.does_the_work
+            )
         counts = [run.case.get(role.key) for run in self.probes]
         made = [
             seen or (len(run["result"]) if isinstance(run["result"], list) else 0)

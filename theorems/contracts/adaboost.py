@@ -30,7 +30,7 @@ from theorems.contracts.model import (
 from theorems.contracts.shared import observing, values
 from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
 from theorems.contracts.shared.learners import is_positive
-from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
+from theorems.contracts.shared.roles import OWN_FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.shrinks import fewer
 from theorems.contracts.shared.stumps import WeightedStump
 
@@ -86,7 +86,9 @@ def _majority(rng: Random, n: int, voters: int, rounds: int) -> Case:
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
-    return [_majority(Random(n), n, 3, 4) for n in (20, 24)]
+    # Of another number than the training rows, whose predictions may be returned too.
+    asked = {"X_test": _GRID[::9]} if takes("X_test") else {}
+    return [_majority(Random(n), n, 3, 4) | asked for n in (20, 24)]
 
 
 def _need_rounds(trial: Trial) -> None:
@@ -222,7 +224,7 @@ def _few(rng: Random, trial: Trial) -> list[Case]:
 CONTRACT = Contract(
     "adaboost",
     "AdaBoost for two classes, on decision stumps.",
-    (Form((FEATURES, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE, _WEAK_LEARNER)),),
+    (Form((OWN_FEATURES, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE, _WEAK_LEARNER)),),
     "predictor",
     probes,
     (

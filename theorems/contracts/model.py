@@ -204,7 +204,15 @@ class Use:
     keys: tuple[str, ...] = ()  # the texts by which it is indexed
     attributes: frozenset[str] = frozenset()
     idle: bool = False  # it is never read, or only displayed
+    configures: bool = False  # it is only handed to a model, as a depth or a penalty is
     made_by: str | None = None  # the function beside it whose result it is named after
+
+
+@dataclass(frozen=True)
+class Each:
+    """In place of an argument: a call for each value, with the list of results for an answer."""
+
+    values: Sequence[Any]
 
 
 @dataclass(frozen=True)
@@ -260,6 +268,7 @@ class Role:
     instead: tuple["Role", ...] = ()  # that may take its place, such as a table for X and y
     covers: tuple[str, ...] = ()  # the roles for which it stands
     beside: tuple["Role", ...] = ()  # settings that come with it, such as the name of a column
+    needs: str = ""  # a role without which it means nothing
     does_the_work: bool = False  # it is resampled already, so laws of structure say nothing
 
     supply: Callable[[Slot], Any] = lambda slot: slot.value

@@ -17,9 +17,11 @@ from theorems.contracts.model import (
     Choice,
     Comparison,
     Contract,
+    Expected,
     Form,
     Inapplicable,
     Law,
+    Right,
     Role,
     Run,
     Slot,
@@ -27,7 +29,7 @@ from theorems.contracts.model import (
     exactly,
 )
 from theorems.contracts.shared import layouts, values
-from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
+from theorems.contracts.shared.roles import OWN_FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.separable import (
     EASY,
     awkward_cases,
@@ -66,6 +68,11 @@ LEARNING_RATE = Role(
 )
 # The second is tried only where the first, which is enough for most code, fails.
 LIMITS = (150, 5000)
+KEPT = {
+    "fewest-errors": "the pocket holds the weights with the fewest training errors so far",
+    "longest-run": "it holds those with the longest run of right answers, whose errors may rise",
+}
+_RUN_WORDS = "run runs streak consecutive survival survived"
 # A smaller rate takes long to undo a random start.
 _BRISK = 0.1
 
@@ -175,6 +182,12 @@ def _path_depends_on_limit(trial: Trial) -> bool:
     return separated and runs[0]["scores"] != runs[1]["scores"]
 
 
+def _settles(trial: Trial, case: Case) -> bool:
+    """A record run is seldom broken late, whereas the running weights change at each mistake."""
+    runs = [trial.run({**case, "max_updates": limit}) for limit in range(300, 360, 3)]
+    return len({tuple(run["scores"]) for run in runs}) <= 4
+
+
 def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
     if len(set(case["y"])) < 2:
         raise Inapplicable("there is only one class")
@@ -191,6 +204,12 @@ def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
             "its draws or steps depend on max_updates, so two limits cannot be compared",
             undecided=True,
         )
+    rises = any(a < b for a, b in pairwise(history))
+    if rises and trial.says(_RUN_WORDS) and _settles(trial, case):
+        yield Comparison(
+            "pocket", "longest-run", Expected([Right("longest-run", ("longest-run",))])
+        )
+        return
     hint = (
         "The pocket does not keep the best weights so far. It may share its array with the "
         "running weights, compare with the previous step only, or return the last weights."
@@ -313,7 +332,7 @@ _DIMENSION = Role(
 PERCEPTRON = Contract(
     "perceptron",
     "A linear rule that separates separable data, whatever its start, rate and order.",
-    (Form((FEATURES, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, QUERIES, *_START)),),
+    (Form((OWN_FEATURES, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, QUERIES, *_START)),),
     "weights",
     probes,
     _laws(
@@ -334,14 +353,15 @@ PERCEPTRON = Contract(
 POCKET = Contract(
     "pocket",
     "A perceptron that returns the best weights it has seen.",
-    (Form((FEATURES, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, QUERIES, *_START)),),
+    (Form((OWN_FEATURES, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, QUERIES, *_START)),),
     "weights",
     probes,
     _laws(
         "pocket",
         Law(
             "pocket.never-worse",
-            "Under one seed, its training errors never rise with max_updates.",
+            "Under one seed, its training errors never rise with max_updates, "
+            "unless it keeps the longest run.",
             _inseparable,
             _never_worse,
             "perceptron.pocket",
@@ -355,6 +375,7 @@ POCKET = Contract(
             after="pocket.separates",
         ),
     ),
+    (KEPT,),
     methods=_METHODS,
     fewest_rows=3,
     patience=3.0,

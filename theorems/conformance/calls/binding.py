@@ -43,6 +43,9 @@ class Assignment:
     by_stem: bool = False
 
 
+_MODEL_SETTING = Assignment(fixed(1), "observed")
+
+
 @dataclass(frozen=True)
 class Stage:
     """One call: of the target itself, or of a method of what the stage before returned."""
@@ -136,6 +139,8 @@ def _agrees(role: Role, use: Use) -> bool:
 def _suits(role: Role, parameter: Parameter, use: Use) -> bool:
     """Whether a name is to be believed, given the default or else the use."""
     default = parameter.default
+    if role.on_demand and use.configures and role.kind == "count":
+        return False
     if is_required(parameter):
         # One number may come as several to be averaged, and annotations mistake one for the other.
         return _agrees(role, use) or {role.kind, use.kind} == {"number", "array"}
@@ -170,9 +175,52 @@ def _free(roles: Sequence[Role], found: Assigned) -> list[Role]:
     return [role for role in roles if role.name not in taken]
 
 
-def _by_name(form: Form, parameters: Parameters, pins: Mapping[str, Role]) -> Iterator[Assigned]:
-    """The likeliest roles. Then, for each name that also spells a free role, the same with that."""
+def _has_its_need(role: Role, found: Assigned) -> bool:
+    return not role.needs or any(each.role.name == role.needs for each in found.values())
+
+
+def _matches(form: Form, parameters: Parameters) -> list[tuple[int, Assignment]]:
+    """Each role that a name spells, with the parameter's place. The best spellings come first."""
     roles = [*form.arguments, *form.settings]
+    anonymous = [parameter.name for parameter, _ in parameters[:2]] == ["a", "b"]
+    ranked = sorted(
+        (rank[0], index >= len(form.arguments), rank[1], place, index)
+        for index, role in enumerate(roles)
+        for place, (parameter, use) in enumerate(parameters)
+        if not (anonymous and is_required(parameter)) and _suits(role, parameter, use)
+        if (rank := _rank(role, use.made_by or parameter.name))
+    )
+    return [(place, Assignment(roles[i], "named", bool(stem))) for stem, _, _, place, i in ranked]
+
+
+def _without_a_role(form: Form, parameters: Parameters, found: Assigned) -> Assigned:
+    """Values for the required parameters that have no bearing on the method."""
+    by_name = {parameters[place][0].name: each for place, each in found.items()}
+    free = _free([*form.arguments, *form.settings], found)
+    more = {}
+    for place, (parameter, use) in enumerate(parameters):
+        if place in found or not is_required(parameter):
+            continue
+        numerical = use.kind in ("count", "number")
+        if parameter.name in by_name:  # a constructor and a method may both ask for the data
+            more[place] = by_name[parameter.name]
+        elif key(parameter.name) in ASIDES:
+            more[place] = Assignment(fixed(ASIDES[key(parameter.name)]), "named")
+        elif use.idle and not any(role.required for role in free):
+            more[place] = Assignment(fixed(1 if numerical else parameter.name), "observed")
+        elif use.configures and _replaces_a_model(free) and (numerical or not use.kind):
+            more[place] = _MODEL_SETTING
+    return more
+
+
+def _replaces_a_model(free: Sequence[Role]) -> bool:
+    """Our probe then takes the place of the built-in one, whose settings have no effect."""
+    return any(role.observe and not role.records for role in free)
+
+
+def _by_name(form: Form, parameters: Parameters, pins: Mapping[str, Role]) -> Iterator[Assigned]:
+    """The likeliest roles. Then the same with one name taken in another sense, for each such."""
+    roles, matches = [*form.arguments, *form.settings], _matches(form, parameters)
     own = {role.name: role for role in roles}
     found = {
         place: Assignment(own.get(pins[each.name].name, pins[each.name]), "pinned")
@@ -181,36 +229,24 @@ def _by_name(form: Form, parameters: Parameters, pins: Mapping[str, Role]) -> It
     }
     if any(each.role.spellings and each.role.name not in own for each in found.values()):
         raise Unbound("the roles that --arg gives do not go together")
-    anonymous = [parameter.name for parameter, _ in parameters[:2]] == ["a", "b"]
-    matches = sorted(
-        (rank[0], index >= len(form.arguments), rank[1], place, index)
-        for index, role in enumerate(roles)
-        for place, (parameter, use) in enumerate(parameters)
-        if not (anonymous and is_required(parameter)) and _suits(role, parameter, use)
-        if (rank := _rank(role, use.made_by or parameter.name))
-    )
-    for stem, _, _, place, index in matches:
-        if place not in found and _free([roles[index]], found):
-            found[place] = Assignment(roles[index], "named", bool(stem))
-    for *_, place, _ in matches:
-        # A constructor and a method may both ask for the data.
-        if place not in found and is_required(parameters[place][0]):
-            name = parameters[place][0].name
-            twins = [
-                found[i] for i, (p, _) in enumerate(parameters) if i in found and p.name == name
-            ]
-            found |= {place: twins[0]} if twins else {}
-    for place, (parameter, use) in enumerate(parameters):
-        if place not in found and is_required(parameter):
-            if key(parameter.name) in ASIDES:
-                found[place] = Assignment(fixed(ASIDES[key(parameter.name)]), "named")
-            elif use.idle and not any(role.required for role in _free(form.arguments, found)):
-                value = 1 if use.kind in ("count", "number") else parameter.name
-                found[place] = Assignment(fixed(value), "observed")
-    yield found
-    for stem, _, _, place, index in matches:
-        if place in found and found[place].basis == "named" and _free([roles[index]], found):
-            yield found | {place: Assignment(roles[index], "named", bool(stem))}
+    for place, match in matches:
+        if place not in found and _free([match.role], found):
+            found[place] = match
+    found = {place: each for place, each in found.items() if _has_its_need(each.role, found)}
+    named = [place for place, each in found.items() if each.basis == "named"]
+    others = [found | {p: m} for p, m in matches if p in named and _free([m.role], found)]
+    others += [
+        {other: each for other, each in found.items() if other != place}
+        for place in named
+        if found[place].role.kind == "count" and parameters[place][1].configures
+        if _replaces_a_model(_free(roles, found))
+    ]
+    for way in [found, *others]:
+        if all(_has_its_need(each.role, way) for each in way.values()):
+            more = _without_a_role(form, parameters, way)
+            yield way | more
+            if way is found and _MODEL_SETTING in more.values():
+                yield way | {p: each for p, each in more.items() if each is not _MODEL_SETTING}
 
 
 def _by_position(form: Form, parameters: Parameters, found: Assigned) -> list[Assigned]:
@@ -257,7 +293,7 @@ def _forms(contract: Contract) -> Iterator[Form]:
             if packed:
                 swapped = [packed if packed in role.instead else role for role in arguments]
                 arguments = tuple(role for role in swapped if role.name not in packed.covers)
-            beside = tuple(each for role in arguments for each in role.beside)
+            beside = tuple(each for r in (*arguments, *form.settings) for each in r.beside)
             yield replace(form, arguments=arguments, settings=form.settings + beside)
 
 

@@ -18,7 +18,7 @@ from theorems.conformance.calls.binding import Binding, Stage
 from theorems.conformance.calls.joining import Join
 from theorems.conformance.calls.printed import Printed
 from theorems.conformance.calls.surroundings import Stalled, described, surroundings, whereabouts
-from theorems.contracts.model import OMIT, Case, Contract, Dialect, Log, Role, Run, Slot
+from theorems.contracts.model import OMIT, Case, Contract, Dialect, Each, Log, Role, Run, Slot
 
 # Turns what a call returned into the answer that laws read.
 Digest = Callable[[Any, Case], Mapping[str, Any]]
@@ -89,6 +89,7 @@ class Caller:
         """Whether the input of a counterexample is one that this way of calling it receives."""
         probe = self.contract.probes(self.takes)[0]
         needed = {key for key, value in self.relevant(probe).items() if isinstance(value, list)}
+        needed -= set(self.contract.unshown)
         return needed <= shown.keys() and self.coded(shown) == shown
 
     def arguments(self, stage: Stage, case: Case, log: Log) -> dict[str, Any]:
@@ -154,6 +155,11 @@ class Caller:
         return stack
 
     def _result(self, given: list[dict[str, Any]]) -> Any:
+        for stage, values in enumerate(given):
+            for name, value in values.items():
+                if isinstance(value, Each):
+                    calls = [values | {name: each} for each in value.values]
+                    return [self._result([*given[:stage], c, *given[stage + 1 :]]) for c in calls]
         result = self.target
         if self.binding.stages[0].method is not None:
             result = copy.deepcopy(result)  # an object that is fitted in place

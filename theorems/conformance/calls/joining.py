@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 from theorems.conformance.calls.usage import Source, signature
@@ -57,7 +58,8 @@ def _places(wanted: list[str], trainer: Source, result: Any) -> Iterator[tuple[l
     if len(wanted) <= parts:
         # In the wrong order, two parts of one kind would give wrong answers and no exception.
         kinds = {type(part[0] if isinstance(part, list) and part else part) for part in result}
-        yield list(range(len(wanted))), len(wanted) > 1 and len(kinds) < parts
+        for places in permutations(range(parts), len(wanted)):
+            yield list(places), len(kinds) < parts
 
 
 def joins(trainer: Source, result: Any) -> Iterator[Join]:

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import operator
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
@@ -42,6 +43,9 @@ _SAYS_WHAT_IT_GIVES = {
     **dict.fromkeys(("var", "variance", "pvariance"), "var"),
     **dict.fromkeys(("percentile", "quantile"), "interval"),
 }
+_TAKING_DATA = {"fit", "train", "predict", "classify", "knn", "neighbors", "neighbours"}
+_OF_A_MODEL = {*_TAKING_DATA, "model"}
+_OF_A_SPLIT = {"fold", "folds", "kfold", "split", "out", "parallel", "pool", "state"}
 _DISPLAYS = {"print", "title", "suptitle", "xlabel", "ylabel", "set_title", "info", "debug"}
 
 
@@ -138,8 +142,10 @@ class Source:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Of every name in the code."""
+        """Of every name and number in the code."""
         names = {getattr(node, "id", None) or getattr(node, "attr", "") for node in self._parents}
+        constants = (node.value for node in self._parents if isinstance(node, ast.Constant))
+        names |= {f"{value:g}" for value in constants if isinstance(value, int | float)}
         return frozenset({*names, *(word for name in names for word in words(name))})
 
     @cached_property
@@ -181,6 +187,15 @@ class Source:
                 return "count"
         return None
 
+    def _configures(self, node: ast.AST) -> bool:
+        call = self._parents[node]
+        call = self._parents[call] if isinstance(call, ast.keyword) else call
+        name = _called(call)
+        if _TAKING_DATA & set(words(name)) and node in getattr(call, "args", [])[:2]:
+            return False
+        is_model = name[:1].isupper() or bool(_OF_A_MODEL & set(words(name)))
+        return is_model and not _OF_A_SPLIT & set(words(name))
+
     def _maker(self, name: str) -> str | None:
         """`jack_samples`, for the `samples` of a `jack_error` that is no more than a formula."""
         if self._own is None or any(
@@ -202,11 +217,13 @@ class Source:
         kinds += [kind for kind, marks in _ANNOTATIONS.items() if marks & annotated]
         keys = [getattr(getattr(parent, "slice", None), "value", None) for parent in parents]
         shown = [any(_called(a) in _DISPLAYS for a in self._ancestors(n)) for n in mentions]
+        configuring = list(map(self._configures, mentions))
         return Use(
             kinds[0] if kinds else None,
             tuple(dict.fromkeys(key for key in keys if isinstance(key, str))),
             frozenset(parent.attr for parent in parents if isinstance(parent, ast.Attribute)),
             idle=self._own is not None and all(shown) and "locals" not in self.words,
+            configures=any(configuring) and all(map(operator.or_, configuring, shown)),
             made_by=self._maker(parameter.name) if kinds[:1] == ["array"] else None,
         )
 

@@ -19,9 +19,12 @@ _TEST_WORDS = {"test", "val", "valid", "validation", "holdout", "held", "te"}
 
 
 def _is_records(part: Any) -> bool:
-    """A list of (row, label)."""
+    """A list of (row, label), or of rows that end in their label."""
     return isinstance(part, list) and all(
-        isinstance(record, tuple) and len(record) == 2 and np.all(np.ravel(record[0]) >= ROW_BASE)
+        isinstance(record, tuple | list | np.ndarray)
+        and len(record) == 2
+        and np.all(np.ravel(record[0]) >= ROW_BASE)
+        and (isinstance(record, tuple) or (np.isscalar(record[1]) and record[1] < ROW_BASE))
         for record in part
     )
 

@@ -15,7 +15,7 @@ from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.model import Case, Dialect, Run
 from theorems.contracts.names import key, words
-from theorems.contracts.shared.layouts import coded, contained, queries
+from theorems.contracts.shared.layouts import coded, contained, oriented, queries
 from theorems.contracts.shared.learners import Floats, is_positive
 
 _BIAS_WORDS = {"b", "bias", "intercept"}
@@ -65,10 +65,10 @@ def _predicting(place: Place, run: Run, dialect: Dialect) -> tuple[Predict, tupl
         raise Unreadable(f"it returned {fields.summary(place(result))} for a predictor")
 
     def together(result: Any, points: Any) -> Floats:
-        return _one_each(predictor(result)(contained(points, dialect)), points)
+        return _one_each(predictor(result)(contained(oriented(points, dialect), dialect)), points)
 
     def singly(result: Any, points: Any) -> Floats:
-        return _one_each([predictor(result)(contained(point, dialect)) for point in points], points)
+        return _one_each([predictor(result)(contained(row, dialect)) for row in points], points)
 
     refusals = []
     by_row = Assumption("predictions", "one row at a time", "observed")
@@ -228,7 +228,9 @@ def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
     )
 
 
-def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None) -> Decoder:
+def read_weights(
+    runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None, takes_points: bool
+) -> Decoder:
     readers: list[Predict]
     place = None if returns else _place_of_predictor(runs[0]["result"], None)
     if place is not None:
@@ -244,6 +246,15 @@ def read_weights(runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] |
             return np.where(np.isnan(predictions), np.nan, 2.0 * is_positive(predictions) - 1)
 
         readers = [sides]
+    elif takes_points and (at := _place_of_predictions(runs[0]["result"], len(runs[0].case["X"]))):
+        readers = [lambda result, points: 2.0 * is_positive(_one_each(at(result), points)) - 1]
+        # Only a rule with a bias gets the probes right that need one.
+        right = [
+            np.array_equal(readers[0](r["result"], r.case["X"]) > 0, r.case["y"]) for r in runs
+        ]
+        if all(right[:2]) and not any(right[2:]):
+            raise Unreadable("it returns only predictions, which do not show whether it has a bias")
+        text, notes, bias = "predictions", (), True
     else:
         layouts = list(_layouts(runs, returns))
         if not layouts:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations, pairwise, product
 from numbers import Integral
 from statistics import fmean
@@ -11,11 +12,20 @@ import numpy as np
 
 from theorems.conformance import remedies
 from theorems.conformance.agreement import agrees, distance, tolerance
+from theorems.conformance.calls.usage import Source
 from theorems.conformance.diagnosis import diagnose
 from theorems.conformance.reading import Basis, Result
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
-from theorems.contracts.model import Case, Comparison, Inapplicable, Numbers, Quantity, Run
+from theorems.contracts.model import (
+    Case,
+    Comparison,
+    Expected,
+    Inapplicable,
+    Numbers,
+    Quantity,
+    Run,
+)
 from theorems.contracts.names import key, words
 from theorems.contracts.shared.learners import Floats
 
@@ -46,6 +56,7 @@ class _Field:
     named: bool  # whether a name narrowed the candidates
     whole: bool  # whether it is always of an integer type
     hinted: frozenset[str] = frozenset()  # what the variable that is returned is named after
+    unit: int = 1
 
     @property
     def slack(self) -> float:
@@ -192,7 +203,7 @@ def _find_fields(
 def _misses(numbers: Numbers, choice: _Choice, runs: Sequence[Run]) -> tuple[list[Comparison], int]:
     """The probes on which the field is not this quantity, and on how many that could be told."""
     misses, tried = [], 0
-    for run, raw in zip(runs, choice.field.values, strict=True):
+    for run, raw in zip(runs, choice.field.values, strict=False):
         try:
             expected = numbers.expect(run, choice.quantity.name)
         except Inapplicable:
@@ -212,7 +223,7 @@ def _ranked(
     large = max(float(np.abs(value).max(initial=0)) for value in field.values) > 1.5
     found = []
     for quantity in field.candidates:
-        for unit in (1, 100) if large and (quantity.percent or matching) else (1,):
+        for unit in (1, 100) if large and quantity.percent else (field.unit,):
             choice = _Choice(field, quantity, unit, _UNLIKE)
             misses, tried = _misses(numbers, choice, runs)
             if len(misses) < tried:
@@ -226,7 +237,7 @@ def _ranked(
                 slip = diagnose(misses, choice.slack)
                 cost = _MISTAKEN + gap / 20 if slip else _UNLIKE + gap
                 found.append(replace(choice, cost=cost + 0.05 * quantity.trivial))
-            elif len(field.candidates) == 1 and field.named and unit == 1:
+            elif len(field.candidates) == 1 and field.named and unit == field.unit:
                 found.append(choice)
             else:
                 return []  # it may be this quantity, whose right value is not known
@@ -305,10 +316,12 @@ def _as_its_variable_says(
     meant = tuple(q for q in field.candidates if q.name in field.hinted and not q.companion)
     if not meant or len(meant) == len(field.candidates) or (matching and len(field.hinted) > 1):
         return None
+    matches = _ranked(numbers, field, runs, matching=True)
+    if (matching and not matches) or (matches and matches[0].quantity in meant):
+        return None
     narrow = replace(field, candidates=meant, named=True)
     best = next(iter(_ranked(numbers, narrow, runs, matching=False)), None)
-    matches = _ranked(numbers, field, runs, matching=True)
-    if best is None or (matching and not matches):
+    if best is None:
         return None
     if matches and (best.cost >= _UNLIKE or matches[0].quantity.error_bar == 1):
         return None
@@ -369,71 +382,118 @@ def _in_order(numbers: Numbers, chosen: list[_Choice]) -> list[_Choice]:
     return chosen
 
 
+def _checks(chosen: Sequence[_Choice]) -> bool:
+    return any(not choice.quantity.companion and not choice.quantity.trivial for choice in chosen)
+
+
 def _total_cost(chosen: Sequence[_Choice], found: Sequence[_Field]) -> float:
-    checked = [c for c in chosen if not c.quantity.companion and not c.quantity.trivial]
     # Any one number is some statistic of the data, which explains it less well than a slip does.
-    idle = 0.0 if checked else _MISTAKEN + 0.1
+    idle = 0.0 if _checks(chosen) else _MISTAKEN + 0.1
     return sum(choice.cost for choice in chosen) + idle + _UNLIKE * (len(found) - len(chosen))
-
-
-def _assuming(runs: Sequence[Run], built_in: Mapping[str, Any]) -> list[Run]:
-    return [replace(run, case={**run.case, **built_in}) for run in runs]
 
 
 def _matches_nothing(chosen: Sequence[_Choice]) -> bool:
     return all(choice.quantity.companion or choice.cost >= _MATCHES for choice in chosen)
 
 
-def _identified(
-    numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run], built_in: Mapping[str, BuiltIn]
-) -> tuple[dict[str, Any], dict[str, Basis], list[_Choice]]:
-    """What it has built in, what that rests on, and the quantities under that assumption."""
-    attempts: list[tuple[float, dict[str, Any], list[_Choice]]] = []
+@dataclass(frozen=True)
+class _Attempt:
+    """The quantities of the fields, if the code has these values built in."""
 
-    def attempt(assumed: dict[str, Any]) -> tuple[float, dict[str, Any], list[_Choice]]:
-        chosen = _assign(numbers, found, _assuming(runs, assumed))
-        return _total_cost(chosen, found), assumed, chosen
+    assumed: dict[str, Any]
+    chosen: list[_Choice]
+    cost: float
 
-    def matches(chosen: Sequence[_Choice]) -> int:
-        return sum(choice.cost == 0 for choice in chosen)
+    @property
+    def matches(self) -> int:
+        return sum(choice.cost == 0 for choice in self.chosen)
 
-    for values in product(*(each.values for each in built_in.values())):
-        attempts.append(attempt(dict(zip(built_in, values, strict=True))))
-        if attempts[-1][0] == 0:
-            break
-    cost, assumed, chosen = min(attempts, key=lambda each: each[0])
-    bases: dict[str, Basis] = {}
-    for role, each in built_in.items():
-        for value in each.doubtful if any(c.cost >= _MATCHES for c in chosen) else ():
-            _, _, other = attempt(assumed | {role: value})
-            if matches(other) == len(other) >= len(chosen) and not all(
-                c.quantity.trivial for c in other
-            ):
-                cause = f"it is right if its {role} is {value}, but a common slip gives the same"
-                raise Unreadable(cause, remedies.built_in(role, value))
-        others = [matches(c) for _, a, c in attempts if a != assumed == a | {role: assumed[role]}]
-        shown = cost == 0 or matches(chosen) > min(others, default=0)
-        bases[role] = "observed" if shown and each.basis == "guessed" else each.basis
-    return assumed, bases, chosen
+
+class _Search:
+    """For what the code has built in. Each right value is worked out once."""
+
+    def __init__(self, numbers: Numbers, runs: Sequence[Run]) -> None:
+        @cache
+        def outcome(run: Run, quantity: str) -> Expected | str:
+            try:
+                return numbers.expect(run, quantity)
+            except Inapplicable as reason:
+                return str(reason)
+
+        def expect(run: Run, quantity: str) -> Expected:
+            if isinstance(found := outcome(run, quantity), str):
+                raise Inapplicable(found)
+            return found
+
+        self.numbers = replace(numbers, expect=expect)
+        self._runs = cache(
+            lambda *items: [replace(r, case={**r.case, **dict(items)}) for r in runs]
+        )
+
+    def hits(self, found: Sequence[_Field], assumed: dict[str, Any]) -> int:
+        """The fields that are some quantity on the first probe. Quick, as it explains nothing."""
+        runs = self._runs(*assumed.items())[:1]
+        return sum(bool(_ranked(self.numbers, each, runs, matching=True)) for each in found)
+
+    def attempt(self, found: Sequence[_Field], assumed: dict[str, Any]) -> _Attempt:
+        chosen = _assign(self.numbers, found, self._runs(*assumed.items()))
+        return _Attempt(assumed, chosen, _total_cost(chosen, found))
+
+    def best(self, found: Sequence[_Field], built_in: Mapping[str, BuiltIn]) -> _Attempt:
+        every = product(*(each.values for each in built_in.values()))
+        assumptions = [dict(zip(built_in, values, strict=True)) for values in every]
+        counts: list[int] = []
+        for assumed in assumptions:
+            counts.append(self.hits(found, assumed))
+            if counts[-1] == len(found) and (attempt := self.attempt(found, assumed)).cost == 0:
+                return attempt
+        attempts: list[_Attempt] = []
+        for count, assumed in sorted(zip(counts, assumptions, strict=True), key=lambda p: -p[0]):
+            attempts.append(self.attempt(found, assumed))
+            if count and _checks(attempts[-1].chosen) and attempts[-1].cost < _UNLIKE:
+                break
+        return min(attempts, key=lambda attempt: attempt.cost)
+
+    def basis(self, found: Sequence[_Field], best: _Attempt, role: str, given: BuiltIn) -> Basis:
+        """Raises `Unreadable` if the code is right under a value that a slip imitates."""
+        for value in given.doubtful if best.matches < len(best.chosen) else ():
+            if self.hits(found, best.assumed | {role: value}):
+                other = self.attempt(found, best.assumed | {role: value})
+                if other.matches == len(other.chosen) >= len(best.chosen) and _checks(other.chosen):
+                    cause = f"it is right if its {role} is {value}, but a slip gives the same"
+                    raise Unreadable(cause, remedies.built_in(role, value))
+        if given.basis != "guessed":
+            return given.basis
+        hits = (self.hits(found, best.assumed | {role: value}) for value in given.values)
+        shown = best.cost == 0 or (best.matches and min(hits) < self.hits(found, best.assumed))
+        return "observed" if shown else "guessed"
 
 
 def read_numbers(
     numbers: Numbers,
     names: Sequence[str],
-    variables: Sequence[str | None],
+    source: Source,
     runs: Sequence[Run],
     built_in: Mapping[str, BuiltIn],
     returns: Sequence[str] | None,
 ) -> Decoder:
-    """`names` are those of the method and the callable; `variables` are those that it returns."""
+    """`names` are those of the method, if there is one, and of the callable."""
     results = [run["result"] for run in runs]
-    found, passed_over = _find_fields(numbers, names, variables, results, returns)
+    found, passed_over = _find_fields(numbers, names, source.returned, results, returns)
     if not found:
         raise Unreadable(f"it returns {fields.summary(results[0])}, in which no quantity was found")
-    assumed, bases, chosen = _identified(numbers, found, runs, built_in)
+    search = _Search(numbers, runs)
+    best = search.best(found, built_in)
+    if not best.matches and ("100" in source.words or not source.words):
+        in_percent = [replace(field, unit=100) for field in found]
+        scaled = search.best(in_percent, built_in)
+        if scaled.cost < best.cost and (scaled.matches or "100" in source.words):
+            found, best = in_percent, scaled
+    bases = {role: search.basis(found, best, role, each) for role, each in built_in.items()}
+    chosen = best.chosen
     if passed_over and _matches_nothing(chosen):
         # The name that was known may be an ingredient's, with the answer under another.
-        wider = _assign(numbers, found + passed_over, _assuming(runs, assumed))
+        wider = search.attempt(found + passed_over, best.assumed).chosen
         chosen = wider if all(choice.cost < _MATCHES for choice in wider) else chosen
     checked = [choice for choice in chosen if not choice.quantity.companion]
     if chosen and not checked:
@@ -446,14 +506,14 @@ def read_numbers(
     unread = [
         Result(field.path.keys, None, "observed")
         for field in found + passed_over
-        if field.path.name and all(choice.field is not field for choice in checked)
+        if field.path.name and all(choice.field.path != field.path for choice in checked)
     ]
     return Decoder(
         _digest(checked),
         frozenset(choice.quantity.name for choice in checked),
         fields.with_skipped(results[0], [*read, *unread]),
         (),
-        assumed,
+        best.assumed,
         bases,
         slack={choice.quantity.name: choice.slack for choice in checked},
         paths={

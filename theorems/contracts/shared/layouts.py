@@ -16,6 +16,12 @@ from theorems.contracts.shared.containers import held
 ROW_BASE = 1000
 PANDAS, FRAME = "pandas objects", "a data frame"
 VALUE, LABEL = "value", "label"  # the names of columns, where the code asks for them
+AXES = (
+    "an example in each row",
+    "labels of shape (n, 1)",
+    "an example in each column",
+    "an example in each column, and labels of shape (1, n)",
+)
 _PANDAS_ONLY = {"iloc", "loc", "sample", "dropna", "drop", "values", "to_numpy", "reset_index"}
 
 
@@ -34,6 +40,18 @@ def coded(labels: Sequence[int], dialect: Dialect) -> list[int]:
         return list(labels)
     negative = -1 if dialect.get("labels") == "-1/+1" else 0
     return [1 if label > 0 else negative for label in labels]
+
+
+def oriented(points: Any, dialect: Dialect) -> Any:
+    """A table with a row for each example, turned if the code wants it so."""
+    axes, table = dialect.get("axes", AXES[0]), np.array(points)
+    return table.T if axes.startswith("an example in each column") else table
+
+
+def shaped(labels: Sequence[int], dialect: Dialect) -> Any:
+    axes = dialect.get("axes", "")
+    shape = (-1, 1) if axes.endswith("(n, 1)") else (1, -1) if axes.endswith("(1, n)") else -1
+    return np.reshape(labels, shape)
 
 
 def _pandas() -> Any:

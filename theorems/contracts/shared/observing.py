@@ -6,15 +6,26 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
+from itertools import islice
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from theorems.contracts.model import Slot
+from theorems.contracts.names import words
 
 _ASKING = ("predict", "predict_proba", "decision_function", "score")
-_STATISTICS = {"mean", "fmean", "average", "median", "std", "stdev", "var", "variance", "sum"}
+_STATISTICS = {
+    f"{prefix}{name}"
+    for name in ("mean", "fmean", "average", "median", "std", "stdev", "var", "variance", "sum")
+    for prefix in ("", "_", "nan")
+}
+_NESTING = 3  # how far below one of these a library calls another
+_PREDICTING = {"predict", "classify", "knn", "nn", "neighbors", "neighbours", "neighbor"}
+_LABELS = {"y", "ytrain", "label", "labels", "target", "targets", "classes"}
+_ASKED = {"x", "xtest", "test", "val", "valid", "query", "new", "point", "row", "sample"}
 _ABSENT = object()
 
 
@@ -84,6 +95,44 @@ def swapped(slot: Slot, classes: set[type], probe_for: Callable[[Any], Any]) -> 
                 slot.log.extra[slot.role.name] += [type(model).__name__ for model in seen]
 
 
+def _fits_and_predicts(name: str, function: Any) -> bool:
+    """As `knn_predict(X_train, y_train, X_test, k)` does, going by its names."""
+    if not inspect.isfunction(function) or not _PREDICTING & set(words(name)):
+        return False
+    code = function.__code__
+    said = [set(words(each)) for each in code.co_varnames[: code.co_argcount]]
+    labelled = [bool(_LABELS & each) for each in said]
+    return labelled[:3] == [False, True, False] and not any(labelled[3:]) and bool(_ASKED & said[2])
+
+
+@contextmanager
+def swapped_functions(slot: Slot, new_probe: Callable[[], Any]) -> Iterator[None]:
+    """The same for functions that take the training rows each time that they predict."""
+
+    def stand_in(name: str, own: Any) -> Any:
+        last: list[Any] = [None, None]
+
+        def predict(*given: Any, **named: Any) -> Any:
+            X, y, points, *_ = inspect.signature(own).bind(*given, **named).arguments.values()
+            # It may be asked about one row at a time, which is still one fit.
+            if (training := (np.ravel(X).tolist(), np.ravel(y).tolist())) != last[0]:
+                last[:] = training, new_probe().fit(X, y)
+                slot.log.extra[slot.role.name].append(name)
+            predictions = last[1].predict(points)
+            return predictions if np.ndim(points) > 1 else predictions[0]
+
+        return predict
+
+    own = {
+        n: f for n, f in slot.namespace.items() if f is not slot.target and _fits_and_predicts(n, f)
+    }
+    slot.namespace.update({name: stand_in(name, each) for name, each in own.items()})
+    try:
+        yield
+    finally:
+        slot.namespace.update(own)
+
+
 @contextmanager
 def unscaled() -> Iterator[None]:
     """Has scikit-learn's scalers leave the features alone, by which rows are recognised."""
@@ -97,7 +146,13 @@ def unscaled() -> Iterator[None]:
 
 def _sum(values: Any, start: Any = 0) -> Any:
     """Python's own is written in C, where its argument cannot be seen."""
+    if isinstance(values, Iterator):
+        return _sum(list(values), start)
     return sum(values, start)
+
+
+def _is_library(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(("numpy.", "pandas.", "statistics"))
 
 
 def _samples(frame: FrameType) -> Any:
@@ -123,27 +178,25 @@ def statistic_calls(slot: Slot) -> Iterator[None]:
     sorted. Bins, partial sums, trimmed samples and replicates are thus not taken for resamples.
     """
     data, places = slot.case.get("data", ()), defaultdict(list)
-    known, inside = frozenset(np.ravel(data).tolist()), None
+    known = frozenset(np.ravel(data).tolist())
 
     def watch(frame: FrameType, event: str, argument: Any) -> None:
-        nonlocal inside
-        if event == "return" and frame is inside:
-            inside = None
-        elif event == "call" and inside is None:
-            name = frame.f_code.co_name.removeprefix("_").removeprefix("nan")
-            if name in _STATISTICS and frame.f_back:
-                inside, table = frame, _samples(frame)
-                rows = [] if table is None else table.tolist()
-                if all(map(known.issuperset, rows)):
-                    places[name, frame.f_back.f_code, frame.f_back.f_lasti] += map(tuple, rows)
+        if frame.f_code.co_name in _STATISTICS and (caller := frame.f_back):
+            stack = islice(walk_stack(caller), _NESTING if _is_library(caller) else 0)
+            outer = [each.f_code.co_name for each, _ in stack]
+            table = _samples(frame) if _STATISTICS.isdisjoint(outer) else None
+            rows = [] if table is None else table.tolist()
+            if all(map(known.issuperset, rows)):
+                places[caller.f_code, caller.f_lasti] += map(tuple, rows)
 
-    shadowed, previous = "sum" not in slot.namespace, sys.getprofile()
+    shadowed, previous = "sum" not in slot.namespace, sys.gettrace()
     slot.namespace.setdefault("sum", _sum)
-    sys.setprofile(watch)
+    # Nothing else sees the call in `sample.mean()`, since the methods of arrays cannot be replaced.
+    sys.settrace(watch)
     try:
         yield
     finally:
-        sys.setprofile(previous)
+        sys.settrace(previous)
         if shadowed:
             del slot.namespace["sum"]
     drawn = [samples for samples in places.values() if set(samples) - {tuple(data)}]

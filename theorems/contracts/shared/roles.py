@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from theorems.contracts.model import OMIT, Case, Choice, Role, Slot
+from theorems.contracts.model import OMIT, Case, Choice, Each, Role, Slot
 from theorems.contracts.names import key, words
 from theorems.contracts.shared import layouts, observing
 from theorems.contracts.shared.learners import LEARNERS, REGRESSORS
@@ -181,13 +181,25 @@ SHUFFLE = Role(
     fallback=True,
     shrinks=(simply("shuffle", False),),
 )
+_FOLD_INDEX = Role(
+    "fold",
+    "fold i fold_index fold_idx fold_id fold_number fold_no fold_num index idx test_fold j k",
+    "count",
+    on_demand=True,
+    needs="k",
+    supply=lambda slot: Each(
+        range(first := int(slot.dialect["first fold"]), first + slot.case["k"])
+    ),
+    choices=lambda slot: [Choice("first fold", ("0", "1"), silent=True, usual="0")],
+)
 FOLDS = Role(
     "k",
-    "k n_folds n_splits num_folds folds cv k_folds k_fold n_fold num_splits splits parts v m",
+    "n_folds n_splits num_folds k_folds k_fold n_fold num_splits k folds cv splits parts v m",
     "count",
     stems="fold folds splits parts",
     optional=True,
     usual=True,
+    beside=(_FOLD_INDEX,),
     shrinks=(fewer("k", 2),),
 )
 
@@ -211,7 +223,11 @@ def _learner(slot: Slot) -> RecordingLearner:
 @contextmanager
 def _built_in_learner(slot: Slot) -> Iterator[None]:
     classes = observing.library_models() | observing.own_models(slot)
-    with observing.swapped(slot, classes, lambda model: _learner(slot)), observing.unscaled():
+    with (
+        observing.swapped(slot, classes, lambda model: _learner(slot)),
+        observing.swapped_functions(slot, lambda: _learner(slot)),
+        observing.unscaled(),
+    ):
         yield
 
 
@@ -240,11 +256,14 @@ def _codings(*codings: str) -> Callable[[Slot], list[Choice]]:
 
 LABELS = Role(
     "y",
-    "y labels targets target ys y_train train_y label classes outputs response outcomes t d",
+    "y labels targets target ys y_train train_y train_labels label "
+    "classes outputs response outcomes t d",
     "array",
     required=True,
     stems="y labels targets",
-    supply=lambda slot: layouts.array(slot, layouts.coded(slot.value, slot.dialect), "int64"),
+    supply=lambda slot: layouts.array(
+        slot, layouts.shaped(layouts.coded(slot.value, slot.dialect), slot.dialect), "int64"
+    ),
     choices=_codings("0/1", "-1/+1"),
     shrinks=(_fewer_labels,),
     coded=layouts.coded,
@@ -286,15 +305,24 @@ _EXAMPLES = Role(
 )
 FEATURES = Role(
     "X",
-    "X features data inputs xs X_train train_X points samples rows dataset examples patterns "
-    "instances training_data training_inputs feats predictors A",
+    "X features data inputs xs X_train train_X train_features points "
+    "samples rows dataset examples patterns instances training_data "
+    "training_inputs feats predictors A",
     "array",
     required=True,
     stems="x features inputs",
     instead=(_EXAMPLES,),
-    supply=lambda slot: layouts.array(slot, _points(slot.case)),
+    supply=lambda slot: layouts.array(slot, layouts.oriented(_points(slot.case), slot.dialect)),
     choices=layouts.container_choice,
     shrinks=(plainer("X"),),
+)
+# For code that does its own arithmetic on the features, and so may want them another way round.
+OWN_FEATURES = replace(
+    FEATURES,
+    choices=lambda slot: [
+        *layouts.container_choice(slot),
+        Choice("axes", layouts.AXES, usual=layouts.AXES[0], rivals=layouts.AXES[1:]),
+    ],
 )
 
 
@@ -302,7 +330,7 @@ def _queries(slot: Slot) -> Any:
     points = layouts.queries(slot.case)
     if slot.dialect.get("queries") == "laid out as the examples":
         return layouts.examples(slot, points, [0] * len(points))
-    return layouts.array(slot, points, "float64")
+    return layouts.array(slot, layouts.oriented(points, slot.dialect), "float64")
 
 
 def _query_layouts(slot: Slot) -> Iterator[Choice]:
@@ -311,12 +339,26 @@ def _query_layouts(slot: Slot) -> Iterator[Choice]:
         yield Choice("queries", kinds, rivals=kinds)
 
 
+def _query_labels(slot: Slot) -> Any:
+    labels = [row % 2 for row in range(len(layouts.queries(slot.case)))]
+    return layouts.array(slot, layouts.coded(labels, slot.dialect), "int64")
+
+
+_QUERY_LABELS = Role(
+    "test_labels",
+    "y_test test_y test_labels labels_test label_test y_val y_te",
+    "array",
+    on_demand=True,
+    supply=_query_labels,
+)
 QUERIES = Role(
     "X_test",
-    "X_test test_X X_new X_query queries test_data X_pred X_eval test test_set",
+    "X_test test_X X_new X_query queries test_data X_pred X_eval test test_set "
+    "test_features features_test X_te X_val",
     "array",
     supply=_queries,
     choices=_query_layouts,
+    beside=(_QUERY_LABELS,),
 )
 PREDICT = Role(
     "predict",
