@@ -46,11 +46,11 @@ def test_a_value_with_no_name_and_no_known_slip_accuses_nobody_until_it_is_named
 def test_the_variable_that_is_returned_names_its_value():
     def jackknife(x, f):
         se = (len(x) - 1) * left_out(x, f).var()
-        return se
+        return se  # noqa: RET504
 
     def sloppy(x, f):
         var = np.sqrt((len(x) - 1) * left_out(x, f).var())
-        return var
+        return var  # noqa: RET504
 
     assert "a square root is missing" in str(theorems.check("jackknife", jackknife))
     assert theorems.check("jackknife", sloppy).binding.results[0].quantity == "standard_error"

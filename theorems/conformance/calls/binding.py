@@ -260,7 +260,7 @@ def _by_position(form: Form, parameters: Parameters, found: Assigned) -> list[As
         parameter, use = parameters[place]
         if key(parameter.name) in foreign or use.made_by or not _agrees(role, use):
             return False
-        if role in settings:
+        if role in settings or role.on_demand:
             return use.kind == role.kind
         return role.kind != "any" or (left.index(place) == free.index(role) and use.kind is None)
 
