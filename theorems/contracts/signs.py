@@ -1,6 +1,7 @@
 """How a contract tells `theorems check PATH` what its implementations look like.
 
-A sign is a list of terms with spaces between them. `a|b` holds if either does. A term is a deed,
+A sign is a list of terms with spaces between them. `a|b` holds if either does, `a&b` if both do.
+ A term is a deed,
 such as `leaves-out` (`conformance.discovery.deeds` has them all), or words with the place where
 one of them must stand, such as `named:jackknife,jk`. `boot*` is any word that starts so.
 
@@ -16,8 +17,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 # What takes the place of the data of top-level code: one sample, two samples, features and
-# labels, or noise in place of the file that it loads.
-Feed = Literal["sample", "samples", "examples", "noise"]
+# labels, noise in place of the file that it loads, or values for the terms of one formula.
+Feed = Literal["sample", "samples", "examples", "noise", "terms"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,9 @@ class Sign:
     # Code that leaves the work to another routine is checked too, if it does one of these itself.
     adds: str = ""
 
+
+# No contract is about code that shows one of these.
+NEVER = ("acts", "handles-records")
 
 _SPREAD = "spreads|inflates"
 _JACKKNIFE = "jack*,jk*,jknife"
@@ -45,11 +49,12 @@ _SPLITTERS = "calls:KFold,StratifiedKFold,GroupKFold,TimeSeriesSplit,ShuffleSpli
 _SEARCH = "named:tune,tuning,select*,best,search,grid,plot*,choose,find,optim*,curve,compare"
 
 _PLUS = "named:plus|uses:gamma,noinf*,overfit*,relative"
+_FIT = "l,ll*,log*,ln*,*likel*,nll,rss,sse,ssr,mse,resid*,chi*,deviance"
 _SIZE = "uses:k,p,d,m,df,dof,*param*,npar*,*free,coef*,*features,order,degree,dim*,*vars,predictors"
 _NO_CRITERION = "fits calls:upper,strip,match,startswith named:plot*,weight*,delta,select*,best"
 
 _NO_PERCEPTRON = (
-    "calls:exp,tanh,sigmoid,softmax,relu,backward "
+    "hinges calls:exp,tanh,sigmoid,softmax,relu,backward "
     "uses:svm,hinge,pegasos,winnow,kernel*,dual,voted,averag*,avg,hidden,layer*,backprop*,adaline "
     "named:multi*,mlp,structured,margin,plot*,passive,logistic,regress*"
 )
@@ -63,12 +68,13 @@ _GIVEN_A_MODEL = "takes:model,estimator,clf,classifier,learner,algorithm,test,tr
 _DEEP = "calls:backward,compile,Sequential,DataLoader"
 
 
-def _criterion(names: str, never: str) -> tuple[Sign, ...]:
-    never = f"{_NO_CRITERION} {never}"
+def _criterion(names: str, others: str) -> tuple[Sign, ...]:
+    never = f"{_NO_CRITERION} named:{others}"
     return (
-        Sign(f"penalises named:{names} {_SIZE}", never),
-        Sign(f"penalises returns:{names} {_SIZE}", never),
-        Sign(f"penalises says:{names} takes:ll*,log*,likel*,lnl,rss,sse,deviance {_SIZE}", never),
+        Sign(f"penalises named:{names} uses:{_FIT},y,model,fit* {_SIZE}", never),
+        Sign(f"penalises returns:{names} uses:{_FIT} {_SIZE}", never),
+        Sign(f"penalises says:{names} takes:{_FIT} {_SIZE}", never),
+        Sign(f"penalises named:{names} takes:{_FIT}", f"named:{others},delta", "terms"),
     )
 
 
@@ -81,24 +87,24 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         ),
         Sign(f"leaves-out says:{_JACKKNIFE} inflates", _NO_JACKKNIFE, "sample", adds=_SPREAD),
         Sign("deletes named:loo,leaveone,deleteone summarises", _NO_JACKKNIFE, adds=_SPREAD),
-        Sign(f"{_SPREAD} named:{_JACKKNIFE}", _NO_JACKKNIFE, adds=_SPREAD),
+        Sign(f"{_SPREAD} named:{_JACKKNIFE} aggregates", _NO_JACKKNIFE, adds=_SPREAD),
     ),
     "bootstrap": (
         Sign(
-            f"resamples repeats summarises spreads|says:{_BOOT}",
+            f"resamples&repeats summarises spreads|says:{_BOOT}",
             f"{_NO_BOOTSTRAP} bounds tallies",
             "sample",
             adds="spreads",
         ),
-        Sign(f"draws repeats summarises named:{_BOOT}", f"{_NO_BOOTSTRAP} bounds", adds="spreads"),
+        Sign(f"draws&repeats summarises named:{_BOOT}", f"{_NO_BOOTSTRAP} bounds", adds="spreads"),
         Sign(
-            f"draws repeats spreads says:{_BOOT} returns:{_ERROR}",
+            f"draws&repeats spreads says:{_BOOT} returns:{_ERROR}",
             _NO_BOOTSTRAP,
             "sample",
             adds="spreads",
         ),
         Sign(
-            f"draws repeats spreads says:{_BOOT}",
+            f"draws&repeats spreads says:{_BOOT}",
             f"{_NO_BOOTSTRAP} bounds tallies",
             "sample",
             adds="spreads",
@@ -106,13 +112,13 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         Sign(f"spreads named:boot* {_REPLICATES}", f"{_NO_BOOTSTRAP} bounds", adds="spreads"),
     ),
     "interval": (
-        Sign("resamples repeats bounds", _NO_BOOTSTRAP, "sample", adds="bounds"),
-        Sign(f"draws repeats bounds says:{_BOOT}", _NO_BOOTSTRAP, "sample", adds="bounds"),
+        Sign("resamples&repeats bounds", _NO_BOOTSTRAP, "sample", adds="bounds"),
+        Sign(f"draws&repeats bounds says:{_BOOT}", _NO_BOOTSTRAP, "sample", adds="bounds"),
         Sign(f"bounds says:boot* named:ci,interval* {_REPLICATES}", _NO_BOOTSTRAP, adds="bounds"),
     ),
     "permutation-test": (
         Sign(
-            "shuffles tallies says:permut*,shuffl*,randomi* says:p,pval*,test,significan*",
+            "shuffles&loops tallies says:permut*,shuffl*,randomi* says:p,pval*,test,significan*",
             "fits simulates resamples named:plot*,importance*",
             "samples",
             adds="tallies",
@@ -121,6 +127,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     "k-fold": (
         Sign(
             f"partitions named:{_FOLDS},split*,partition*|returns:fold* says:{_FOLDS}"
+            " says:folds,kfold*,cv,cross*,train*,test*,valid*"
             " takes:k,*fold*,*splits,cv,parts|named:kfold*,folds",
             f"fits predicts scores {_SPLITTERS} named:{_IN_TIME},plot*,unfold*,phase",
         ),
@@ -139,9 +146,10 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         ),
     ),
     "point632": (
-        Sign("blends", f"{_PLUS} calls:exp"),
+        Sign("blends uses:err*,oob,train*,acc*,score*,boot*,apparent", f"{_PLUS} calls:exp"),
         Sign("blends says:632 takes:method,plus"),
         Sign("blends says:632", _PLUS),
+        Sign("blends takes:err*,oob,train*,acc*,score*,boot*,apparent", _PLUS, "terms"),
     ),
     "point632-plus": (Sign(f"blends says:632 {_PLUS}", "takes:method,plus"),),
     "bias-variance": (
@@ -150,13 +158,12 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             f"{_DEEP} named:plot*",
         ),
     ),
-    "aic": _criterion("aic,akaike", "named:aicc,qaic,corrected,caic,bic,schwarz"),
+    "aic": _criterion("aic,aics,akaike", "aicc,c,qaic,corrected,caic,bic,schwarz"),
     "aicc": (
-        *_criterion("aicc", "named:aic,bic")[1:2],
-        Sign("penalises named:aicc", _NO_CRITERION),
-        Sign("penalises named:aic,akaike named:c,corrected,small", _NO_CRITERION),
+        *_criterion("aicc", "bic")[:2],
+        Sign("penalises named:aicc|named:aic,akaike&named:corrected,small", _NO_CRITERION),
     ),
-    "bic": _criterion("bic,schwarz,sbc", "named:aic,aicc,akaike"),
+    "bic": _criterion("bic,bics,schwarz,sbc", "aic,aicc,akaike"),
     "perceptron": (
         Sign("corrects-mistakes iterates", f"{_NO_PERCEPTRON} {_POCKET}", "examples"),
         Sign("adjusts iterates named:perceptron*,pla", f"{_NO_PERCEPTRON} {_POCKET}"),

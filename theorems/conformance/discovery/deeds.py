@@ -8,10 +8,21 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from theorems.conformance.targets.code import Code, Loop, argument, number, targets, variable
 from theorems.conformance.targets.lifting.scores import is_score
 from theorems.conformance.targets.statements import last_name
 from theorems.contracts.names import words
+
+_MODELS = ("self", "models", "learners", "estimators", "classifiers")
+# What numbers, rows, columns and models have.
+_OF_DATA = {
+    *(name for kind in (np.ndarray, list, dict, str) for name in dir(kind)),
+    *("iloc", "loc", "to_numpy", "to_list", "dropna", "median", "sample", "quantile", "unique"),
+    *("nunique", "value_counts", "isin", "isna", "notna", "apply", "map", "abs", "drop", "columns"),
+    *("reset_index", "groupby", "empty", "fit", "predict", "label", "x", "y", "features"),
+}
 
 Test = Callable[[Code], object]
 
@@ -50,6 +61,11 @@ def _is_one_less(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and number(node.right) == 1
 
 
+def _nearby(node: ast.AST, code: Code) -> list[ast.AST]:
+    """Its parts, or those of its value if it is a variable."""
+    return [part for each in (node, *code.values(variable(node))) for part in ast.walk(each)]
+
+
 def _is_complement(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and number(node.left) == 1
 
@@ -60,8 +76,54 @@ def loops(code: Code) -> object:
 
 
 @_deed()
-def branches(code: Code) -> object:
-    return code.every(ast.If, ast.IfExp)
+def acts(code: Code) -> object:
+    """It starts programs, deletes files or talks to a network."""
+    actions = ("system", "Popen", "check_call", "check_output", "rmtree", "unlink", "urlopen")
+    modules = {"subprocess", "socket", "requests", "smtplib"}
+    return code.calls(*actions, "connect", "sendall") or modules & set(
+        map(last_name, code.every(ast.Name))
+    )
+
+
+@_deed()
+def handles_records(code: Code) -> object:
+    """The items of what it is given are objects with fields of their own, not numbers or rows."""
+
+    def is_given(node: ast.AST) -> bool:
+        return isinstance(node, ast.Name) and node.id in code.parameters and node.id not in _MODELS
+
+    def is_item(node: ast.AST) -> bool:
+        picked = isinstance(node, ast.Call) and last_name(node) == "choice" and len(node.args) == 1
+        if isinstance(node, ast.Subscript) or picked:
+            return is_given(node.args[0] if isinstance(node, ast.Call) else node.value)  # type: ignore[attr-defined]
+        return False
+
+    loops = [*code.every(ast.For), *code.every(ast.comprehension)]
+    items = {variable(loop.target) for loop in loops if is_given(loop.iter)}  # type: ignore[attr-defined]
+    items |= {variable(node.targets[0]) for node in code.every(ast.Assign) if is_item(node.value)}
+    return any(
+        (is_item(node.value) or (isinstance(node.value, ast.Name) and node.value.id in items))
+        and node.attr not in _OF_DATA
+        for node in code.every(ast.Attribute)
+    )
+
+
+@_deed()
+def aggregates(code: Code) -> object:
+    """It works on many values at once."""
+    names = ("len", "size", "shape", "sum", "mean", "average", "std", "var", "cov", "nanmean")
+    return any(last_name(node) in names for node in code.every(ast.Call, ast.Attribute))
+
+
+@_deed()
+def hinges(code: Code) -> object:
+    """It asks for a margin of 1, as a support vector machine does."""
+    return any(
+        any(_is_operation(n, ast.Mult) for n in _nearby(node.left, code))
+        and (_is_complement(node.left) or number(node.comparators[0]) == 1)
+        for node in code.every(ast.Compare)
+        if _is_compared(node, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+    )
 
 
 @_deed()

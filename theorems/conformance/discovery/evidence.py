@@ -10,9 +10,9 @@ from itertools import pairwise
 
 from theorems.conformance.discovery.deeds import DEEDS
 from theorems.conformance.targets.code import Code, targets, variable
-from theorems.conformance.targets.statements import in_scope, last_name
+from theorems.conformance.targets.statements import Function, body_of, in_scope, last_name
 from theorems.contracts.names import words
-from theorems.contracts.signs import Sign
+from theorems.contracts.signs import NEVER, Sign
 
 
 @cache
@@ -40,8 +40,7 @@ class Evidence:
     def _returned(self) -> Iterator[str]:
         """By the routine itself, which is the first of the code, or left in its object."""
         root = self.code.roots[0]
-        body = getattr(root, "body", [])
-        for node in in_scope(*(body if isinstance(body, list) else [body])):
+        for node in in_scope(*body_of(root)) if isinstance(root, Function | ast.Lambda) else ():
             if isinstance(node, ast.Return) or last_name(node) == "print":
                 for part in ast.walk(node):
                     yield last_name(part) or getattr(part, "arg", None) or ""
@@ -70,6 +69,8 @@ class Evidence:
     def shows(self, term: str) -> bool:
         if "|" in term:
             return any(map(self.shows, term.split("|")))
+        if "&" in term:
+            return all(map(self.shows, term.split("&")))
         if term not in self._known:
             place, colon, listed = term.partition(":")
             if colon and place not in self._places:
@@ -84,7 +85,9 @@ class Evidence:
     def fits(self, sign: Sign) -> bool:
         # Words are quicker to look for than deeds.
         needs = sorted(sign.needs.split(), key=lambda term: ":" not in term)
-        return all(map(self.shows, needs)) and not any(map(self.shows, sign.never.split()))
+        return all(map(self.shows, needs)) and not any(
+            map(self.shows, [*sign.never.split(), *NEVER])
+        )
 
 
 @cache
@@ -92,6 +95,7 @@ def _hints(term: str) -> tuple[str, ...]:
     """Text of which any code that shows the term has some. The empty text if there is none."""
     found = list[str]()
     for each in term.split("|"):
+        each = each.partition("&")[0]
         _, colon, listed = each.partition(":")
         found += listed.replace("*", "").lower().split(",") if colon else DEEDS[each].hints or [""]
     return tuple(found)

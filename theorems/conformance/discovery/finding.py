@@ -7,9 +7,10 @@ from functools import cached_property
 
 from theorems.conformance.discovery.evidence import Evidence, Glance
 from theorems.conformance.discovery.routines import Routine, routines_of
-from theorems.conformance.targets.code import Code
-from theorems.conformance.targets.lifting import noise, scores
-from theorems.conformance.targets.lifting.script import Excerpt, Script
+from theorems.conformance.targets.code import Code, variable
+from theorems.conformance.targets.flow import sized_global
+from theorems.conformance.targets.lifting import formulas, noise, scores
+from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable
 from theorems.conformance.targets.source import Source
 from theorems.conformance.targets.statements import (
     Definition,
@@ -100,7 +101,9 @@ class _Finder:
             )
             for contract, signs in self.signs.items():
                 for sign in signs:
-                    if sign.feed != "noise" and (routine.owner or glance.allows(sign)):
+                    if sign.feed not in ("noise", "terms") and (
+                        routine.owner or glance.allows(sign)
+                    ):
                         evidence = evidence or self._evidence(routine, helpers)
                         if contract not in shown[routine] and evidence.fits(sign):
                             shown[routine][contract] = sign
@@ -108,7 +111,12 @@ class _Finder:
 
     def _does_the_work(self, routine: Routine, contract: str, sign: Sign) -> bool:
         """Else it only uses a routine that does, as a demonstration or a `predict` would."""
-        doers = [each for each in routine.helpers() if contract in self._shown[each]]
+        helpers = [
+            each
+            for each in routine.helpers()
+            if routine not in each.follows or each in routine.follows
+        ]
+        doers = [each for each in helpers if contract in self._shown[each]]
         own = replace(self._evidence(routine, []), named=[routine.method or routine.name])
         if not doers or own.shows(sign.needs.split()[0]) or (sign.adds and own.shows(sign.adds)):
             return True
@@ -140,6 +148,51 @@ class _Finder:
             if routine not in steps
             and (inherited[routine.node, candidate.contract] is routine or _overrides(routine))
         ]
+
+    def _takes_data(self, routine: Routine) -> bool:
+        """Else it works on the script's own data, and can be checked only as part of the script."""
+        code = Code([routine.node])
+        drawn = [each for call in code.calls("len", "choice", "delete") for each in call.args[:1]]
+        indexed = [node.value for node in code.every(ast.Subscript) if type(node.ctx) is ast.Load]
+        outside = {variable(each) for each in (*drawn, *indexed)} & free(routine.node)
+        imported = {
+            name for each in self.source.statements if each.is_import for name in each.binds
+        }
+        return not (outside - imported - {"r_", "c_"} or sized_global(self.source, routine.name))
+
+    def of_formulas(self) -> Iterator[Candidate]:
+        """Those that no routine is checked for already."""
+        signs = [(c, s) for c, signs in self.signs.items() for s in signs if s.feed == "terms"]
+        seen = set[tuple[str, str]]()
+        for formula in formulas.formulas_in(self.source) if signs else ():
+            try:
+                node, names = formulas.terms_of(formula)
+            except Unliftable:
+                continue
+            evidence, (cell, line, _) = (
+                Evidence(Code([node]), "", [formula.name], names),
+                formula.place,
+            )
+            name = getattr(formula.statement.node, "name", "")
+            judged = {
+                each.contract.removesuffix("-plus")
+                for each in self.of_routines
+                if name in (each.name, *each.relies_on)
+            }
+            for contract, sign in signs:
+                if (
+                    contract not in judged
+                    and (contract, ast.dump(node)) not in seen
+                    and evidence.fits(sign)
+                ):
+                    seen.add((contract, ast.dump(node)))
+                    excerpt, waived = (
+                        Excerpt("terms", None, (formula.place,)),
+                        self.source.waived(line, cell or None),
+                    )
+                    yield Candidate(
+                        contract, None, line, cell or None, excerpt=excerpt, waived=waived
+                    )
 
     def _scopes(self) -> Iterator[str | None]:
         """Top-level code, and each function that finds its own data, as a `main` does."""
@@ -204,7 +257,7 @@ class _Finder:
             here, region, evidence = self._script_evidence(script, [each]), [each], None
             for contract, signs in self.signs.items():
                 for sign in signs:
-                    if sign.feed in (None, "noise") or (contract, each) in taken:
+                    if sign.feed in (None, "noise", "terms") or (contract, each) in taken:
                         continue
                     if not here.shows(sign.needs.split()[0]):
                         continue
@@ -212,7 +265,9 @@ class _Finder:
                         region = flow.downstream(each)
                         evidence = self._script_evidence(script, region)
                     helpers = self._called(region)
-                    doers = [r for r in helpers if contract in self._shown[r] and _takes_data(r)]
+                    doers = [
+                        r for r in helpers if contract in self._shown[r] and self._takes_data(r)
+                    ]
                     own = self._script_evidence(script, region, with_helpers=False)
                     if evidence.fits(sign) and (not doers or (sign.adds and own.shows(sign.adds))):
                         taken.update((contract, statement) for statement in region)
@@ -261,13 +316,6 @@ def _overrides(routine: Routine) -> bool:
     return any(each.node in own for each in (routine, *routine.helpers()))
 
 
-def _takes_data(routine: Routine) -> bool:
-    """Else it works on the script's own data, and can be checked only as part of the script."""
-    code = Code([routine.node])
-    measured = {name for call in code.calls("len") for name in code.measured(call)}
-    return not measured & free(routine.node)
-
-
 def candidates_in(source: Source, contract: str | None = None) -> list[Candidate]:
     """In the order of the file. They may be run."""
     glance = Glance("\n".join([source.path.stem, *source.cells.values()]))
@@ -279,6 +327,6 @@ def candidates_in(source: Source, contract: str | None = None) -> list[Candidate
     if not signs:
         return []
     finder = _Finder(source, signs)
-    lifts = any(sign.feed for each in signs.values() for sign in each)
-    found = [*finder.of_routines, *(finder.of_scripts() if lifts else ())]
+    lifts = any(sign.feed not in (None, "terms") for each in signs.values() for sign in each)
+    found = [*finder.of_routines, *finder.of_formulas(), *(finder.of_scripts() if lifts else ())]
     return sorted(found, key=lambda each: (each.cell or 0, each.line))

@@ -15,11 +15,12 @@ from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
 from theorems.conformance.reproduction import Origin
 from theorems.conformance.targets import stand_ins
+from theorems.conformance.targets.flow import sized_global
 from theorems.conformance.targets.importing import Importer, project_root, public_name
 from theorems.conformance.targets.lifting import lifts
 from theorems.conformance.targets.lifting.script import Excerpt, Unliftable
 from theorems.conformance.targets.loading import NoFunction, callable_named, load, only_fitting
-from theorems.conformance.targets.modules import LazyModule, sized_global
+from theorems.conformance.targets.modules import LazyModule
 from theorems.conformance.targets.shielding import shield
 from theorems.conformance.targets.source import Source
 from theorems.contracts import contract_named
@@ -139,8 +140,8 @@ def judge(request: Request, scratch: Path, deadline: float, show_progress: Progr
     importer = Importer(home, root, request.other_targets, request.lazily, replaced)
     importer.install()
     shield(root, scratch)
-    sys.argv = [request.place]
     is_script = request.candidate and request.candidate.excerpt
+    sys.argv = [request.place, *(["input"] if is_script else [])]
     show_progress("loading")
     try:
         module = load(importer, request.source or request.place, min(request.timeout / 4, 15))

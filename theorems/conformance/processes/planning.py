@@ -54,7 +54,7 @@ def _with_variables(order: Order, found: Sequence[Candidate], name: str | None) 
     """The top-level code that `--input` and `--output` are about."""
     scripts = [each for each in found if each.excerpt and name in (None, each.name)]
     if not scripts and order.contract and order.outputs:
-        feeds = [sign.feed for sign in SIGNS.get(order.contract, ()) if sign.feed]
+        feeds = [s.feed for s in SIGNS.get(order.contract, ()) if s.feed and s.feed != "terms"]
         if not feeds:
             raise UsageError(f"{order.contract} checks functions and classes, not top-level code")
         scripts = [Candidate(order.contract, name, 1, None, excerpt=Excerpt(feeds[0], name))]

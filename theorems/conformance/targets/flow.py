@@ -4,12 +4,14 @@ import ast
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from theorems.conformance.targets.source import Source
 from theorems.conformance.targets.statements import (
     Definition,
     Function,
     ScriptStatement,
     changed,
     in_scope,
+    last_name,
     parameters,
     root,
 )
@@ -156,3 +158,13 @@ class Flow:
             for name, setters in sources.items()
             for setter in setters
         }
+
+
+def sized_global(source: Source, name: str) -> str | None:
+    """A global that the routine reads, and that holds the size of the script's own data."""
+    flow = Flow(as_imported(source.statements))
+    for read, setters in flow.resolve([name])[0].items():
+        assignments = [each.node for each in setters if isinstance(each.node, ast.Assign)]
+        if any(last_name(n) in ("len", "shape", "size") for n in in_scope(*assignments)):
+            return read
+    return None

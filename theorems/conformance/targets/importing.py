@@ -4,6 +4,7 @@ The user's folders are not put on `sys.path`. So a `random.py`, `theorems.py` or
 theirs is what their own code gets, and never what a library or the checker gets.
 """
 
+import argparse
 import builtins
 import linecache
 import sys
@@ -36,6 +37,16 @@ def _provide_builtins() -> None:
     """What IPython and Python 2 let code use without an import."""
     shell = StandIn(Absence("IPython's magics are not run", "IPython"))
     vars(builtins).update(display=_display, get_ipython=lambda: shell, xrange=range)
+
+
+def _defaults(parser: argparse.ArgumentParser, *_: object, **__: object) -> Any:
+    """A script gets the defaults of its options, and a file name that nothing will open."""
+    values = dict(parser._defaults)
+    for action in parser._actions:
+        missing = StandIn(Absence(f"the command line has no {action.dest}"))
+        placeholder = "input" if action.type in (None, str) else missing
+        values.setdefault(action.dest, placeholder if action.required else action.default)
+    return argparse.Namespace(**values), []
 
 
 def project_root(path: Path, folder: Path) -> Path:
@@ -107,9 +118,12 @@ class Importer:
         _provide_builtins()
         sys.meta_path.insert(0, self)
         builtins.__import__ = self._import
+        self.start_over(lazily=self.lazily, replaced=self.replaced)
 
     def start_over(self, *, lazily: bool, replaced: Collection[str]) -> None:
         self.lazily, self.replaced = lazily, replaced
+        if lazily:
+            argparse.ArgumentParser.parse_known_args = _defaults  # type: ignore[method-assign]
         for name in [name for name in sys.modules if name.partition(".")[0] in self._loaded]:
             del sys.modules[name]
 

@@ -18,7 +18,7 @@ from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.flow import Flow, as_imported
 from theorems.conformance.targets.source import Source
 from theorems.conformance.targets.stand_ins import Absence, StandIn
-from theorems.conformance.targets.statements import Definition, ScriptStatement, in_scope, last_name
+from theorems.conformance.targets.statements import Definition, ScriptStatement, in_scope
 
 # Code that uses one of these may reach any definition by a name that is only a string.
 _REFLECTION = {"globals", "eval", "exec", "vars"}
@@ -165,13 +165,3 @@ def make_lazy(module: ModuleType, source: Source) -> None:
 def run_whole(module: ModuleType, source: Source) -> None:
     for each in source.statements:
         run(compiled(each, source), vars(module))
-
-
-def sized_global(source: Source, name: str) -> str | None:
-    """A global that the routine reads, and that holds the size of the script's own data."""
-    flow = Flow(as_imported(source.statements))
-    for read, setters in flow.resolve([name])[0].items():
-        assignments = [each.node for each in setters if isinstance(each.node, ast.Assign)]
-        if any(last_name(n) in ("len", "shape", "size") for n in in_scope(*assignments)):
-            return read
-    return None

@@ -1,8 +1,9 @@
 """Making a function of top-level code: from a result back to the data, which is then replaced.
 
 `script` turns what a script prints into variables. `samples` cuts a resampling script or a
-training loop off from its data. `scores` picks the results of an evaluation, `noise` replaces the
-file that it loads, and `leaks` points to a line. `lifted` runs what is left.
+training loop off from its `inputs`, generalises its `constants` and names its `results`. `scores`
+picks the results of an evaluation, `noise` replaces the `tables` that it loads, and `leaks` points
+to a line. `formulas` takes one line alone. `lifted` runs what is left.
 """
 
 from theorems.conformance.results.numbers import Vocabulary
@@ -14,8 +15,10 @@ from theorems.contracts.model import Contract, Numbers
 
 def lifts(contract: Contract, source: Source, excerpt: Excerpt) -> list[Lifted]:
     """Raises `Unliftable` if there is no way."""
-    from theorems.conformance.targets.lifting import noise, samples
+    from theorems.conformance.targets.lifting import formulas, noise, samples
 
+    if excerpt.feed == "terms":
+        return formulas.lifted(source, excerpt)
     script, answer = Script(source, excerpt.scope), contract.answer
     if excerpt.feed == "noise":
         return noise.lifted(script, excerpt)
