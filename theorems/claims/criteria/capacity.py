@@ -94,7 +94,8 @@ nic = page.claim(
     chances always add up to 1. J is minus the expected Hessian of the log-likelihood, and K the
     covariance of its gradient. NIC is AIC with trace(J^-1 K) for the number of parameters, so it
     exceeds AIC by twice trace(J^-1 (K - J)). If Q is P, then K = J, and the two criteria agree.
-    Otherwise the Hessian alone does not settle the count.""",
+    Otherwise the Hessian alone does not settle the count. Why that count suits large samples is not
+    part of this claim.""",
     given=[d >= 0, possible, *chances_add_up, inverts(curvature(j, k))],
     then=[
         equal(NIC, AIC(log_likelihood, d) + 2 * excess),
@@ -217,16 +218,13 @@ def _(size: int, entries: list[int], scale: int, fit: int) -> Checks:
 
 
 sharp, precision = arrays("c e")
-_best = 1 / sqrt(n * sharp[j])
+best = define("best", 1 / sqrt(n * sharp[j]), j)
+# Of writing parameter j to within an error a: the worse fit, and the name.
+nats = define("nats", n * sharp[j] * a**2 / 2 - log(a), j, a)
+_best = best(j)
 
-
-def cost_of(error: Term) -> Term:
-    """Of writing parameter j to within this error: the name, and then the worse fit."""
-    return n * sharp[j] * error**2 / 2 - log(error)
-
-
-length = define("length", sum_over(cost_of(precision[j]), across) - log_likelihood)()
-shortest = define("shortest", sum_over(cost_of(_best), across) - log_likelihood)()
+length = define("length", sum_over(nats(j, precision[j]), across) - log_likelihood)()
+shortest = define("shortest", sum_over(nats(j, _best), across) - log_likelihood)()
 constant = define("constant", sum_over((1 + log(sharp[j])) / 2, across))()
 
 mdl = page.claim(
@@ -271,8 +269,10 @@ def one_parameter(p: Proof) -> None:
 )
 def _(p: Proof) -> None:
     least = _least.replace({c: sharp[j]})
-    with p.for_each(for_all(equal(cost_of(_best), least), across), "Take the best error.") as best:
-        q = best.body
+    with p.for_each(
+        for_all(equal(nats(j, _best), least), across), "Take the best error."
+    ) as optimum:
+        q = optimum.body
         root = q.use("sqrt-square", "square the root", a=n * sharp[j])
         radical = sqrt(n * sharp[j])
         one = q.chain(
@@ -287,19 +287,19 @@ def _(p: Proof) -> None:
             equals(1, "cancel"),
         )
         q.chain(
-            cost_of(_best),
+            nats(j, _best),
             putting("by the lemma", q.use(one_parameter, "at that error", c=sharp[j], a=_best)),
             putting("nothing is added", one, q.use("log-one", "log 1 is 0"), giving=least),
         )
-    value = p.chain(shortest, putting("add up", best.theorem))
+    value = p.chain(shortest, putting("add up", optimum.theorem))
     p.have(mdl.statement.conclusions[0], "there are d terms log n", value)
-    with p.for_each(for_all(least <= cost_of(precision[j]), across), "Take any error.") as each:
+    with p.for_each(for_all(least <= nats(j, precision[j]), across), "Take any error.") as each:
         q = each.body
         split = q.use(one_parameter, "by the lemma", c=sharp[j], a=precision[j])
         tangent = q.use(
             "log-below-tangent", "log lies below its tangent", a=n * sharp[j] * precision[j] ** 2
         )
-        q.have(least <= cost_of(precision[j]), "together", split, tangent)
+        q.have(least <= nats(j, precision[j]), "together", split, tangent)
     p.have(shortest <= length, "add up", value, add_up(each.theorem))
 
 

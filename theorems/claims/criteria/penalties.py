@@ -217,11 +217,11 @@ aic_cross_validation = page.claim(
     "For a Gaussian mean, AIC and leave-one-out agree to first order if the variance is right",
     Source(sections=("1.3",)),
     """For the simplest model, the formula of AIC and the work of leaving out each row give nearly
-    the same answer. Fit N(mu, 1) to n values of plug-in variance v. Without its constant, -2 log L
-    is the sum of squared errors, so AIC is nv + 2. The leave-one-out error is (n/(n - 1))^2 v.
-    Summed over the rows, it exceeds AIC by 2(v - 1) plus v times a remainder, whose limit 0 is
-    computed. So the two estimate the same optimism just when v tends to 1, the variance that the
-    model assumes.""",
+    the same answer, if the model has the spread of the data right. Fit N(mu, 1) to n values of
+    plug-in variance v. Without its constant, -2 log L is the sum of squared errors, so AIC is nv +
+    2. The leave-one-out error is (n/(n - 1))^2 v. Summed over the rows, it exceeds AIC by 2(v - 1)
+    plus v times a remainder, whose limit 0 is computed. So the two estimate the same optimism just
+    when v tends to 1, the variance that the model assumes.""",
     given=[n >= 2],
     then=[equal(LOO, (n / (n - 1)) ** 2 * v), equal(gap, 2 * (v - 1) + v * remainder)],
     unproved="""Only the Gaussian mean is covered, not Stone's general equivalence, and the limit is

@@ -66,8 +66,9 @@ leak = page.claim(
     distance r just when they share a group. Each group draws its label at random, class z with
     chance P[z], so on a new group the error is that of guessing. Row i is in fold[i], and is given
     the label of near[i], a nearest row of the other folds. The expected error of cross-validation
-    is then too small by the share of rows that have a mate in another fold. If the folds keep each
-    group whole, that share is 0, and the estimate is right.""",
+    is then that of guessing times 1 - leaked, where leaked is the share of rows that have a mate in
+    another fold. If the folds keep each group whole, that share is 0, and the estimate is
+    right.""",
     given=[
         n >= 1,
         G >= 1,
@@ -95,7 +96,12 @@ def mate_is_nearest(p: Proof) -> None:
     with p.cases(goal, equal(g[i], g[near[i]]), "The nearest may be a mate.") as case:
         q = case.if_so
         counted = q.use("term-below-sum", "it counts", f=define("", mate, j), m=n, k=near[i])
-        q.have(goal, "so there is one", q.have(mates(i) >= 1, "as 1", counted, q.at(held_out, i)))
+        one = q.use("delta-on", "it is a mate", a=g[i], b=g[near[i]])
+        whole = q.chain(
+            same_group * trains(i, near[i]), putting("and trains", one, q.at(held_out, i))
+        )
+        some = q.have(mates(i) >= 1, "so there is one", counted, whole)
+        q.have(goal, "both sides are 1", one, q.use("step-on", "by that", some, a=mates(i) - 1))
         q = case.if_not
         far = distance[i, near[i]] > r
         with q.cases(far, far, "If it is no mate, it is far.") as reach:

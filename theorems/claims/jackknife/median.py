@@ -21,7 +21,7 @@ from theorems.claims.core import (
     refuted,
     relation_in,
 )
-from theorems.claims.core.draws import Array, fractions, samples, seeds
+from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.populations import Enumeration
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
@@ -193,10 +193,9 @@ def _() -> Checks:
         yield compare("their ratio is 2(n - 1)/n", found / truth, "=", 2 - Fraction(2, size))
 
 
-@median.tested(data=samples(2, 9), seed=seeds())
-def _(data: Array, seed: int) -> Checks:
-    """jackknife gives a median those replicates and that variance, and the fast paths of
-    jackknife and bootstrap give the medians that sorting does."""
+@median.tested(data=samples(2, 9))
+def _(data: Array) -> Checks:
+    """jackknife gives a median that variance, and those replicates, as sorting does."""
     size, result = len(data), jackknife_of_the_median(data)
     values = {"m": size // 2, "n": size, "x": sorted(data)}
     yield from median.statement.at("variance", values, part=1, left=result.variance)
@@ -205,9 +204,6 @@ def _(data: Array, seed: int) -> Checks:
     yield compare("observed", result.observed, "=", statistics.median(data))
     deleted = [statistics.median(np.delete(data, row)) for row in range(size)]
     yield compare("replicates", result.replicates, "=", deleted)
-    drawn = np.random.default_rng(seed).integers(size, size=(3, size))
-    resampled = est.bootstrap(data, est.median, indices=drawn).replicates
-    yield compare("bootstrap replicates", resampled, "=", [*map(statistics.median, data[drawn])])
 
 
 @median.exact

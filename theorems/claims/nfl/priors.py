@@ -228,11 +228,11 @@ one_lot = lemma(
 @over_priors.proof(
     instance={
         "N": 2,
-        "D": 3,
-        "S": 2,
+        "D": 2,
+        "S": 3,
         "P": shares([2, 1]),
-        "w": shares([3, 2]),
-        "u": [[0, 1], [1, 0]],
+        "w": shares([3, 2, 1]),
+        "u": [[0, 1], [1, 0], [0, 0]],
         "H": RANDOM_SET["H"],
     },
     neighbour=equal(prior_risk(D + 1), guessing),
@@ -297,7 +297,7 @@ one_posterior_lot = lemma(
 
 
 @given_data.proof(
-    instance={"m": 2, "R": 1, "D": 3, "P": [Fraction(1, 8), Fraction(1, 4)], "h": [1, 0]},
+    instance={"m": 2, "R": 0, "D": 3, "P": [Fraction(1, 8), Fraction(1, 4)], "h": [1, 0]},
     neighbour=equal(posterior_error(D + 1), unseen_mass / 2),
 )
 def _(p: Proof) -> None:

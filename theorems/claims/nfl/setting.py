@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations_with_replacement, product
 from math import prod
 from typing import Any, NamedTuple, Self
@@ -200,6 +201,7 @@ class Sampling(NamedTuple):
         return np.array([self.risk(learner, y) for y in self.domain.targets])
 
     def says(self, learner: Any) -> Callable[[int, int, int], Any]:
+        """The learner's label for input i, after training set s of target f."""
         domain = self.domain
         table = [[domain.predictions(learner, y, t) for y in domain.targets] for t in self.sets]
         return lambda s, f, i: table[s - 1][f][i - 1]
@@ -218,24 +220,35 @@ def priors(outcomes: int, lots: int) -> Array:
     )
 
 
+@cache
 def distributions(size: int) -> st.SearchStrategy[Array]:
     return exactly(size, st.integers(1, 4)).map(shares)
 
 
+@cache
 def domains(size: int) -> st.SearchStrategy[Domain]:
     return st.builds(Domain, st.permutations(range(size)), distributions(size))
 
 
+_LABELS = st.lists(st.integers(0, 1), min_size=1, max_size=3)
+
+
 @st.composite
 def trained(draw: st.DrawFn, most_unseen: int = 3) -> Trained:
-    labels = draw(st.lists(st.integers(0, 1), min_size=1, max_size=3))
+    labels = draw(_LABELS)
     return Trained(draw(domains(len(labels) + draw(st.integers(1, most_unseen)))), labels)
+
+
+@cache
+def _training_sets(size: int, most: int) -> st.SearchStrategy[list[list[int]]]:
+    return st.lists(
+        st.lists(st.integers(0, size - 1), min_size=1, max_size=2), min_size=1, max_size=most
+    )
 
 
 @st.composite
 def samplings(draw: st.DrawFn, most_fits: int = 8) -> Sampling:
     """Two or three inputs. A learner is fitted once for each target and training set."""
     size = draw(st.integers(2, 3))
-    train = st.lists(st.integers(0, size - 1), min_size=1, max_size=2)
-    chosen = draw(st.lists(train, min_size=1, max_size=most_fits // 2**size))
+    chosen = draw(_training_sets(size, most_fits // 2**size))
     return Sampling(draw(domains(size)), chosen, draw(distributions(len(chosen))))

@@ -290,9 +290,11 @@ def part_of_hinge(p: Proof) -> None:
 tangent = loss_v + dot(-pull(j), u[j] - v[j])
 (w,), (k,) = arrays("w"), integers("k")
 pull_w = define("s_w", sum_over(step(-dot(w[j], z[i, j])) * z[i, j], samples), j)
-slope = Derivative(loss(w[j] + a * u[j]), a, lift(0))
+towards_u = define("loss_towards_u", loss(w[j] + a * u[j]), a)
+slope = Derivative(towards_u(a), a, lift(0))
 pull_0 = define("s_0", sum_over(z[i, j], samples), j)
-uphill = Either(dot(pull_0(j), z[k, j]) >= 0, loss(rho * pull_0(j)) > loss(lift(0)))
+after_step = define("loss_after_step", loss(a * pull_0(j)), a)
+uphill = Either(dot(pull_0(j), z[k, j]) >= 0, after_step(rho) > after_step(0))
 
 gradient = page.claim(
     "perceptron.gradient",

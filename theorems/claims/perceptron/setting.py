@@ -42,15 +42,24 @@ class Separable(NamedTuple):
     u: Array  # with u.z >= 1 for every signed sample
 
 
-@st.composite
-def separable(draw: st.DrawFn) -> Separable:
-    """Whole-numbered rows and a plane, with its offset last, that misses each of them."""
-    columns = draw(st.integers(1, 2))
-    *normal, offset = draw(exactly(columns + 1, st.integers(-1, 1)))
-    plane = np.array([2 * each for each in normal] + [2 * offset + 1])
-    row = st.tuples(*[st.integers(-2, 2)] * columns)
-    X = fractions(draw(st.lists(row, min_size=2, max_size=4)))
+def _split_by(rows: list[tuple[int, ...]], steps: list[int]) -> Separable:
+    *normal, offset = steps
+    X, plane = fractions(rows), np.array([2 * each for each in normal] + [2 * offset + 1])
     return Separable(X, np.where(augmented(X) @ plane > 0, 1, -1), plane)
+
+
+def separable() -> st.SearchStrategy[Separable]:
+    """Whole-numbered rows and a plane, with its offset last, that misses each of them."""
+    return st.one_of(
+        [
+            st.builds(
+                _split_by,
+                st.lists(st.tuples(*[st.integers(-2, 2)] * columns), min_size=2, max_size=4),
+                exactly(columns + 1, st.integers(-1, 1)),
+            )
+            for columns in (1, 2)
+        ]
+    )
 
 
 def labelled(least: int = 2, most: int = 4) -> st.SearchStrategy[Table]:
