@@ -1,6 +1,7 @@
 """Values as a reader would write them, and as JSON can hold them."""
 
 import math
+from decimal import Context
 from fractions import Fraction
 from typing import Any
 
@@ -23,8 +24,13 @@ def shown(value: Any, digits: int | None = 10, most: int | None = 32) -> str:
         return f"[{', '.join(items)}]"
     if digits is None:
         return str(value)
-    long = isinstance(value, Fraction) and abs(value.numerator) * value.denominator >= 100**digits
-    return f"{float(value):.{digits}g}" if long or isinstance(value, float) else str(value)
+    if (
+        isinstance(value, int | Fraction)
+        and abs(value.numerator) * value.denominator >= 100**digits
+    ):
+        rounded = Context(digits).divide(value.numerator, value.denominator).normalize()
+        return f"{float(rounded) if abs(rounded.adjusted()) < 300 else rounded:.{digits}g}"
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
 def counted(count: int, noun: str) -> str:

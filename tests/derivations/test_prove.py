@@ -114,6 +114,12 @@ def test_contradictory_hypotheses_prove_nothing():
     assert theorems.prove(a > b, given=[a > 1, a < 0]).outcome == "undecided"
 
 
+def test_an_assumed_derivative_rules_out_no_kink():
+    slope = sp.Derivative(Max(a, 0) - Max(-a, 0), a)
+    assert not theorems.prove(sp.Ne(a, 0), given=[Eq(slope, 1)])
+    assert theorems.prove(Eq(a, b), given=[Eq(sp.Derivative((a - b) ** 2 / 2, a), 0)])
+
+
 def test_a_fraction_near_pi_refutes_nothing():
     assert theorems.prove(sp.Gt(sp.pi, sp.Rational(314159, 10**5), evaluate=False)).witness is None
 

@@ -77,3 +77,11 @@ def test_what_has_no_known_derivative_is_refused(body):
 def test_the_variable_is_real():
     with pytest.raises(TypeError):
         Derivative(n**2, n, n)
+
+
+def test_an_assumed_derivative_needs_its_conditions():
+    """This function is a itself, so its slope at 0 is 1. The expansion there is 2."""
+    assumed = equal(Derivative(maximum(a, 0) - maximum(-a, 0), a, lift(0)), 1)
+    with pytest.raises(Refusal, match="without its conditions"):
+        rules.establish([assumed, b > 0], b > 0, [rules.assume(b > 0)])
+    assert rules.establish([assumed, *conditions(assumed), b > 0], b > 0, [rules.assume(b > 0)])

@@ -14,9 +14,9 @@ from theorems.derivations.refuting.witness import Refutation, Search
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import MAX_EXPONENT
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import ForAll, Proposition, conditions
+from theorems.kernel.propositions import ForAll, Proposition, conditions, has_derivative
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Number, Product, Relation, Sum, Term, lift
+from theorems.kernel.terms import Apply, Derivative, Number, Product, Relation, Sum, Term, lift
 from theorems.proving.context import Context
 from theorems.proving.effort import Exhausted, limited
 from theorems.proving.lemmas.library import library
@@ -74,9 +74,19 @@ class Theory:
     @cached_property
     def setting(self) -> Setting:
         """Values are allowed only where the assumptions are defined, so that is assumed as well."""
-        defined = (c for each in self.assumptions for c in conditions(each) if c.free)
-        hypotheses = list(dict.fromkeys([*self.assumptions, *defined, *self.consequences]))
+        usable = [each for each in self.assumptions if self._is_smooth(each)]
+        defined = (c for each in usable for c in conditions(each) if c.free or has_derivative(each))
+        hypotheses = list(dict.fromkeys([*usable, *defined, *self.consequences]))
         return Setting(hypotheses, Context(library, tactics=tactics(_looks_false)))
+
+    def _is_smooth(self, assumption: Proposition) -> bool:
+        """That a derivative exists does not rule out a kink in a part of what is differentiated."""
+        if not has_derivative(assumption):
+            return True
+        others = Theory([each for each in self.assumptions if not has_derivative(each)])
+        slopes = (part for part, _ in subterms(assumption) if isinstance(part, Derivative))
+        kinks = any({*conditions(s.body, s.variable)} - {*conditions(s.body)} for s in slopes)
+        return not kinks or all(others.proves(each, 1) for each in conditions(assumption))
 
     def search(self, goal: Relation | None = None) -> Search:
         return Search(Assumptions(self.assumptions, goal), goal)

@@ -131,6 +131,12 @@ def _conditions(subject: Term | Proposition, moving: Symbol | None) -> Iterator[
             assert_never(subject)
 
 
+@lru_cache(maxsize=1 << 12)
+def has_derivative(part: object) -> bool:
+    inner = part.__reduce__()[1] if isinstance(part, Node) else part
+    return type(part) is Derivative or (type(inner) is tuple and any(map(has_derivative, inner)))
+
+
 def _interior(term: Term, moving: Symbol) -> tuple[Proposition, ...]:
     """What keeps a function away from its kinks, its jumps and the edge of its domain."""
     match term:

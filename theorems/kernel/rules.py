@@ -15,7 +15,14 @@ from typing import Any, ParamSpec, TypeVar, final
 from theorems.kernel.axioms import AXIOMS
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal, constant, total
-from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal
+from theorems.kernel.propositions import (
+    Either,
+    ForAll,
+    Proposition,
+    conditions,
+    equal,
+    has_derivative,
+)
 from theorems.kernel.terms import (
     Node,
     Operand,
@@ -338,6 +345,9 @@ def establish(
     proved = {proof.conclusion for proof in proofs}
     _require(conclusion in proved, "the conclusion has no proof")
     _require(proved.issuperset(conditions(conclusion)), "the statement is not shown to be defined")
+    # At a kink a derivative may exist and yet differ from its expansion.
+    smooth = {c for h in hypotheses if has_derivative(h) for c in conditions(h)}
+    _require(smooth.issubset(hypotheses), "a derivative is assumed without its conditions")
     declared = all(proof.hypotheses.issubset(hypotheses) for proof in proofs)
     _require(declared, "the proof uses a hypothesis that the statement does not declare")
     variables = conclusion.free.union(*(hypothesis.free for hypothesis in hypotheses))

@@ -12,6 +12,7 @@ import sympy
 
 from theorems.claims.core.checks import Check, Checks, compare
 from theorems.expressions.sympy_forms import to_sympy
+from theorems.formatting import shown
 from theorems.kernel.terms import Term
 
 Point = Mapping[Any, Any]  # a value for each symbol that the numerical check needs
@@ -30,7 +31,9 @@ def limit(
         raise ValueError(f"a limit with parameters cannot be trusted: {term}")
     yield _same(label, sympy.limit(term, variable, point), expected)
     nearby = float(term.evalf(_DIGITS, subs={variable: near}))
-    yield compare(f"at {variable} = {near}", nearby, "=", float(expected), tolerance=within)
+    yield compare(
+        f"at {variable} = {shown(near, 3)}", nearby, "=", float(expected), tolerance=within
+    )
 
 
 def derivative(label: str, term: Any, variable: Any, expected: Any, *, at: Point) -> Checks:
@@ -82,7 +85,11 @@ def _same(label: str, computed: Any, expected: Any) -> Check:
     agree = computed == expected or (computed - expected).equals(0)
     if agree is None:
         raise ArithmeticError(f"sympy cannot tell whether {computed} is {expected}")
-    return compare(label, str(expected if agree else computed), "=", str(expected))
+    return compare(label, _written(expected if agree else computed), "=", _written(expected))
+
+
+def _written(expression: Any) -> str:
+    return str(expression).replace("**", "^").replace("*", " ")
 
 
 def _numerically(number: Any, expected: Any, at: Point | None) -> Check:
