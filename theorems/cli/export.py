@@ -45,6 +45,12 @@ def write(folder: Path, entries: "Sequence[Entry]") -> "dict[Entry, str]":
         return project.export(folder, entries)
 
 
+def build_command(folder: Path) -> str:
+    # A name that starts with a dash would be an option of `cd`.
+    place = f"./{folder}" if str(folder).startswith("-") else str(folder)
+    return f"cd {shlex.quote(place)} && {BUILD}"
+
+
 @click.command()
 @click.argument("folder", metavar="DIR")
 @click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
@@ -52,10 +58,13 @@ def write(folder: Path, entries: "Sequence[Entry]") -> "dict[Entry, str]":
 def export(context: click.Context, folder: str, patterns: tuple[str, ...]) -> None:
     """Write the proofs as a Coq project in DIR.
 
-    Coq then checks them with no trust in our kernel. A PATTERN is as in `theorems verify`.
+    Coq then checks them with no trust in our kernel. A PATTERN is as in `theorems verify`: an id,
+    a topic, a glob or a Python file that states claims. With none, the whole catalogue is written.
     """
+    from theorems.claims.core.evidence import Refuted
     from theorems.claims.index import select
     from theorems.cli.output import progress, say, say_wrapped
+    from theorems.cli.verify import STYLES
     from theorems.kernel.polynomial import Refusal
     from theorems.proving.calculation import Stuck
     from theorems.replay.project import Entry
@@ -64,30 +73,36 @@ def export(context: click.Context, folder: str, patterns: tuple[str, ...]) -> No
     path, claims = destination(folder), select(patterns)
     proofs = {claim: claim.proof for claim in claims if claim.proof}
     if not proofs:
-        raise UsageError(
-            f"no proof to export: {', '.join(f'{c.id} is {c.standing}' for c in claims)}"
-        )
-    entries = []
+        standings = ", ".join(f"{claim.id} is {claim.standing}" for claim in claims)
+        raise UsageError(f"there is no proof to export: {standings}")
+    entries, failures = [], []
     with progress(len(proofs)) as update:
         for number, (claim, proof) in enumerate(proofs.items()):
             update(claim.id, number)
             try:
                 theorems = proof.result.checked.theorems
-            except (Stuck, Refusal) as refusal:
-                say(("undecided ", "yellow"), (claim.id, "bold"), f"  {refusal}")
-                continue
-            title = (
-                f"{claim.title}. Not proved: {claim.unproved}" if claim.unproved else claim.title
-            )
-            entries.append(Entry(claim.id, theorems, title, claim.topic))
-        update(f"writing {path}", len(proofs))
-        names = write(path, entries)
+            except (Stuck, Refusal) as error:
+                status = "fails" if isinstance(error, Refuted) else "undecided"
+                failures.append((status, claim.id, str(error)))
+            else:
+                rest = f". Not proved: {claim.unproved}" if claim.unproved else ""
+                entries.append(Entry(claim.id, theorems, claim.title + rest, claim.topic))
+        update("writing", len(proofs))
+        names = write(path, entries) if entries else {}
     width = max(len(claim.id) for claim in proofs)
     for entry, name in names.items():
-        say(f"{entry.name:<{width}}  {name}")
+        say(("written   ", "green"), f"{entry.name:<{width}}  {name}")
+    for status, claim_id, reason in failures:
+        say((f"{status:<10}", STYLES[status]), f"{claim_id:<{width}}  {reason}")
     say()
     if others := [claim.id for claim in claims if claim not in proofs]:
         say_wrapped(f"Left out, having no proof in the kernel: {', '.join(others)}.", style="dim")
-    say((f"Wrote {len(entries)} of {len(proofs)} proofs", "bold"), ". To have Coq check them:")
-    say(f"  cd {shlex.quote(str(path))} && {BUILD}")
-    context.exit(exit_code(false=False, undecided=len(entries) < len(proofs)))
+    if entries:
+        say(
+            (f"{len(entries)} of {len(proofs)} proofs written", "bold"), ". To have Coq check them:"
+        )
+        say("  ", build_command(path))
+    else:
+        say("Nothing was written.")
+    false = any(status == "fails" for status, _, _ in failures)
+    context.exit(exit_code(false=false, undecided=bool(failures)))

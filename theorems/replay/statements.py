@@ -27,6 +27,7 @@ from theorems.kernel.terms import (
     Term,
     Use,
     Variable,
+    fresh,
     lift,
 )
 from theorems.replay.encoding import (
@@ -74,6 +75,14 @@ def _paired(subject: Term) -> Term:
     match subject:
         case Apply("mul", (first, second, third, *rest)) if first == lift(-1):
             return Apply("mul", (-second, third, *rest))
+    return subject
+
+
+def _unshadowed(subject: Proposition) -> Proposition:
+    """In words, the limits of a quantifier stand after its index, which must not hide theirs."""
+    if isinstance(subject, ForAll) and subject.index in subject.free:
+        index = fresh(subject.index.name, subject.free)
+        return ForAll(subject.at(index), index, subject.lower, subject.upper)
     return subject
 
 
@@ -131,7 +140,7 @@ class _Writer:
         return text if isinstance(subject, Relation) else f"({text})"
 
     def proposition(self, subject: Proposition, bound: frozenset[Symbol]) -> str:
-        match subject:
+        match subject := _unshadowed(subject):
             case Relation(left, sign, right):
                 sides = self.term(left, bound), sign.replace("!=", "<>"), self.term(right, bound)
                 # Coq takes the type of an equation from its left side.
@@ -225,7 +234,7 @@ _OUTSIDE = _Place()
 
 
 def sentence(subject: Proposition, place: _Place = _OUTSIDE) -> Code:
-    match subject:
+    match subject := _unshadowed(subject):
         case Relation(left, sign, right):
             return call("Says", SIGNS[sign], _formula(left, place), _formula(right, place))
         case Either(first, second):
