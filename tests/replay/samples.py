@@ -109,6 +109,7 @@ def spellings():
         *(-lift(value) for value in (0, 2, -2, Fraction(-1, 2))),
         *(lift(-2) ** 2, -(a**2), (-a) ** 2, (a**2) ** 3, a**1001, a ** lift(-1), n**2),
         *(a - (b - a), a / (b * a), a / b * a, a * -b, -a * b, a - -b, lift(Fraction(1, 2)) ** 2),
+        *((x[n + 0] + 1) ** 1001, x[n + 0] ** 600 * x[n] ** 600, a**0, a ** (n - n)),
         *(power(2), scaled(-1), caught() + Sum(caught(), i, lift(1), i)),
         *(n, r[n], apply("add", n), apply("mul", -1), lift(10**40)),
         sum_over(ring * x[cycle[3]], *((index, 1, n) for index in cycle)),

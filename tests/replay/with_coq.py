@@ -3,6 +3,7 @@
 It needs coqc, coq_makefile and make. All tests share one folder, so the checker is built once.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 from tests.kernel.random_terms import a, b, i, n, x
 from tests.replay.samples import hostile_names, random_steps, spellings
 from theorems.cli.export import BUILD
-from theorems.formulas.notation import absolute, equal
+from theorems.formulas.notation import absolute, equal, step
 from theorems.kernel import rules
 from theorems.kernel.terms import Derivative, Sum, lift
 from theorems.replay.project import Entry, export
@@ -74,7 +75,7 @@ def test_the_laws_and_the_headline_claims(folder):
     assert len(replay(folder, *HEADLINES)) == len(HEADLINES)
 
 
-@pytest.mark.corpus
+@pytest.mark.skipif(os.environ.get("REPLAY") == "headlines", reason="REPLAY=headlines")
 def test_the_whole_catalogue(folder):
     from theorems import catalogue
 
@@ -118,10 +119,7 @@ def forged(rule, *arguments):
         return rule(*arguments)
 
 
-KINK = equal(
-    Derivative(absolute(a), a, lift(0)),
-    2 * rules.axiom("step-on").conclusion.left.replace({a: lift(0)}) - 1,
-)
+KINK = equal(Derivative(absolute(a), a, lift(0)), 2 * step(0) - 1)
 
 
 @pytest.mark.parametrize(

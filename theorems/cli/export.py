@@ -2,6 +2,7 @@
 
 import gc
 import shlex
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -93,7 +94,8 @@ def export(context: click.Context, folder: str, patterns: tuple[str, ...]) -> No
     for entry, name in names.items():
         say(("written   ", "green"), f"{entry.name:<{width}}  {name}")
     for status, claim_id, reason in failures:
-        say((f"{status:<10}", STYLES[status]), f"{claim_id:<{width}}  {reason}")
+        say((f"{status:<10}", STYLES[status]), claim_id)
+        say(textwrap.indent(reason, " " * 10))
     say()
     if others := [claim.id for claim in claims if claim not in proofs]:
         say_wrapped(f"Left out, having no proof in the kernel: {', '.join(others)}.", style="dim")

@@ -160,7 +160,7 @@ Definition expand t c := Expansion _ _ (expand_sound t c).
 
 Fixpoint look_up (table : list expansion) t :=
   match table with
-  | [] => atom t
+  | [] => normal t
   | e :: rest => if same (short e) t then long e else look_up rest t
   end.
 
@@ -170,6 +170,6 @@ Definition normal_by table t := outline (look_up table) (of_polynomial (outline 
 Lemma value_normal_by v table t : value v outside (normal_by table t) = eval v outside t.
 Proof.
   unfold normal_by. rewrite value_outline, eval_of_polynomial, value_outline; auto using value_atom.
-  intros u. induction table as [|e]; [apply value_atom|]. cbn [look_up].
+  intros u. induction table as [|e]; [apply value_normal|]. cbn [look_up].
   destruct (same _ u) eqn:found; [|easy]. apply same_equal in found as <-. apply expanded.
 Qed.

@@ -134,7 +134,8 @@ Fixpoint outline (leaf : term -> polynomial) t : polynomial :=
   | App (Op Mul) [a; b] => times (outline leaf a) (outline leaf b)
   | App (Op Div) [a; App (Number c) _] => times (outline leaf a) (inverse (constant c))
   | App (Op Div) [a; b] => times (outline leaf a) (leaf (unary Inv b))
-  | App (Op Pow) [a; App (Number (Zpos k # 1)) _] => raised (outline leaf a) (constant (Zpos k # 1))
+  | App (Op Pow) [a; App (Number (Zpos k # 1)) _] =>
+    if (k <=? 1000)%positive then raised (outline leaf a) (constant (Zpos k # 1)) else leaf t
   | _ => leaf t
   end.
 
@@ -344,7 +345,7 @@ Section Values.
     (forall t, value s (leaf t) = eval v s t) -> forall t, value s (outline leaf t) = eval v s t.
   Proof.
     intros leaves. induction t as [|f args IH|] using term_induction; try apply leaves.
-    cbn [outline]. shapes; try apply leaves.
+    cbn [outline]. shapes; try destruct (_ <=? _)%positive; try apply leaves.
     all: rewrite ?value_plus, ?value_times, ?value_inverse, ?value_raised, ?value_constant.
     all: now rewrite <- ?rational_Q2R, ?leaves, ?IH by (simpl; auto).
   Qed.
