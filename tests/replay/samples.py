@@ -88,13 +88,13 @@ def random_steps(count, seed=0):
     ]
 
 
-def hostile_names():
+def hostile_names(groups=("Statements",)):
     entries = []
     for name in HOSTILE:
         real, index, array = Symbol(name), Symbol(name, integer=True), Array(name)
         named = define(name, real * array[index], real)
         fact = ForAll(equal(Sum(named(real), index, lift(1), index), real), index, lift(0), None)
-        group = name if name in HOSTILE[14:19] else "names"
+        group = name if name in groups else "names"
         entries.append(Entry(name, [rules.assume(fact)], name, group))
     return entries
 
@@ -109,14 +109,16 @@ def spellings():
         *(-lift(value) for value in (0, 2, -2, Fraction(-1, 2))),
         *(lift(-2) ** 2, -(a**2), (-a) ** 2, (a**2) ** 3, a**1001, a ** lift(-1), n**2),
         *(a - (b - a), a / (b * a), a / b * a, a * -b, -a * b, a - -b, lift(Fraction(1, 2)) ** 2),
-        *((x[n + 0] + 1) ** 1001, x[n + 0] ** 600 * x[n] ** 600, a**0, a ** (n - n)),
+        *((x[n + 0] + 1) ** 1001, a**0, a ** (n - n)),
         *(power(2), scaled(-1), caught() + Sum(caught(), i, lift(1), i)),
         *(n, r[n], apply("add", n), apply("mul", -1), lift(10**40)),
         sum_over(ring * x[cycle[3]], *((index, 1, n) for index in cycle)),
     ]
+    high = x[n + 0] ** 600 * x[n] ** 600
     open_ended = [ForAll(x[i] > 0, i, *ends) for ends in ((None, n), (n, None), (None, None))]
     facts = [*open_ended, Either(equal(n, k), unequal(r[k], 2))]
     return [
         Entry("terms", [_normalised(term) for term in terms]),
+        Entry("high powers", [rules.combine(equal(high, x[n] ** 700 * x[n] ** 500))]),
         Entry("facts", [rules.assume(fact) for fact in facts]),
     ]

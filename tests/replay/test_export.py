@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.kernel.random_terms import a, b, i, k, n, x
-from tests.replay.samples import hostile_names, random_steps, spellings
+from tests.replay.samples import HOSTILE, hostile_names, random_steps, spellings
 from theorems.cli import main
 from theorems.formulas.notation import absolute, define, equal, mean_over
 from theorems.kernel import rules
@@ -82,7 +82,7 @@ def test_a_derivative_in_a_hypothesis_brings_its_conditions():
 
 
 def test_nothing_is_assumed_and_names_stay_names():
-    entries = [*random_steps(1), *spellings(), *hostile_names()]
+    entries = [*random_steps(1), *spellings(), *hostile_names(groups=HOSTILE)]
     texts, names = sources(entries)
     assert len(set(names.values())) == len(entries)
     assert all(re.fullmatch(r"[A-Z]\w*\.[A-Za-z]\w*", name, re.A) for name in names.values())
