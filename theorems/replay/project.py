@@ -6,13 +6,13 @@ from importlib.resources import files
 from pathlib import Path
 
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Proposition, conditions
+from theorems.kernel.propositions import Proposition, conditions, has_derivative
 from theorems.kernel.rules import Theorem
 from theorems.replay.encoding import rank
 from theorems.replay.folders import PROJECT, replace
 from theorems.replay.laws import hypotheses_of, laws
 from theorems.replay.source import Code, Names, call, camel_case, code, comment, with_definitions
-from theorems.replay.statements import has_derivative, sentence, type_of, variables, written
+from theorems.replay.statements import sentence, type_of, variables, written
 from theorems.replay.steps import Steps
 
 _ROOT = "LearningTheorems"
@@ -111,7 +111,7 @@ def _group(module: str, named: Mapping[Entry, str], names: Names) -> tuple[str, 
 
 
 def _hypotheses(theorems: Sequence[Theorem]) -> list[Proposition]:
-    """In Coq a derivative is a limit. Unless it is shown to exist, that is one more hypothesis."""
+    """In Coq a derivative is a limit, so its conditions come before it, unless they are proved."""
     listed: list[Proposition] = []
     for theorem in theorems:
         for hypothesis in hypotheses_of(theorem):

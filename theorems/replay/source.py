@@ -75,13 +75,9 @@ def parts_first(
             stack.append((part, iter(parts(part))))
 
 
-def all_parts(expressions: list[Code]) -> list[Code]:
-    return list(parts_first(expressions, _inner, set()))
-
-
 def with_definitions(sentences: list[Code]) -> Iterator[str]:
     """The sentences, each after the definitions of its steps and of the parts that recur."""
-    ordered = all_parts(sentences)
+    ordered = list(parts_first(sentences, _inner, set()))
     uses = Counter(part for each in ordered for part in _inner(each))
     texts: dict[Code | Variable, str] = {}
     variables, steps, others = count(1), count(1), count(1)

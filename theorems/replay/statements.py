@@ -40,7 +40,7 @@ from theorems.replay.encoding import (
     rational,
     slope,
 )
-from theorems.replay.source import WIDTH, Code, Names, all_parts, call
+from theorems.replay.source import WIDTH, Code, Names, call
 
 _FUNCTIONS = {"abs": "Rabs", "min": "Rmin", "max": "Rmax", "log": "ln", "pow": "power"}
 # Coq's levels: the lower binds tighter.
@@ -243,10 +243,6 @@ def sentence(subject: Proposition, place: _Place = _OUTSIDE) -> Code:
             ends = limits((lower, upper), lambda limit: _formula(limit, place))
             return call("Each", sentence(body, place.under(index)), *ends)
     assert_never(subject)
-
-
-def has_derivative(subject: Proposition) -> bool:
-    return any(part.form.startswith("Slope") for part in all_parts([sentence(subject)]))
 
 
 def _formula(subject: Term, place: _Place) -> Code:
