@@ -4,7 +4,7 @@ They follow the notes in the vectors, and import nothing of ours.
 """
 
 import math
-from itertools import pairwise
+from itertools import combinations, pairwise, permutations
 from statistics import NormalDist
 
 import numpy as np
@@ -18,11 +18,15 @@ def _spread(replicates, observed, mistake):
     return np.mean((replicates - (observed if mistake == "off-centre" else replicates.mean())) ** 2)
 
 
-def jackknife(mistake, data, statistic):
-    data, statistic, n = np.array(data), STATISTICS[statistic], len(data)
-    rests = [
-        data[data != x] if mistake == "by-value" else np.delete(data, i) for i, x in enumerate(data)
-    ]
+def _rests(data, groups):
+    groups = np.arange(len(data)) if groups is None else np.array(groups)
+    return [data[groups != group] for group in np.unique(groups)]
+
+
+def jackknife(mistake, data, statistic, groups=None):
+    data, statistic = np.array(data), STATISTICS[statistic]
+    rests = [data[data != x] for x in data] if mistake == "by-value" else _rests(data, groups)
+    n = len(data if mistake == "factor-of-rows" else rests)
     replicates = np.array(list(map(statistic, rests)), int if mistake == "truncated" else float)
     observed = statistic(data)
     bias = (replicates.mean() - observed) * (1 if mistake == "bias-not-inflated" else n - 1)
@@ -33,8 +37,16 @@ def jackknife(mistake, data, statistic):
     }
 
 
-def bootstrap(mistake, data, statistic, indices):
+def bootstrap(mistake, data, statistic, indices, draws=None, groups=None, block_size=None):
     data, statistic = np.array(data), STATISTICS[statistic]
+    if groups:
+        draws = map(set, draws) if mistake == "group-once" else draws
+        indices = [np.concatenate([np.flatnonzero(np.equal(groups, g)) for g in d]) for d in draws]
+    if block_size:
+        rows = np.add.outer(draws, range(block_size)).reshape(len(draws), -1)
+        indices = (
+            [each[each < len(data)] for each in rows] if mistake == "no-wrap" else rows % len(data)
+        )
     bags = map(np.unique, indices) if mistake == "repeats-lost" else indices
     replicates, observed = np.array([statistic(data[bag]) for bag in bags]), statistic(data)
     bias = replicates.mean() - observed
@@ -46,19 +58,52 @@ def bootstrap(mistake, data, statistic, indices):
     }
 
 
-def interval(mistake, data, statistic, confidence, indices):
+def interval(mistake, data, statistic, confidence, indices, draws=None, groups=None, second=None):
     data, statistic, normal = np.array(data), STATISTICS[statistic], NormalDist()
-    replicates = statistic(data[indices], axis=1)
+    if second:
+        rows = np.roll(indices, 1, axis=0) if mistake == "pairs-broken" else indices
+        replicates = statistic(data[indices], axis=1) - statistic(np.take(second, rows), axis=1)
+        data = data - second
+    else:
+        replicates = np.array([statistic(data[rows]) for rows in indices])
     tail = {"tail-not-halved": 1 - confidence, "always-95": 0.025}.get(
         mistake, (1 - confidence) / 2
     )
-    jack = np.array([statistic(np.delete(data, i)) for i in range(len(data))])
+    if mistake == "t-not-reflected":
+        t = (replicates - statistic(data)) / np.std(data[indices], axis=1)
+        low, high = statistic(data) + np.quantile(t, [tail, 1 - tail]) * np.std(data)
+        return {"low": low, "high": high}
+    rests = _rests(data, None if mistake == "acceleration-by-rows" else groups)
+    jack = np.array(list(map(statistic, rests)))
     influence = (jack.mean() - jack) * (-1 if mistake == "acceleration-sign" else 1)
     a = np.sum(influence**3) / 6 / np.sum(influence**2) ** 1.5
     z0 = normal.inv_cdf(np.mean(replicates < statistic(data)))
     shifted = [z0 + normal.inv_cdf(level) for level in (tail, 1 - tail)]
     low, high = np.quantile(replicates, [normal.cdf(z0 + z / (1 - a * z)) for z in shifted])
     return {"low": low, "high": high}
+
+
+def permutation_test(mistake, data, second, statistic):
+    pooled, statistic = np.array(data + second), STATISTICS[statistic]
+    n = len(pooled) // 2 if mistake == "cut-in-half" else len(data)
+    firsts = map(list, combinations(range(len(pooled)), n))
+    null = np.abs([statistic(pooled[rows]) - statistic(np.delete(pooled, rows)) for rows in firsts])
+    observed = statistic(data) - statistic(second)
+    observed = observed if mistake == "sign-kept" else abs(observed)
+    return {"p_value": np.mean(null >= observed + (1e-9 if mistake == "ties-dropped" else -1e-9))}
+
+
+def rows_between(pairs):
+    return {"rows_between": [min(test) - max(train) - 1 for train, test in pairs]}
+
+
+def time_series_split(mistake, n, k, gap):
+    def train(test):
+        if mistake == "trains-on-future":
+            return np.setdiff1d(range(n), test)
+        return range(test[0] - {"end-included": -1, "gap-after-test": 0}.get(mistake, gap))
+
+    return rows_between((train(test), test) for test in np.array_split(range(n), k + 1)[1:])
 
 
 def split_summary(n, pairs):
@@ -69,7 +114,15 @@ def split_summary(n, pairs):
     }
 
 
-def k_fold(mistake, n, k):
+def groups_split(groups, tests):
+    places = [group for test in tests for group in {groups[row] for row in test}]
+    return {"groups_split": sum(places.count(group) > 1 for group in set(groups))}
+
+
+def k_fold(mistake, n, k, groups=None):
+    if groups:
+        folds = np.remainder(range(n) if mistake == "groups-ignored" else groups, k)
+        return groups_split(groups, [np.flatnonzero(folds == fold) for fold in range(k)])
     edges = {
         "remainder-lost": [fold * (n // k) for fold in range(k + 1)],
         "fixed-chunks": [*range(0, n, math.ceil(n / k)), n],
@@ -94,7 +147,20 @@ def _fitted(X, y, rows):
     return Nearest().fit(np.array(X)[rows], np.array(y)[rows])
 
 
+def _pooled_scores(mistake, X, y, test_folds):
+    y, rows, predicted = np.array(y), np.arange(len(y)), np.zeros(len(y))
+    for test in test_folds:
+        predicted[test] = _fitted(X, y, np.setdiff1d(rows, test)).predict(X)[test]
+    sureness = 1 if mistake == "auc-of-classes" else 1 + 5 * rows % 7
+    scores = (2 * predicted - 1) * sureness
+    auc = (1 + np.sign(np.subtract.outer(scores[y == 1], scores[y == 0])).mean()) / 2
+    spread = np.var(predicted if mistake == "r2-swapped" else y)
+    return {"auc": auc, "r2": 1 - np.mean((y - predicted) ** 2) / spread}
+
+
 def cross_validation(mistake, X, y, test_folds):
+    if len(y) > 11:
+        return _pooled_scores(mistake, X, y, test_folds)
     errors = []
     for test in test_folds:
         train = np.setdiff1d(range(len(y)), test)
@@ -137,7 +203,14 @@ def point632_plus(mistake, **given):
     return {"error": err + 0.632 / (1 - 0.368 * rate) * (err1 - err)}
 
 
-def bias_variance(mistake, predictions, truth):
+def bias_variance(mistake, predictions, truth, loss="squared"):
+    if loss == "zero-one":
+        main = np.median(predictions, axis=0)
+        bias, variance = np.mean(main != truth), np.mean(main != predictions)
+        total = (
+            bias + variance if mistake == "terms-added" else np.not_equal(predictions, truth).mean()
+        )
+        return {"loss": total, "bias_squared": bias, "variance": variance}
     errors = np.array(predictions) - truth
     bias = errors.mean(axis=0)
     return {
@@ -154,6 +227,12 @@ def _deviance(mistake, fit):
 def aic(mistake, log_likelihood, n_parameters, n):
     price = 1 if mistake == "penalty-halved" else 2
     return {"value": _deviance(mistake, log_likelihood) + price * n_parameters}
+
+
+def aicc(mistake, log_likelihood, n_parameters, n):
+    term = 2 * n_parameters * (n_parameters + 1) / (n - n_parameters - 1)
+    plain = aic(mistake, log_likelihood, n_parameters, n)["value"]
+    return {"value": plain + term * (2 if mistake == "term-doubled" else 1)}
 
 
 def bic(mistake, log_likelihood, n_parameters, n):
@@ -190,17 +269,21 @@ def bagging(mistake, X, y, indices, X_test):
 
 
 def adaboost(mistake, X, y, n_rounds, X_test):
+    classes = np.unique(y)
+
     def stumps(points):
         splits = [np.array(points)[:, j] > cut for j in range(2) for cut in range(3)]
-        return np.array([np.where(split, sign, -sign) for split in splits for sign in (-1, 1)])
+        return np.array([np.where(s, a, b) for s in splits for a, b in permutations(classes, 2)])
 
     weights, votes, wrong = np.ones(len(y)), 0, stumps(X) != y
+    others = 1 if mistake == "two-class-say" else len(classes) - 1
     for _ in range(n_rounds):
         errors = wrong @ weights / weights.sum()
-        best, odds = errors.argmin(), 1 / errors.min() - 1
-        votes += (1 if mistake == "equal-say" else math.log(odds)) * stumps(X_test)[best]
+        best, odds = errors.argmin(), (1 / errors.min() - 1) * others
+        say = 1 if mistake == "equal-say" else math.log(odds)
+        votes += say * (stumps(X_test)[best][:, None] == classes)
         weights[wrong[best]] *= odds ** {"weights-fixed": 0, "half-exponent": 0.5}.get(mistake, 1)
-    return {"predictions": np.sign(votes)}
+    return {"predictions": classes[votes.argmax(axis=1)]}
 
 
 def evaluation(mistake, X, labelings, test_folds):

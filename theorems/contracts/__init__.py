@@ -15,7 +15,9 @@ from theorems.contracts import (
     jackknife,
     k_fold,
     perceptron,
+    permutation,
     point632,
+    time_series_split,
 )
 from theorems.contracts.model import Contract
 from theorems.outcome import UsageError, unknown_name
@@ -26,12 +28,15 @@ CONTRACTS = {
         jackknife.CONTRACT,
         bootstrap.CONTRACT,
         interval.CONTRACT,
+        permutation.CONTRACT,
         k_fold.CONTRACT,
+        time_series_split.CONTRACT,
         cross_validation.CONTRACT,
         point632.PLAIN,
         point632.PLUS,
         bias_variance.CONTRACT,
         criteria.AIC,
+        criteria.AICC,
         criteria.BIC,
         perceptron.PERCEPTRON,
         perceptron.POCKET,

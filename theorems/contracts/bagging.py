@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theorems.contracts.model import (
+    OMIT,
     Case,
     Comparison,
     Contract,
@@ -22,7 +23,6 @@ from theorems.contracts.model import (
 from theorems.contracts.shared import values
 from theorems.contracts.shared.learners import (
     is_full,
-    misses,
     noisy_labels,
     predict,
     recorded_fits,
@@ -42,6 +42,8 @@ from theorems.contracts.shared.shrinks import fewer
 
 COMBINING = {"vote": "the members' majority, with any rule for ties", "mean": "their mean"}
 SIZE = {"full-size": "a resample has n rows", "smaller": "it has fewer"}
+# With so many members, each row is out of some bag but for a chance of 1e-8.
+_MANY = 50
 N_MEMBERS = Role(
     "n_members",
     f"n_members n_estimators n_models n_bags n_learners n_trees members {N_RESAMPLES.spellings} T",
@@ -50,6 +52,12 @@ N_MEMBERS = Role(
     accepts=N_RESAMPLES.accepts,
     optional=True,
     shrinks=(fewer("n_members", 2),),
+)
+_OUT_OF_BAG = Role(
+    "oob_score",
+    "oob_score oob compute_oob",
+    "flag",
+    supply=lambda slot: "parity" in slot.case["learner"] or OMIT,
 )
 
 
@@ -104,30 +112,44 @@ def _prediction(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield Comparison("predictions", got.tolist(), Expected(rights, mistakes=mistakes))
 
 
-def _one_member(rng: Random, trial: Trial) -> list[Case]:
-    if not trial.takes("n_members"):
-        raise Inapplicable("it takes no number of members")
-    return [_case(rng, n, 1) for n in (20, 23)]
+def _parity_cases(members: int) -> Callable[[Random, Trial], list[Case]]:
+    def draw(rng: Random, trial: Trial) -> list[Case]:
+        if not trial.takes("n_members"):
+            raise Inapplicable("it takes no number of members")
+        labels = [row % 2 for row in range(24)]
+        return [{**_case(rng, len(labels), members, "parity"), "y": labels}]
+
+    return draw
 
 
-def _out_of_bag_score(trial: Trial, case: Case) -> Iterator[Comparison]:
-    """With one member, every way to combine out-of-bag predictions gives the same accuracy."""
-    run, labels = trial.run(case), np.array(case["y"])
+def _out_of_bag_score(trial: Trial, case: Case) -> Any:
+    run = trial.run(case)
+    if run.refused:
+        raise Inapplicable("it declines so few members")
+    run.require_answer()
     if "out_of_bag_score" not in run.answer:
         raise Inapplicable("the predictor has no oob_score_")
-    bags = fitted_resamples(run)
-    if len(bags) != 1:
-        raise Inapplicable("its members could not be told from its other fits")
-    left_out = ~np.isin(range(len(labels)), bags[0])
-    hits = ~misses(case, bags[0])[left_out]
-    fitted = labels[~left_out]
-    # A row with no vote may count as wrong, as right, or as a prediction of either class.
-    mistaken = (hits.sum() + np.array([0, len(fitted), *np.bincount(fitted)])) / len(labels)
-    got = run["out_of_bag_score"]
-    if np.isfinite(got) and not np.isclose(got, [hits.mean(), *mistaken]).any():
-        raise Inapplicable("its oob_score_ is some other measure than an accuracy")
+    return run["out_of_bag_score"]
+
+
+def _counts_rows_left_out(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """A learner that is always right has the perfect score, be that an accuracy or a loss."""
+    got = _out_of_bag_score(trial, case)
+    perfect = _out_of_bag_score(trial, {**case, "n_members": _MANY})
     hint = "Rows that no member left out have no prediction, yet count in oob_score_. Drop them."
-    yield Comparison("oob_score_", got, Expected([Right(hits.mean())]), hint=hint)
+    yield Comparison("oob_score_", got, Expected([Right(perfect)]), hint=hint)
+
+
+def _asks_members_without_the_row(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Out of bag, this learner cannot be told from one that is always right."""
+    perfect = _out_of_bag_score(trial, case)
+    got = _out_of_bag_score(trial, {**case, "learner": "parity if unseen"})
+    hint = (
+        "Members vote on rows that they were fitted on. Take the out-of-bag rows from the very "
+        "draw that was fitted."
+    )
+    what = "oob_score_ of a learner that is wrong only on its training rows"
+    yield Comparison(what, got, Expected([Right(perfect)]), hint=hint)
 
 
 _few = _sized((30, 7), (34, 12))
@@ -135,7 +157,7 @@ _few = _sized((30, 7), (34, 12))
 CONTRACT = Contract(
     "bagging",
     "An ensemble whose members are fitted on resamples, and which predicts their vote or mean.",
-    (Form((LEARNER, FEATURES, LABELS, N_MEMBERS, SEED), (QUERIES, SAMPLE_SIZE)),),
+    (Form((LEARNER, FEATURES, LABELS, N_MEMBERS, SEED), (QUERIES, SAMPLE_SIZE, _OUT_OF_BAG)),),
     "predictor",
     probes,
     (
@@ -162,11 +184,22 @@ CONTRACT = Contract(
             "bagging.vote",
         ),
         Law(
+            "bagging.out-of-bag-rows",
+            "An oob_score_ asks, of each row, only the members that were not fitted on it.",
+            _parity_cases(_MANY),
+            _asks_members_without_the_row,
+            "bootstrap.inclusion",
+            "structure",
+            shrinks=False,
+        ),
+        Law(
             "bagging.out-of-bag-score",
             "An oob_score_ counts only the rows that some member left out.",
-            _one_member,
-            _out_of_bag_score,
-            kind="robustness",
+            _parity_cases(2),
+            _counts_rows_left_out,
+            "bootstrap.inclusion",
+            "structure",
+            shrinks=False,
         ),
         values.input_unchanged("bagging", _few),
         values.same_seed("bagging", _few),

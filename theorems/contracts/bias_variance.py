@@ -1,9 +1,8 @@
-"""Squared loss split into bias and variance, from a table of predictions or from a learner."""
+"""Loss split into bias and variance, from a table of predictions or from a learner."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from random import Random
 from typing import Any
 
@@ -27,11 +26,12 @@ from theorems.contracts.model import (
     Slot,
     Trial,
 )
-from theorems.contracts.shared import containers, layouts, values
+from theorems.contracts.shared import containers, layouts, values, zero_one
 from theorems.contracts.shared.learners import (
     REGRESSORS,
     Floats,
     is_full,
+    noisy_labels,
     predict,
     recorded_fits,
     rows_keep_their_labels,
@@ -59,6 +59,15 @@ DIVISOR = {
 }
 
 
+_CLASSES = "two classes"
+# Code for either loss runs on the other's input, and only its answers show which it is for.
+_TARGETS = Choice("targets", ("numbers", _CLASSES), silent=True, usual="numbers")
+
+
+def _has_classes(case: Case) -> bool:
+    return case.get("loss") == "zero-one"
+
+
 def _table(run: Run) -> tuple[Floats, Floats]:
     case = run.case
     run.require_answer()
@@ -74,6 +83,11 @@ def _table(run: Run) -> tuple[Floats, Floats]:
 def expect(run: Run, quantity: str) -> Expected:
     table, truth = _table(run)
     rounds, points = table.shape
+    if _has_classes(run.case):
+        if rounds % 2 == 0 and (2 * np.sum(table != truth, axis=0) == rounds).any():
+            raise Inapplicable("a vote is tied")
+        return zero_one.expected(table, truth, quantity)
+    quantity = quantity.removeprefix("net_")  # under squared loss all variance adds to the loss
     errors = table - truth
     scale = 8 * float(np.abs(table).max() * np.abs(errors).max())
     if quantity == "noise":
@@ -115,16 +129,16 @@ NUMBERS = Numbers(
         Quantity("loss", "loss mse error total risk squared_error err", "mean"),
         Quantity("bias_squared", "bias_squared bias2 bias_sq squared_bias sq_bias bias", "mean"),
         Quantity("variance", "variance var", "mean"),
+        Quantity("net_variance", "net_variance net_var net", "mean"),
         Quantity("noise", "noise irreducible", companion=True),
         Quantity("mean_prediction", "main_prediction", "vector", companion=True),
     ),
     expect,
-    fillers="avg average mean expected total test",
-    pair=("bias_squared", "variance"),
+    fillers="avg average mean expected total test zero one 0 1 01",
 )
 
 
-def _learner_case(learner: str, targets: list[float], truth: list[float], rounds: int) -> Case:
+def _learner_case(learner: str, targets: list[Any], truth: list[Any], rounds: int) -> Case:
     spacing = len(targets) // len(truth)
     return {
         "learner": learner,
@@ -135,7 +149,18 @@ def _learner_case(learner: str, targets: list[float], truth: list[float], rounds
     }
 
 
+def _classified(rng: Random, fits: bool, points: int, rounds: int) -> Case:
+    predictions, truth = zero_one.votes(rng, rounds, points)
+    case: Case = {"predictions": predictions, "truth": truth}
+    if fits:
+        labels = noisy_labels(rng, 3 * points + 6)
+        case = {**_learner_case("nearest", labels, truth, rounds), "seed": values.draw_seed(rng)}
+    return {**case, "loss": "zero-one", "dtype": "int64"}
+
+
 def probes(takes: Callable[[str], bool]) -> list[Case]:
+    if takes(_CLASSES):
+        return [_classified(Random(m), takes("learner"), m, 9) for m in (7, 11, 13)]
     if takes("learner"):
         return [
             {**_learner_case("local mean", lopsided_values(n), lopsided_values(7), 9), "seed": n}
@@ -155,6 +180,9 @@ def _fitted(*sizes: tuple[int, int, int]) -> Callable[[Random, Trial], Iterator[
         if not trial.takes("learner"):
             raise Inapplicable("it takes the predictions, and fits no learner")
         for index, (n, points, rounds) in enumerate(sizes):
+            if trial.takes(_CLASSES):
+                yield _classified(rng, True, (n - 6) // 3, rounds | 1)
+                continue
             targets, truth = distinct_values(rng, n), distinct_values(rng, points)
             case = _learner_case(REGRESSORS[index % 2], targets, truth, rounds)
             yield {**case, "seed": values.draw_seed(rng)}
@@ -171,6 +199,9 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
         )
         return
     for points, rounds in 2 * shapes:
+        if trial.takes(_CLASSES):
+            yield _classified(rng, False, points, rounds | 1)
+            continue
         table = [distinct_values(rng, points) for _ in range(rounds)]
         yield {"predictions": table, "truth": distinct_values(rng, points)}
 
@@ -178,6 +209,8 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
 def _adds_up(trial: Trial, case: Case) -> Iterator[Comparison]:
     if not all(map(trial.returns, ("loss", "bias_squared", "variance"))):
         raise Inapplicable("it does not return all three terms")
+    if _has_classes(case):
+        raise Inapplicable("zero-one loss is no plain sum of its terms")
     # Stated through the variance, so that the rounding of one returned term is allowed for.
     run = trial.run(case)
     expected = expect(run, "variance")
@@ -189,8 +222,34 @@ def _adds_up(trial: Trial, case: Case) -> Iterator[Comparison]:
     )
 
 
+def _numeric_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    if trial.takes(_CLASSES):
+        raise Inapplicable("it takes classes")
+    return cases(rng, trial)
+
+
+def _value(quantity: str, statement: str, claim: str) -> Law:
+    law = values.value_law("bias-variance", NUMBERS, cases, quantity, statement, claim)
+
+    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
+        found = values.comparison(NUMBERS, trial.run(case), quantity)
+        if _has_classes(case) and not _ignores_the_coding(trial, case):
+            # On 0 and 1, squares of votes cannot be told from squared loss with a slip in it.
+            found = replace(
+                found, expected=replace(found.expected, rights=found.expected.rights[:2])
+            )
+        yield found
+
+    return replace(law, compare=compare)
+
+
+def _ignores_the_coding(trial: Trial, case: Case) -> bool:
+    roles = case.keys() & {"predictions", "truth", "y_train", "y_test"}
+    recoded = {**case, **{role: (2 * np.array(case[role])).tolist() for role in roles}}
+    return trial.run(recoded).answer == trial.run(case).answer
+
+
 _few = _fitted((30, 5, 8), (33, 6, 11))
-_value = partial(values.value_law, "bias-variance", NUMBERS, cases)
 
 
 def _predictions(slot: Slot) -> Any:
@@ -218,7 +277,7 @@ _PREDICTIONS = replace(
         "pred preds predictions predicted hat",
     ),
     supply=_predictions,
-    choices=lambda slot: [*layouts.container_choice(slot), _AXES],
+    choices=lambda slot: [*layouts.container_choice(slot), _AXES, _TARGETS],
 )
 _TRUTH = _targets(
     "truth",
@@ -230,7 +289,10 @@ _SPLIT = (
     replace(
         FEATURES, name="X_train", spellings=f"X_train train_X X_tr {FEATURES.spellings}", stems=""
     ),
-    _targets("y_train", f"y_train train_y y_tr {LABELS.spellings}", shorter("y_train")),
+    replace(
+        _targets("y_train", f"y_train train_y y_tr {LABELS.spellings}", shorter("y_train")),
+        choices=lambda slot: [_TARGETS],
+    ),
     replace(QUERIES, spellings=f"{QUERIES.spellings} X_te X_val", required=True),
     _targets(
         "y_test",
@@ -241,7 +303,7 @@ _SPLIT = (
 
 CONTRACT = Contract(
     "bias-variance",
-    "Squared loss as the sum of squared bias and variance, averaged over test points.",
+    "Squared or zero-one loss split into bias and variance, averaged over test points.",
     (
         Form((_PREDICTIONS, _TRUTH)),
         Form((LEARNER, *_SPLIT, N_RESAMPLES, SEED), (SAMPLE_SIZE, PREDICT, LOSS)),
@@ -257,10 +319,9 @@ CONTRACT = Contract(
             kind="structure",
         ),
         *resampling_laws("bias-variance", fitted_resamples, _few, _fitted((14, 2, 300))),
-        _value("loss", "loss = mean((prediction - truth)**2)", "bias-variance.identity"),
         _value(
             "bias_squared",
-            "bias_squared = mean over points of (mean prediction - truth)**2",
+            "bias_squared = mean over points of (mean prediction - truth)**2, or of a wrong majority",
             "bias-variance.identity",
         ),
         _value(
@@ -268,6 +329,12 @@ CONTRACT = Contract(
             "variance = mean over points of the variance of the predictions across rounds",
             "bias-variance.identity",
         ),
+        _value(
+            "net_variance",
+            "net_variance = the variance where the majority is right, less that where it is wrong",
+            "bias-variance.zero-one",
+        ),
+        _value("loss", "loss = the mean loss of all predictions", "bias-variance.identity"),
         Law(
             "bias-variance.identity",
             "The variance is the one for which loss = bias_squared + variance.",
@@ -277,13 +344,13 @@ CONTRACT = Contract(
         ),
         values.precision("bias-variance", NUMBERS, cases),
         *values.number_types(
-            "bias-variance", NUMBERS, cases, "predictions", "truth", "y_train", "y_test"
+            "bias-variance", NUMBERS, _numeric_cases, "predictions", "truth", "y_train", "y_test"
         ),
         values.input_unchanged("bias-variance", cases),
         values.same_seed("bias-variance", _few),
         containers.series_index("bias-variance", probes),
         containers.column_targets("bias-variance", probes),
     ),
-    (DIVISOR, BALANCE),
+    (zero_one.DECOMPOSITION, DIVISOR, BALANCE),
     fewest_rows=6,
 )

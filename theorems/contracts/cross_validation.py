@@ -1,14 +1,14 @@
 """Cross-validation: the error is worked out again from the folds that the learner was fitted on."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from random import Random
 
 import numpy as np
 
-from theorems.contracts import k_fold
 from theorems.contracts.model import (
     Case,
     Comparison,
@@ -24,7 +24,7 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
-from theorems.contracts.shared import containers, values
+from theorems.contracts.shared import containers, folds, measures, schemes, values
 from theorems.contracts.shared.learners import (
     blocky_labels,
     is_full,
@@ -33,6 +33,7 @@ from theorems.contracts.shared.learners import (
     recorded_fits,
     rows_keep_their_labels,
 )
+from theorems.contracts.shared.recording import BARE
 from theorems.contracts.shared.roles import (
     FEATURES,
     FOLDS,
@@ -48,8 +49,9 @@ from theorems.expressions.evaluate import evaluate
 from theorems.formulas import cross_validation
 
 POOLING = {
-    "per-fold": "the mean of the folds' error rates",
-    "pooled": "all mistakes over all rows",
+    "per-fold": "the mean of the folds' scores",
+    "pooled": "one score of all held-out predictions",
+    "weighted-by-size": "the folds' R2, AUC or RMSE, weighted by their sizes",
 }
 
 
@@ -62,11 +64,24 @@ def _splits(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
     labels = run.case["y"]
     if run.refused and min(labels.count(0), labels.count(1)) < run.case.get("k", 10):
         raise Inapplicable("it declines a class so small")
-    if k_fold.is_too_small_to_stratify(run.case) and (
+    if folds.is_too_small_to_stratify(run.case) and (
         run.error is not None or _count_of_splits(run) < run.case["k"]
     ):
         raise Inapplicable("no class has a row for every fold")
+    if run.error is not None and run.case["learner"] == "graded":
+        _require_both_classes(run)
     run.require_answer()
+    return _recorded_splits(run)
+
+
+def _require_both_classes(run: Run) -> None:
+    labels = run.case["y"]
+    if any(len({labels[row] for row in test}) < 2 for _, test in _recorded_splits(run)):
+        raise Inapplicable("a fold has one class, where R2 and AUC are undefined")
+
+
+def _recorded_splits(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
+    labels = run.case["y"]
     return [
         (fit.rows, sorted(set(range(len(labels))) - set(fit.rows)))
         for fit in recorded_fits(run)
@@ -86,6 +101,11 @@ def _partitioned(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
 
 def expect(run: Run, quantity: str) -> Expected:
     case, splits = run.case, _partitioned(run)
+    if (measure := quantity.removeprefix("fold_")) in measures.NAMES:
+        # A learner that is a bare function has only its predictions to be ranked by.
+        seen = {**case, "learner": "nearest"} if BARE in run.extra else case
+        tested = [measures.tested(seen, *split) for split in splits]
+        return measures.expected(measure, tested, each=measure != quantity)
     missed = [misses(case, train) for train, _ in splits]
     losses = [int(wrong[test].sum()) for wrong, (_, test) in zip(missed, splits, strict=True)]
     sizes = [len(test) for _, test in splits]
@@ -142,16 +162,28 @@ def expect(run: Run, quantity: str) -> Expected:
 
 _ERRORS = "error errors err errs loss losses risk error_rate misclassification mse"
 _ACCURACIES = "accuracy accuracies acc accs"
+_R2, _AUC = "r2 r_squared rsq q2 r2_score", "auc roc_auc auroc auc_score"
 NUMBERS = Numbers(
     (
         Quantity("error", _ERRORS, percent=True),
         Quantity("accuracy", _ACCURACIES, percent=True),
         Quantity("fold_errors", _ERRORS, "vector", percent=True),
         Quantity("fold_accuracies", _ACCURACIES, "vector", percent=True),
+        Quantity("r2", _R2),
+        Quantity("auc", _AUC),
+        Quantity("rmse", "rmse"),
+        Quantity("brier", "brier brier_score"),
+        Quantity("fold_r2", f"{_R2} r2s", "vector"),
+        Quantity("fold_auc", f"{_AUC} aucs", "vector"),
+        Quantity("fold_rmse", "rmse rmses", "vector"),
         Quantity("spread", "std sd se standard_error std_error", companion=True, percent=True),
     ),
     expect,
-    {"score scores mean estimate result folds": "error accuracy fold_errors fold_accuracies"},
+    {
+        "score scores mean estimate result folds": (
+            "error accuracy fold_errors fold_accuracies r2 auc rmse fold_r2 fold_auc fold_rmse"
+        )
+    },
     "cv cross validation validated val test fold per mean average avg estimate overall",
     longest_tuple=2,
 )
@@ -166,28 +198,38 @@ def _held_out(trial: Trial, case: Case) -> Iterator[Comparison]:
     k = case.get("k", len(held_out))
     repeats = max(len(held_out) // k, 1)
     tested = Counter(row for test in held_out for row in test)
-    yield from k_fold.partition(tested, Counter(dict.fromkeys(range(n), repeats)), k)
+    yield from folds.partition(tested, Counter(dict.fromkeys(range(n), repeats)), k)
     yield Comparison("folds", len(held_out), exactly(repeats * k), hint="It does not use k folds.")
     doubled = sum(len(train) - len(set(train)) for train, _ in splits)
     hint = "The training rows of earlier folds are kept, or rows are drawn with replacement."
     yield Comparison("rows that are repeated in a fit", doubled, exactly(0), hint=hint)
 
 
-def _first_round(trial: Trial, case: Case) -> k_fold.Folds:
+def _first_round(trial: Trial, case: Case) -> folds.Folds:
     tests = [test for _, test in _partitioned(trial.run(case))]
     return tests[: len(tests) * len(case["y"]) // sum(map(len, tests))]
 
 
+def _is_measured(trial: Trial) -> bool:
+    return any(trial.returns(name) or trial.returns(f"fold_{name}") for name in measures.NAMES)
+
+
 def probes(takes: Callable[[str], bool]) -> list[Case]:
+    """Folds are large enough to hold both classes."""
     return [
-        {"learner": "nearest", "y": blocky_labels(n), "k": k, "shuffle": True, "seed": n}
-        for n, k in [(31, 5), (37, 5), (43, 6)]
+        {"learner": "graded", "y": blocky_labels(n), "k": k, "shuffle": True, "seed": n}
+        for n, k in [(61, 3), (67, 4), (79, 5)]
     ]
 
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    if _is_measured(trial):
+        for n, k in (41, 2), (50, 3), (63, 4), (83, 5), (102, 4), (121, 6):
+            case = {"y": noisy_labels(rng, n, 0.4), "k": k, "seed": values.draw_seed(rng)}
+            yield {"learner": "graded", **case, "shuffle": n > 50}
+        return
     shapes = [(7, 3), (8, 2), (11, 3), (14, 4), (20, 5), (23, 5), (29, 6), (43, 10), (8, 8)]
-    shapes.append(k_fold.SHAPES[-1])
+    shapes.append(folds.SHAPES[-1])
     if not trial.takes("k"):
         shapes = [(n, 0) for n in (30, 31, 33, 37)]
     for n, k in shapes:
@@ -210,16 +252,62 @@ def _labels_law(trial: Trial, case: Case) -> Iterator[Comparison]:
     return rows_keep_their_labels(trial, case)
 
 
+def _fresh(trial: Trial, case: Case) -> Iterator[Comparison]:
+    run, n = trial.run(case), len(case["y"])
+    _splits(run)
+    refits = [fit for fit in recorded_fits(run) if fit.earlier and not is_full(fit, n)]
+    seen = sum(bool(set(fit.earlier[-1].rows) - set(fit.rows)) for fit in refits)
+    hint = (
+        "One model is refitted in every fold. A learner that starts from its last fit, as with "
+        "warm_start or a neural network, has then seen the test rows. Fit clone(learner)."
+    )
+    yield Comparison("fits of a model that had seen its test rows", seen, exactly(0), hint=hint)
+
+
+def _measure_law(quantity: str, statement: str) -> Law:
+    law = _value(quantity, statement, "cv.pooling")
+
+    def compare(trial: Trial, case: Case) -> Iterable[Comparison]:
+        _require_both_classes(trial.run(case))
+        return law.compare(trial, case)
+
+    return replace(law, compare=compare)
+
+
+def _single_rows(rng: Random, trial: Trial) -> list[Case]:
+    if not (trial.takes("k") and (trial.returns("r2") or trial.returns("auc"))):
+        raise Inapplicable("it returns no R2 or AUC of k folds")
+    labels = noisy_labels(rng, 12)
+    return [{"learner": "graded", "y": labels, "k": 12, "seed": values.draw_seed(rng)}]
+
+
+def _defined(trial: Trial, case: Case) -> Iterator[Comparison]:
+    run = trial.run(case)
+    if values.declines(run):
+        raise Inapplicable("it declines folds of one row")
+    hint = "R2 and AUC are undefined on a fold of one row. Pool the predictions, or refuse."
+    if run.error is not None:
+        yield Comparison("outcome", type(run.error).__name__, exactly("an answer"), hint=hint)
+    for name in filter(trial.returns, ("r2", "auc")):
+        pooled = [Right(r.value) for r in expect(run, name).rights if "pooled" in r.variants]
+        yield Comparison(name, run[name], Expected(pooled, 10.0), hint=hint)
+
+
+def _all_tests(trial: Trial, case: Case) -> folds.Folds:
+    return [test for _, test in _splits(trial.run(case))]
+
+
+_LEARNER = replace(LEARNER, other_measures="f1 precision recall log_loss kappa mape neg balanced")
 _value = partial(values.value_law, "cross-validation", NUMBERS, cases)
 
 CONTRACT = Contract(
     "cross-validation",
-    "The zero-one error of a learner, by k-fold cross-validation.",
+    "The error, R2 or AUC of a learner, by k-fold cross-validation.",
     (
         Form(
-            (LEARNER, FEATURES, LABELS, FOLDS, SEED),
-            (SHUFFLE, PREDICT, LOSS, METRIC),
-            "groups params param_grid degree",
+            (_LEARNER, FEATURES, LABELS, FOLDS, SEED),
+            (SHUFFLE, PREDICT, LOSS, METRIC, schemes.GROUPS, folds.STRATIFY, folds.REPEATS),
+            "params param_grid degree",
         ),
     ),
     NUMBERS,
@@ -240,19 +328,20 @@ CONTRACT = Contract(
             "cv.partition",
             "structure",
         ),
+        *folds.scheme_laws("cross-validation", _all_tests),
         Law(
             "cross-validation.sizes",
             "Folds have about n/k rows, with one rule for the remainder.",
             cases,
-            lambda trial, case: [k_fold.fold_sizes(_first_round(trial, case), case["y"])],
+            lambda trial, case: [folds.fold_sizes(_first_round(trial, case), case["y"])],
             "cv.partition",
             "structure",
         ),
         Law(
             "cross-validation.order",
             "Rows go to folds in the order of the pinned variant, if any.",
-            k_fold.large_case,
-            lambda trial, case: [k_fold.fold_order(_first_round(trial, case), case["y"])],
+            folds.large_case,
+            lambda trial, case: [folds.fold_order(_first_round(trial, case), case["y"])],
             kind="structure",
             shrinks=False,
         ),
@@ -268,13 +357,35 @@ CONTRACT = Contract(
             "The accuracy is the mean of the folds' accuracies, or all hits over all rows.",
             "cv.pooling",
         ),
+        *(
+            _measure_law(f"{prefix}{name}", f"{whose} {title} is that of the held-out predictions.")
+            for name, title in [("r2", "R2"), ("auc", "AUC"), ("rmse", "RMSE")]
+            for prefix, whose in [("fold_", "A fold's"), ("", "The")]
+        ),
+        _measure_law("brier", "The Brier score is that of the held-out probabilities."),
+        Law(
+            "cross-validation.fresh-model",
+            "Each fold fits a model that has not been fitted on its test rows before.",
+            _shuffling,
+            _fresh,
+            "cv.partition",
+            "structure",
+        ),
+        Law(
+            "cross-validation.single-rows",
+            "With a fold for each row, R2 and AUC are pooled, or refused.",
+            _single_rows,
+            _defined,
+            kind="robustness",
+            shrinks=False,
+        ),
         values.precision("cross-validation", NUMBERS, _shuffling),
         values.input_unchanged("cross-validation", _shuffling),
         values.same_seed("cross-validation", _shuffling),
         containers.series_index("cross-validation", probes),
         containers.column_targets("cross-validation", probes),
     ),
-    (POOLING, k_fold.SIZES, k_fold.ORDER),
+    (POOLING, measures.BASELINE, folds.SIZES, folds.ORDER),
     fewest_rows=4,
-    other_methods=f"{k_fold.OTHER_METHODS} nested",
+    other_methods=f"{folds.OTHER_METHODS} nested",
 )

@@ -3,238 +3,64 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from itertools import product
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
 from random import Random
-from statistics import NormalDist
-
-import numpy as np
 
 from theorems.contracts import bootstrap
-from theorems.contracts.jackknife import FOLLOW_UPS
 from theorems.contracts.model import (
     Case,
     Choice,
+    Comparison,
     Contract,
     Deferred,
     Expected,
-    Form,
     Inapplicable,
+    Law,
     Numbers,
     Quantity,
     Right,
     Run,
     Slot,
     Trial,
+    exactly,
 )
-from theorems.contracts.shared import containers, values
-from theorems.contracts.shared.ideal import ROUNDS, Ideal, ideal
-from theorems.contracts.shared.learners import Floats
-from theorems.contracts.shared.quantiles import RULES, quantiles, student_quantile
+from theorems.contracts.shared import containers, ends, replicates, scheme_laws, schemes, values
+from theorems.contracts.shared.estimates import DIVISOR, FOLLOW_UPS
+from theorems.contracts.shared.ideal import ROUNDS
+from theorems.contracts.shared.quantiles import RULES
 from theorems.contracts.shared.resamples import BALANCE
 from theorems.contracts.shared.roles import (
     CONFIDENCE,
-    DATA,
     N_RESAMPLES,
-    SAMPLE_SIZE,
     SEED,
-    STATISTIC,
 )
 from theorems.contracts.shared.statistic import (
     BUILT_IN,
-    STATISTICS,
     distinct_values,
     lopsided_values,
 )
+from theorems.contracts.shared.studentized import STANDARD_ERROR
 
-METHODS = {
-    "percentile": "quantiles of the replicates",
-    "basic": "those quantiles, reflected in the observed value",
-    "normal": "the observed value, plus and minus z standard errors",
-    "bca": "quantiles at levels corrected for bias and acceleration",
-    "bias-corrected": "the same with no acceleration",
-    "bca-regression": "bca, with the acceleration fitted to the resamples, as R's boot does",
-    "normal-corrected": "normal, about the observed value less the bias",
-    "normal-replicate-mean": "normal, about the mean of the replicates",
-}
-CRITICAL = {
-    "critical-z": "a normal interval takes z from the normal distribution, or 2 for 1.96",
-    "critical-t-n": "it takes it from Student's t on n - 1 degrees of freedom",
-    "critical-t-B": "the same on B - 1",
-}
 USUAL_LEVELS = (0.95, 0.9, 0.99)
-_NORMAL = NormalDist()
-# Tables give z to two decimals: 1.96, 2.58.
-_TABLE_ERROR = 0.0052
-
-
-@dataclass(frozen=True)
-class _Replicates:
-    """What an interval needs of the replicates, whether they were recorded or are the ideal."""
-
-    count: int
-    quantile: Callable[[float], list[Right]]
-    mean: Right
-    standard_errors: list[Right]
-    shares_below: list[float]  # of the observed value, by each way of counting ties
-    fitted_acceleration: float | None = None
-
-
-def _recorded(replicates: Floats, observed: float, acceleration: float) -> _Replicates:
-    ordered = np.sort(replicates)
-    # A reordering of the data ties with the observed value only up to rounding.
-    near = np.isclose(ordered, observed, rtol=1e-12, atol=0)
-    below, ties = int(np.sum((ordered < observed) & ~near)), int(near.sum())
-    counted = np.linspace(0, ties, 2 * min(ties, 10) + 1).tolist()
-    return _Replicates(
-        len(ordered),
-        lambda level: [Right(q, (rule,), margin) for rule, q, margin in quantiles(ordered, level)],
-        Right(float(ordered.mean())),
-        [Right(ordered.std(ddof=ddof), (name,)) for ddof, name in enumerate(bootstrap.DIVISOR)],
-        [(below + count) / len(ordered) for count in counted],
-        acceleration,
-    )
-
-
-def _unseen(limit: Ideal, observed: float) -> _Replicates:
-    def quantile(level: float) -> list[Right]:
-        low, high = limit.quantile_range(level)
-        return [Right((low + high) / 2, margin=(high - low) / 2)]
-
-    room = 1e-9 * abs(observed)
-    fewest, margin = limit.average((limit.values < observed - room).astype(float))
-    most, _ = limit.average((limit.values <= observed + room).astype(float))
-    (mean, mean_margin), (error, error_margin) = limit.mean(), limit.standard_error()
-    return _Replicates(
-        limit.rounds,
-        quantile,
-        Right(mean, margin=mean_margin),
-        [Right(error, margin=error_margin)],
-        np.linspace(fewest - margin, most + margin, 5).tolist(),
-    )
-
-
-def _acceleration(case: Case) -> float:
-    data, compute = np.array(case["data"], float), STATISTICS[case["statistic"]].compute
-    replicates = np.array([compute(np.delete(data, i)) for i in range(len(data))])
-    return _skewness(replicates.mean() - replicates)
-
-
-@lru_cache(maxsize=64)
-def _fitted_acceleration(run: Run) -> float:
-    """A row's influence is the slope of the replicates on how often it was drawn."""
-    data = run.case["data"]
-    samples = np.array([s for s in run.samples if len(s) == len(data)] or [data])
-    counts = np.equal(samples[..., None], data).sum(axis=1)
-    replicates = STATISTICS[run.case["statistic"]].compute(samples, axis=1)
-    slopes = np.linalg.lstsq(counts, replicates - replicates.mean(), rcond=None)[0]
-    return _skewness(slopes - slopes.mean())
-
-
-def _skewness(influence: Floats) -> float:
-    spread = float(np.sum(influence**2))
-    return float(np.sum(influence**3)) / (6 * spread**1.5) if spread else 0.0
-
-
-def _adjusted(seen: _Replicates, level: float, acceleration: float) -> Iterator[Right]:
-    def ends(share: float) -> list[Right]:
-        bias = _NORMAL.inv_cdf(min(max(share, 1e-9), 1 - 1e-9))
-        shifted = bias + _NORMAL.inv_cdf(level)
-        return seen.quantile(_NORMAL.cdf(bias + shifted / (1 - acceleration * shifted)))
-
-    for share in seen.shares_below:
-        yield from ends(share)
-        # Code keeps the share off 0 and 1 by counting one replicate more, on either side.
-        for below in (0, 1):
-            smoothed = ends((share * seen.count + below) / (seen.count + 1))
-            yield from (end for end in smoothed if "quantile-nearby" in end.variants)
-
-
-def _ends(case: Case, seen: _Replicates, observed: float, level: float) -> Iterator[Right]:
-    """The end at this level, by every method."""
-
-    def named(method: str, right: Right, value: float) -> Right:
-        return Right(value, (method, *right.variants), right.margin)
-
-    for right in seen.quantile(level):
-        yield named("percentile", right, right.value)
-    for right in seen.quantile(1 - level):
-        yield named("basic", right, 2 * observed - right.value)
-    z = _NORMAL.inv_cdf(level)
-    # Beyond a thousand, t is z to the precision of a table.
-    factors = [("critical-z", z)] + [
-        (name, math.copysign(student_quantile(abs(2 * level - 1), size - 1), z))
-        for name, size in [
-            ("critical-t-n", len(case["data"])),
-            ("critical-t-B", min(seen.count, 1000)),
-        ]
-    ]
-    if round(abs(z), 2) == 1.96:
-        factors.append(("critical-z", math.copysign(2, z)))
-    for method, centre, centre_margin in [
-        ("normal", observed, 0),
-        ("normal-corrected", 2 * observed - seen.mean.value, seen.mean.margin),
-        ("normal-replicate-mean", seen.mean.value, seen.mean.margin),
-    ]:
-        for error, (critical, factor) in product(seen.standard_errors, factors):
-            margin = centre_margin + abs(factor) * error.margin + _TABLE_ERROR * error.value
-            yield Right(centre + factor * error.value, (method, critical, *error.variants), margin)
-    accelerations = {"bca": _acceleration(case), "bias-corrected": 0.0}
-    if seen.fitted_acceleration is not None:
-        accelerations["bca-regression"] = seen.fitted_acceleration
-    for method, acceleration in accelerations.items():
-        for right in _adjusted(seen, level, acceleration):
-            yield named(method, right, right.value)
-
-
-def _mistakes(
-    case: Case, seen: _Replicates, observed: float, level: float
-) -> Iterator[tuple[str, Right]]:
-    upper = level > 0.5
-    tail = min(level, 1 - level)
-    for wording, wrong_tail in [
-        ("The interval is the 95% one, whatever confidence is asked for.", 0.025),
-        ("Each tail holds all of 1 - confidence. It should hold half.", 2 * tail),
-        ("1 - confidence is halved twice.", tail / 2),
-        ("The two ends are swapped.", 1 - tail),
-        ("The confidence is used where 1 - confidence belongs.", 0.5 - tail),
-    ]:
-        if 0 < wrong_tail < 1:
-            for right in _ends(case, seen, observed, 1 - wrong_tail if upper else wrong_tail):
-                yield wording, right
-    for right in seen.quantile(level / 100):
-        yield "A level between 0 and 1 is passed where a percentage is wanted.", right
-    for right in _adjusted(seen, level, -_acceleration(case)):
-        yield "The acceleration has the wrong sign: it sums (mean - replicate)**3.", right
-    z = _NORMAL.inv_cdf(level)
-    for error in seen.standard_errors:
-        for name, size in ("n", len(case["data"])), ("B", case.get("n_resamples", 1)):
-            narrow = error.value / math.sqrt(size)
-            wording = f"The replicates' deviation is the standard error, but is divided by √{name}."
-            for centre in observed, seen.mean.value:
-                yield wording, Right(centre + z * narrow, margin=_TABLE_ERROR * narrow)
 
 
 def expect(run: Run, quantity: str) -> Expected:
     case = run.case
     if run.refused and case["confidence"] not in USUAL_LEVELS:
         raise Inapplicable("it declines an unusual confidence")
-    run.require_answer()
-    observed = float(bootstrap.observed_value(case))
-    scale = 8 * max(map(abs, [observed, *case["data"]]))
-    if run.samples:
-        passes = bootstrap.recorded_replicates(run)
-        views = [_recorded(np.array(each), observed, _fitted_acceleration(run)) for each in passes]
-    else:
-        views = [_unseen(ideal(case), observed)]
+    views = list(map(ends.distribution, replicates.accounts(run)))
+    observed = [float(seen.account.observed) for seen in views]
+    scale = 8 * max(map(abs, [*observed, *case["data"]]))
     if quantity == "centre":
-        return Expected([Right(observed), *(seen.mean for seen in views)], scale)
+        return Expected([*map(Right, observed), *(seen.mean for seen in views)], scale)
     if quantity == "standard_error":
         return Expected([error for seen in views for error in seen.standard_errors], scale)
     level = (1 + case["confidence"] * (1 if quantity == "high" else -1)) / 2
-    rights = [right for seen in views for right in _ends(case, seen, observed, level)]
-    return Expected(rights, scale, Deferred(lambda: _mistakes(case, views[0], observed, level)))
+    rights = [seen.account.named(end) for seen in views for end in ends.ends(run, seen, level)]
+    mistakes = (each for seen in views for each in ends.mistakes(run, seen, level))
+    return Expected(rights, scale, Deferred(lambda: mistakes))
 
 
 NUMBERS = Numbers(
@@ -253,9 +79,11 @@ NUMBERS = Numbers(
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
     rounds, sizes = (400, (12, 13)) if takes("recording") else (ROUNDS, (6, 7))
+    if takes("second") and not takes("recording"):
+        sizes = 4, 5
     return [
         {
-            "data": lopsided_values(n),
+            **scheme_laws.probe_data(takes, lopsided_values(n)),
             "statistic": "mean",
             "n_resamples": rounds,
             "confidence": 0.95,
@@ -265,7 +93,7 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
     ]
 
 
-def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
     plans = [(12, 400, 0.9), (14, 1000, 0.95), (13, 999, 0.99), (17, 501, 0.8)]
     statistics = ["mean", "variance"]
     if not trial.takes("recording"):
@@ -282,6 +110,44 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
                 "confidence": confidence,
                 "seed": values.draw_seed(rng),
             }
+
+
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    schemes.require_known(trial)
+    if not trial.takes("second"):
+        yield from _row_cases(rng, trial)
+    rounds = 400 if trial.takes("recording") else ROUNDS
+    found = scheme_laws.value_cases(rng, trial, partial(distinct_values, rng))
+    for case, level in zip(found, cycle((0.9, 0.8, 0.95))):
+        usual = {"statistic": "mean", "n_resamples": rounds, "confidence": level}
+        yield {**usual, **case, "seed": values.draw_seed(rng)}
+
+
+def _tied_median(rng: Random, trial: Trial) -> Iterator[Case]:
+    """Ratings, whose median stays the same whichever one is left out."""
+    schemes.require_known(trial)
+    if trial.takes("second") or not trial.takes("statistic"):
+        raise Inapplicable("it takes no statistic of one sample")
+    data = [2.0, 5.0, 3.0, 1.0, 4.0, 3.0, 2.0, 4.0, 1.0, 3.0, 5.0, 2.0, 4.0]
+    seed = values.draw_seed(rng)
+    yield {"data": data, "statistic": "median", "n_resamples": 400, "confidence": 0.9, "seed": seed}
+
+
+def _finite(trial: Trial, case: Case) -> Iterator[Comparison]:
+    run = trial.run(case)
+    if values.declines(run):
+        raise Inapplicable("it declines data with ties")
+    calls = replicates.calls(run)
+    if calls.inner or calls.jackknifed:
+        raise Inapplicable("a studentized median has no t where a resample has no spread")
+    hint = (
+        "On tied data the jackknife values of a median all agree, so BCa's acceleration is 0/0. "
+        "Let it be 0 then."
+    )
+    if run.error is not None:
+        yield Comparison("outcome", type(run.error).__name__, exactly("an answer"), hint=hint)
+    undefined = sum(not math.isfinite(run[end]) for end in ("low", "high") if trial.returns(end))
+    yield Comparison("ends that are not numbers", undefined, exactly(0), hint=hint)
 
 
 def _quick_cases(rng: Random, trial: Trial) -> list[Case]:
@@ -305,23 +171,39 @@ _value = partial(values.value_law, "interval", NUMBERS, cases)
 CONTRACT = Contract(
     "interval",
     "A two-sided bootstrap confidence interval for a statistic.",
-    (Form((DATA, STATISTIC, N_RESAMPLES, _LEVEL, SEED), (SAMPLE_SIZE,), "block_size"),),
+    scheme_laws.forms((N_RESAMPLES, _LEVEL, SEED), (STANDARD_ERROR,)),
     NUMBERS,
     probes,
     (
-        *bootstrap.laws_of_resampling("interval", 200),
+        *scheme_laws.laws("interval", 200),
         _value("low", "The lower end is that of one method, at level (1 - confidence)/2.", None),
         _value("high", "The upper end is that of the same, at level (1 + confidence)/2.", None),
+        Law(
+            "interval.finite",
+            "The ends are numbers, also for the median of tied data.",
+            _tied_median,
+            _finite,
+            "jackknife.median",
+            "structure",
+            shrinks=False,
+        ),
         values.precision("interval", NUMBERS, _quick_cases),
-        *values.number_types("interval", NUMBERS, _quick_cases, "data"),
+        *values.number_types("interval", NUMBERS, _quick_cases, "data", "second"),
         values.input_unchanged("interval", _quick_cases),
         values.same_seed("interval", _quick_cases),
         containers.series_index("interval", probes),
     ),
-    (METHODS, RULES, CRITICAL, bootstrap.DIVISOR, BALANCE),
+    (schemes.SCHEMES, ends.METHODS, RULES, ends.CRITICAL, DIVISOR, BALANCE),
     built_in={"statistic": BUILT_IN, "confidence": USUAL_LEVELS},
     follow_ups=("interval", "confidence_interval", "conf_int", "ci", *FOLLOW_UPS),
-    promised={"bca": "bca"},
-    other_methods=f"{bootstrap.OTHER_METHODS} studentized studentised hdi hpd sided symmetric",
+    promised={
+        "bca": "bca",
+        "studentized": "studentized",
+        "studentised": "studentized",
+        "percentile t": "studentized",
+        "bootstrap t": "studentized normal normal-corrected normal-replicate-mean",
+        **schemes.PROMISES,
+    },
+    other_methods=f"{bootstrap.OTHER_METHODS} hdi hpd sided symmetric",
     fewest_rows=7,
 )

@@ -1,7 +1,6 @@
-"""The jackknife: leave out each row in turn."""
+"""The jackknife: leave out each row, block or group in turn."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +10,6 @@ from typing import Any
 
 from theorems.contracts.model import (
     Case,
-    Comparison,
     Contract,
     Expected,
     Form,
@@ -22,10 +20,17 @@ from theorems.contracts.model import (
     Right,
     Run,
     Trial,
-    exactly,
 )
-from theorems.contracts.shared import containers, values
-from theorems.contracts.shared.roles import CONFIDENCE, DATA, STATISTIC
+from theorems.contracts.shared import containers, leaving_out, schemes, values
+from theorems.contracts.shared.estimates import (
+    AMBIGUOUS,
+    FILLERS,
+    FOLLOW_UPS,
+    QUANTITIES,
+    with_roots,
+)
+from theorems.contracts.shared.roles import CONFIDENCE, JACKKNIFE_REPLICATES, STATISTIC
+from theorems.contracts.shared.schemes import Unit
 from theorems.contracts.shared.statistic import (
     BUILT_IN,
     STATISTICS,
@@ -36,64 +41,46 @@ from theorems.contracts.shared.statistic import (
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 
-# The bootstrap returns the same quantities.
-QUANTITIES = (
-    Quantity(
-        "observed", "observed original theta_hat t0 full plug_in observed_statistic", trivial=True
-    ),
-    Quantity(
-        "replicates",
-        "replicates reps replications distribution estimates thetas stats statistics values "
-        "samples leave_one_out loo",
-        "vector",
-    ),
-    Quantity(
-        "replicate_mean",
-        "replicate_mean replicates_mean mean_replicate mean_replicates theta_dot theta_bar",
-    ),
-    Quantity("bias", "bias"),
-    Quantity(
-        "corrected",
-        "corrected bias_corrected debiased unbiased debias correct adjusted bias_adjusted "
-        "theta_corrected theta_tilde bias_free bc",
-    ),
-    Quantity("variance", "variance var v sigma2", error_bar=0.5),
-    Quantity(
-        "standard_error",
-        "standard_error se std_error std_err standard_err st_error sterr serr sem std sd stdev "
-        "std_dev sdev standard_dev sigma standard_deviation error_bar",
-        error_bar=1,
-    ),
-    # Alone, it would be a variance about the wrong centre.
-    Quantity("mean_squared_error", "mse rmse", companion=True, beside="variance standard_error"),
-)
-AMBIGUOUS = {
-    "estimate mean average theta statistic stat value point result": (
-        "observed corrected replicate_mean"
-    ),
-    "error err uncertainty": "standard_error variance bias",
-    "correction bias_correction remove_bias reduce_bias bias_reduced bias_reduction": (
-        "corrected bias"
-    ),
+CENTRE = {
+    "centre-replicate-mean": "the variance is taken about the mean of the replicates",
+    "centre-observed": "it is taken about the statistic of all rows, and is a little larger",
 }
-FOLLOW_UPS = ("run", "fit", "compute")
-FILLERS = "jackknife jackknifed jack jk bootstrap bootstrapped boot bs estimate estimated est hat"
+WEIGHTING = {
+    "equal-weights": "with g blocks or groups, g takes the place of n",
+    "weighted-by-size": "each group's pseudo-value is weighted by its share of the rows",
+}
 
 
 @lru_cache(maxsize=64)
-def _statistics(name: str, data: tuple[float, ...]) -> tuple[Fraction, list[Fraction]]:
+def _statistics(
+    name: str, data: tuple[float, ...], units: tuple[Unit, ...]
+) -> tuple[Fraction, list[Fraction]]:
     statistic, rows = STATISTICS[name].exact, [Fraction(value) for value in data]
-    return statistic(rows), [statistic(rows[:i] + rows[i + 1 :]) for i in range(len(rows))]
+    rests = ([x for row, x in enumerate(rows) if row not in unit] for unit in map(set, units))
+    return statistic(rows), list(map(statistic, rests))
 
 
-def with_roots(squares: Sequence[Any]) -> list[Right]:
-    return [Right(value) for square in squares for value in (square, math.sqrt(square))]
+def _by_size(
+    observed: Fraction, replicates: Sequence[Fraction], units: Sequence[Unit]
+) -> dict[str, Any]:
+    """For groups of unequal sizes, where a group of m rows has n/m in the place of n."""
+    ratios = [Fraction(sum(map(len, units)), len(unit)) for unit in units]
+    pseudo = [(h, h * observed - (h - 1) * t) for h, t in zip(ratios, replicates, strict=True)]
+    corrected = sum(value / h for h, value in pseudo)
+    variance = sum((value - corrected) ** 2 / (h - 1) for h, value in pseudo) / len(units)
+    return {
+        "corrected": corrected,
+        "bias": observed - corrected,
+        "variance": variance,
+        "standard_error": math.sqrt(variance),
+    }
 
 
 def expect(run: Run, quantity: str) -> Expected:
-    data = run.case["data"]
-    n = len(data)
-    observed, replicates = _statistics(run.case["statistic"], tuple(data))
+    data, units = run.case["data"], leaving_out.left_out(run)
+    schemes.require_answer(run)
+    n, rows = len(units), len(data)
+    observed, replicates = _statistics(run.case["statistic"], tuple(data), units)
     if len(set(replicates)) == 1:
         raise Inapplicable("all replicates are equal")
     known = {"n": n, "observed": observed, "replicate": replicates}
@@ -101,11 +88,18 @@ def expect(run: Run, quantity: str) -> Expected:
     scale = n * float(max(map(abs, [*replicates, *data])))
     mean, bias = evaluate(jackknife.replicate_mean, known), evaluate(jackknife.bias, known)
     variance = evaluate(jackknife.variance, known)
-    about_observed = variance + (n - 1) * (mean - observed) ** 2
-    centre = "Deviations are taken from the statistic of all rows, not from the replicates' mean."
+    spreads = dict(zip(CENTRE, (variance, variance + bias**2 / (n - 1)), strict=True))
+    weighted = _by_size(observed, replicates, units) if len(set(map(len, units))) > 1 else {}
+    by_rows = "The factor counts rows. It should count the blocks or groups that are left out."
 
-    def right(value: object, *mistakes: tuple[str, object], scale: float = scale) -> Expected:
-        return Expected([Right(value)], scale, mistakes, {"n": n})
+    def among(rights: list[Right], *mistakes: tuple[str, Any], scale: float = scale) -> Expected:
+        if quantity in weighted:
+            rights = [Right(each.value, (*each.variants, "equal-weights")) for each in rights]
+            rights.append(Right(weighted[quantity], ("weighted-by-size",)))
+        return Expected(rights, scale, mistakes, {"n": n})
+
+    def right(value: Any, *mistakes: tuple[str, Any]) -> Expected:
+        return among([Right(value)], *mistakes)
 
     match quantity:
         case "observed":
@@ -120,7 +114,7 @@ def expect(run: Run, quantity: str) -> Expected:
         case "replicate_mean":
             return right(mean)
         case "bias":
-            return right(bias)
+            return right(bias, (by_rows, (rows - 1) * (mean - observed)))
         case "corrected":
             return right(
                 evaluate(jackknife.corrected, known),
@@ -131,12 +125,17 @@ def expect(run: Run, quantity: str) -> Expected:
                 ("The observed value and the replicates' mean are swapped.", mean + bias),
                 ("This is the mean of the replicates, with no correction.", mean),
                 ("This is the statistic of all rows, with no correction.", observed),
+                (by_rows, observed - (rows - 1) * (mean - observed)),
             )
         case "mean_squared_error":
             return Expected(with_roots([variance + bias**2]), scale**2)
-        case "variance":
-            return right(variance, (centre, about_observed), scale=2 * scale * math.sqrt(variance))
-    return right(math.sqrt(variance), (centre, math.sqrt(about_observed)))
+    finish: Callable[[Fraction], Any] = Fraction if quantity == "variance" else math.sqrt
+    factors = Fraction(rows - 1, n - 1), Fraction((rows - 1) * n, rows * (n - 1))
+    return among(
+        [Right(finish(spread), (centre,)) for centre, spread in spreads.items()],
+        *((by_rows, finish(variance * factor)) for factor in factors),
+        scale=2 * scale * math.sqrt(variance) if quantity == "variance" else scale,
+    )
 
 
 NUMBERS = Numbers(
@@ -154,7 +153,8 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
     ]
 
 
-def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    schemes.require_known(trial)
     # The size changes fastest, so that the first few failures show how a factor depends on it.
     for statistic in ("mean", "variance", "median", "maximum"):
         for draw in (distinct_values, tied_values):
@@ -162,45 +162,38 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
                 yield {"data": draw(rng, n), "statistic": statistic}
 
 
-def leave_one_out(trial: Trial, case: Case) -> Iterator[Comparison]:
-    if not trial.takes("statistic"):
-        raise Inapplicable("it takes no statistic to record")
-    run, data = trial.run(case), case["data"]
-    run.require_answer()
-    seen = Counter(tuple(sorted(sample)) for sample in run.samples)
-    if not seen:
-        raise Inapplicable("no call of the statistic could be recorded")
-    missing = [i for i in range(len(data)) if tuple(sorted(data[:i] + data[i + 1 :])) not in seen]
-    if all(data.count(data[i]) > 1 for i in missing):
-        hint = (
-            "Rows are removed by value, so equal observations leave together. Remove by position."
-        )
-    elif missing in ([0], [len(data) - 1]):
-        hint = f"The loop misses the {'last' if missing[0] else 'first'} row."
-    else:
-        other = next((list(sample) for sample in run.samples if list(sample) != data), None)
-        hint = f"The statistic was called on {other or 'the whole data only'}."
-    yield Comparison(
-        "rows that were left out alone", len(data) - len(missing), exactly(len(data)), hint=hint
-    )
+def cases(rng: Random, trial: Trial) -> list[Case]:
+    return [*_row_cases(rng, trial), *leaving_out.cases(rng, trial)]
 
 
 _value = partial(values.value_law, "jackknife", NUMBERS, cases)
 
 CONTRACT = Contract(
     "jackknife",
-    "Bias and variance of a statistic, from leaving out each row in turn.",
-    (Form((DATA, STATISTIC), (CONFIDENCE,), "groups blocks n_blocks block_size d weights"),),
+    "Bias and variance of a statistic, from leaving out each row, block or group.",
+    (
+        Form((schemes.DATA, STATISTIC), (CONFIDENCE, *schemes.LEAVING_OUT), "d weights"),
+        Form((JACKKNIFE_REPLICATES,), (CONFIDENCE,)),
+    ),
     NUMBERS,
     probes,
     (
         Law(
             "jackknife.leave-one-out",
             "The statistic is taken of the data without row i, for every i.",
-            cases,
-            leave_one_out,
+            _row_cases,
+            leaving_out.one_at_a_time,
             "jackknife.leave-one-out-mean",
             "structure",
+        ),
+        Law(
+            "jackknife.groups",
+            "Given groups or blocks, it leaves out each of them whole, in turn.",
+            leaving_out.required_cases,
+            leaving_out.together,
+            "jackknife.groups",
+            "structure",
+            shrinks=False,
         ),
         _value("observed", "The observed value is the statistic of all rows.", None),
         _value(
@@ -225,14 +218,15 @@ CONTRACT = Contract(
             "standard_error = sqrt((n - 1)/n * sum((replicate - replicate_mean)**2))",
             "jackknife.variance",
         ),
-        values.precision("jackknife", NUMBERS, cases),
-        *values.number_types("jackknife", NUMBERS, cases, "data"),
-        values.input_unchanged("jackknife", cases),
+        values.precision("jackknife", NUMBERS, _row_cases),
+        *values.number_types("jackknife", NUMBERS, _row_cases, "data"),
+        values.input_unchanged("jackknife", _row_cases),
         containers.series_index("jackknife", probes),
         containers.masked_input("jackknife", probes),
     ),
+    (CENTRE, WEIGHTING),
     built_in={"statistic": BUILT_IN},
     follow_ups=FOLLOW_UPS,
     fewest_rows=3,
-    other_methods="block blocked grouped binned weighted infinitesimal",
+    other_methods="weighted infinitesimal",
 )

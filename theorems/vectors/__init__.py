@@ -9,10 +9,10 @@ from typing import Any
 
 from theorems.contracts import contract_named
 from theorems.contracts.model import Contract
-from theorems.vectors import assessment, learning, resampling
+from theorems.vectors import assessment, dependent, learning, resampling
 
 FORMAT = 1
-_SUITES = {**resampling.SUITES, **assessment.SUITES, **learning.SUITES}
+_SUITES = {**resampling.SUITES, **assessment.SUITES, **learning.SUITES, **dependent.SUITES}
 
 
 def schema() -> Any:

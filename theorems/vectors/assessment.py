@@ -7,8 +7,10 @@ from functools import partial
 from itertools import product
 from statistics import mean
 
-from theorems.contracts import bias_variance, criteria, cross_validation, k_fold, point632
+from theorems.contracts import bias_variance, criteria, cross_validation
 from theorems.contracts.model import Case, Fit, Run
+from theorems.contracts.shared import point632_rules
+from theorems.contracts.shared.folds import fold_sizes
 from theorems.contracts.shared.learners import misses
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.sympy_forms import to_sympy
@@ -32,7 +34,7 @@ _LABELS = [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1]
 def _run(case: Case, training_sets: Sequence[Sequence[int]]) -> Run:
     """What the contract would have recorded of an implementation that fits these rows."""
     fits = [Fit(tuple(rows), tuple(case["y"][row] for row in rows)) for rows in training_sets]
-    return Run({**case, "learner": "nearest"}, {}, fits=fits)
+    return Run({**case, "learner": "graded"}, {}, fits=fits)
 
 
 def _outside(n: int, test: Sequence[int]) -> list[int]:
@@ -49,12 +51,16 @@ def _splits() -> Iterator[Vector]:
         folds = [range(fold, n, k) for fold in range(k)]
         found = [
             Answer("sorted_test_sizes", sorted(right.value), right.variants)
-            for right in k_fold.fold_sizes(folds, None).expected.rights
+            for right in fold_sizes(folds, None).expected.rights
         ]
         tested = [sum(row in fold for fold in folds) for row in range(n)]
         found.append(Answer("times_tested", tested))
         found.append(Answer("times_trained", [k - times for times in tested]))
         yield Vector(name, catches, {"n": n, "k": k}, found)
+    groups = [0, 1, 2, 0, 3, 2, 4, 1, 2, 4]
+    found = [Answer("times_tested", [1] * len(groups)), Answer("groups_split", 0)]
+    case = {"n": len(groups), "k": 3, "groups": groups}
+    yield Vector("groups-ignored", "Rows are dealt out without regard to groups.", case, found)
 
 
 def _cross_validations() -> Iterator[Vector]:
@@ -77,6 +83,12 @@ def _cross_validations() -> Iterator[Vector]:
             Answer("fold_accuracies", [1 - rate for rate in rates], (), rounding()),
         ]
         yield Vector(name, catches, case, found)
+    labels, folds = [*_LABELS, 1, 1, 0, 1, 0, 0, 0, 1], [list(range(f, 19, 3)) for f in range(3)]
+    case = {**labelled(labels), "test_folds": folds}
+    run = _run(case, [_outside(len(labels), test) for test in folds])
+    found = [a for q in ("r2", "auc") for a in answers(q, cross_validation.expect(run, q))]
+    yield Vector("auc-of-classes", "The AUC is taken of predicted classes.", case, found)
+    yield Vector("r2-swapped", "R2 has its targets and predictions swapped.", case, found)
 
 
 def _error(plus: bool, name: str, catches: str, given: Sequence[float] | None) -> Vector:
@@ -90,7 +102,7 @@ def _error(plus: bool, name: str, catches: str, given: Sequence[float] | None) -
     found = [
         # 1 - 1/e is a fraction there only because a float is one.
         replace(each, value=float(each.value)) if "weight-1-1/e" in each.variants else each
-        for each in answers("error", point632.expect(plus, run, "error"))
+        for each in answers("error", point632_rules.expect(plus, run, "error"))
     ]
     return Vector(name, catches, case, found)
 
@@ -134,6 +146,11 @@ def _decompositions() -> Iterator[Vector]:
             for answer in answers(quantity, bias_variance.expect(Run(case, {}), quantity))
         ]
         yield Vector(name, catches, case, found)
+    truth, *predictions = table(6, 8, 2, 1)
+    case = {"predictions": predictions, "truth": truth, "loss": "zero-one"}  # type: ignore[dict-item]
+    run, quantities = Run(case, {}), ("loss", "bias_squared", "variance")
+    found = [answer for q in quantities for answer in answers(q, bias_variance.expect(run, q))]
+    yield Vector("terms-added", "Zero-one loss is taken to be bias plus variance.", case, found)
 
 
 def _criteria(criterion: str, *own: tuple[str, str]) -> Iterator[Vector]:
@@ -143,11 +160,11 @@ def _criteria(criterion: str, *own: tuple[str, str]) -> Iterator[Vector]:
         (("absolute-fit", "A positive log-likelihood loses its sign."), 7.5, 4, 30),
     ]:
         case = {"log_likelihood": fit, "n_parameters": d, "n": n}
-        (answer,) = answers("value", criteria.expect(criterion, Run(case, {}), "value"))
+        answer, _ = answers("value", criteria.expect(criterion, Run(case, {}), "value"))
         known = {"log_likelihood": Fraction(fit), "d": d, "n": n}
         formula = to_sympy(getattr(criteria_formulas, criterion))
         exact = formula.subs({s: known[s.name] for s in formula.free_symbols}).doit()
-        answer = replace(answer, value=float(answer.value), closed_form=str(exact))
+        answer = replace(answer, value=float(answer.value), variants=(), closed_form=str(exact))
         yield Vector(name, catches, case, [answer])
 
 
@@ -176,21 +193,29 @@ _OUT_OF_BAG = (
 SUITES = {
     "k-fold": Suite(
         "There is no single right split, so the answers hold for every one: the sizes of the test "
-        "folds in rising order, and for each row how many folds test it and how many train on it.",
+        "folds in rising order, and for each row how many folds test it and how many train on it. "
+        "groups_split counts the groups that have rows in two test folds.",
         _splits,
     ),
     "cross-validation": Suite(
-        f"Each of test_folds is held out in turn. {NEAREST} Loss is zero-one.", _cross_validations
+        f"Each of test_folds is held out in turn. {NEAREST} Loss is zero-one. "
+        "For the AUC, it gives its class at row i the probability 1/2 + (1 + 5i mod 7)/16.",
+        _cross_validations,
     ),
     "point632": Suite(_OUT_OF_BAG, _plain_errors),
     "point632-plus": Suite(_OUT_OF_BAG, _plus_errors),
     "bias-variance": Suite(
-        "predictions[b][i] is round b at point i. Each term is a mean over the points.",
+        "predictions[b][i] is round b at point i. Each term is a mean over the points. "
+        "Loss is squared, unless the case says zero-one.",
         _decompositions,
     ),
     "aic": Suite(
         "Smaller is better. n plays no part.",
         partial(_criteria, "aic", ("penalty-halved", "The penalty is k, not 2k.")),
+    ),
+    "aicc": Suite(
+        "Smaller is better.",
+        partial(_criteria, "aicc", ("term-doubled", "The small-sample term is doubled.")),
     ),
     "bic": Suite(
         "Smaller is better. log is the natural logarithm.",

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from theorems.contracts.shared import boosting, separable
+import numpy as np
+
+from theorems.contracts.shared import boosting, samme, separable
 from theorems.contracts.shared.learners import predicted_classes
 from theorems.vectors.model import (
     NEAREST,
@@ -89,6 +91,20 @@ def _boostings() -> Iterator[Vector]:
             found.append(Answer("weighted_errors", errors, (rule,), rounding()))
         case = {"X": X, "y": [2 * label - 1 for label in y], "n_rounds": rounds, "X_test": grid}
         yield Vector(name, catches, case, found)
+    yield _many_classes()
+
+
+def _many_classes() -> Vector:
+    drawn = table(30, 3, 12, 0)
+    X = [[row[0] % 4, row[1] % 4] for row in drawn]
+    case = {"X": X, "y": [row[2] % samme.CLASSES for row in drawn], "n_rounds": 4}
+    grid, found = [[a, b] for a in range(4) for b in range(4)], []
+    for rule in boosting.STUMPS:
+        votes = samme.votes(case, rule, samme.samme, np.array(grid, float))
+        assert votes is not None, "each round must have one best stump"
+        found.append(Answer("predictions", votes.argmax(axis=1).tolist(), (rule, "samme")))
+    catches = "On three classes, a stump's say lacks ln(K - 1)."
+    return Vector("two-class-say", catches, {**case, "X_test": grid}, found)
 
 
 _ANY_WEIGHTS = (

@@ -1,6 +1,7 @@
 """The bootstrap with infinitely many resamples, for code whose own resamples cannot be seen."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -10,12 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theorems.contracts.model import Case, Inapplicable
+from theorems.contracts.shared import schemes
 from theorems.contracts.shared.learners import Floats
-from theorems.contracts.shared.statistic import STATISTICS
 
 ROUNDS = 12_000
 # A report rests on fewer than a hundred such bounds.
 _SURPRISE = math.log(2 / 1e-8)
+
+
+def sampling_margin(variance: Any, reach: float, rounds: int) -> Any:
+    """Bernstein's bound on the error of a mean of draws that lie within `reach` of their mean."""
+    share = _SURPRISE / rounds
+    return np.sqrt(2 * variance * share) + 2 * reach * share / 3
 
 
 @dataclass(frozen=True)
@@ -27,15 +34,11 @@ class Ideal:
     rounds: int
 
     def average(self, terms: Floats) -> tuple[float, float]:
-        """The expectation of the terms, and Bernstein's bound on the error of their mean."""
+        """The expectation of the terms, and a bound on the error of their mean."""
         mean = float(self.chances @ terms)
         variance = float(self.chances @ (terms - mean) ** 2)
         reach = float(np.abs(terms - mean).max())
-        return mean, float(self._bernstein(variance, reach))
-
-    def _bernstein(self, variance: Any, reach: float) -> Any:
-        share = _SURPRISE / self.rounds
-        return np.sqrt(2 * variance * share) + 2 * reach * share / 3
+        return mean, float(sampling_margin(variance, reach, self.rounds))
 
     def mean(self) -> tuple[float, float]:
         return self.average(self.values)
@@ -53,25 +56,55 @@ class Ideal:
     def quantile_range(self, level: float) -> tuple[float, float]:
         """Where the quantile of the drawn replicates lies, by any rule."""
         levels = np.cumsum(self.chances)
-        room = self._bernstein(np.abs(levels * (1 - levels)), 1) + 2 / self.rounds
+        room = sampling_margin(np.abs(levels * (1 - levels)), 1, self.rounds) + 2 / self.rounds
         low = np.argmax(levels + room >= level)
         above = np.flatnonzero(levels - room > level)
         return float(self.values[low]), float(self.values[above[0] if len(above) else -1])
 
 
+def ideal(replicates: Floats, chances: Floats, rounds: int) -> Ideal:
+    order = np.argsort(replicates)
+    return Ideal(replicates[order], chances[order], rounds)
+
+
+Outcomes = tuple[NDArray[Any], Floats]  # a line of rows for each resample, and its chance
+
+
+@lru_cache(maxsize=16)
+def _of_pools(pools: tuple[schemes.Pool, ...]) -> Outcomes:
+    """The statistics are symmetric, so one order of the draws stands for all."""
+    rows, chances = np.zeros((1, 0), int), np.ones(1)
+    for pool in pools:
+        count = len(pool.units)
+        drawn = np.array(list(combinations_with_replacement(range(count), pool.draws)))
+        repeats = [math.prod(map(math.factorial, np.bincount(each))) for each in drawn]
+        own = np.array(pool.units)[drawn].reshape(len(drawn), -1)
+        rows = np.hstack([rows.repeat(len(own), axis=0), np.tile(own, (len(rows), 1))])
+        chances = np.kron(chances, math.factorial(pool.draws) / np.array(repeats))
+        chances /= count**pool.draws
+    return rows, chances
+
+
 @lru_cache(maxsize=4)
-def _multisets(n: int) -> tuple[NDArray[Any], Floats]:
-    rows = np.array(list(combinations_with_replacement(range(n), n)))
-    orders = [math.factorial(n) / math.prod(map(math.factorial, np.bincount(r))) for r in rows]
-    return rows, np.array(orders) / n**n
+def _stationary(n: int, mean_length: int) -> Outcomes:
+    paths = np.indices((n,) * n).reshape(n, -1).T
+    steps = (np.diff(paths) % n == 1) * (1 - 1 / mean_length) + 1 / (mean_length * n)
+    rows, which = np.unique(np.sort(paths), axis=0, return_inverse=True)
+    return rows, np.bincount(which.ravel(), steps.prod(axis=1) / n)
 
 
-def ideal(case: Case) -> Ideal:
+def outcomes(case: Case) -> Iterator[tuple[str, NDArray[Any], Floats]]:
+    """Every resample with its chance, under each scheme that suits the case."""
     if "n_resamples" not in case:
         raise Inapplicable("its resamples cannot be recorded, and their number cannot be set")
-    if len(case["data"]) > 7 or case["n_resamples"] < ROUNDS:
+    n, found = len(case["data"]), schemes.candidates(case)
+    pools = [pool for scheme in found for pool in scheme.pools]
+    if case["n_resamples"] < ROUNDS or any(len(pool.units) > 7 for pool in pools):
         raise Inapplicable("no call of the statistic could be recorded")
-    rows, chances = _multisets(len(case["data"]))
-    replicates = STATISTICS[case["statistic"]].compute(np.array(case["data"], float)[rows], axis=1)
-    order = np.argsort(replicates)
-    return Ideal(replicates[order], chances[order], case["n_resamples"])
+    ragged = any(len(set(map(len, pool.units))) > 1 for pool in pools)
+    if ragged or (schemes.has_blocks(case) and n % schemes.block_size(case)):
+        raise Inapplicable("its resamples cannot be recorded, and differ in size")
+    for scheme in found:
+        yield scheme.name, *_of_pools(scheme.pools)
+    if schemes.has_blocks(case):
+        yield "stationary-blocks", *_stationary(n, schemes.block_size(case))

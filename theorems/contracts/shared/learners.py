@@ -16,9 +16,12 @@ Floats = NDArray[np.float64]
 
 LEARNERS = {
     "nearest": "predicts the label of the nearest training row",
+    "graded": "predicts the label of the nearest training row, surer of some rows than of others",
     "majority": "predicts the commonest training label",
     "contrary": "recalls its training rows, and elsewhere contradicts the nearest one",
     "forgetful": "is wrong on every third training row, and else follows the nearest one",
+    "parity": "predicts class i % 2 for row i",
+    "parity if unseen": "predicts class i % 2 for row i, but the other class for its training rows",
     "mean": "predicts the mean of the training targets",
     "local mean": "predicts halfway between the mean target and the nearest one",
 }
@@ -34,7 +37,7 @@ def predict(learner: str, fit: Fit, queries: ArrayLike) -> Floats:
     opposite = labels.min() + labels.max() - nearest
     trained_on = rows[closest] == points
     match learner:
-        case "nearest":
+        case "nearest" | "graded":
             return nearest
         case "majority":
             classes, counts = np.unique(labels, return_counts=True)
@@ -43,11 +46,19 @@ def predict(learner: str, fit: Fit, queries: ArrayLike) -> Floats:
             return np.where(trained_on, nearest, opposite)
         case "forgetful":
             return np.where(trained_on & (points % 3 == 0), opposite, nearest)
+        case "parity" | "parity if unseen":
+            odd = (np.floor(points) % 2 == 1) ^ (trained_on & (learner != "parity"))
+            return np.where(odd, labels.max(), labels.min())
         case "mean":
             return np.full(len(points), labels.mean())
         case "local mean":
             return (nearest + float(labels.mean())) / 2
     raise ValueError(f"unknown learner {learner!r}")
+
+
+def sureness(rows: ArrayLike) -> Floats:
+    """By how much the graded learner's probability differs from 1/2. Some rows tie."""
+    return (1 + np.floor(np.asarray(rows, float)) * 5 % 7) / 16
 
 
 def is_positive(predictions: ArrayLike) -> NDArray[np.bool_]:

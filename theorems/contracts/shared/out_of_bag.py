@@ -27,6 +27,7 @@ TRAINING = {
 NO_INFORMATION = {
     "rate-full-fit": "the no-information rate is that of the fit on all rows",
     "rate-per-round": "it is the mean of that of each round's fit, on all rows",
+    "rate-shuffled": "it is estimated by shuffling the labels at random",
 }
 
 

@@ -7,11 +7,12 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from theorems.contracts.model import Fit, Log
-from theorems.contracts.shared.learners import REGRESSORS, Floats, predict
+from theorems.contracts.shared.learners import REGRESSORS, Floats, predict, sureness
 from theorems.contracts.shared.statistic import STATISTICS
 
 _LOGS: "WeakValueDictionary[int, Log]" = WeakValueDictionary()
 _TOKENS = count()
+BARE = "bare predictions"  # logged where a learner is a function, which offers no probabilities
 
 
 def token(log: Log) -> int:
@@ -34,7 +35,11 @@ class RecordingStatistic:
     def source(self) -> str:
         return STATISTICS[self.name].source
 
-    def __call__(self, sample: Any, axis: int | None = None, **_: Any) -> Any:
+    def __call__(self, sample: Any, second: Any = None, /, axis: Any = None, **_: Any) -> Any:
+        """Of two samples, it is the difference of their statistics."""
+        if np.ndim(second):
+            return self(sample, axis=axis) - self(second, axis=axis)
+        axis = axis if second is None else second
         if np.ma.isMaskedArray(sample) and sample.ndim == 1:
             sample = sample.compressed()
         given = np.array(sample if hasattr(sample, "__len__") else list(sample))
@@ -93,7 +98,9 @@ class RecordingLearner:
                 raise TypeError("the learner takes only whole numbers for sample_weight")
             points, labels = np.repeat(points, times), np.repeat(labels, times)
         log = _log(self.log)
-        self.fit_ = Fit(tuple(points.astype(int).tolist()), tuple(labels.astype(float).tolist()))
+        rows, earlier = tuple(points.astype(int).tolist()), getattr(self, "fit_", None)
+        history = () if earlier is None else (earlier,)
+        self.fit_: Fit = Fit(rows, tuple(labels.astype(float).tolist()), history)
         self.classes_ = np.unique(labels)
         log.fits.append(self.fit_)
         log.rows_lost |= not np.isin(points, range(log.rows)).all()
@@ -108,7 +115,13 @@ class RecordingLearner:
         return predictions if self.kind in REGRESSORS else predictions.astype(self.classes_.dtype)
 
     def predict_proba(self, X: Any) -> Any:
-        return (self.predict(X)[:, None] == self.classes_).astype(float)
+        chances = (self.predict(X)[:, None] == self.classes_).astype(float)
+        if self.kind == "graded" and len(self.classes_) == 2:
+            return 0.5 + (2 * chances - 1) * sureness(_feature(X))[:, None]
+        return chances
+
+    def decision_function(self, X: Any) -> Any:
+        return 2 * self.predict_proba(X)[:, -1] - 1
 
     def score(self, X: Any, y: Any) -> float:
         return float(np.mean(self.predict(X) == np.asarray(y).ravel()))
@@ -120,10 +133,12 @@ class RecordingLearner:
             case ():
                 return fresh
             case (X,):
+                _log(self.log).extra[BARE].append(True)
                 # A rule that is given one row answers with one label.
                 return self.predict(X)[0] if np.shape(X) in ((), (1,)) else self.predict(X)
             case (X, y):
                 return fresh.fit(X, y)
             case (X, y, X_test):
+                _log(self.log).extra[BARE].append(True)
                 return fresh.fit(X, y).predict(X_test)
         raise TypeError(f"the learner cannot be called with {len(data)} arguments")

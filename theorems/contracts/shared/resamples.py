@@ -5,8 +5,11 @@ no harm. Every count tested is binomial, and is held to its Chernoff bound.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,6 +72,70 @@ def distinct_rows_chances(n: int, size: int) -> list[float]:
     return chances
 
 
+def naming(what: str, variant: str, choice: Iterable[str]) -> Comparison:
+    """Names a variant, and so fails only if another is pinned or promised."""
+    return Comparison(what, variant, Expected([Right(name, (name,)) for name in choice]))
+
+
+def binomial(what: str, events: Any, chance: float, false_alarm: float, hint: str) -> Comparison:
+    expected = plausible_count(np.size(events), chance, false_alarm)
+    return Comparison(f"{what}, of {np.size(events)}", int(np.sum(events)), expected, hint=hint)
+
+
+def uniform_draws(table: NDArray[Any], unit: str, false_alarm: float) -> Iterator[Comparison]:
+    """`table` says how often each resample drew each unit."""
+    totals = table.sum(axis=0)
+    n, draws = len(totals), int(totals.sum())
+    expected = plausible_count(draws, 1 / n, false_alarm / n)
+    for index in np.argsort(totals, kind="stable"):
+        place = {0: "first", n - 1: "last"}.get(int(index))
+        hint = (
+            f"The {place} {unit} is never drawn: the range of the random index is off by one."
+            if place and not totals[index] and np.count_nonzero(totals) == n - 1
+            else f"Some {unit}s are drawn more often than others."
+        )
+        what = f"draws of {unit} {index} among {draws}"
+        yield Comparison(what, int(totals[index]), expected, hint=hint)
+
+
+def independent_draws(table: NDArray[Any], unit: str, false_alarm: float) -> Iterator[Comparison]:
+    (rounds, n), size = table.shape, int(table[0].sum())
+    absent = table == 0
+    if (table == table[0]).all() and table.max() > 1:
+        hint = (
+            "Every resample is the same: the generator is seeded, or the rows are drawn, "
+            "in the wrong place."
+        )
+    elif table.max() == 1:
+        hint = f"No {unit} is ever drawn twice. Draw with replacement."
+    else:
+        hint = "The draws depend on one another."
+    count = partial(binomial, false_alarm=false_alarm / (n * n + 2 * n), hint=hint)
+    for index in range(n):
+        left_out = (1 - 1 / n) ** size
+        yield count(f"resamples without {unit} {index}", absent[:, index], left_out)
+        twice = absent[: rounds - 1 : 2, index] & absent[1::2, index]
+        yield count(f"successive pairs without {unit} {index}", twice, left_out**2)
+    for a, b in combinations(range(n), 2):
+        neither = absent[:, a] & absent[:, b]
+        yield count(f"resamples without {unit}s {a} and {b}", neither, (1 - 2 / n) ** size)
+    # Cumulative, so that code which redraws the rarest resamples is not found out by them.
+    at_most = np.cumsum(distinct_rows_chances(n, size))
+    for d in range(1, n):
+        if 1e-3 < at_most[d] < 1 - 1e-3:
+            few = (~absent).sum(axis=1) <= d
+            yield count(f"resamples of at most {d} different {unit}s", few, at_most[d])
+
+
+def as_many_as_asked(drawn: int, asked: int, role: str, unsure: int = 0) -> Comparison:
+    """Drawing afresh for each quantity is wasteful, but right. `unsure` calls may be resamples."""
+    due = max((drawn + unsure) // asked, 1) * asked
+    hint = f"The loop does not run {role} times."
+    return Comparison(
+        "resamples drawn", due if drawn <= due <= drawn + unsure else drawn, exactly(due), hint=hint
+    )
+
+
 def fitted_resamples(run: Run) -> Resamples:
     """The rows of every fit but those on the data as a whole."""
     n = len(run.case.get("y") or run.case["y_train"])
@@ -88,8 +155,11 @@ def resampling_laws(
     count: str = "n_resamples",
     smaller_allowed: bool = False,
     tied: Cases = lambda rng, trial: (),
+    batches: Cases | None = None,
 ) -> tuple[Law, ...]:
-    """`few` has so many rows that a true resample always repeats one; `many` has many rounds."""
+    """`few` has so many rows that a true resample always repeats one; `many` has many rounds;
+    `batches` has both.
+    """
 
     def resamples(trial: Trial, case: Case) -> Iterator[Comparison]:
         run, n = trial.run(case), _rows(case)
@@ -116,12 +186,7 @@ def resampling_laws(
             hint = "A resample has as many rows as the data, repeated ones included."
             yield Comparison("rows in a resample", size, Expected(rights, scale=0.0), hint=hint)
         if count in case:
-            # Drawing afresh for each quantity is wasteful, but right.
-            passes = max(len(found) // case[count], 1)
-            hint = f"The loop does not run {count} times."
-            yield Comparison(
-                "resamples drawn", len(found), exactly(passes * case[count]), hint=hint
-            )
+            yield as_many_as_asked(len(found), case[count], count)
 
     def counts(trial: Trial, case: Case) -> NDArray[np.int64]:
         run = trial.run(case)
@@ -139,56 +204,32 @@ def resampling_laws(
         by_value = table @ np.equal.outer(values, values)
         if (by_value == by_value[0]).all():
             raise Inapplicable("all resamples are the same")
-        totals = table.sum(axis=0)
-        n, draws = len(totals), int(totals.sum())
-        expected = plausible_count(draws, 1 / n, FALSE_ALARM / n)
-        for row in np.argsort(totals, kind="stable"):
-            place = {0: "first", n - 1: "last"}.get(int(row))
-            hint = (
-                f"The {place} row is never drawn: the range of the random index is off by one."
-                if place and not totals[row] and np.count_nonzero(totals) == n - 1
-                else "Some rows are drawn more often than others."
-            )
-            if len(set(values)) < n:
-                hint = "Equal rows count as one, as if drawn from the set of distinct values."
-            what = f"draws of row {row} among {draws}"
-            yield Comparison(what, int(totals[row]), expected, hint=hint)
+        tied = len(set(values)) < len(values)
+        for each in uniform_draws(table, "row", FALSE_ALARM):
+            hint = "Equal rows count as one, as if drawn from the set of distinct values."
+            yield replace(each, hint=hint) if tied else each
         if not smaller_allowed:
-            balance = "balanced" if np.ptp(totals) == 0 else "independent"
-            rights = [Right(name, (name,)) for name in BALANCE]
-            yield Comparison("resampling", balance, Expected(rights))
+            balance = "balanced" if np.ptp(table.sum(axis=0)) == 0 else "independent"
+            yield naming("resampling", balance, BALANCE)
 
     def independent(trial: Trial, case: Case) -> Iterator[Comparison]:
-        table = counts(trial, case)
-        (rounds, n), size = table.shape, int(table[0].sum())
-        absent = table == 0
-        false_alarm = FALSE_ALARM / (n * n + 2 * n)
-        repeated = (table == table[0]).all()
+        return independent_draws(counts(trial, case), "row", FALSE_ALARM)
+
+    def distinct(trial: Trial, case: Case) -> Iterator[Comparison]:
+        run = trial.run(case)
+        if count not in case or (run.error is not None and "n_jobs" in case):
+            raise Inapplicable("its number of resamples cannot be set, or it has no workers")
+        if not run.samples and trial.returns("replicates") and case["statistic"] != "median":
+            found: Sequence[Any] = run["replicates"]
+        else:
+            found = [tuple(sorted(rows)) for rows in drawn(run)]
+        if len(found) < case[count] or len(set(found)) == 1:
+            raise Inapplicable("it does not draw the resamples asked for")
         hint = (
-            "Every resample is the same: the generator is seeded, or the rows are drawn, "
-            "in the wrong place."
-            if repeated
-            else "The draws depend on one another."
+            "Resamples recur: each worker or batch has a copy of one generator, or the same seed. "
+            "Give each its own, as rng.spawn does."
         )
-
-        def binomial(what: str, events: NDArray[np.bool_], chance: float) -> Comparison:
-            expected = plausible_count(len(events), chance, false_alarm)
-            return Comparison(f"{what}, of {len(events)}", int(events.sum()), expected, hint=hint)
-
-        for row in range(n):
-            left_out = (1 - 1 / n) ** size
-            yield binomial(f"resamples without row {row}", absent[:, row], left_out)
-            twice = absent[: rounds - 1 : 2, row] & absent[1::2, row]
-            yield binomial(f"successive pairs without row {row}", twice, left_out**2)
-        for a, b in combinations(range(n), 2):
-            neither = absent[:, a] & absent[:, b]
-            yield binomial(f"resamples without rows {a} and {b}", neither, (1 - 2 / n) ** size)
-        # Cumulative, so that code which redraws the rarest resamples is not found out by them.
-        at_most = np.cumsum(distinct_rows_chances(n, size))
-        for d in range(1, n):
-            if 1e-3 < at_most[d] < 1 - 1e-3:
-                few_rows = (~absent).sum(axis=1) <= d
-                yield binomial(f"resamples of at most {d} different rows", few_rows, at_most[d])
+        yield Comparison("different resamples", len(set(found)), exactly(case[count]), ">=", hint)
 
     size = "at most n" if smaller_allowed else "n"
     return (
@@ -219,5 +260,14 @@ def resampling_laws(
             "structure",
             shrinks=False,
             after=f"{contract}.uniform",
+        ),
+        Law(
+            f"{contract}.distinct",
+            "With many rows no resample recurs, as it would if workers shared a copied generator.",
+            batches or few,
+            distinct,
+            "bootstrap.dependence",
+            "structure",
+            shrinks=False,
         ),
     )

@@ -1,6 +1,7 @@
 """The laws that every contract with a numerical answer has: right values, and robustness."""
 
-from collections.abc import Callable, Iterator
+import dis
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -101,14 +102,22 @@ def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> 
         found = _robustness(contract, name, statement, drawn, every_value(numbers, hint))
         return replace(found, after=f"{contract}.precision")
 
+    integers = law(
+        "integer-input",
+        "Integers give the same answer as the equal floats.",
+        lambda value: round(8 * value),
+        "int64",
+        "An array with the input's type holds the results. Convert the input to float.",
+    )
+
+    def on_integers(trial: Trial, case: Case) -> Iterable[Comparison]:
+        if trial.run(case).error is not None:
+            raise Inapplicable("it does not accept integers")
+        return integers.compare(trial, case)
+
     return (
-        law(
-            "integer-input",
-            "Integers give the same answer as the equal floats.",
-            lambda value: round(8 * value),
-            "int64",
-            "An array with the input's type holds the results. Convert the input to float.",
-        ),
+        # Counts and ratings are ordinary input, so a wrong answer on them is a violation.
+        replace(integers, compare=on_integers, kind="structure", after=None),
         law(
             "float32-input",
             "float32 input gives the same answer as the equal float64.",
@@ -163,6 +172,18 @@ def same_seed(contract: str, cases: Cases) -> Law:
         )
 
     return _robustness(contract, "same-seed", "One seed gives one answer.", seeded, compare)
+
+
+def declines(run: Run) -> bool:
+    """Whether the code raised on purpose, and did not just hand numpy or `int` a NaN."""
+    trace = run.error.__traceback__ if run.error and run.refused else None
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    if trace is None:
+        return False
+    package = trace.tb_frame.f_globals.get("__name__", "").partition(".")[0]
+    instruction = dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]]
+    return instruction == "RAISE_VARARGS" and package not in ("numpy", "statistics")
 
 
 def draw_seed(rng: Random) -> int:

@@ -1,0 +1,367 @@
+"""The permutation test of two samples: its p-value against that of all rearrangements.
+
+Most samples here hold two values only. A difference of means, a t statistic and a rank sum then
+all rise with one count, so the p-value is the same whichever is built in. Sizes are powers of two,
+so that rounding splits no tie.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from inspect import Parameter
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from theorems.contracts.model import (
+    OMIT,
+    Case,
+    Choice,
+    Comparison,
+    Contract,
+    Expected,
+    Form,
+    Inapplicable,
+    Law,
+    Numbers,
+    Quantity,
+    Right,
+    Role,
+    Run,
+    Slot,
+    Trial,
+    exactly,
+)
+from theorems.contracts.shared import layouts, schemes, values
+from theorems.contracts.shared.ideal import sampling_margin
+from theorems.contracts.shared.rearrangements import DESIGNS, SIDES, Null, nulls
+from theorems.contracts.shared.resamples import FALSE_ALARM, as_many_as_asked, binomial
+from theorems.contracts.shared.roles import N_RESAMPLES, SEED
+
+_ROUNDS = 4002
+_FEWEST_BUILT_IN = 500  # rounds that code is taken to draw, where their number cannot be set
+_LOW, _HIGH = 3.0, 11.0
+_ONE_SIDED = {"greater": "first-larger", "less": "second-larger"}
+_REVERSED = dict(zip(_ONE_SIDED.values(), reversed(_ONE_SIDED.values()), strict=True))
+ORDER = {
+    "first-minus-second": "`greater` means that the first sample is the larger",
+    "second-minus-first": "it means that the second is",
+}
+
+
+def _p_value(null: Null, side: str, rounds: int, *, ties: bool = True) -> Right:
+    tail, factor = null.tails(ties=ties)[side], 2 if side == "doubled" else 1
+    margin = sampling_margin(tail * (1 - tail), 1, rounds) + 1 / rounds
+    return Right(min(factor * tail, 1), (null.design, side), factor * margin)
+
+
+def _asked(case: Case, null: Null, rounds: int, *, ties: bool = True) -> Iterator[Right]:
+    if side := _ONE_SIDED.get(case.get("alternative", "")):
+        for order, each in zip(ORDER, (side, _REVERSED[side]), strict=True):
+            yield replace(_p_value(null, each, rounds, ties=ties), variants=(null.design, order))
+        return
+    for each in list(SIDES)[: 2 if "alternative" in case else 4]:
+        yield _p_value(null, each, rounds, ties=ties)
+
+
+def _mistakes(case: Case, null: Null, rounds: int) -> Iterator[tuple[str, Any]]:
+    def near(value: float) -> Right:
+        return Right(value, margin=sampling_margin(0.25, 1, rounds))
+
+    for right in _asked(case, null, rounds, ties=False):
+        yield "Rearrangements that tie with the data are not counted. Compare with >=.", right
+    if case.get("alternative") in _ONE_SIDED:
+        for side in list(SIDES)[:2]:
+            yield "`alternative` has no effect.", _p_value(null, side, rounds)
+    for sign in 1, -1:
+        wording = "Only one side of the comparison is an absolute value. Take both, or neither."
+        yield wording, near(float(np.mean(np.abs(null.values) >= sign * null.observed)))
+    tails = null.tails()
+    wording = "It takes the tail on the side of the data, and does not double it."
+    yield wording, near(tails["doubled"])
+    yield "A tail is doubled that is two-sided already.", near(min(2 * tails["absolute"], 1))
+    for side in _ONE_SIDED.values():
+        yield (
+            "One tail is doubled, whether or not it is the smaller.",
+            near(min(2 * tails[side], 1)),
+        )
+    yield "The rearranged samples are never used, or no row changes its sample.", 1.0
+
+
+def expect(run: Run, quantity: str) -> Expected:
+    case = run.case
+    if run.error is not None and len(case["data"]) != len(case["second"]):
+        raise Inapplicable("pairs need samples of one size")
+    run.require_answer()
+    found = nulls(case["data"], case["second"])
+    if quantity == "observed":
+        return Expected([Right(sign * null.observed) for null in found for sign in (1, -1)], 10.0)
+    given = [null for null in found if null.statistic == case["statistic"]]
+    rounds = case.get("n_resamples", _FEWEST_BUILT_IN)
+    # Code may build a t statistic around the mean that it is given.
+    found = [null for null in found if null.statistic in (case["statistic"], "t")]
+    rights = [right for null in found for right in _asked(case, null, rounds)]
+    mistakes = [each for null in given[:2] for each in _mistakes(case, null, rounds)]
+    return Expected(rights, mistakes=mistakes)
+
+
+NUMBERS = Numbers(
+    (
+        Quantity("p_value", "p_value p pval p_val prob probability significance asl"),
+        Quantity("observed", "observed statistic obs diff difference effect", companion=True),
+    ),
+    expect,
+    fillers="permutation perm permuted randomization randomisation exact two sided tailed test",
+)
+
+
+def _case(first: str, second: str, seed: int, **more: Any) -> Case:
+    x, y = ([_HIGH if mark == "1" else _LOW for mark in marks] for marks in (first, second))
+    usual = {"statistic": "mean", "n_resamples": _ROUNDS, "seed": seed}
+    return {"data": x, "second": y, **usual, **more}
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    return [_case("11011101", "01000110", 1), _case("00100100", "10110011", 2)]
+
+
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    shapes = [
+        ("11011101", "01000110"),
+        ("00100100", "10110011"),
+        ("11101111", "00101000"),
+        ("1101", "01000100"),
+        ("10111011", "0010"),
+        ("0100", "11011011"),
+    ]
+    default = trial.default("alternative")
+    usual = "two-sided" if default is OMIT or default is None else default
+    for first, second in shapes:
+        yield _case(first, second, values.draw_seed(rng), alternative=usual)
+    for alternative in _ONE_SIDED if trial.takes("alternative") else ():
+        for first, second in shapes[:2]:
+            yield _case(first, second, values.draw_seed(rng), alternative=alternative)
+
+
+def _agrees_with_all(trial: Trial, case: Case) -> Iterator[Comparison]:
+    if trial.takes("recording"):
+        _rearranged(trial, _distinct(Random(0), trial)[0])  # which says if it can be followed
+    if case.get("alternative") in _ONE_SIDED and trial.run(case).error is not None:
+        raise Inapplicable("it has other words for the alternatives")
+    yield values.comparison(NUMBERS, trial.run(case), "p_value")
+
+
+def _extremes(rng: Random, trial: Trial) -> Iterator[Case]:
+    """Samples far apart, in step or against each other, and then equal ones."""
+    n = 16 if trial.takes("n_resamples") else 8
+    low = [float(value) for value in range(1, n + 1)]
+    high = [100 + 2 * value for value in low]
+    for first, second in (high, low), (low, high[::-1]), (low, low[::-1]):
+        seed = values.draw_seed(rng)
+        yield {
+            "data": first,
+            "second": second,
+            "statistic": "mean",
+            "n_resamples": 19,
+            "seed": seed,
+        }
+
+
+def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
+    p = trial.run(case)["p_value"]
+    hint = "Count the data itself among the rearrangements: p = (count + 1) / (n_resamples + 1)."
+    # Code that goes through all rearrangements counts the data among them.
+    least = 1 / math.comb(2 * len(case["data"]), len(case["data"]))
+    if "n_resamples" in case and p > 0:
+        least = min(1 / (case["n_resamples"] + 1), least if p * 2**15 <= 2 else 1)
+    if p == 0:
+        yield Comparison("p-value", "0", exactly("more than 0"), hint=hint)
+    yield Comparison("p-value", p, exactly(least * (1 - 1e-3)), ">=", hint, "p_value")
+    hint = "A doubled tail must be capped at 1, and count + 1 is divided by n_resamples + 1."
+    yield Comparison("p-value", p, exactly(1), "<=", hint)
+
+
+def _distinct(rng: Random, trial: Trial) -> list[Case]:
+    if not trial.takes("recording"):
+        raise Inapplicable("it calls no statistic of ours, so its rearrangements cannot be seen")
+    pooled = [float(value) for value in rng.sample(range(1, 60), 24)]
+    case = {"statistic": "mean", "n_resamples": 300, "seed": values.draw_seed(rng)}
+    n = 8 if trial.takes("n_resamples") else 4  # it may go through all of them
+    return [{"data": pooled[:n], "second": pooled[n : 3 * n], **case}]
+
+
+def _rearranged(trial: Trial, case: Case) -> list[tuple[float, ...]]:
+    """Each first sample that the statistic was given, or none if the samples must be pairs."""
+    run, first = trial.run(case), sorted(case["data"])
+    pooled = {*first, *case["second"]}
+    if run.error is not None or not run.samples or not pooled >= set(run.samples[0]):
+        return []
+    wholes = first, sorted(case["second"])
+    if all(sorted(sample) in wholes for sample in run.samples):
+        reason = "no row changes its sample, which is right only for a statistic of association"
+        raise Inapplicable(reason, undecided=True)
+    return [sample for sample in run.samples if list(sample) not in (case["data"], case["second"])]
+
+
+def _rearrangements(trial: Trial, case: Case) -> Iterator[Comparison]:
+    samples, n, m = _rearranged(trial, case), len(case["data"]), len(case["second"])
+    if not samples:
+        raise Inapplicable("it takes pairs only")
+    hint = "Rows are drawn with replacement, as in a bootstrap. Shuffle the pooled rows."
+    repeating = sum(len(set(sample)) < len(sample) for sample in samples)
+    yield Comparison("samples in which a row recurs", repeating, exactly(0), hint=hint)
+    hint = "Cut the shuffled rows at the size of the first sample."
+    sizes = sorted(set(map(len, samples)))
+    yield Comparison("sizes of the rearranged samples", sizes, exactly([n, m]), hint=hint)
+    firsts, seconds = ([set(each) for each in samples if len(each) == size] for size in (n, m))
+    shared = sum(bool(a & b) for a, b in zip(firsts, seconds, strict=False))
+    hint = "The two samples are drawn separately. Shuffle once, and cut."
+    yield Comparison("rearrangements with a row in both samples", shared, exactly(0), hint=hint)
+    if "n_resamples" in case:
+        yield as_many_as_asked(len(firsts), case["n_resamples"], "n_resamples", 1)
+    hint = "Some rows move more often than others, or every shuffle is the same."
+    for row, value in enumerate([*case["data"], *case["second"]]):
+        drawn = [value in sample for sample in firsts]
+        what = f"first samples with row {row}"
+        yield binomial(what, drawn, n / (n + m), FALSE_ALARM / (n + m), hint)
+
+
+def _decimals(rng: Random, trial: Trial) -> Iterator[Case]:
+    """The same tenths in another order, whose sums in floats differ in the last place."""
+    for _ in range(6):
+        first = [rng.choice((0.1, 0.2, 0.3, 0.7)) for _ in range(6)]
+        second = [first[0] + 0.1, *first[1:]]
+        case = {"statistic": "mean", "n_resamples": 499, "seed": values.draw_seed(rng)}
+        yield {"data": first, "second": [round(x, 1) for x in rng.sample(second, 6)], **case}
+
+
+def _keeps_ties(trial: Trial, case: Case) -> Iterator[Comparison]:
+    whole = {**case, **{k: [round(10 * x) * 3.0 for x in case[k]] for k in ("data", "second")}}
+    due = trial.run(whole)["p_value"]
+    if trial.run({**whole, "repeat": 1})["p_value"] != due:
+        raise Inapplicable("two calls with one seed differ")
+    hint = "Rounding splits ties with the observed statistic. Compare with a small tolerance."
+    yield Comparison("p-value", trial.run(case)["p_value"], Expected([Right(due)]), hint=hint)
+
+
+def _is_known_alternative(parameter: Parameter) -> bool:
+    return parameter.default in ("two-sided", "two_sided", "two.sided", *_ONE_SIDED)
+
+
+def _both(slot: Slot, first: Any, second: Any) -> Any:
+    n, m = len(slot.case["data"]), len(slot.case["second"])
+    return np.concatenate([np.broadcast_to(first, n), np.broadcast_to(second, m)])
+
+
+def _differences(slot: Slot) -> Any:
+    return layouts.array(slot, np.subtract(slot.case["data"], slot.case["second"]))
+
+
+_ALTERNATIVE = Role(
+    "alternative",
+    "alternative",
+    "text",
+    accepts=_is_known_alternative,
+    optional=True,
+    fallback="two-sided",
+)
+_ROUND_COUNT = replace(
+    N_RESAMPLES,
+    spellings=f"n_permutations n_perm permutations {N_RESAMPLES.spellings}",
+    stems=f"perm perms permutation permutations shuffles {N_RESAMPLES.stems}",
+    shrinks=(),
+)
+_FIRST = replace(schemes.FIRST, shrinks=(), floors=())
+_POOLED = replace(
+    _FIRST,
+    spellings="values data outcome outcomes scores x y",
+    supply=lambda slot: layouts.array(slot, _both(slot, slot.case["data"], slot.case["second"])),
+)
+_MEMBERSHIP = Role(
+    "labels",
+    "labels groups group is_treated treated assignment condition",
+    "array",
+    required=True,
+    stems="labels label is",
+    supply=lambda slot: layouts.contained(_both(slot, 1, 0), slot.dialect, slot.dialect["labels"]),
+    choices=lambda slot: [Choice("labels", ("bool",), usual="bool")],
+)
+_DIFFERENCES = replace(
+    _FIRST, spellings="differences diffs diff deltas d", stems="diff diffs", supply=_differences
+)
+_SAMPLES = replace(
+    _FIRST,
+    spellings="data samples groups",
+    stems="",
+    supply=lambda slot: tuple(layouts.array(slot, slot.case[k]) for k in ("data", "second")),
+)
+
+CONTRACT = Contract(
+    "permutation-test",
+    "The p-value of a statistic of two samples, from rearranging their rows.",
+    (
+        Form(
+            (_FIRST, schemes.SECOND, schemes.STATISTIC_OF_TWO, _ROUND_COUNT, SEED),
+            (_ALTERNATIVE,),
+            "labels groups group model estimator clf",
+        ),
+        Form((_POOLED, _MEMBERSHIP, _ROUND_COUNT, SEED), (_ALTERNATIVE,), "model estimator clf"),
+        Form((_DIFFERENCES, _ROUND_COUNT, SEED), (_ALTERNATIVE,), "groups samples df model"),
+        Form((_SAMPLES, schemes.STATISTIC_OF_TWO, _ROUND_COUNT, SEED), (_ALTERNATIVE,), "df model"),
+    ),
+    NUMBERS,
+    probes,
+    (
+        Law(
+            "permutation-test.rearrangements",
+            "Each rearrangement deals all rows afresh to two samples of the old sizes.",
+            _distinct,
+            _rearrangements,
+            "cv.permutation-test",
+            "structure",
+            shrinks=False,
+        ),
+        Law(
+            "permutation-test.p-value",
+            "p is the share of rearrangements that are at least as extreme as the data.",
+            cases,
+            _agrees_with_all,
+            "cv.permutation-test",
+            quantity="p_value",
+            shrinks=False,
+        ),
+        Law(
+            "permutation-test.range",
+            "p is at most 1, and never 0: the data is one of its own rearrangements.",
+            _extremes,
+            _within_range,
+            "cv.permutation-test",
+            "structure",
+            "p_value",
+            shrinks=False,
+        ),
+        Law(
+            "permutation-test.rounded-ties",
+            "Tenths give the same p-value as whole numbers in the same proportions.",
+            _decimals,
+            _keeps_ties,
+            "cv.permutation-test",
+            "robustness",
+            "p_value",
+            shrinks=False,
+        ),
+        values.input_unchanged("permutation-test", _extremes),
+        values.same_seed("permutation-test", _decimals),
+    ),
+    (DESIGNS, SIDES, ORDER),
+    built_in={"statistic": ("mean", "median")},
+    promised={
+        "paired": "paired",
+        "sign flip": "paired",
+        "unpaired": "two-sample",
+        "two sided": "absolute doubled",
+        "two tailed": "absolute doubled",
+    },
+    other_methods="block cluster stratified mantel anova permanova max maxt",
+)
