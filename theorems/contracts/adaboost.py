@@ -27,7 +27,7 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
-from theorems.contracts.shared import observing, values
+from theorems.contracts.shared import observing, samme, values
 from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
 from theorems.contracts.shared.learners import is_positive
 from theorems.contracts.shared.roles import OWN_FEATURES, QUERIES, SEED, SIGNS
@@ -223,7 +223,7 @@ def _few(rng: Random, trial: Trial) -> list[Case]:
 
 CONTRACT = Contract(
     "adaboost",
-    "AdaBoost for two classes, on decision stumps.",
+    "AdaBoost on decision stumps, for two classes or more.",
     (Form((OWN_FEATURES, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE, _WEAK_LEARNER)),),
     "predictor",
     probes,
@@ -242,10 +242,12 @@ CONTRACT = Contract(
             _exact_ensemble,
             "boosting.reweighting",
         ),
+        samme.LAW,
         values.input_unchanged("adaboost", _few),
         values.same_seed("adaboost", _few),
     ),
-    (STUMPS,),
+    (STUMPS, samme.MANY_CLASSES),
+    promised={"samme": "samme"},
     methods=("fit", "train"),
     unshown=("X_test", "voters"),
     other_methods="real gentle logit",

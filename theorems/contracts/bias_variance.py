@@ -321,7 +321,7 @@ CONTRACT = Contract(
         *resampling_laws("bias-variance", fitted_resamples, _few, _fitted((14, 2, 300))),
         _value(
             "bias_squared",
-            "bias_squared = mean over points of (mean prediction - truth)**2, or of a wrong majority",
+            "bias_squared = mean of (mean prediction - truth)**2, or the share of wrong majorities",
             "bias-variance.identity",
         ),
         _value(

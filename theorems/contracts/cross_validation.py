@@ -297,7 +297,6 @@ def _all_tests(trial: Trial, case: Case) -> folds.Folds:
     return [test for _, test in _splits(trial.run(case))]
 
 
-_LEARNER = replace(LEARNER, other_measures="f1 precision recall log_loss kappa mape neg balanced")
 _value = partial(values.value_law, "cross-validation", NUMBERS, cases)
 
 CONTRACT = Contract(
@@ -305,7 +304,7 @@ CONTRACT = Contract(
     "The error, R2 or AUC of a learner, by k-fold cross-validation.",
     (
         Form(
-            (_LEARNER, FEATURES, LABELS, FOLDS, SEED),
+            (LEARNER, FEATURES, LABELS, FOLDS, SEED),
             (SHUFFLE, PREDICT, LOSS, METRIC, schemes.GROUPS, folds.STRATIFY, folds.REPEATS),
             "params param_grid degree",
         ),

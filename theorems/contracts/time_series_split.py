@@ -100,7 +100,7 @@ def _past(trial: Trial, case: Case) -> Iterator[Comparison]:
         splits,
         "The training window ends one row too far, on the first test row."
         if touching
-        else "It trains on the future. Train only on rows before the test window, and never shuffle.",
+        else "It trains on the future. Train only on rows before the test window, unshuffled.",
     )
     outside = sum(not 0 <= row < case["n"] for split in splits for part in split for row in part)
     hint = "The last window runs past the end of the data."

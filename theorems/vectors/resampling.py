@@ -167,9 +167,9 @@ SUITES = {
     "jackknife": Suite(f"Replicate i leaves out row i, or group i. {_STATISTICS}", _jackknives),
     "bootstrap": Suite(f"{_RESAMPLES} {_STATISTICS}", _bootstraps),
     "interval": Suite(
-        f"{_RESAMPLES} {_STATISTICS} With second, the statistic is that of data less that of second, "
-        "on the same rows. A studentized interval takes s/sqrt(n) for every standard error. "
-        "No replicate ties with the observed value.",
+        f"{_RESAMPLES} {_STATISTICS} With second, the statistic is that of data less that of "
+        "second, on the same rows. A studentized interval takes s/sqrt(n) for every standard "
+        "error. No replicate ties with the observed value.",
         _intervals,
     ),
 }

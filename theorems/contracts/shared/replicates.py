@@ -91,9 +91,9 @@ def calls(run: Run) -> Calls:
     sizes = np.bincount(list(map(len, samples)), minlength=n + 1)
     if jackknifed := bool(sizes[n] > 9 and 2 * sizes[n - 1] > n * sizes[n]):
         samples = [sample for sample in samples if len(sample) != n - 1]
-    if len(samples) > min(4 * rounds, 1000):
-        if nested := _nests(samples, data) or _nests(samples[::-1], data):
-            return nested
+    many = len(samples) > min(4 * rounds, 1000)
+    if many and (nested := _nests(samples, data) or _nests(samples[::-1], data)):
+        return nested
     keyed = [(tuple(sorted(sample)), sample) for sample in samples]
     samples = [sample for key, sample in keyed if key not in wholes and key not in subsets]
     if len(samples) > 4 * rounds + 20:

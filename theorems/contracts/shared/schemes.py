@@ -297,7 +297,7 @@ def blocks(trial: Trial, n: int, size: int) -> Case:
 def two_samples(rng: Random, n: int, m: int) -> Case:
     """Strongly correlated whole numbers. No two are equal, nor any two differences of a pair."""
     first = [1000 + 100 * k + 50 * (k % 2) for k in rng.sample(range(3 * n), max(n, m))]
-    shifts = rng.sample(range(1, 49, 2), m - 1) + [rng.choice((71, 83, 97))]
+    shifts = [*rng.sample(range(1, 49, 2), m - 1), rng.choice((71, 83, 97))]
     first[first.index(max(first))] += 1000
     second = [x + shift for x, shift in zip(first, shifts, strict=False)]
     return {"data": list(map(float, first[:n])), "second": list(map(float, second))}

@@ -22,11 +22,14 @@ class WeightedStump:
         given = next(iter(named.values()), None) if sample_weight is None else sample_weight
         weights = np.ones(len(labels)) if given is None else np.ravel(given)
         self.classes_ = np.unique(labels)
-        signed = np.where(labels == self.classes_[-1], weights, -weights)
+        masses = weights[:, None] * (labels[:, None] == self.classes_)
         splits = [(j, cut) for j, x in enumerate(points.T) for cut in np.unique(x)[:-1]] or [(0, 0)]
-        gains = np.array([signed @ np.where(points[:, j] > cut, 1, -1) for j, cut in splits])
-        best = int(np.abs(gains).argmax())
-        self.split_, self.rises_ = splits[best], gains[best] > 0
+        above = np.array([points[:, j] > cut for j, cut in splits])
+        # The weight that each split gets right, by the class on its left and that on its right.
+        hits = (~above @ masses)[:, :, None] + (above @ masses)[:, None, :]
+        hits[:, np.eye(len(self.classes_), dtype=bool)] = -np.inf
+        best, left, right = np.unravel_index(hits.argmax(), hits.shape)
+        self.split_, self.leaves_ = splits[best], (left, right)
         return self
 
     train = fit
@@ -34,7 +37,7 @@ class WeightedStump:
     def predict(self, X: Any) -> Any:
         feature, cut = self.split_
         above = np.asarray(X, float)[..., feature] > cut
-        return self.classes_[np.where(above == self.rises_, -1, 0)]
+        return self.classes_[np.where(above, self.leaves_[1], self.leaves_[0])]
 
     def __call__(self, *data: Any, **named: Any) -> Any:
         if len(data) == 1:
