@@ -179,12 +179,10 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     schemes.require_known(trial)
     if not trial.takes("second"):
         yield from _row_cases(rng, trial)
-    usual = {"statistic": "mean", "n_resamples": 30 if trial.takes("recording") else ROUNDS}
-    for case in scheme_laws.value_cases(rng, trial, partial(distinct_values, rng)):
-        yield {**usual, **case, "seed": values.draw_seed(rng)}
+    yield from scheme_laws.value_cases(rng, trial, 30, [0.95])
 
 
-_value = partial(values.value_law, "bootstrap", NUMBERS, cases)
+_value = partial(scheme_laws.value_law, "bootstrap", NUMBERS, cases)
 
 CONTRACT = Contract(
     "bootstrap",

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
 from random import Random
 
 from theorems.contracts import bootstrap
@@ -116,11 +115,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     schemes.require_known(trial)
     if not trial.takes("second"):
         yield from _row_cases(rng, trial)
-    rounds = 400 if trial.takes("recording") else ROUNDS
-    found = scheme_laws.value_cases(rng, trial, partial(distinct_values, rng))
-    for case, level in zip(found, cycle((0.9, 0.8, 0.95))):
-        usual = {"statistic": "mean", "n_resamples": rounds, "confidence": level}
-        yield {**usual, **case, "seed": values.draw_seed(rng)}
+    yield from scheme_laws.value_cases(rng, trial, 400, (0.9, 0.8, 0.95))
 
 
 def _tied_median(rng: Random, trial: Trial) -> Iterator[Case]:
@@ -166,7 +161,7 @@ def _is_stated(level: float, name: str, docstring: str) -> bool:
 
 
 _LEVEL = replace(CONFIDENCE, choices=_scales, stated=_is_stated)
-_value = partial(values.value_law, "interval", NUMBERS, cases)
+_value = partial(scheme_laws.value_law, "interval", NUMBERS, cases)
 
 CONTRACT = Contract(
     "interval",

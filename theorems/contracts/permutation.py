@@ -37,7 +37,7 @@ from theorems.contracts.shared import layouts, schemes, values
 from theorems.contracts.shared.ideal import sampling_margin
 from theorems.contracts.shared.rearrangements import DESIGNS, SIDES, Null, nulls
 from theorems.contracts.shared.resamples import FALSE_ALARM, as_many_as_asked, binomial
-from theorems.contracts.shared.roles import N_RESAMPLES, SEED
+from theorems.contracts.shared.roles import N_RESAMPLES, SEED, STATISTIC
 
 _ROUNDS = 4002
 _FEWEST_BUILT_IN = 500  # rounds that code is taken to draw, where their number cannot be set
@@ -134,6 +134,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
         ("1101", "01000100"),
         ("10111011", "0010"),
         ("0100", "11011011"),
+        ("1000", "00000000"),
     ]
     default = trial.default("alternative")
     usual = "two-sided" if default is OMIT or default is None else default
@@ -157,7 +158,8 @@ def _extremes(rng: Random, trial: Trial) -> Iterator[Case]:
     n = 16 if trial.takes("n_resamples") else 8
     low = [float(value) for value in range(1, n + 1)]
     high = [100 + 2 * value for value in low]
-    for first, second in (high, low), (low, high[::-1]), (low, low[::-1]):
+    tied = [_HIGH] + [_LOW] * (n - 1)
+    for first, second in (high, low), (low, high[::-1]), (tied, tied[::-1]):
         seed = values.draw_seed(rng)
         yield {
             "data": first,
@@ -272,6 +274,7 @@ _ROUND_COUNT = replace(
     stems=f"perm perms permutation permutations shuffles {N_RESAMPLES.stems}",
     shrinks=(),
 )
+_STATISTIC = replace(STATISTIC, observe=None, doubtful=())
 _FIRST = replace(schemes.FIRST, shrinks=(), floors=())
 _POOLED = replace(
     _FIRST,
@@ -302,13 +305,13 @@ CONTRACT = Contract(
     "The p-value of a statistic of two samples, from rearranging their rows.",
     (
         Form(
-            (_FIRST, schemes.SECOND, schemes.STATISTIC_OF_TWO, _ROUND_COUNT, SEED),
+            (_FIRST, schemes.SECOND, _STATISTIC, _ROUND_COUNT, SEED),
             (_ALTERNATIVE,),
             "labels groups group model estimator clf",
         ),
         Form((_POOLED, _MEMBERSHIP, _ROUND_COUNT, SEED), (_ALTERNATIVE,), "model estimator clf"),
         Form((_DIFFERENCES, _ROUND_COUNT, SEED), (_ALTERNATIVE,), "groups samples df model"),
-        Form((_SAMPLES, schemes.STATISTIC_OF_TWO, _ROUND_COUNT, SEED), (_ALTERNATIVE,), "df model"),
+        Form((_SAMPLES, _STATISTIC, _ROUND_COUNT, SEED), (_ALTERNATIVE,), "df model"),
     ),
     NUMBERS,
     probes,

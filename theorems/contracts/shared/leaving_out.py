@@ -43,7 +43,12 @@ def one_at_a_time(trial: Trial, case: Case) -> Iterator[Comparison]:
 def _due(case: Case) -> tuple[Unit, ...]:
     rows = range(len(case["data"]))
     size = schemes.block_size(case) if schemes.has_blocks(case) else 1
-    return schemes.units_of(case.get("groups") or [row // size for row in rows])
+    if not size or len(rows) % size or len(rows) % case.get("n_blocks", 1):
+        raise Inapplicable("the blocks do not fill the data")
+    units = schemes.units_of(case.get("groups") or [row // size for row in rows])
+    if len(units) < 2:
+        raise Inapplicable("there is only one block or group")
+    return units
 
 
 def _recorded(run: Run) -> list[Unit] | None:

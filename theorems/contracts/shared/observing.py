@@ -178,7 +178,9 @@ def statistic_calls(slot: Slot) -> Iterator[None]:
     sorted. Bins, partial sums, trimmed samples and replicates are thus not taken for resamples.
     """
     data, places = slot.case.get("data", ()), defaultdict(list)
-    known = frozenset(np.ravel(data).tolist())
+    second = slot.case.get("second", ())
+    gaps = np.subtract(data, second).tolist() if len(second) == len(data) else []
+    known = frozenset([*np.ravel(data).tolist(), *second, *gaps, *(-gap for gap in gaps)])
 
     def watch(frame: FrameType, event: str, argument: Any) -> None:
         if frame.f_code.co_name in _STATISTICS and (caller := frame.f_back):
@@ -199,9 +201,15 @@ def statistic_calls(slot: Slot) -> Iterator[None]:
         sys.settrace(previous)
         if shadowed:
             del slot.namespace["sum"]
-    drawn = [samples for samples in places.values() if set(samples) - {tuple(data)}]
-    samples = max(drawn, key=len, default=[])
+    wholes = {tuple(data), tuple(second)}
+    drawn = [(place[0], found) for place, found in places.items() if set(found) - wholes]
+    name, samples = max(drawn, key=lambda each: len(each[1]), default=("", []))
     sizes = set(map(len, samples))
+    if second:  # each of two samples may have a place of its own
+        alike = {tuple(found): 0 for n, found in drawn if (n, len(found)) == (name, len(samples))}
+        samples = [sample for found in alike for sample in found]
+    # Groups, blocks and two samples make resamples of several sizes.
+    regular = len(sizes) == 1 or slot.case.keys() & {"groups", "block_size", "strata", "second"}
     in_order = all(list(sample) == sorted(sample) for sample in samples)
-    if len(sizes) == 1 and not in_order and min(sizes) * len(samples) >= 2 * len(data):
+    if regular and not in_order and sum(map(len, samples)) >= 2 * len(data):
         slot.log.samples += samples

@@ -1,6 +1,7 @@
 """The replicates of a bootstrap: from the resamples that were recorded, or else the ideal ones."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -48,18 +49,14 @@ class Calls:
 
 def _nests(samples: Sequence[Sample], data: Sequence[float]) -> Calls | None:
     """Each resample is followed by its own resamples, which hold no value that it lacks."""
-    heads, lengths, at = [], [], 0
+    lengths, at = Counter[int](), 0
     while at < len(samples):
         values, end = set(samples[at]), at + 1
-        if list(samples[at]) != list(data):
-            while end < len(samples) and values.issuperset(samples[end]):
-                end += 1
-        heads.append(at)
-        lengths.append(end - at - 1)
+        while len(values) < len(data) and end < len(samples) and values.issuperset(samples[end]):
+            end += 1
+        lengths[end - at - 1] += end - at > 4
         at = end
-    size = int(np.median(np.repeat(lengths, np.add(lengths, 1))))
-    if size < 4 or size > len(samples) / 8:
-        return None
+    size = lengths.most_common(1)[0][0]
     outer, inner, spare, at = [], [], [], 0
     while at < len(samples):
         nest = samples[at + 1 : at + 1 + size]
@@ -71,7 +68,9 @@ def _nests(samples: Sequence[Sample], data: Sequence[float]) -> Calls | None:
         elif not is_data:
             spare.append(samples[at])
         at += 1
-    return Calls(outer, 0, inner, spare)
+    return (
+        Calls(outer, 0, inner, spare) if 2 * size * len(outer) > len(samples) > 8 * size else None
+    )
 
 
 @lru_cache(maxsize=64)
@@ -181,7 +180,7 @@ def _contrasts(case: Case, *, paired: bool) -> list[OfRows]:
 
         return statistic
 
-    contrasts = [lambda x, y: f(x) - f(y), lambda x, y: f(x) / f(y)]
+    contrasts = [lambda x, y: f(x) - f(y), lambda x, y: f(x) / f(y), lambda x, y: f(x) / f(y) - 1]
     if paired and case["statistic"] != "mean":
         contrasts.append(lambda x, y: f(x - y))
     return [of_rows(contrast, order) for contrast in contrasts for order in (1, -1)]

@@ -5,8 +5,10 @@ independent, as the rows of an ordinary bootstrap are.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -21,6 +23,7 @@ from theorems.contracts.model import (
     Form,
     Inapplicable,
     Law,
+    Numbers,
     Right,
     Role,
     Run,
@@ -41,7 +44,7 @@ from theorems.contracts.shared.resamples import (
     uniform_draws,
 )
 from theorems.contracts.shared.roles import BOOTSTRAP_REPLICATES, SAMPLE_SIZE, STATISTIC
-from theorems.contracts.shared.statistic import lopsided_values, tied_values
+from theorems.contracts.shared.statistic import distinct_values, lopsided_values, tied_values
 
 # A target has at most ten pools to test, in two ways each.
 _FALSE_ALARM = FALSE_ALARM / 20
@@ -59,7 +62,7 @@ INNER = Role(
 
 def forms(arguments: tuple[Role, ...], settings: tuple[Role, ...]) -> tuple[Form, ...]:
     """The ways to call a bootstrap: on one sample, on two, or on its replicates."""
-    one, two = (schemes.DATA, STATISTIC), (schemes.FIRST, schemes.SECOND, schemes.STATISTIC_OF_TWO)
+    one, two = (schemes.DATA, STATISTIC), (schemes.FIRST, schemes.SECOND, STATISTIC)
     settings = (*settings, WORKERS, INNER)
     return (
         Form((*one, *arguments), (SAMPLE_SIZE, *settings, *schemes.DRAWING), "weights"),
@@ -183,6 +186,8 @@ def _stationary(rows: NDArray[Any], size: int) -> Iterator[Comparison]:
     hint = (
         "Rows are drawn one by one, with no regard to the block size."
         if going_on.mean() < 2 / n
+        else "A block that passes the last row must wrap round to the first."
+        if _continuing(rows.reshape(-1, size), n).mean() > 0.85
         else f"The blocks have neither {size} rows each, nor geometric lengths with that mean."
     )
     yield count("steps to the next row", going_on, chance, hint=hint)
@@ -307,29 +312,70 @@ def laws(contract: str, few_rounds: int) -> tuple[Law, ...]:
     )
 
 
-def value_cases(rng: Random, trial: Trial, draw: Callable[[int], list[float]]) -> Iterator[Case]:
-    """The data and scheme of cases for the laws of values. `draw` gives so many distinct values."""
-    seen = trial.takes("recording")
+def _schemed(rng: Random, trial: Trial, seen: bool) -> dict[str, list[Case]]:
+    """By role. Where resamples cannot be seen, there are so few that all can be gone through."""
+    found: dict[str, list[Case]] = {}
     if trial.takes("second"):
-        for n, m in [(12, 12), (15, 15), (11, 14)] if seen else [(5, 5), (5, 5), (4, 6)]:
-            yield schemes.two_samples(rng, n, m)
-        return
-    # A statistic that is built in may go unseen on resamples of several sizes.
-    if schemes.takes_groups(trial) and seen and trial.takes("statistic"):
-        groups = schemes.scattered(rng, [1, 2, 3] * 4)
-        yield {"data": draw(len(groups)), "groups": groups}
-    elif schemes.takes_groups(trial):
+        sizes = [(12, 12), (15, 15), (11, 14)] if seen else [(6, 6), (3, 7), (7, 3)]
+        return {"second": [schemes.two_samples(rng, n, m) for n, m in sizes]}
+    if schemes.takes_groups(trial):
+        groups = schemes.scattered(rng, [1, 2, 3] * 4 if seen else [3] * 6)
         # Where its rows are equal, it makes no difference whether a group is resampled in turn.
-        groups, levels = schemes.scattered(rng, [3] * 6), draw(6)
-        yield {"data": [levels[g] for g in groups], "groups": groups, "n_resamples": ROUNDS}
+        levels = distinct_values(rng, len(groups))
+        data = levels if seen else [levels[group] for group in groups]
+        found["groups"] = [{"data": data, "groups": groups}]
     if schemes.takes_strata(trial):
         strata = schemes.scattered(rng, [5, 9, 6] if seen else [4, 5])
-        data = [x + 40 * stratum for x, stratum in zip(draw(len(strata)), strata, strict=True)]
-        yield {"data": data, "strata": strata}
+        data = (distinct_values(rng, len(strata)) + 40 * np.array(strata)).tolist()
+        found["strata"] = [{"data": data, "strata": strata}]
     if schemes.takes_blocks(trial):
-        for n, size in [(36, 3), (43, 4)] if seen else [(6, 2), (6, 3)]:
-            # On a trend, each kind of block has a variance of its own.
-            yield {"data": sorted(draw(n)), **schemes.blocks(trial, n, size)}
+        # On a trend, each kind of block has a variance of its own.
+        found["blocks"] = [
+            {"data": sorted(distinct_values(rng, n)), **schemes.blocks(trial, n, size)}
+            for n, size in ([(36, 3), (43, 4)] if seen else [(6, 2), (6, 3)])
+        ]
+    return found
+
+
+def value_cases(rng: Random, trial: Trial, rounds: int, levels: Sequence[float]) -> Iterator[Case]:
+    """A case with each scheme that it takes, for the laws of values."""
+
+    def completed(cases: list[Case], count: int) -> list[Case]:
+        usual = {"statistic": "mean", "n_resamples": count, "seed": values.draw_seed(rng)}
+        return [{**each, **usual, "confidence": c} for each, c in zip(cases, cycle(levels))]
+
+    unseen = _schemed(rng, trial, seen=False)
+    for role, cases in _schemed(rng, trial, seen=True).items():
+        seen = completed(cases, rounds)
+        # A statistic that is built in may be seen under one scheme, and not under another.
+        recorded = trial.takes("recording") and trial.run(seen[0]).samples
+        yield from seen if recorded else completed(unseen[role], ROUNDS)
+
+
+def _is_a_difference(trial: Trial, case: Case) -> bool:
+    """Whether the answer doubles with the samples, and stays when both are shifted."""
+    moved = {role: [2 * value + 4096 for value in case[role]] for role in ("data", "second")}
+    answer, other = trial.run(case).answer, trial.run({**case, **moved}).answer
+    return bool(other) and all(
+        np.allclose(other[name], np.multiply(value, 4 if name == "variance" else 2), rtol=1e-3)
+        for name, value in answer.items()
+    )
+
+
+def value_law(
+    contract: str, numbers: Numbers, cases: Cases, quantity: str, statement: str, claim: str | None
+) -> Law:
+    """Two samples may be compared in ways that are not known here, such as by a correlation."""
+
+    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
+        found = values.comparison(numbers, trial.run(case), quantity)
+        if "second" in case and not values.is_near(found) and not _is_a_difference(trial, case):
+            reason = "it compares its two samples neither by a difference nor by a ratio"
+            raise Inapplicable(reason, undecided=True)
+        yield found
+
+    law = values.value_law(contract, numbers, cases, quantity, statement, claim)
+    return replace(law, compare=compare)
 
 
 def probe_data(takes: Callable[[str], bool], values: list[float]) -> Case:

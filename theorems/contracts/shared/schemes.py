@@ -246,8 +246,6 @@ SECOND = Role(
     supply=layouts.array,
     choices=_pairing,
 )
-# Of two samples, one place in the code sees only one.
-STATISTIC_OF_TWO = replace(roles.STATISTIC, observe=None)
 
 
 def takes_blocks(trial: Trial) -> bool:

@@ -7,6 +7,8 @@ from itertools import islice
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from theorems.contracts.model import (
     Case,
     Cases,
@@ -29,6 +31,15 @@ def comparison(numbers: Numbers, run: Run, quantity: str) -> Comparison:
     got = expected.view(got) if expected.view else got
     power = next(each.error_bar for each in numbers.quantities if each.name == quantity)
     return Comparison(quantity.replace("_", " "), got, expected, quantity=quantity, error_bar=power)
+
+
+def is_near(found: Comparison) -> bool:
+    """Whether some right answer is within its margin, or a thousandth."""
+    return any(
+        np.shape(found.got) == np.shape(right.value)
+        and np.allclose(found.got, np.array(right.value, float), 1e-3, right.margin)
+        for right in found.expected.rights
+    )
 
 
 def value_law(
