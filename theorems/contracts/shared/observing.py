@@ -206,10 +206,10 @@ def statistic_calls(slot: Slot) -> Iterator[None]:
     name, samples = max(drawn, key=lambda each: len(each[1]), default=("", []))
     sizes = set(map(len, samples))
     if second:  # each of two samples may have a place of its own
-        alike = {tuple(found): 0 for n, found in drawn if (n, len(found)) == (name, len(samples))}
+        alike = {tuple(s): 0 for at, s in places.items() if (at[0], len(s)) == (name, len(samples))}
         samples = [sample for found in alike for sample in found]
     # Groups, blocks and two samples make resamples of several sizes.
-    regular = len(sizes) == 1 or slot.case.keys() & {"groups", "block_size", "strata", "second"}
+    regular = len(sizes) == 1 or slot.others.keys() & {"groups", "block_size", "strata", "second"}
     in_order = all(list(sample) == sorted(sample) for sample in samples)
     if regular and not in_order and sum(map(len, samples)) >= 2 * len(data):
         slot.log.samples += samples

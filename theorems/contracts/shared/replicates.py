@@ -125,8 +125,11 @@ def _rows_of_two(run: Run) -> Resamples:
         elif list(rows) != sorted(set(rows)) or len(rows) < len(sources[kinds[0]]) - 1:
             found[kinds[0]].append(list(rows))
     firsts, seconds = (found[2] + found[3],) * 2 if found[2] or found[3] else found[:2]
+    for drawn, other, sample in (firsts, seconds, x), (seconds, firsts, y):
+        if not drawn and run.samples.count(tuple(sample)) >= len(other):  # it is held fixed
+            drawn += [list(range(len(sample)))] * len(other)
     if len(firsts) != len(seconds):
-        raise Inapplicable("it resamples only one of its two samples", undecided=True)
+        raise Inapplicable("the resamples of its two samples could not be matched", undecided=True)
     return [[*a, *(n + row for row in b)] for a, b in zip(firsts, seconds, strict=True)]
 
 
