@@ -189,7 +189,7 @@ CONTRACT = Contract(
         containers.series_index("interval", probes),
     ),
     (schemes.SCHEMES, ends.METHODS, RULES, ends.CRITICAL, DIVISOR, BALANCE),
-    built_in={"statistic": BUILT_IN, "confidence": USUAL_LEVELS},
+    built_in={"statistic": BUILT_IN, "confidence": (*USUAL_LEVELS, 0.68)},
     follow_ups=("interval", "confidence_interval", "conf_int", "ci", *FOLLOW_UPS),
     promised={
         "bca": "bca",

@@ -166,15 +166,13 @@ def cases(rng: Random, trial: Trial) -> list[Case]:
     return [*_row_cases(rng, trial), *leaving_out.cases(rng, trial)]
 
 
+_DATA = replace(schemes.DATA, instead=(JACKKNIFE_REPLICATES,))
 _value = partial(values.value_law, "jackknife", NUMBERS, cases)
 
 CONTRACT = Contract(
     "jackknife",
     "Bias and variance of a statistic, from leaving out each row, block or group.",
-    (
-        Form((schemes.DATA, STATISTIC), (CONFIDENCE, *schemes.LEAVING_OUT), "d weights"),
-        Form((JACKKNIFE_REPLICATES,), (CONFIDENCE,)),
-    ),
+    (Form((_DATA, STATISTIC), (CONFIDENCE, *schemes.LEAVING_OUT), "d weights"),),
     NUMBERS,
     probes,
     (

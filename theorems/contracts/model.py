@@ -336,7 +336,6 @@ class Numbers:
     ambiguous: Mapping[str, str] = field(default_factory=dict)  # spellings: what they may mean
     fillers: str = ""  # words that add nothing to a name
     ordered: tuple[str, ...] = ()  # unnamed values of these must come in this order
-    pair: tuple[str, ...] = ()  # what two unnamed values must be, in either order
     longest_tuple: int = 4  # an array of numbers any longer is one vector
 
 

@@ -57,7 +57,7 @@ def _splits() -> Iterator[Vector]:
         found.append(Answer("times_tested", tested))
         found.append(Answer("times_trained", [k - times for times in tested]))
         yield Vector(name, catches, {"n": n, "k": k}, found)
-    groups = [0, 1, 2, 0, 3, 2, 4, 1, 2, 4]
+    groups = [0, 1, 0, 2, 3, 2, 4, 1, 2, 4]
     found = [Answer("times_tested", [1] * len(groups)), Answer("groups_split", 0)]
     case = {"n": len(groups), "k": 3, "groups": groups}
     yield Vector("groups-ignored", "Rows are dealt out without regard to groups.", case, found)

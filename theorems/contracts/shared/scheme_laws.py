@@ -62,12 +62,12 @@ INNER = Role(
 
 def forms(arguments: tuple[Role, ...], settings: tuple[Role, ...]) -> tuple[Form, ...]:
     """The ways to call a bootstrap: on one sample, on two, or on its replicates."""
-    one, two = (schemes.DATA, STATISTIC), (schemes.FIRST, schemes.SECOND, STATISTIC)
+    one = replace(schemes.DATA, instead=(BOOTSTRAP_REPLICATES,)), STATISTIC
+    two = schemes.FIRST, schemes.SECOND, STATISTIC
     settings = (*settings, WORKERS, INNER)
     return (
         Form((*one, *arguments), (SAMPLE_SIZE, *settings, *schemes.DRAWING), "weights"),
         Form((*two, *arguments), settings, "weights groups clusters strata block_size"),
-        Form((BOOTSTRAP_REPLICATES,), (*arguments, *settings)),
     )
 
 
