@@ -2,6 +2,8 @@
 
 from tests.contracts.specimens import (
     assessment,
+    conventions,
+    dependent,
     ensembles,
     evaluation,
     folds,
@@ -13,5 +15,6 @@ from tests.contracts.specimens import (
 )
 
 _MODULES = resampling, folds, point632, assessment, linear, ensembles, evaluation, styles, habits
+_MODULES += dependent, conventions
 CORRECT = [each for module in _MODULES for each in module.CORRECT]
 FAULTS = [each for module in _MODULES for each in module.FAULTS]

@@ -37,6 +37,23 @@ def _interval_in_fractions(data, statistic, n_resamples, confidence, seed):
     return _interval("bca")(exact, exactly, n_resamples, confidence, seed)
 
 
+def _studentized(data, statistic, se_func, n_resamples, confidence, seed):
+    estimate = import_module("estimators").bootstrap(
+        data, statistic, n_resamples=n_resamples, rng=seed
+    )
+    return estimate.interval(confidence, "studentized", standard_error=se_func)
+
+
+def _of_two(paired):
+    def interval(x, y, statistic, n_resamples, confidence, seed):
+        estimate = import_module("estimators").bootstrap(
+            (x, y), statistic, paired=paired, n_resamples=n_resamples, rng=seed
+        )
+        return estimate.interval(confidence)
+
+    return interval
+
+
 def _jackknife_of_a_frame(data, statistic):
     frame = import_module("pandas").DataFrame({"x": data, "name": "any"})
     return import_module("estimators").jackknife(frame, lambda rows: statistic(rows["x"].values))
@@ -58,7 +75,12 @@ CHECKS = [
     ("interval", _interval("percentile"), "percentile,quantile-linear"),
     ("interval", _interval_of_a_component, "percentile,quantile-linear"),
     ("interval", _interval_in_fractions, "bca,quantile-linear"),
+    ("interval", _studentized, "studentized,quantile-linear"),
+    ("interval", _of_two(paired=True), "paired,bca"),
+    ("interval", _of_two(paired=False), "two-sample,bca"),
+    ("permutation-test", "permutation_test", "two-sample,doubled"),
     ("k-fold", "k_fold", "even-folds"),
+    ("time-series-split", "forward_splits", "expanding"),
     ("cross-validation", "cross_validate", "per-fold"),
     ("cross-validation", "leave_one_out", None),
     ("point632", "bootstrap_error", "out-of-bag-per-row,training-full-fit"),
@@ -67,6 +89,7 @@ CHECKS = [
     ("point632-plus", "point632_plus", "clip-correction"),
     ("bias-variance", "bias_variance", "divisor-B"),
     ("aic", "aic", None),
+    ("aicc", "aicc", None),
     ("bic", "bic", None),
     ("perceptron", "Perceptron", None),
     ("perceptron", "BatchPerceptron", None),

@@ -18,6 +18,8 @@ from theorems.cli import main
 from theorems.contracts import CONTRACTS
 
 every_contract = pytest.mark.parametrize("contract", CONTRACTS)
+# The estimators take no given resamples of several sizes, and have no R2.
+BY_PORTS_ALONE = {"group-once", "acceleration-by-rows", "auc-of-classes", "r2-swapped"}
 STATISTICS = {"mean": est.mean, "median": est.median, "variance": est.plug_in_variance}
 
 
@@ -119,18 +121,39 @@ class Recalled:
 
 def by_estimators(contract, given):
     """(the variants that our estimators follow, what they give), in fractions where they can."""
-    exact = {
-        name: fractions(v) for name, v in given.items() if name not in ("statistic", "test_folds")
-    }
+    skipped = "statistic", "test_folds", "indices", "loss"
+    exact = {name: fractions(v) for name, v in given.items() if name not in skipped}
     X, y, rows = exact.get("X"), given.get("y"), given.get("indices")
     sample = exact.get("data"), STATISTICS.get(given.get("statistic"))
     match contract:
         case "jackknife":
-            yield "", fields(est.jackknife(*sample), CONTRACTS[contract].quantities)
+            result = est.jackknife(*sample, groups=given.get("groups"))
+            usual = "centre-replicate-mean equal-weights"
+            yield usual, fields(result, CONTRACTS[contract].quantities)
         case "bootstrap":
             for ddof, divisor in enumerate(["divisor-B", "divisor-B-1"]):
                 result = est.bootstrap(*sample, indices=rows, ddof=ddof)
                 yield divisor, fields(result, CONTRACTS[contract].quantities)
+        case "interval" if "second" in given:
+            result = est.bootstrap(exact["data"] - exact["second"], est.mean, indices=rows)
+            for method in "percentile", "bca":
+                low, high = result.interval(exact["confidence"].item(), method)
+                yield f"paired {method} quantile-linear", {"low": low, "high": high}
+        case "permutation-test":
+            samples = exact["data"], exact["second"]
+            sides = {"two-sided": "doubled", "greater": "first-larger", "less": "second-larger"}
+            for alternative, side in sides.items():
+                result = est.permutation_test(
+                    samples, lambda x, y: est.mean(x) - est.mean(y), alternative=alternative
+                )
+                yield f"two-sample {side}", {"p_value": result.p_value}
+        case "time-series-split":
+            yield "", ports.rows_between(est.forward_splits(**given))
+        case "k-fold" if "groups" in given:
+            yield "", ports.groups_split(given["groups"], [t for _, t in est.k_fold(**given)])
+        case "aicc":
+            fit = exact["log_likelihood"].item()
+            yield "", {"value": est.aicc(fit, given["n_parameters"], given["n"])}
         case "interval":
             result = est.bootstrap(*sample, indices=rows)
             assert result.observed not in result.replicates
@@ -164,8 +187,10 @@ def by_estimators(contract, given):
             train, test = [[b] for b in range(rounds)], [[0]] * len(truth)
             indices = [[b] * rounds for b in range(rounds)]
             learner = Recalled(exact["predictions"])
-            result = est.bias_variance(learner, train, [0] * rounds, test, truth, indices=indices)
-            yield "divisor-B", fields(result, CONTRACTS[contract].quantities)
+            split, loss = (train, [0] * rounds, test, truth), given.get("loss", "squared")
+            result = est.bias_variance(learner, *split, loss=loss, indices=indices)
+            bias = result.bias_squared if loss == "squared" else result.bias
+            yield f"divisor-B {loss}", {**fields(result, ["loss", "variance"]), "bias_squared": bias}
         case "aic":
             yield "", {"value": est.aic(exact["log_likelihood"].item(), given["n_parameters"])}
         case "bic":
@@ -185,7 +210,9 @@ def by_estimators(contract, given):
         case "adaboost":
             model = est.AdaBoost(n_estimators=given["n_rounds"]).fit(X, y)
             found = {"predictions": model.predict(exact["X_test"])}
-            yield "least-error-or-constant", {**found, "weighted_errors": model.estimator_errors_}
+            if len(set(y)) == 2:
+                found["weighted_errors"] = model.estimator_errors_
+            yield "least-error-or-constant samme", found
         case "evaluation":
             cv, learner = pairs(len(X), given["test_folds"]), est.NearestNeighbor()
             runs = [est.cross_validate(learner, given["X"], y, cv=cv) for y in given["labelings"]]
@@ -196,6 +223,8 @@ def by_estimators(contract, given):
 @pytest.mark.filterwarnings("ignore::estimators.EstimatorWarning")  # the jackknife of a median
 def test_the_answers_are_those_of_the_estimators(contract):
     for case in printed(contract)["cases"]:
+        if case["id"] in BY_PORTS_ALONE:
+            continue
         found = list(by_estimators(contract, case["input"]))
         assert found
         for variants, results in found:

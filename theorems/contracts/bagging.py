@@ -198,7 +198,7 @@ CONTRACT = Contract(
             _parity_cases(2),
             _counts_rows_left_out,
             "bootstrap.inclusion",
-            "structure",
+            "robustness",
             shrinks=False,
         ),
         values.input_unchanged("bagging", _few),

@@ -162,7 +162,12 @@ def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
                 "seed": values.draw_seed(rng),
             }
         # Too many rows for the ideal bootstrap, but enough to show that none is dropped.
-        yield {"data": distinct_values(rng, 130), "statistic": "mean", "n_resamples": 200, "seed": 1}
+        yield {
+            "data": distinct_values(rng, 130),
+            "statistic": "mean",
+            "n_resamples": 200,
+            "seed": 1,
+        }
         return
     for statistic in ("mean", "variance", "median"):
         for draw in (distinct_values, tied_values):

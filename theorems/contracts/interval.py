@@ -130,8 +130,14 @@ def _tied_median(rng: Random, trial: Trial) -> Iterator[Case]:
 
 def _finite(trial: Trial, case: Case) -> Iterator[Comparison]:
     run = trial.run(case)
-    if values.declines(run):
-        raise Inapplicable("it declines data with ties")
+    # numpy's own warnings, and those about its interface, say nothing of the interval.
+    warnings = set(run.extra.get("warnings", ())) - {
+        RuntimeWarning,
+        DeprecationWarning,
+        FutureWarning,
+    }
+    if values.declines(run) or warnings:
+        raise Inapplicable("it declines data with ties, or warns of them")
     calls = replicates.calls(run)
     if calls.inner or calls.jackknifed:
         raise Inapplicable("a studentized median has no t where a resample has no spread")

@@ -92,12 +92,13 @@ FAULTS = [
     _split(
         refit,
         {
-            "len(y_test)))": "len(y_test)), y_test.dtype)",
+            "len(y_test)))": "len(y_test)), np.result_type(y_test, 'f4'))",
             "default_rng(seed)": "default_rng()",
             "    return": "    X_train += 1\n    return",
         },
-        "integer-input float32-input input-unchanged same-seed",
+        "float32-input input-unchanged same-seed",
     ),
+    _split(refit, {"len(y_test)))": "len(y_test)), y_test.dtype)"}, "integer-input"),
     _split(
         decompose,
         {

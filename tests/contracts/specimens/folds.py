@@ -94,8 +94,9 @@ def cv_error(fit, predict, xs, ys, k):
 
 
 def leave_one_out(clf, features: list, labels: list):
-    hits = []
+    hits, unfitted = [], clf
     for i in range(len(labels)):
+        clf = copy.copy(unfitted)
         clf.fit(features[:i] + features[i + 1 :], labels[:i] + labels[i + 1 :])
         hits.append(clf.predict([features[i]])[0] == labels[i])
     return sum(hits) / len(hits)

@@ -1,5 +1,6 @@
 """Conventions and layouts that are not the textbook's, and faults that easy inputs hide."""
 
+import copy
 import math
 import random
 from statistics import NormalDist
@@ -87,7 +88,9 @@ def from_where(n, k):
 def by_fold(model, X, y, k):
     X, folds = np.c_[np.ones(len(y)), X], np.arange(len(y)) % k
     return {
-        f"fold_{i + 1}": model.train(X[folds != i], y[folds != i]).score(X[i::k], y[i::k])
+        f"fold_{i + 1}": copy.copy(model)
+        .train(X[folds != i], y[folds != i])
+        .score(X[i::k], y[i::k])
         for i in range(k)
     }
 

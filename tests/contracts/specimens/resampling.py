@@ -233,7 +233,6 @@ FAULTS = [
         "variance standard-error",
         "(n - 1)/(n + 1) times the right one: error bars 10% too small at n = 10",
     ),
-    _jackknife(jackknife, {"(reps - centre)": "(reps - theta)"}, "variance", "Deviations"),
     _jackknife(jackknife_se, {"np.sqrt(": "("}, "standard-error", "square root is missing"),
     _jackknife(jackknife_se, {"(len(x) - 1) * means": "means"}, "standard-error", "1/(n - 1)"),
     _jackknife(tukey, {"std(ddof=1)": "std()"}, "standard-error", "sqrt((n - 1)/n)"),
@@ -244,7 +243,8 @@ FAULTS = [
         "raises ZeroDivisionError",
     ),
     _jackknife(jackknife, {"np.sqrt(variance)": "round(np.sqrt(variance), 3)"}, "precision"),
-    _jackknife(jackknife, {**AS_GIVEN, "empty(n)": "empty_like(x)"}, "integer-input float32-input"),
+    _jackknife(jackknife, {**AS_GIVEN, "empty(n)": "empty_like(x)"}, "integer-input"),
+    _jackknife(jackknife, {**AS_GIVEN, "empty(n)": "empty_like(x / 1)"}, "float32-input"),
     _jackknife(
         jackknife,
         {"np.sum((reps - centre) ** 2)": "(np.sum(reps**2) - n * centre**2)"},
@@ -282,8 +282,13 @@ FAULTS = [
     _bootstrap(bootstrap, SINGLE | {"zeros(n_resamples)": "zeros(n_resamples, 'f4')"}, "precision"),
     _bootstrap(
         bootstrap,
-        {**IN_PLACE, **UNSEEDED, "zeros(n_resamples)": "zeros(n_resamples, x.dtype)"},
-        "integer-input float32-input input-unchanged same-seed",
+        {**IN_PLACE, **UNSEEDED, "zeros(n_resamples)": "zeros(n_resamples, (x / 1).dtype)"},
+        "float32-input input-unchanged same-seed",
+    ),
+    _bootstrap(
+        bootstrap,
+        {"zeros(n_resamples)": "zeros(n_resamples, np.array(data).dtype)"},
+        "integer-input",
     ),
     _bootstrap(
         bootstrap, {"np.sum((reps - centre) ** 2)": "np.sum(reps**2 - centre**2)"}, "large-offset"
@@ -293,9 +298,8 @@ FAULTS = [
         interval,
         {
             "np.array(data, dtype=float)": "np.array(data[np.arange(len(data))])",
-            "[tail, 1 - tail]": "np.array([tail, 1 - tail], reps.dtype)",
         },
-        "integer-input series-index",
+        "series-index",
     ),
     _interval(interval, {"(n_resamples, n)": "(n_resamples, n // 2)"}, "resamples"),
     _interval(interval, {"(0, n,": "(0, n - 1,"}, "uniform", "last row"),
@@ -310,9 +314,10 @@ FAULTS = [
     _interval(interval, {"return low, high": "return low.round(2), high.round(2)"}, "precision"),
     _interval(
         interval,
-        {**IN_PLACE, **UNSEEDED, "axis=1)": "axis=1).astype(x.dtype)"},
-        "integer-input float32-input input-unchanged same-seed",
+        {**IN_PLACE, **UNSEEDED, "axis=1)": "axis=1).astype((x / 1).dtype)"},
+        "float32-input input-unchanged same-seed",
     ),
+    _interval(interval, {"axis=1)": "axis=1).astype(np.array(data).dtype)"}, "integer-input"),
     _interval(
         from_table, {"reps.std()": "np.sqrt(np.mean(reps**2) - reps.mean() ** 2)"}, "large-offset"
     ),

@@ -1,5 +1,6 @@
 """Code whose names, results or limits make it hard to read."""
 
+import copy
 import random
 
 import numpy as np
@@ -45,8 +46,8 @@ def dealt_by_class(y, k):
 def _rates(model, X, y, k):
     for test in dealt_by_class(y, k):
         train = np.setdiff1d(range(len(y)), test)
-        model.fit(X[train], y[train])
-        yield 1 - model.score(X[train], y[train]), 1 - model.score(X[test], y[test])
+        fit = copy.copy(model).fit(X[train], y[train])
+        yield 1 - fit.score(X[train], y[train]), 1 - fit.score(X[test], y[test])
 
 
 def records(model, X, y, k):
@@ -59,7 +60,7 @@ def both_errors(model, X, y, k):
 
 def cv_error(model, X, y, metric, k=5):
     folds = np.array_split(np.arange(len(y)), k)
-    fits = (model.fit(np.delete(X, test, 0), np.delete(y, test)) for test in folds)
+    fits = (copy.copy(model).fit(np.delete(X, test, 0), np.delete(y, test)) for test in folds)
     return np.mean([metric(y[t], fit.predict(X[t])) for t, fit in zip(folds, fits, strict=True)])
 
 

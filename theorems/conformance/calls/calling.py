@@ -4,6 +4,7 @@ import copy
 import inspect
 import math
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, redirect_stdout
@@ -129,8 +130,13 @@ class Caller:
         limit = seconds if math.isfinite(seconds) else None
         try:
             with surroundings(global_seed, limit, self.expected_files):
-                with self._observing(case, log), redirect_stdout(printed):  # type: ignore[type-var]
+                with (
+                    self._observing(case, log),
+                    redirect_stdout(printed),  # type: ignore[type-var]
+                    warnings.catch_warnings(record=True, action="default") as warned,
+                ):
                     result = self._result(given)
+                log.extra["warnings"] += [each.category for each in warned]
                 result = printed.result() if self.reads_output else result
                 answer = digest(self.join.predictor(result) if self.join else result, case)
         except Stalled as stall:

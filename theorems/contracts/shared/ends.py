@@ -113,10 +113,8 @@ def _jackknife_accelerations(case: Case, account: Account, scheme: schemes.Schem
 
 @lru_cache(maxsize=64)
 def _accelerations(run: Run, account: Account) -> list[tuple[str, float]]:
-    case, found = run.case, schemes.candidates(run.case)
-    if schemes.has_blocks(case):
-        found.append(schemes.single_rows(case))
-    elif account.scheme:
+    case, found = run.case, schemes.jackknives(run.case)
+    if account.scheme and not schemes.has_blocks(case):
         found = [scheme for scheme in found if scheme.name == account.scheme]
     jackknifed = [a for each in found for a in _jackknife_accelerations(case, account, each)]
     named = [*(("bca", each) for each in jackknifed), ("bias-corrected", 0.0)]

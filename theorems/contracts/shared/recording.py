@@ -48,7 +48,9 @@ class RecordingStatistic:
         if samples.size:
             _log(self.log).samples += map(tuple, samples.reshape(-1, samples.shape[-1]).tolist())
         # As with numpy's own functions, the sum of integers is an integer.
-        return STATISTICS[self.name].compute(given if given.dtype == int else values, axis=axis)
+        value = STATISTICS[self.name].compute(given if given.dtype == int else values, axis=axis)
+        # Of a list it is Python's, for the `statistics` module would cut its results to numpy's.
+        return int(value) if isinstance(sample, list) and isinstance(value, np.integer) else value
 
 
 def _feature(X: Any) -> Floats:

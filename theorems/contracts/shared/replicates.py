@@ -80,7 +80,7 @@ def calls(run: Run) -> Calls:
     n, rounds = len(data), case.get("n_resamples", math.inf)
     units = {
         unit
-        for scheme in (schemes.single_rows(case), *schemes.candidates(case))
+        for scheme in (schemes.single_rows(case), *schemes.jackknives(case))
         for pool in scheme.pools
         for unit in pool.units
     }

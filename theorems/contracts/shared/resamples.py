@@ -243,6 +243,15 @@ def resampling_laws(
             shrinks=False,
         ),
         Law(
+            f"{contract}.distinct",
+            "With many rows no resample recurs, as it would if workers shared a copied generator.",
+            batches or few,
+            distinct,
+            "bootstrap.dependence",
+            "structure",
+            shrinks=False,
+        ),
+        Law(
             f"{contract}.uniform",
             "Every row is equally likely to be drawn.",
             lambda rng, trial: [*many(rng, trial), *tied(rng, trial)],
@@ -260,14 +269,5 @@ def resampling_laws(
             "structure",
             shrinks=False,
             after=f"{contract}.uniform",
-        ),
-        Law(
-            f"{contract}.distinct",
-            "With many rows no resample recurs, as it would if workers shared a copied generator.",
-            batches or few,
-            distinct,
-            "bootstrap.dependence",
-            "structure",
-            shrinks=False,
         ),
     )

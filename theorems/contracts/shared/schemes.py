@@ -94,6 +94,14 @@ def single_rows(case: Case) -> Scheme:
     return Scheme("rows", (_singly(range(len(case["data"]))),))
 
 
+def jackknives(case: Case) -> list[Scheme]:
+    """What BCa's acceleration may leave out. Of blocks that do not fill the data, one is short."""
+    if not has_blocks(case):
+        return candidates(case)
+    cut = units_of([row // block_size(case) for row in range(len(case["data"]))])
+    return [Scheme("blocks", (_pool(cut),)), *candidates(case), single_rows(case)]
+
+
 def candidates(case: Case) -> list[Scheme]:
     """The schemes that suit what the case holds. Stationary blocks have no fixed units."""
     n = len(case["data"])
