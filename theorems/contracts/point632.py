@@ -177,7 +177,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield _triple([rng.randrange(65) / 64 for _ in range(3)])
         return
     if _shuffles_for_its_rate(trial):
-        for run_length in 8, 12, 20:
+        for run_length in 1, 2, 3:
             labels = [int(row // run_length % 5 == 0) for row in range(MANY_ROWS)]
             yield _learner_case(rng, "nearest", labels, 2)
         return

@@ -90,7 +90,7 @@ def _values(measure: Measure, folds: Sequence[Tested], each: bool) -> Iterator[t
         scores, pooled = [float(measure(fold)) for fold in folds], float(measure(whole))
     defined = sorted(filter(math.isfinite, scores)) or [math.nan]
     if each:
-        yield "per-fold", defined
+        yield "", defined
         return
     yield "per-fold", np.mean(defined)
     yield "pooled", pooled
@@ -103,7 +103,7 @@ def _values(measure: Measure, folds: Sequence[Tested], each: bool) -> Iterator[t
 def expected(name: str, folds: Sequence[Tested], *, each: bool) -> Expected:
     """`each` asks for the score of every fold."""
     rights = [
-        Right(value, (pooling, variant) if variant else (pooling,))
+        Right(value, tuple(filter(None, (pooling, variant))))
         for variant, measure in _RIGHT[name].items()
         for pooling, value in _values(measure, folds, each)
     ]

@@ -12,7 +12,7 @@ PROTOCOL = 1
 PRECISION = 1e-14
 ECHO = [1 / 7, -1e9 - 1 / 7, 1e-7 / 7]
 # Of the settings that a Python function may have, these make sense for a program.
-_SETTINGS = ("shuffle", "y", "X_test", "max_updates")
+_SETTINGS = ("shuffle", "y", "X_test", "max_updates", "groups", "block_size", "gap")
 
 
 @dataclass(frozen=True)
