@@ -175,5 +175,5 @@ def test_wrong_usage(arguments, message):
 
 @pytest.mark.parametrize("contract", CONTRACTS.values(), ids=CONTRACTS)
 def test_the_manual_lists_the_arguments_of_the_protocol(contract):
-    page = (PROGRAM.parents[2] / "docs" / "languages.md").read_text(encoding="utf-8")
-    assert f"| `{contract.name}` | {spelled(contract)} |" in page
+    listed = CliRunner().invoke(main, ["contracts", contract.name]).output
+    assert spelled(contract) in " ".join(listed.split())

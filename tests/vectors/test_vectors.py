@@ -190,7 +190,10 @@ def by_estimators(contract, given):
             split, loss = (train, [0] * rounds, test, truth), given.get("loss", "squared")
             result = est.bias_variance(learner, *split, loss=loss, indices=indices)
             bias = result.bias_squared if loss == "squared" else result.bias
-            yield f"divisor-B {loss}", {**fields(result, ["loss", "variance"]), "bias_squared": bias}
+            yield (
+                f"divisor-B {loss}",
+                {**fields(result, ["loss", "variance"]), "bias_squared": bias},
+            )
         case "aic":
             yield "", {"value": est.aic(exact["log_likelihood"].item(), given["n_parameters"])}
         case "bic":

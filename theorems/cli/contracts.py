@@ -44,13 +44,14 @@ def _spellings(name: str, spellings: str) -> str:
 
 
 def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
+    from theorems.conformance.processes.programs.greeting import spelled
     from theorems.contracts.model import Numbers
 
     for index, form in enumerate(contract.forms):
         yield (
             f"{'Or arguments' if index else 'Arguments'}, in default order (? may be absent)",
             [
-                (a.name + "?" * (not a.required), _spellings(a.name, a.spellings))
+                (f"{a.label or a.name}{'' if a.required else '?'}", _spellings(a.name, a.spellings))
                 for a in form.arguments
             ],
         )
@@ -59,11 +60,12 @@ def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
         "Also known by name",
         [(role, _spellings(role, a.spellings)) for role, a in settings.items()],
     )
+    yield "Arguments of a program", [("--command", spelled(contract))]
     if isinstance(answer := contract.answer, Numbers):
         checked = [quantity for quantity in answer.quantities if not quantity.companion]
         vague = _spellings("", " ".join(answer.ambiguous))
         rows = [(q.name, _spellings(q.name, q.spellings)) for q in checked]
-        yield "Quantities", rows + [("(told by value)", vague)] * bool(vague)
+        yield "Quantities", [*rows, ("(told by value)", vague)] if vague else rows
     else:
         yield "Result", [(", ".join(contract.quantities), _ANSWERS[answer])]
     for heading, robustness in (

@@ -131,7 +131,7 @@ class Examination:
             for case in cases():
                 profiles = self._try(finding, self.subject.adapted(case), profiles)
                 ample = self.subject.effort - start > _AMPLE_EFFORT and finding.examples >= fewest
-                if len(finding.failures) >= wanted or ample:
+                if len(finding.failures) >= wanted or (ample and not law.every_case):
                     break
         except Inapplicable as reason:
             finding.note, finding.undecided = str(reason), reason.undecided

@@ -135,6 +135,7 @@ NUMBERS = Numbers(
     ),
     expect,
     fillers="avg average mean expected total test zero one 0 1 01",
+    pair=("bias_squared", "variance"),
 )
 
 

@@ -184,9 +184,9 @@ def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     schemes.require_known(trial)
+    yield from scheme_laws.value_cases(rng, trial, 30, [0.95])
     if not trial.takes("second"):
         yield from _row_cases(rng, trial)
-    yield from scheme_laws.value_cases(rng, trial, 30, [0.95])
 
 
 _value = partial(scheme_laws.value_law, "bootstrap", NUMBERS, cases)

@@ -113,9 +113,9 @@ def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     schemes.require_known(trial)
+    yield from scheme_laws.value_cases(rng, trial, 400, (0.9, 0.8, 0.95))
     if not trial.takes("second"):
         yield from _row_cases(rng, trial)
-    yield from scheme_laws.value_cases(rng, trial, 400, (0.9, 0.8, 0.95))
 
 
 def _tied_median(rng: Random, trial: Trial) -> Iterator[Case]:

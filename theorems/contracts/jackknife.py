@@ -163,7 +163,7 @@ def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
 
 
 def cases(rng: Random, trial: Trial) -> list[Case]:
-    return [*_row_cases(rng, trial), *leaving_out.cases(rng, trial)]
+    return [*leaving_out.cases(rng, trial), *_row_cases(rng, trial)]
 
 
 _DATA = replace(schemes.DATA, instead=(JACKKNIFE_REPLICATES,))
@@ -191,6 +191,7 @@ CONTRACT = Contract(
             leaving_out.together,
             "jackknife.groups",
             "structure",
+            every_case=True,
             shrinks=False,
         ),
         _value("observed", "The observed value is the statistic of all rows.", None),

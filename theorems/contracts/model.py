@@ -179,6 +179,7 @@ class Law:
     quantity: str | None = None  # the law is skipped unless this is returned
     shrinks: bool = True
     after: str | None = None  # a law whose failure would make this one fail for the same reason
+    every_case: bool = False  # each case shows another fault, so none is spared to save effort
 
 
 @dataclass(frozen=True)
@@ -336,6 +337,7 @@ class Numbers:
     ambiguous: Mapping[str, str] = field(default_factory=dict)  # spellings: what they may mean
     fillers: str = ""  # words that add nothing to a name
     ordered: tuple[str, ...] = ()  # unnamed values of these must come in this order
+    pair: tuple[str, ...] = ()  # of which the second of two unnamed values must be one
     longest_tuple: int = 4  # an array of numbers any longer is one vector
 
 

@@ -39,7 +39,7 @@ from theorems.contracts.shared.rearrangements import DESIGNS, SIDES, Null, nulls
 from theorems.contracts.shared.resamples import FALSE_ALARM, as_many_as_asked, binomial
 from theorems.contracts.shared.roles import N_RESAMPLES, SEED, STATISTIC
 
-_ROUNDS = 4002
+_ROUNDS = 3002
 _FEWEST_BUILT_IN = 500  # rounds that code is taken to draw, where their number cannot be set
 _LOW, _HIGH = 3.0, 11.0
 _ONE_SIDED = {"greater": "first-larger", "less": "second-larger"}
@@ -153,9 +153,13 @@ def _agrees_with_all(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield values.comparison(NUMBERS, trial.run(case), "p_value")
 
 
+def _may_enumerate(trial: Trial) -> bool:
+    return not trial.takes("n_resamples") or trial.says("combinations")
+
+
 def _extremes(rng: Random, trial: Trial) -> Iterator[Case]:
     """Samples far apart, in step or against each other, and then equal ones."""
-    n = 16 if trial.takes("n_resamples") else 8
+    n = 8 if _may_enumerate(trial) else 16
     low = [float(value) for value in range(1, n + 1)]
     high = [100 + 2 * value for value in low]
     tied = [_HIGH] + [_LOW] * (n - 1)
@@ -173,10 +177,9 @@ def _extremes(rng: Random, trial: Trial) -> Iterator[Case]:
 def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
     p = trial.run(case)["p_value"]
     hint = "Count the data itself among the rearrangements: p = (count + 1) / (n_resamples + 1)."
-    # Code that goes through all rearrangements counts the data among them.
-    least = 1 / math.comb(2 * len(case["data"]), len(case["data"]))
-    if "n_resamples" in case and p > 0:
-        least = min(1 / (case["n_resamples"] + 1), least if p * 2**15 <= 2 else 1)
+    n = len(case["data"])
+    drawn = 1 / (case.get("n_resamples", math.inf) + 1)
+    least = drawn if not _may_enumerate(trial) else min(drawn, 1 / math.comb(2 * n, n))
     if p == 0:
         yield Comparison("p-value", "0", exactly("more than 0"), hint=hint)
     yield Comparison("p-value", p, exactly(least * (1 - 1e-3)), ">=", hint, "p_value")
@@ -189,7 +192,7 @@ def _distinct(rng: Random, trial: Trial) -> list[Case]:
         raise Inapplicable("it calls no statistic of ours, so its rearrangements cannot be seen")
     pooled = [float(value) for value in rng.sample(range(1, 60), 24)]
     case = {"statistic": "mean", "n_resamples": 300, "seed": values.draw_seed(rng)}
-    n = 8 if trial.takes("n_resamples") else 4  # it may go through all of them
+    n = 4 if _may_enumerate(trial) else 8
     return [{"data": pooled[:n], "second": pooled[n : 3 * n], **case}]
 
 
@@ -220,7 +223,7 @@ def _rearrangements(trial: Trial, case: Case) -> Iterator[Comparison]:
     shared = sum(bool(a & b) for a, b in zip(firsts, seconds, strict=False))
     hint = "The two samples are drawn separately. Shuffle once, and cut."
     yield Comparison("rearrangements with a row in both samples", shared, exactly(0), hint=hint)
-    if "n_resamples" in case:
+    if "n_resamples" in case and not _may_enumerate(trial):
         yield as_many_as_asked(len(firsts), case["n_resamples"], "n_resamples", 1)
     hint = "Some rows move more often than others, or every shuffle is the same."
     for row, value in enumerate([*case["data"], *case["second"]]):
@@ -279,6 +282,7 @@ _FIRST = replace(schemes.FIRST, shrinks=(), floors=())
 _POOLED = replace(
     _FIRST,
     spellings="values data outcome outcomes scores x y",
+    label="values",
     supply=lambda slot: layouts.array(slot, _both(slot, slot.case["data"], slot.case["second"])),
 )
 _MEMBERSHIP = Role(
@@ -291,11 +295,16 @@ _MEMBERSHIP = Role(
     choices=lambda slot: [Choice("labels", ("bool",), usual="bool")],
 )
 _DIFFERENCES = replace(
-    _FIRST, spellings="differences diffs diff deltas d", stems="diff diffs", supply=_differences
+    _FIRST,
+    spellings="differences diffs diff deltas d",
+    stems="diff diffs",
+    label="differences",
+    supply=_differences,
 )
 _SAMPLES = replace(
     _FIRST,
     spellings="data samples groups",
+    label="samples",
     stems="",
     supply=lambda slot: tuple(layouts.array(slot, slot.case[k]) for k in ("data", "second")),
 )
@@ -333,6 +342,7 @@ CONTRACT = Contract(
             "cv.permutation-test",
             quantity="p_value",
             shrinks=False,
+            every_case=True,
         ),
         Law(
             "permutation-test.range",

@@ -114,10 +114,7 @@ def stratified_folds(y, k, n_repeats, seed):
 
 
 def stratified_cv(learner, X, y, k, groups=None, n_repeats=1, seed=0):
-    if groups is None:
-        tests = stratified_folds(y, k, n_repeats, seed)
-    else:
-        tests = group_folds(groups, k)
+    tests = stratified_folds(y, k, n_repeats, seed) if groups is None else group_folds(groups, k)
     errors = []
     for test in tests:
         model = copy.deepcopy(learner).fit(np.delete(X, test, 0), np.delete(y, test))
@@ -221,16 +218,12 @@ FAULTS = [
     Fault(
         "interval",
         studentized,
-        {
-            "- np.quantile(t, [1 - alpha / 2, alpha / 2])": "+ np.quantile(t, [alpha / 2, 1 - alpha / 2])"
-        },
+        {"- np.quantile(t,": "- np.quantile(-t,"},
         "low",
         "not reflected",
     ),
     _permuting(
-        {
-            "rng.permuted(np.tile(np.r_[x, y], (n_resamples, 1)), axis=1)": "rng.choice(np.r_[x, y], (n_resamples, len(x) + len(y)))"
-        },
+        {"    null =": "    pooled = rng.choice(pooled[0], pooled.shape)\n    null ="},
         "rearrangements",
         "replacement",
     ),

@@ -162,6 +162,8 @@ def _find_fields(
         meant = {path: vocabulary.of_path(path) if path.name else None for path in common}
         if common == [Place()]:
             meant[Place()] = next(filter(None, map(vocabulary.of_function, names_of_code)), None)
+        if numbers.pair and list(meant.values()) == [None, None]:
+            meant[common[1]] = set(numbers.pair)
 
     def hinted(path: Place) -> frozenset[str]:
         index = path.keys[0] if path.keys and len(variables) > 1 else 0

@@ -189,7 +189,7 @@ def statistic_calls(slot: Slot) -> Iterator[None]:
             table = _samples(frame) if _STATISTICS.isdisjoint(outer) else None
             rows = [] if table is None else table.tolist()
             if all(map(known.issuperset, rows)):
-                places[caller.f_code, caller.f_lasti] += map(tuple, rows)
+                places[frame.f_code.co_name, caller.f_code, caller.f_lasti] += map(tuple, rows)
 
     shadowed, previous = "sum" not in slot.namespace, sys.gettrace()
     slot.namespace.setdefault("sum", _sum)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import cycle
+from itertools import cycle, dropwhile
 from typing import Any
 
 import numpy as np
@@ -95,6 +95,9 @@ def calls(run: Run) -> Calls:
         return nested
     keyed = [(tuple(sorted(sample)), sample) for sample in samples]
     samples = [sample for key, sample in keyed if key not in wholes and key not in subsets]
+    # Code may first try the statistic on a few rows.
+    if schemes.is_plain(case) and sum(sizes[: n - 1]) <= 2 < sizes[n]:
+        samples = list(dropwhile(lambda sample: len(sample) < n, samples))
     if len(samples) > 4 * rounds + 20:
         raise Inapplicable("it resamples its resamples, in an order that could not be followed")
     if samples[::2] == samples[1::2] and len(set(samples)) > 1:

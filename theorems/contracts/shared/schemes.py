@@ -151,7 +151,7 @@ def _insistence(slot: Slot) -> Iterator[Choice]:
 def _meanings(slot: Slot) -> Iterator[Choice]:
     yield from _insistence(slot)
     if slot.words & {"group", "groups"} and "strata" not in slot.others:
-        yield Choice("groups", ("as clusters", "as strata"), silent=True, usual="as clusters")
+        yield Choice("groups", ("as clusters",), usual="as clusters", rivals=("as strata",))
 
 
 GROUPS = Role(

@@ -31,10 +31,10 @@ def forms(contract: Contract) -> list[dict[str, bool]]:
                 # A predictor cannot be sent as JSON, so it is asked for its predictions.
                 each.label or each.name: each.required or each.name == "X_test"
                 for each in offered
-                if each.name != "seed"
+                if each.name != "seed" and (each.name, contract.answer) != ("X_test", "weights")
             }
         )
-    return found
+    return [form for form in found if "samples" not in form]  # a tuple of arrays is Python's own
 
 
 def spelled(contract: Contract) -> str:

@@ -122,7 +122,8 @@ class Proxy:
         try:
             match message:
                 case {"callback": "statistic"} if "statistic" in given:
-                    sample = _restored(self._array(message, "data", 1), given["data"])
+                    rows = np.append(given["data"], given.get("second", ()))
+                    sample = _restored(self._array(message, "data", 1), rows)
                     return {"value": _encoded(given["statistic"](sample))}
                 case {"callback": "fit"} if "learner" in given:
                     X, y = self._array(message, "X", 2), self._array(message, "y", 2)
