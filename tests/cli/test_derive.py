@@ -41,10 +41,10 @@ def test_a_refuted_step_shows_line_values_sides_and_repair(run):
 
 
 def test_json_is_all_of_standard_output(run):
-    assert json.loads(run("1 = 1", "--json").stdout) == {
-        "format": 1,
-        "steps": [{"line": 1, "outcome": "proved", "witness": None}],
-    }
+    report = json.loads(run("assume a > 0\na = a", "--json").stdout)
+    (step,), (declaration,) = report["steps"], report["declarations"]
+    assert report["format"] == 1 and declaration["reading"] == "assume a > 0"
+    assert (step["line"], step["outcome"], step["witness"]) == (2, "proved", None)
     assert "No values satisfy the assumptions" in run(EMPTY, "--json").output
 
 

@@ -1,28 +1,42 @@
 """Steps from statistics and learning theory, with model-labelled truth.
 
-A step is true unless its line ends in `# false`. Those marked `# slow` are true, and left to
-`tests/benchmarks/derive.py --corpus`: they take long, or are not yet proved.
+A step is true unless its line ends in `# false`. Those marked `# open` are true, and not proved.
 """
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import theorems
-from theorems.derivations import checking as check
+from theorems.derivations import judging
+from theorems.derivations.parsing.syntax import parse
 
+ROOT = Path(__file__).parents[2]
 FILES = sorted((Path(__file__).parent / "corpus").glob("*.txt"))
+
+
+def expected(line):
+    return {"false": "refuted", "open": "undecided"}.get(line.rpartition("# ")[2], "proved")
 
 
 @pytest.mark.corpus
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_each_step_gets_the_right_verdict(path, monkeypatch):
-    monkeypatch.setattr(check, "repair", lambda *_: None)
-    monkeypatch.setattr(check, "MAX_LEMMAS", 0)
-    written = path.read_text(encoding="utf-8").splitlines()
-    lines = ["" if line.endswith("# slow") else line for line in written]
-    steps = theorems.derive("\n".join(lines), timeout=600).steps
-    outcomes = {lines[step.line - 1]: step.outcome for step in steps}
-    assert outcomes == {
-        line: "refuted" if line.endswith("# false") else "proved" for line in outcomes
-    }
+    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))  # it changes no verdict
+    text = path.read_text(encoding="utf-8")
+    lines = text.splitlines()
+    outcomes = {lines[s.line - 1]: s.outcome for s in theorems.derive(text, timeout=600).steps}
+    assert outcomes == {line: expected(line) for line in outcomes}
+
+
+def test_the_manual_has_the_figures_of_the_corpus():
+    counts = Counter()
+    for path in FILES:
+        text = path.read_text(encoding="utf-8")
+        lines = text.splitlines()
+        counts.update(expected(lines[step.place.line - 1]) for step in parse(text).steps)
+    proved, refuted = counts["proved"], counts["refuted"]
+    manual = (ROOT / "docs" / "derive.md").read_text(encoding="utf-8")
+    assert f"{refuted} of {refuted}" in manual
+    assert f"{proved} of {proved + counts['undecided']}" in manual

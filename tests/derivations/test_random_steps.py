@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 import theorems
-from theorems.derivations import checking as check
-from theorems.derivations import deciding
-from theorems.derivations.parsing.derivation import read
+from theorems.derivations import deciding, judging
+from theorems.derivations.checking import Checker
+from theorems.derivations.lowering.problem import lowered
 from theorems.expressions.evaluate import holds
 from theorems.expressions.functions import Undefined
 
@@ -94,8 +94,8 @@ def random_values(rng):
 
 def contradicts(text, step, rng):
     """Whether the evaluator disagrees with the verdict."""
-    derivation = read(text)
-    ((_, relation),) = derivation.steps
+    derivation = lowered(*Checker(text).source.steps)
+    relation = derivation.goal
     if step.outcome == "refuted":
         given = {name: Fraction(value) for name, value in step.witness.values.items()}
         values = {**given, "x": lambda i: given[f"x[{i}]"]}
@@ -109,7 +109,7 @@ def contradicts(text, step, rng):
 @pytest.mark.parametrize("seed", range(2))
 def test_no_verdict_contradicts_the_evaluator(seed, monkeypatch):
     monkeypatch.setattr(deciding, "ROUNDS", deciding.ROUNDS[:2])
-    monkeypatch.setattr(check, "repair", lambda *_: None)
+    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
     rng, outcomes = Random(seed), Counter()
     for _ in range(40):
         text = random_text(rng)

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import theorems
-from theorems.derivations.parsing.derivation import read
+from theorems.derivations.checking import Checker
+from theorems.derivations.lowering.problem import lowered
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.printing import text
 
@@ -21,13 +22,21 @@ lambda*(x - y)^2/n - z
 """
 
 
+def read(source):
+    return [(step.place.line, lowered(step)) for step in Checker(source).source.steps]
+
+
 def stated(source):
-    derivation = read(source)
-    return [*map(text, derivation.assumptions)], [(n, text(s)) for n, s in derivation.steps]
+    steps = read(source)
+    return [*map(text, steps[0][1].assumptions)], [(n, text(each.goal)) for n, each in steps]
 
 
 def integers(source):
-    return {v.name for v in read(source).variables if v.integer}
+    return {v.name for _, problem in read(source) for v in problem.variables if v.integer}
+
+
+def hints(source):
+    return [note[6:] for note in Checker(source).notes if note.startswith("Hint: ")]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +53,7 @@ def integers(source):
     ],
 )
 def test_a_file_as_people_save_or_paste_it_reads_like_a_clean_one(variant):
-    assert read(variant) == read(CLEAN)
+    assert stated(variant) == stated(CLEAN)
 
 
 @pytest.mark.parametrize(
@@ -70,8 +79,8 @@ def test_a_file_as_people_save_or_paste_it_reads_like_a_clean_one(variant):
     ],
 )
 def test_an_expression_has_its_usual_value(expression, value):
-    ((_, step),) = read(f"{expression} = 0").steps
-    assert evaluate(step.left, {}) == value
+    ((_, step),) = read(f"{expression} = 0")
+    assert evaluate(step.goal.left, {}) == value
 
 
 def test_each_relation_is_a_step_with_its_own_line():
@@ -128,25 +137,23 @@ def test_an_index_in_an_assumption_is_for_every_value_unless_fixed(source, assum
 
 
 def test_an_assumption_about_one_fixed_index_of_a_sum_gets_a_hint():
-    (hint,) = read("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= w[i]").hints
-    assert hint.startswith("line 1: i is free elsewhere")
-    assert not read("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= 0").hints
+    (hint,) = hints("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= w[i]")
+    assert hint.startswith("line 1: i is free on line 2")
+    assert not hints("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= 0")
 
 
 def test_a_plain_name_that_looks_like_more_gets_a_hint():
-    euler, element = read("E^a = log(E)\nSum(x_i, (i, 1, n)) = 0").hints
+    euler, element = hints("E^a = log(E)\nSum(x_i, (i, 1, n)) = 0")
     assert euler.startswith("line 1: E is a plain name") and element.endswith("write x[i]")
-    assert not read("e^2 = x_i + Sum(y_j, (i, 1, n))").hints
+    assert not hints("e^2 = x_i + Sum(y_j, (i, 1, n))")
 
 
 def test_a_let_captures_nothing():
-    derivation = read(
-        "let f(k) = Sum(x[j]*x[k], (j, 1, 2))\nlet r = x[i]\nf(j) = Sum(r, (i, 1, 2))"
-    )
-    ((_, step),) = derivation.steps
+    source = "let f(k) = Sum(x[j]*x[k], (j, 1, 2))\nlet r = x[i]\nf(j) = Sum(r, (i, 1, 2))"
+    step = read(source)[0][1].goal
     values = {"x": [1, 10, 100], "j": 3, "i": 3}
     assert (evaluate(step.left, values), evaluate(step.right, values)) == (1100, 200)
-    (hint,) = derivation.hints
+    (hint,) = hints(source)
     assert hint.startswith("line 2") and "let r(i) =" in hint
 
 
@@ -183,7 +190,16 @@ LADDER = "let a0 = x\n" + "".join(f"let a{k + 1} = a{k}\n" for k in range(2000))
         ("assume n\n1 = 1", "line 1: expected a relation"),
         ("assume 1 <= i, j <= n\n1 = 1", "line 1: .* can be read in two ways"),
         ("assume 0 < a, b, c < 1\n1 = 1", "line 1: .* can be read in two ways"),
-        ("Product(x[i], (i, 1, n)) = 1", "Product is not a function"),
+        ("f(x) = 1", "f is not a function: .* declare function f"),
+        ("assume 0,5 < p\np > 0", "line 1: 0,5 may be one number or two"),
+        ("4!=25", "factorial or an inequality"),
+        ("(n + 1)!= n", "factorial or an inequality"),
+        ("(a - b)^2\n= a^2 + b^2\n- 2*a*b\n= (b - a)^2", "line 3: this could continue"),
+        ("(a - b)^2\n= a^2 + b^2\n-2*a*b\n= (b - a)^2", "line 3: this could continue"),
+        ("x = a^2\n- 2*a*b = y", "line 2: this could continue"),
+        (r"\frac{a}{b} = c", "for LaTeX, end the file's name in .tex"),
+        ("vector u\nu*u = 1", "line 2: in u.u, a vector cannot be multiplied by a vector"),
+        ("use jackknife.maen\n1 = 1", "line 1: unknown claim .* 'jackknife.mean'"),
         ("[a + b]^2 = 1", "square brackets are only for"),
         ("a =< b", "write <="),
         ("7^7^77 = 1", "an exponent may be at most"),

@@ -7,8 +7,7 @@ from fractions import Fraction
 import pytest
 
 import theorems
-from theorems.derivations import checking as check
-from theorems.derivations import deciding
+from theorems.derivations import deciding, judging
 from theorems.derivations.report import details
 from theorems.kernel import rules
 from theorems.kernel.polynomial import Refusal
@@ -37,13 +36,12 @@ def brief(monkeypatch):
 def test_a_report_mirrors_the_json_and_is_frozen():
     report = derive(MEAN + "Sum(x[i] - mean, (i, 1, n))\n = 0\n = n - 1")
     witness = {"values": {"n": "2"}, "left": "0", "right": "1"}
-    assert report.to_json() == {
-        "format": 1,
-        "steps": [
-            {"line": 4, "outcome": "proved", "witness": None},
-            {"line": 5, "outcome": "refuted", "witness": witness},
-        ],
-    }
+    steps = report.to_json()["steps"]
+    assert [(s["line"], s["outcome"], s["witness"]) for s in steps] == [
+        (4, "proved", None),
+        (5, "refuted", witness),
+    ]
+    assert [s["reading"] for s in steps] == ["Sum(x[i] - mean, (i, 1, n)) = 0", "0 = n - 1"]
     assert not report and report.steps[0] and not report.steps[1]
     with pytest.raises(theorems.VerificationError, match=r"line 5: refuted\s+at n = 2"):
         report.raise_for_failure()
@@ -79,7 +77,7 @@ def test_only_the_kernel_makes_a_step_proved(monkeypatch, brief):
     ],
 )
 def test_a_witness_is_the_smallest(text, values, left, right, monkeypatch):
-    monkeypatch.setattr(check, "repair", lambda *_: None)
+    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
     witness = only(text).witness
     assert (witness.values, witness.left, witness.right) == (values, left, right)
 
@@ -126,7 +124,7 @@ def test_an_assumption_may_give_a_name_an_irrational_value():
 def test_what_follows_from_an_assumption_is_told_from_a_slip(
     assumed, step, slip, brief, monkeypatch
 ):
-    monkeypatch.setattr(check, "repair", lambda *_: None)
+    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
     report = derive(f"assume {assumed}\n{step}\n{slip}")
     assert [each.outcome for each in report.steps] == ["proved", "refuted"]
 
@@ -157,7 +155,7 @@ def test_standardised_data_is_found(monkeypatch):
 )
 def test_a_step_that_fails_only_at_an_extreme_is_refuted(text, monkeypatch):
     monkeypatch.setattr(deciding, "ROUNDS", [(120_000, 0)])
-    monkeypatch.setattr(check, "repair", lambda *_: None)
+    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
     assert only(text).outcome == "refuted"
 
 
@@ -198,7 +196,7 @@ def test_a_smaller_size_is_tried_with_fresh_data():
 
 
 def test_sides_that_are_hard_to_compare_come_with_their_difference():
-    assert only("sqrt(2) = 1.4142135623730951").notes == ("left - right = -5.12...e-17",)
+    assert only("sqrt(2) = 1.4142135623730951").notes == ("left - right = -5.12...e-17", "the sides agree only to 16 decimal places")
     step = only("Sum(1/k^2, (k, 1, 90)) < 1.6")
     assert details(step)[0] == "left side:  1.63388445551..."
     assert Fraction(step.witness.left) == sum(Fraction(1, k * k) for k in range(1, 91))
@@ -240,7 +238,7 @@ def test_a_fault_in_the_prover_costs_no_refutation(monkeypatch):
 
 
 def test_no_assumption_is_suggested_that_leaves_one_value():
-    assert only("assume p >= 0\n2*p = p").notes == ()
+    assert not any("assume" in note for note in only("assume p >= 0\n2*p = p").notes)
 
 
 @pytest.mark.parametrize(
@@ -334,3 +332,45 @@ def test_a_timeout_must_be_a_positive_number(timeout):
 def test_a_huge_expansion_is_not_attempted(brief):
     power = "(a + b + c + d + e + f + g)"
     assert only(f"{power}^400 = {power}^399*{power}").notes[0] == "too large to multiply out"
+
+
+def outcomes(text):
+    return [step.outcome for step in derive(text).steps]
+
+
+def test_an_index_is_an_integer_but_its_parts_need_not_be():
+    trimmed = "Sum(x[i], (i, a*n + 1, n - a*n))/(n - 2*a*n) = Sum(x[i], (i, 1, n))/n"
+    step = only(f"assume n >= 1, 0 <= a < 1/2\n{trimmed}")
+    assert step.outcome == "refuted" and "/" in step.witness.values["a"]
+    assert only("assume 0 <= k <= 1\nx[k*n]*k*(1 - k) = 0").outcome == "refuted"
+    assert only("x[s + u]*(-1)^(2*(s + u)) = x[u + s]").outcome != "refuted"
+
+
+def test_no_other_chain_changes_a_verdict():
+    alone = "assume 0 <= p <= 1\np*(1 - p) = 0\n"
+    assert outcomes(alone + "x[p] = x[p]") == ["refuted", "proved"]
+    assert outcomes("assume w[i] >= 0\nSum(w[i], (i, 1, n)) >= 0\nw[i] >= 0") == ["proved"] * 2
+    assert outcomes("assume n >= 0\nSum(n, (i, 1, n)) = n^2 >= n") == ["proved"] * 2
+
+
+@pytest.mark.parametrize("text", ["ℓ = l", "𝐱 = x", "ℒ = L", "ϵ = ε", "ϑ = θ", "𝒙 = 𝑥"])
+def test_letters_that_differ_are_different_names(text):
+    assert only(text).outcome == "refuted"
+
+
+def test_an_argument_of_a_let_must_be_defined_though_it_is_not_used():
+    assert only("let f(t) = 1\nf(1/a) = 1").witness.left == "undefined"
+    assert only("assume a > 0\nlet f(t) = 1\nf(1/a) = 1")
+
+
+def test_assumptions_that_only_an_empty_range_meets_decide_nothing(brief):
+    report = derive("assume w[i] = 1, w[i] = 2 for i in 1..n\nSum(w[i], (i, 1, n)) = 0")
+    assert report.steps[0].outcome == "undecided" and "empty range" in report.notes[-1]
+
+
+def test_values_are_found_between_two_close_bounds():
+    assert only("assume 3141/1000 < a < 3142/1000\na > 3")
+
+
+def test_a_value_above_a_positive_bound_is_not_zero():
+    assert only("assume N >= 1, a > 0, p >= a/N\n1/p <= N/a")

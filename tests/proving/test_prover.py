@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from theorems.derivations.parsing.derivation import read
+from theorems.derivations.checking import Checker
+from theorems.derivations.lowering.problem import lowered
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.printing import text
 from theorems.proving.context import Context
@@ -16,8 +17,8 @@ from theorems.proving.simplex import mixture
 
 
 def attempt(source):
-    derivation = read(source.replace(";", "\n"))
-    ((_, goal),) = derivation.steps
+    derivation = lowered(*Checker(source.replace(";", "\n")).source.steps)
+    goal = derivation.goal
     return Context(library).assuming(*derivation.assumptions), goal, derivation.assumptions
 
 

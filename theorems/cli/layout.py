@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from theorems.claims.core.claim import Claim
 from theorems.claims.exposition import Formulas, Heading, Part, Prose
 from theorems.cli.output import say, say_wrapped
 from theorems.expressions.latex import SIGNS, escaped, latex
-from theorems.expressions.printing import text
+from theorems.expressions.printing import definitions, quantifiers, text
+from theorems.kernel.propositions import equal
+from theorems.kernel.terms import Array, Symbol
 from theorems.proving.transcript import Block, Chain, Step
 
 
@@ -39,10 +42,36 @@ def say_exposition(parts: Sequence[Part], margin: str = "") -> None:
                 say_exposition(lines, margin + "  ")
 
 
-def as_latex(parts: Sequence[Part]) -> str:
+def as_latex(parts: Sequence[Part], claim: Claim) -> str:
+    """With the comments by which `theorems derive` reads the statement back."""
     title, *rest = parts
     assert isinstance(title, Heading)
-    return "\n\n".join([rf"\section*{{{escaped(title.words)}}}", *_paragraphs(rest)])
+    end = next(k for k, part in enumerate(rest) if isinstance(part, Heading))
+    paragraphs = [rf"\section*{{{escaped(title.words)}}}", "\n".join(_declarations(claim))]
+    for part, paragraph in zip(rest[:end], _paragraphs(rest[:end]), strict=True):
+        declared = isinstance(part, Formulas) and part.label != "Then"
+        paragraphs.append(paragraph.replace("\n\\[", "\n% skip\n\\[") if declared else paragraph)
+    return "\n\n".join([*paragraphs, "% skip rest", *_paragraphs(rest[end:]), "% reset"])
+
+
+def _declarations(claim: Claim) -> Iterator[str]:
+    given, then = claim.statement.hypotheses, claim.statement.conclusions
+    yield f"% use {claim.id}" if claim.proof else "% skip rest"
+    free = {v for each in (*given, *then) for v in each.free}
+    # Only an integer in a subscript is an index. Any other letter there is a label.
+    indices = {binder.index for each in (*given, *then) for binder in quantifiers(each)[1]}
+    indices |= {p for each in definitions(*given, *then) for p in each.parameters if p.integer}
+    taken = {variable.name for variable in free}
+    for variable in sorted(free | {i for i in indices if i.name not in taken}, key=repr):
+        if isinstance(variable, Array):
+            use = variable[tuple(Symbol(k, True) for k in "ijkl"[: variable.rank])]
+            if variable.integer or variable.real_arguments:
+                yield f"% {'integer' if variable.integer else 'function'} {latex(use)}"
+        elif variable.integer:
+            yield f"% integer {latex(variable)}"
+    for each in definitions(*given, *then):
+        yield f"% let {latex(equal(each(*each.parameters), each.body))}"
+    yield from (f"% assume {latex(each)}" for each in given)
 
 
 def _paragraphs(parts: Sequence[Part]) -> Iterator[str]:

@@ -43,6 +43,6 @@ def show(context: click.Context, words: tuple[str, ...], latex: bool) -> None:
         say(("not proved: ", "yellow"), str(stuck), error=True)
         context.exit(ExitCode.UNDECIDED)
     if latex:
-        click.echo(as_latex(parts))
+        click.echo(as_latex(parts, found[0]))
     else:
         say_exposition(parts)

@@ -1,6 +1,6 @@
 """The checker behind `theorems derive`.
 
-Text becomes terms in `tokens`, `syntax`, `expansion` and `reading`. `witness` looks for values
-that refute a step, among those that `allowed` admits. `check` then asks the prover, and only a
-theorem that the kernel has established makes a step proved.
+`parsing` reads a file into steps, and `lowering` turns each into the kernel's terms. `deciding`
+looks for a witness, by `refuting`, and for a proof; only a theorem that the kernel has established
+makes a step proved. `judging` gives the outcome, and `checking` is the way in.
 """

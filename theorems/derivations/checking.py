@@ -1,52 +1,72 @@
 """Checking each step of a derivation."""
 
 import math
-from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 
-from theorems.derivations import notes
-from theorems.derivations.deciding import GAVE_UP, TIMEOUT, Theory, Verdict
-from theorems.derivations.parsing.derivation import Derivation, read
-from theorems.derivations.refuting.witness import Refutation
-from theorems.derivations.repair import broken_conditions, repair
+from theorems.derivations import citing, notes, plain
+from theorems.derivations.deciding import TIMEOUT, Theory, Verdict
+from theorems.derivations.judging import Judge
+from theorems.derivations.lowering.problem import Problem
+from theorems.derivations.parsing.latex import reading
+from theorems.derivations.parsing.syntax import parse
+from theorems.derivations.repair import advice
 from theorems.derivations.report import DerivationReport, StepReport
-from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Relation, Term
-from theorems.outcome import UsageError
+from theorems.outcome import UsageError, unknown_name
 
-MAX_LEMMAS = 6  # earlier steps that may help with a hard one
+FORMATS = ("plain", "latex", "markdown", "notebook")
 
 
-def derive(text: str, *, timeout: float = TIMEOUT) -> DerivationReport:
+def derive(
+    text: str, *, format: str = "plain", strict: bool = False, timeout: float = TIMEOUT
+) -> DerivationReport:
     """Check each step of a derivation, for every value that its assumptions allow.
 
-    `text` is the content of a derivation file, and `timeout` the seconds that one step may take.
-    Raises `UsageError`, naming the line, if the text is malformed.
+    `text` is the content of a file in that format: plain, latex, markdown or notebook. With
+    `strict`, a document is held to what it declares, as a plain file is. `timeout` is the seconds
+    that one step may take. Raises `UsageError`, naming the line, if the text is malformed.
     """
-    checker = Checker(text, timeout)
-    return DerivationReport(tuple(checker.steps()), checker.notes)
+    checker = Checker(text, format, strict=strict, timeout=timeout)
+    steps = tuple(checker.steps())
+    return DerivationReport(steps, checker.notes, declarations=checker.source.declarations)
 
 
 class Checker:
-    def __init__(self, text: str, timeout: float) -> None:
+    """It reads the whole text at once, and then decides a step at a time."""
+
+    def __init__(
+        self,
+        text: str,
+        format: str = "plain",
+        path: Path | None = None,
+        *,
+        strict: bool = False,
+        timeout: float = TIMEOUT,
+    ) -> None:
         if not isinstance(text, str):
             raise UsageError(f"text must be the derivation as a str, not {type(text).__name__}")
         if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
             raise UsageError(f"timeout is {timeout!r}; it must be a positive number of seconds")
-        self.derivation: Derivation = read(text)
-        self.timeout = timeout
-        self.theory = Theory(self.derivation.assumptions)
-        found = self.theory.obstacle
-        self.obstacle = notes.obstacle(found, self.theory, self.derivation.lets) if found else None
-        self.notes = (*notes.reading(self.derivation), *filter(None, [self.obstacle]))
-        self.proved: deque[Theorem] = deque(maxlen=MAX_LEMMAS)
+        if format not in FORMATS:
+            raise unknown_name("format", str(format), FORMATS)
+        self.judge, self.format = Judge(timeout, strict=strict), format
+        if format == "plain":
+            self.source, self.notes = plain.reviewed(
+                parse(text, str(path) if path else None), self.judge
+            )
+        else:
+            self.source = reading.read(text, format, path)
+            self.notes = self.source.warnings
+        for each in self.source.declarations:
+            if each.kind == "use":
+                citing.theorems_of(each)
+        if path is None and not self.source.steps:
+            raise UsageError("line 1: there is no step to check: no display holds a relation")
 
     def steps(self) -> Iterator[StepReport]:
-        for line, step in self.derivation.steps:
-            verdict = self.theory.decide(step, self.proved, self.timeout)
-            self.proved += filter(None, [verdict.theorem])
-            yield reported(verdict, self.theory, step, line, self.derivation.lets)
+        return map(self.judge.report, self.source.steps)
 
 
 def reported(
@@ -56,29 +76,14 @@ def reported(
     line: int = 1,
     lets: Mapping[str, Term] | None = None,
 ) -> StepReport:
-    """The verdict in words."""
+    """A verdict on terms that came from no text, in words."""
     if verdict.theorem:
         return StepReport(line, "proved")
     if (found := verdict.refutation) is None:
         return StepReport(line, "undecided", notes=(*notes.why_undecided(verdict, step),))
-    advice: list[str] = []
-    with suppress(*GAVE_UP):  # the verdict stands without advice
-        advice += _advice(theory, step, found, lets or {})
-    fractional = {name for (name, _), value in found.values.items() if value.denominator > 1}
-    said = (
-        *notes.difference(found),
-        *notes.undefined(found, lets or {}),
-        *notes.undeclared_integers(step, fractional),
-        *advice[-1:],
+    said = [*notes.about_witness(found, step, lets or {})]
+    with suppress(Exception):  # the verdict stands without advice
+        said += advice(theory, step, found, lets or {})
+    return StepReport(
+        line, "refuted", notes.witness(found, Problem(step, theory.assumptions)), (*said,)
     )
-    return StepReport(line, "refuted", notes.witness(found), said)
-
-
-def _advice(
-    theory: Theory, step: Relation, found: Refutation, lets: Mapping[str, Term]
-) -> Iterator[str]:
-    """The best last."""
-    for needed in [] if found.defined else broken_conditions(step, found)[:1]:
-        yield f"to be defined it needs: assume {notes.formula(notes.abbreviated(needed, lets))}"
-    if (added := repair(theory, step, found)) is not None:
-        yield f"it is proved if you add: assume {notes.formula(notes.abbreviated(added, lets))}"

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 from theorems.derivations.deciding import BRIEF_EFFORT, GAVE_UP, TIMEOUT, Theory
+from theorems.derivations.parsing.tree import Declaration, Step
 from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
@@ -19,6 +20,7 @@ from theorems.kernel.terms import (
     Term,
     Variable,
 )
+from theorems.outcome import UsageError
 from theorems.proving.derived import discharged
 from theorems.proving.effort import limited
 from theorems.proving.prover import prove
@@ -27,6 +29,33 @@ MAX_RENAMINGS = 200
 MAX_INSTANCES = 3
 
 Renaming = Mapping[Variable, Term | Definition]
+
+
+def theorems_of(declaration: Declaration) -> tuple[Theorem, ...]:
+    """Raises `UsageError` unless it cites a proved claim."""
+    from theorems.claims.index import find
+
+    try:
+        claim = find(declaration.head.text)
+    except UsageError as error:
+        raise UsageError(f"{declaration.place}: {error}") from None
+    if claim.proof is None:
+        raise UsageError(f"{declaration.place}: {claim.id} has no proof, so it cannot be used")
+    return claim.proof.result.checked.theorems
+
+
+def cited(step: Step, theory: Theory, goal: Relation) -> list[Theorem]:
+    theorems = (t for each in step.declarations if each.kind == "use" for t in theorems_of(each))
+    found = []
+    for theorem in theorems:
+        # The book sets the name sigma2 as a square, and so it is read.
+        squares: Renaming = {
+            v: Symbol(v.name[:-1]) ** 2
+            for v in _variables([theorem.conclusion, *theorem.hypotheses])
+            if isinstance(v, Symbol) and v.name.endswith("2") and step.usage
+        }
+        found += instances(theorem, theory, goal, squares)
+    return found
 
 
 def instances(

@@ -12,7 +12,7 @@ from theorems.derivations.refuting.assumptions import Assumptions
 from theorems.derivations.refuting.elimination import eliminated, is_irrational
 from theorems.derivations.refuting.witness import Refutation, Search
 from theorems.expressions.walk import subterms
-from theorems.kernel.normal import MAX_EXPONENT
+from theorems.kernel.normal import MAX_EXPONENT, normal
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import ForAll, Proposition, conditions, has_derivative
 from theorems.kernel.rules import Theorem
@@ -115,7 +115,7 @@ class Theory:
         except TimeoutError:
             verdict = replace(verdict, stopped=f"stopped after {timeout:g} s")
         except Exception as error:  # whatever went wrong, the other steps deserve their verdicts
-            verdict = replace(verdict, stopped=_stopped(error))
+            verdict = replace(verdict, stopped=stopped(error))
         if found := next((each.found for each in reversed(searches) if each.found), None):
             return Verdict("refuted", refutation=found)
         if verdict.theorem is None:  # a failed search leaves much behind that no later step needs
@@ -151,8 +151,11 @@ class Theory:
     def _attempt(self, goal: Relation, depth: int, lemmas: Sequence[Theorem]) -> Verdict | None:
         try:
             setting = self.setting
-            if depth in (2, 3) and (usable := self._usable(lemmas, goal)):
-                helped = setting.establish(goal, depth - 2, usable)
+            usable = self._usable(lemmas, goal)
+            if depth < 2:  # at first, only a lemma that says just what the goal does
+                usable = [each for each in usable if _restates(each.conclusion, goal)]
+            if depth < 4 and usable:
+                helped = setting.establish(goal, depth % 2, usable)
                 if isinstance(helped, Theorem):
                     return Verdict("proved", helped)
             result = setting.establish(goal, depth)
@@ -166,7 +169,7 @@ class Theory:
         except TimeoutError:
             raise
         except Exception as error:  # a fault in the prover need not cost a refutation
-            return Verdict("undecided", stopped=_stopped(error))
+            return Verdict("undecided", stopped=stopped(error))
 
     def _usable(self, lemmas: Sequence[Theorem], goal: Relation) -> list[Theorem]:
         ours = frozenset(self.setting.hypotheses)
@@ -210,6 +213,12 @@ class Theory:
         return None
 
 
+def _restates(stated: Proposition, goal: Relation) -> bool:
+    if isinstance(stated, ForAll):
+        return _restates(stated.body, goal)
+    return isinstance(stated, Relation) and normal(stated.gap) == normal(goal.gap)
+
+
 def nonempty(*subjects: Proposition) -> Iterator[Relation]:
     """For each range in them whose length varies, that it is not empty."""
     for subject in subjects:
@@ -227,7 +236,7 @@ def nonempty(*subjects: Proposition) -> Iterator[Relation]:
                     yield claim
 
 
-def _stopped(error: Exception) -> str:
+def stopped(error: Exception) -> str:
     if isinstance(error, GAVE_UP):
         return TOO_LARGE
     return f"stopped by a fault in the checker, which is worth reporting: {error!r}"

@@ -24,6 +24,3 @@ class Unreadable(UsageError):
 
     def __reduce__(self) -> tuple[type, tuple[int, str]]:
         return type(self), (self.line, self.problem)
-
-
-malformed = Unreadable

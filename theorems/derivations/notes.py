@@ -1,33 +1,61 @@
 """The words of a report."""
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, TypeVar, cast
 
 from theorems.derivations.deciding import Obstacle, Theory, Verdict
-from theorems.derivations.parsing.derivation import Derivation
+from theorems.derivations.lowering.probability import ACTUAL, CHANCE, FINER, FINER_CHANCE, OUTCOMES
+from theorems.derivations.lowering.problem import Problem
+from theorems.derivations.lowering.terms import quoted
+from theorems.derivations.parsing.tree import Step
 from theorems.derivations.refuting.unbounded import is_unbounded
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.report import Witness
 from theorems.expressions.functions import FUNCTIONS, calculate
-from theorems.expressions.intervals import Value, rounded, shown
+from theorems.expressions.intervals import Unknown, Value, compare, rough, rounded, shown
+from theorems.expressions.latex import latex
 from theorems.expressions.printing import quantifiers, text
 from theorems.expressions.valuation import Cell, UndefinedAt
 from theorems.expressions.walk import subterms
 from theorems.kernel.propositions import ForAll, Proposition
-from theorems.kernel.terms import Apply, Array, Relation, Sum, Symbol, Term, Variable
+from theorems.kernel.terms import (
+    Apply,
+    Array,
+    Derivative,
+    Element,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    lift,
+)
 
 MAX_LENGTH = 600  # of a formula in a note
 MAX_PLAIN = 12  # characters of a fraction whose size can be seen at a glance
 
+_SPOKEN = {
+    OUTCOMES.name: "outcomes",
+    FINER.name: "finer outcomes",
+    CHANCE.name: "chance",
+    FINER_CHANCE.name: "finer chance",
+    ACTUAL[0].name: "outcome",
+    ACTUAL[1].name: "finer outcome",
+    "row()": "row",
+    "column()": "column",
+}
+
 _Subject = TypeVar("_Subject", bound=Proposition | Apply)
 
 
-def formula(subject: Proposition | Apply) -> str:
+def formula(subject: Proposition | Apply, problem: Problem | None = None) -> str:
     try:
-        printed = text(subject)
+        printed = text(_folded(subject, problem) if problem else subject)
     except ValueError:  # Python will not print an integer of over 4300 digits
         return "a formula with very long numbers"
     return printed if len(printed) <= MAX_LENGTH else f"{printed[:MAX_LENGTH]} ..."
@@ -57,29 +85,115 @@ def abbreviated(subject: _Subject, lets: Mapping[str, Term]) -> _Subject:
     return cast(_Subject, inside(subject))
 
 
-def reading(derivation: Derivation) -> Iterator[str]:
-    for kind, integer in (("Integers", True), ("Reals", False)):
-        if names := [_name(v) for v in derivation.variables if v.integer == integer]:
-            yield f"{kind}: {', '.join(names)}"
-    yield from (
-        f"Assumed: {formula(each)}" for each in derivation.assumptions if is_unbounded(each)
-    )
-    yield from (f"Hint: {hint}" for hint in derivation.hints)
+def condition(fact: Proposition, problem: Problem) -> str:
+    """With its source, if it was taken from the prose."""
+    if origin := problem.borrowed.get(fact):
+        left, right = map(quoted, origin.parts[0].parts)
+        return f"{left} {origin.parts[0].text} {right}, as at {origin.place}"
+    return formula(abbreviated(fact, problem.lets), problem)
 
 
-def _name(variable: Variable) -> str:
-    if isinstance(variable, Array):
-        return f"{variable.name}[{', '.join('.' * variable.rank)}]"
-    return variable.name
+def typeset(problem: Problem) -> str:
+    try:
+        return latex(_folded(abbreviated(problem.goal, problem.lets), problem))
+    except (ValueError, RecursionError):
+        return ""
 
 
-def witness(found: Refutation) -> Witness:
+def _folded(part: Any, problem: Problem) -> Any:
+    """With expectations and events as an author writes them: no sum over outcomes."""
+
+    def call(name: str, *args: Term) -> Term:
+        return Element(Array(name, len(args), real_arguments=True), args)
+
+    def inner(each: Any) -> Any:
+        return _folded(each, problem)
+
+    match part:
+        case Element(array, _) if array in (CHANCE, FINER_CHANCE):
+            return lift(1)
+        case Element(array, indices) if _stem(array.name) in problem.random | problem.events:
+            indices = tuple(map(inner, indices[:-1]))
+            plain = replace(array, name=_stem(array.name), rank=len(indices))
+            return Element(plain, indices) if indices else Symbol(plain.name, array.integer)
+        case Element(array, indices):
+            named = replace(array, name=_stem(array.name))
+            return Element(named, tuple(map(inner, indices)))
+        case Symbol(name):
+            return replace(part, name=_stem(name))
+        case Apply("step", (Element(array) as event,)) if array.name in problem.events:
+            return Array("Indicator", integer=True, real_arguments=True)[inner(event)]
+        case Apply("mul", args):
+            kept = [each for each in map(inner, args) if each != lift(1)] or [lift(1)]
+            return kept[0] if len(kept) == 1 else Apply("mul", tuple(kept))
+        case Apply(args=args):
+            return replace(part, args=tuple(map(inner, args)))
+        case Sum(body, _, _, upper) if upper in (OUTCOMES, FINER):
+            return call("E", inner(body))
+        case Sum(body) | Product(body) | Derivative(body):
+            return replace(part, body=inner(body))
+        case Relation(left, sign, right):
+            return Relation(inner(left), sign, inner(right))
+        case ForAll(body):
+            return (
+                inner(body) if part.upper in (OUTCOMES, FINER) else replace(part, body=inner(body))
+            )
+    return part
+
+
+def _stem(name: str) -> str:
+    """Without the number that tells the kernel's two names for x and x_i apart."""
+    return re.sub(r"\.\d+$", "", name)
+
+
+def witness(found: Refutation, problem: Problem | None = None) -> Witness:
     known: dict[Cell, Value] = {(name, ()): value for name, value in found.solved.items()}
     known.update(found.values)
-    cells = sorted(known, key=lambda cell: (bool(cell[1]), cell))
-    values = MappingProxyType({_cell(cell): shown(known[cell]) for cell in cells})
+    arrays = [v for v in problem.variables if isinstance(v, Array)] if problem else []
+    functions = {v.name for v in arrays if v.real_arguments}
+    values = {}
+    for name, position in sorted(known, key=lambda cell: (bool(cell[1]), cell)):
+        if name.startswith("("):  # it only stands for an index that is written out
+            continue
+        value, listed = known[name, position], ", ".join(map(str, position))
+        if problem and name in problem.events:
+            value = Fraction(compare(value, ">=", Fraction(0)))
+        label = _SPOKEN.get(name) or _stem(name)
+        label += f"({listed})" if name in functions else f"[{listed}]" if position else ""
+        values[label] = shown(value)
     digits = _telling_digits(found)
-    return Witness(values, _side(found.left, digits), _side(found.right, digits))
+    return Witness(MappingProxyType(values), _side(found.left, digits), _side(found.right, digits))
+
+
+def about_witness(found: Refutation, step: Relation, lets: Mapping[str, Term]) -> Iterator[str]:
+    yield from _difference(found)
+    yield from _undefined(found, lets)
+    yield from undeclared_integers(
+        step, {n for (n, _), v in found.values.items() if v.denominator > 1}
+    )
+
+
+def about_chance(found: Refutation, problem: Problem) -> Iterator[str]:
+    if names := sorted({_stem(n) for n, _ in found.values} & (problem.random | problem.events)):
+        yield f"the last index of {', '.join(names)} is the outcome" + (
+            "; what is independent is drawn from these separately" if problem.lemmas else ""
+        )
+
+
+def rounding(step: Step, found: Refutation) -> str:
+    """A note, if the right side is a decimal that the left side rounds to."""
+    assert step.relation
+    digits = len(str(step.relation.parts[1]).partition(".")[2])
+    if found.defined and step.relation.text == "=" and str(step.relation.parts[1])[-1:].isdigit():
+        gap = calculate("add", [found.left, calculate("mul", [Fraction(-1), found.right])])
+        with suppress(Unknown):
+            if (
+                digits > 1
+                and not step.relation.parts[1].names
+                and abs(rough(gap)) < Fraction(1, 10**digits)
+            ):
+                return f"the sides agree only to {digits} decimal places"
+    return ""
 
 
 def _telling_digits(found: Refutation) -> int:
@@ -90,7 +204,7 @@ def _telling_digits(found: Refutation) -> int:
     return 12
 
 
-def difference(found: Refutation) -> Iterator[str]:
+def _difference(found: Refutation) -> Iterator[str]:
     """For sides that are hard to compare by eye."""
     if found.defined and any(len(shown(side)) > MAX_PLAIN for side in (found.left, found.right)):
         gap = calculate("add", [found.left, calculate("mul", [Fraction(-1), found.right])])
@@ -98,16 +212,11 @@ def difference(found: Refutation) -> Iterator[str]:
             yield f"left - right = {rounded(gap, 3)}"
 
 
-def _cell(cell: Cell) -> str:
-    name, position = cell
-    return f"{name}[{', '.join(map(str, position))}]" if position else name
-
-
 def _side(side: Value | UndefinedAt, digits: int) -> str:
     return "undefined" if isinstance(side, UndefinedAt) else shown(side, digits)
 
 
-def undefined(found: Refutation, lets: Mapping[str, Term]) -> Iterator[str]:
+def _undefined(found: Refutation, lets: Mapping[str, Term]) -> Iterator[str]:
     for side in (found.left, found.right):
         if isinstance(side, UndefinedAt):
             used = (
@@ -140,15 +249,18 @@ def obstacle(found: Obstacle, theory: Theory, lets: Mapping[str, Term]) -> str:
     return said
 
 
-def why_undecided(verdict: Verdict, step: Relation) -> Iterator[str]:
+def why_undecided(
+    verdict: Verdict, step: Relation, problem: Problem | None = None
+) -> Iterator[str]:
     if verdict.unproved is not None:
         match quantifiers(verdict.unproved)[0]:
             case Relation(Apply("whole") as number):
                 yield f"could not show that {formula(number)} is an integer"
             case _:
-                yield f"could not show that it is defined, which needs {formula(verdict.unproved)}"
+                needed = formula(verdict.unproved, problem)
+                yield f"could not show that it is defined, which needs {needed}"
     if verdict.leftover is not None:
-        yield f"left over: {formula(verdict.leftover)}"
+        yield f"left over: {formula(verdict.leftover, problem)}"
     if verdict.stopped:
         yield verdict.stopped
     if verdict.held > 1:

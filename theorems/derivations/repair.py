@@ -1,20 +1,25 @@
 """One more assumption that would make a refuted step hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, islice, permutations
+from itertools import islice, permutations
 
-from theorems.derivations.deciding import Theory
+from theorems.derivations import notes
+from theorems.derivations.deciding import BRIEF_EFFORT, TIMEOUT, Theory
+from theorems.derivations.lowering.problem import Problem
 from theorems.derivations.refuting.assumptions import Constraint, Point, instances
 from theorems.derivations.refuting.witness import Refutation
 from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown
 from theorems.expressions.printing import quantifiers
 from theorems.kernel.normal import normal
-from theorems.kernel.polynomial import UNIT
-from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, unequal
-from theorems.kernel.terms import Apply, Array, Relation, Symbol, fresh, lift
+from theorems.kernel.polynomial import UNIT, Polynomial
+from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal, unequal
+from theorems.kernel.terms import Apply, Array, Relation, Symbol, Term, fresh, lift
+from theorems.proving.effort import limited
+from theorems.proving.prover import leftover
+from theorems.proving.search.factors import factorised
 
 EFFORT = 6_000  # of the search against each candidate
 MAX_CANDIDATES = 60
@@ -22,11 +27,52 @@ MAX_PROOFS = 2
 DEPTH = 2
 
 
+def advice(
+    theory: Theory,
+    step: Relation,
+    found: Refutation,
+    lets: Mapping[str, Term],
+    problem: Problem | None = None,
+) -> list[str]:
+    def worded(fact: Proposition) -> str:
+        return notes.formula(notes.abbreviated(fact, lets), problem)
+
+    if (added := repair(theory, step, found, problem)) is not None:
+        return [f"it is proved if you add: assume {worded(added)}"]
+    needed = [] if found.defined else broken_conditions(step, found)[:1]
+    return [f"to be defined it needs: assume {worded(each)}" for each in needed]
+
+
+def missing_fact(theory: Theory, problem: Problem, found: Refutation) -> Proposition:
+    """What would close the gap: a simple assumption, or else what is left of the step."""
+    step = problem.goal
+    if step.sign != "=":
+        return repair(theory, step, found, problem) or step
+    with limited(BRIEF_EFFORT, TIMEOUT):
+        rest = leftover(theory.setting.context, step)
+        assert isinstance(rest, Relation)
+        factors = [base for base, k in factorised(rest.left).powers if k > 0]
+    if any(isinstance(part, Apply) for part in normal(rest.left).atoms) and (
+        added := repair(theory, step, found, problem)
+    ):
+        return added
+    if not factors:
+        return step
+    gap = normal(max(factors, key=lambda factor: len(notes.formula(equal(factor, 0)))))
+    sides = [Polynomial((m, way * c) for m, c in gap if way * c > 0).term for way in (1, -1)]
+    return equal(*sorted(sides, key=lambda side: not side.free))
+
+
 def repair(
-    theory: Theory, step: Relation, found: Refutation, first: Sequence[Proposition] = ()
+    theory: Theory, step: Relation, found: Refutation, problem: Problem | None = None
 ) -> Proposition | None:
     """It is offered only if the step is then proved, and leaves some freedom."""
-    options = chain(first, _candidates(theory.assumptions, step, found))
+    chancy = problem.random | problem.events if problem else frozenset()
+    options = (
+        each
+        for each in _candidates(theory.assumptions, step, found)
+        if not (found.defined and chancy & {v.name for v in each.free})
+    )
     candidates = (c for c in options if _excludes(c, found) and not _begs(c, step))
     plausible = (
         candidate
@@ -41,19 +87,23 @@ def repair(
 
 def broken_conditions(step: Relation, found: Refutation) -> list[Proposition]:
     """What the step needs in order to be defined, and the counterexample lacks."""
-    options = (option for each in conditions(step) for option in _alternatives(each))
+    options = (option for each in conditions(step) for option in alternatives(each))
     return [each for each in options if each.free and _excludes(each, found)]
 
 
-def _alternatives(condition: Proposition) -> Iterator[Proposition]:
+def alternatives(condition: Proposition) -> Iterator[Proposition]:
     """The condition, or stronger ones, in a form that can follow `assume`."""
     match condition:
         case ForAll(body, index, lower, upper):
-            for each in _alternatives(body):
+            for each in alternatives(body):
                 yield ForAll(each, index, lower, upper) if index in each.free else each
+        case Either(Relation(base, ">="), Relation(Apply("whole"))):
+            yield from (base > 0, base >= 0)
+        case Either(Relation(exponent, ">="), Relation(base, "!=")) if not exponent.is_integer:
+            yield from (unequal(base, 0), exponent >= 0)
         case Either(first, second):
-            yield from _alternatives(first)
-            yield from _alternatives(second)
+            yield from alternatives(first)
+            yield from alternatives(second)
         case Relation(Apply("whole"), "="):
             pass
         case Relation(_, sign):
@@ -69,7 +119,7 @@ def _candidates(
     stated: Sequence[Proposition], step: Relation, found: Refutation
 ) -> Iterator[Proposition]:
     """The weaker first."""
-    variables = sorted(step.free, key=lambda v: v.name)
+    variables = sorted((v for v in step.free if v.name[-1] not in ")|"), key=lambda v: v.name)
     symbols = [v for v in variables if isinstance(v, Symbol)]
     for s in (s for s in symbols if s.integer):
         least = int(found.values.get((s.name, ()), 0)) + 1
@@ -84,7 +134,7 @@ def _candidates(
             yield from (s <= other, s < other)
     index = fresh("i", {v for each in (*stated, step) for v in each.free})
     for array in variables:
-        if isinstance(array, Array) and array.rank == 1:
+        if isinstance(array, Array) and array.rank == 1 and not array.real_arguments:
             for each in (array[index] >= 0, array[index] > 0, array[index] <= 1):
                 yield ForAll(each, index, None, None)
 

@@ -1,14 +1,26 @@
-"""The grammar of a derivation file. Nothing here knows what a name means."""
+"""The grammar of a plain derivation file."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Literal, TypeVar
 
-from theorems.derivations.limits import MAX_DEPTH, MAX_DIGITS, malformed
-from theorems.derivations.parsing.tokens import RELATIONS, Token, statements
+from theorems.derivations.limits import MAX_DEPTH, Unreadable
+from theorems.derivations.parsing.tokens import OF_EVENTS, Token, lines, statements
+from theorems.derivations.parsing.tree import (
+    KEYWORDS,
+    RELATIONS,
+    Declaration,
+    Expression,
+    Place,
+    Range,
+    Source,
+    Step,
+    call,
+    named,
+    related,
+)
 from theorems.outcome import UsageError
 
 _Item = TypeVar("_Item")
@@ -21,108 +33,59 @@ _ADVICE = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Expression:
-    """`text` is the number or the name; for a chain of operators, those between its `parts`."""
-
-    kind: Literal["number", "name", "call", "element", "tuple", "sum", "product", "power", "minus"]
-    line: int
-    text: str = ""
-    parts: tuple[Expression, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    line: int
-    left: Expression
-    sign: str
-    right: Expression
-
-
-@dataclass(frozen=True)
-class Range:
-    index: str
-    limits: tuple[Expression, Expression] | None
-
-
-@dataclass(frozen=True)
-class Let:
-    line: int
-    parameters: tuple[str, ...]
-    body: Expression
-
-
-@dataclass
-class Document:
-    integers: dict[str, int] = field(default_factory=dict)  # each with its line
-    lets: dict[str, Let] = field(default_factory=dict)
-    assumptions: list[tuple[Comparison, list[Range]]] = field(default_factory=list)
-    steps: list[Comparison] = field(default_factory=list)
-
-
-def parse(text: str) -> Document:
-    document = Document()
-    last: Expression | None = None
-    unused: Expression | None = None  # the start of a chain that has no step yet
+def parse(text: str, file: str | None = None) -> Source:
+    """Raises `Unreadable`, naming the line, if the text is malformed."""
+    declarations: list[Declaration] = []
+    chains: list[tuple[Expression, list[Expression]]] = []  # the start of each, and its steps
+    lets: dict[str, int] = {}
     for tokens in statements(text):
         parser = _Parser(tokens)
-        if parser.take("assume", "Assume"):
-            chains = [each for some in parser.listed(parser.assumed, ",", "and") for each in some]
-            ranges = parser.ranges()
-            for chain in chains:
-                own = _ranges_used(chain, ranges) if len(chains) > 1 else ranges
-                document.assumptions += [(each, own) for each in chain]
-        elif parser.take("let", "Let"):
-            name = parser.name()
-            if name in document.lets:
-                raise parser.error(f"{name} is already defined, on line {document.lets[name].line}")
-            document.lets[name] = parser.definition()
-        elif parser.take("integer", "Integer", "integers"):
-            document.integers |= dict.fromkeys(parser.listed(parser.name, ","), tokens[0].line)
-        else:
+        for each in (found := [*parser.declarations(Place(tokens[0].line, None, file))]):
+            if each.kind == "let" and lets.setdefault(each.head.text, parser.line) != parser.line:
+                name = each.head.text
+                raise parser.error(f"{name} is already defined, on line {lets[name]}")
+        declarations += found
+        if not found:
             if tokens[0].text not in RELATIONS:
-                _refuse_unused(unused)
-                last = unused = parser.expression()
-            elif last is None:
+                _refuse_unused(chains)
+                chains.append((parser.expression(), []))
+            elif not chains:
                 raise parser.error("this step has no expression above it")
-            if steps := parser.comparisons(last):
-                document.steps += steps
-                last, unused = steps[-1].right, None
+            start, links = chains[-1]
+            links += parser.comparisons(links[-1].parts[1] if links else start, claimed=True)
         parser.finish()
-    _refuse_unused(unused)
-    if not document.steps:
-        raise malformed(1, "there is no step to check: a step starts with =, <=, >=, < or >")
-    return document
+    _refuse_unused(chains)
+    if not chains:
+        raise Unreadable(1, "there is no step to check: a step starts with =, <=, >=, < or >")
+    written, stated = lines(text), tuple(declarations)
+    steps = (
+        Step(
+            Place(link.line, None, file),
+            " ".join(written[link.line - 1][:1000].partition("#")[0].split()),
+            link,
+            stated,
+            earlier=(start,) if number else (),
+        )
+        for start, links in chains
+        for number, link in enumerate(links)
+    )
+    return Source(tuple(steps), stated)
 
 
-def _ranges_used(chain: list[Comparison], ranges: list[Range]) -> list[Range]:
+def _ranges_used(chain: list[Expression], ranges: list[Range]) -> list[Range]:
     """In `n >= 1, w[i] >= 0 for i in 1..n`, the range must not make n >= 1 vacuous at n = 0."""
-    needed = {name for each in chain for side in (each.left, each.right) for name in _free(side)}
+    needed = {name for each in chain for name in each.names}
     used: list[Range] = []
     for each in reversed(ranges):
         if each.index in needed:
             used.insert(0, each)
-            needed = (needed - {each.index}).union(*map(_free, each.limits or ()))
+            needed = (needed - {each.index}).union(*(end.names for end in each.limits or ()))
     return used
 
 
-def _free(expression: Expression) -> set[str]:
-    """The names outside any sum over them. A let captures nothing, so its body cannot add one."""
-    if expression.kind == "name":
-        return {expression.text}
-    names: set[str] = set()
-    for part in expression.parts:
-        if part.kind == "tuple":  # the range of a sum, which binds in all that came before it
-            index, *limits = part.parts
-            names = (names - {index.text}).union(*map(_free, limits))
-        else:
-            names |= _free(part)
-    return names
-
-
-def _refuse_unused(start: Expression | None) -> None:
-    if start is not None:
-        raise malformed(start.line, "no step follows this expression: is an = missing?")
+def _refuse_unused(chains: list[tuple[Expression, list[Expression]]]) -> None:
+    if chains and not chains[-1][1]:
+        raise Unreadable(chains[-1][0].line, "no step follows this expression: is an = missing?")
 
 
 class _Parser:
@@ -138,7 +101,7 @@ class _Parser:
         return (self.next or self.tokens[-1]).line
 
     def error(self, problem: str) -> UsageError:
-        return malformed(self.line, problem)
+        return Unreadable(self.line, problem)
 
     def wanted(self, what: str) -> UsageError:
         found, before = self.next, self.tokens[max(self.position - 1, 0)]
@@ -183,17 +146,55 @@ class _Parser:
         self.position += 1
         return token.text
 
-    def definition(self) -> Let:
-        line, parameters = self.line, []
+    def declarations(self, place: Place) -> Iterator[Declaration]:
+        """None if the statement is a step. `vector` and the like are names unless one follows."""
+        first, *rest = self.tokens
+        kind = KEYWORDS.get(first.text.lower())
+        keyword = kind in ("assume", "let", "integer") and first.text[1:].islower()
+        if kind is None or not (keyword or (rest and rest[0].kind == "name")):
+            return
+        self.position += 1
+        if kind == "assume":
+            chains = [each for some in self.listed(self.assumed, ",", "and") for each in some]
+            ranges = self.ranges()
+            for chain in chains:
+                own = _ranges_used(chain, ranges) if len(chains) > 1 else ranges
+                yield from (Declaration(kind, place, (each,), (*own,)) for each in chain)
+        elif kind == "let":
+            yield Declaration(kind, place, self.definition())
+        elif kind in ("iid", "independent"):
+            yield Declaration(kind, place, (*self.listed(self.variable, ","),), (*self.ranges(),))
+        elif kind == "invertible":
+            yield from (Declaration(kind, place, (e,)) for e in self.listed(self.expression, ","))
+        else:
+            heads, sizes = self.listed(self.variable, ","), list[Expression]()
+            if kind in ("vector", "matrix") and self.take("in"):
+                if not (self.take("R", "ℝ") and self.take("^")):
+                    raise self.wanted("R^d or R^(n, d)")
+                size = self._factor()
+                sizes += size.parts if size.kind == "tuple" else [size]
+                if len(sizes) != (1 if kind == "vector" else 2):
+                    raise self.error("write vector w in R^d, or matrix X in R^(n, d)")
+            yield from (Declaration(kind, place, (head, *sizes)) for head in heads)
+
+    def variable(self) -> Expression:
+        line, name, parameters = self.line, self.name(), []
         if bracket := self.take("(", "["):
             parameters = self.listed(self.name, ",")
             self.expect(")" if bracket.text == "(" else "]")
         if len(set(parameters)) < len(parameters):
             raise self.error("a parameter is named twice")
-        self.expect("=")
-        return Let(line, tuple(parameters), self.expression())
+        if bracket is None:
+            return named(name, line)
+        parts = tuple(named(each, line) for each in parameters)
+        return Expression("call" if bracket.text == "(" else "element", line, name, parts)
 
-    def assumed(self) -> list[list[Comparison]]:
+    def definition(self) -> tuple[Expression, Expression]:
+        head = self.variable()
+        self.expect("=")
+        return head, self.expression()
+
+    def assumed(self) -> list[list[Expression]]:
         """Chains of relations. `a, b > 0` is two."""
         *others, last = self.listed(self.expression, ",")
         if not (chain := self.comparisons(last)):
@@ -203,16 +204,17 @@ class _Parser:
                 "0 < a, b < 1 can be read in two ways: write 0 < a < 1, 0 < b < 1 to bound "
                 "both, or else 0 < a and b < 1"
             )
-        return [*([replace(chain[0], left=other), *chain[1:]] for other in others), chain]
+        first, *rest = chain
+        return [*([replace(first, parts=(each, first.parts[1])), *rest] for each in others), chain]
 
-    def _opens_a_list(self, chain: list[Comparison]) -> bool:
+    def _opens_a_list(self, chain: list[Expression]) -> bool:
         """Whether it is the `0 < a` of `0 < a, b < 1`."""
         first, ahead = chain[0], _Parser(self.tokens)
         ahead.position = self.position
-        bound = len(chain) == 1 and "<" in first.sign and not _free(first.left)
+        bound = len(chain) == 1 and "<" in first.text and not first.parts[0].names
         if not bound or not ahead.take(",") or ahead.take("for"):
             return False
-        items = [first.right, *ahead.listed(ahead.expression, ",")]
+        items = [first.parts[1], *ahead.listed(ahead.expression, ",")]
         names = {item.text for item in items if item.kind in ("name", "element")}
         return len(names) == len(items) and ahead.take("<", "<=") is not None
 
@@ -228,10 +230,19 @@ class _Parser:
             ranges += [Range(index, limits) for index in indices]
         return ranges
 
-    def comparisons(self, left: Expression) -> list[Comparison]:
+    def comparisons(self, left: Expression, *, claimed: bool = False) -> list[Expression]:
         found = []
         while sign := self.take(*RELATIONS):
-            found.append(Comparison(sign.line, left, sign.text, left := self.expression()))
+            right = self.expression()
+            number = left.kind == "number"
+            if sign.text == "!=" and sign.touches and (claimed or number) and right.text != "0":
+                raise Unreadable(
+                    sign.line,
+                    "a!=b may be a factorial or an inequality: write factorial(a) = b, "
+                    "or a != b with spaces",
+                )
+            found.append(replace(related(left, sign.text, right), line=sign.line))
+            left = right
         return found
 
     def expression(self) -> Expression:
@@ -269,26 +280,35 @@ class _Parser:
         if token is not None and token.kind == "number":
             self.position += 1
             return Expression("number", line, token.text)
+        if self.take("~"):
+            return call("Not", self._factor())
         if self.take("("):
             parts = self._arguments(")")
             return parts[0] if len(parts) == 1 else Expression("tuple", line, parts=parts)
         name = self.name("a number, a name or a bracket")
         if self.take("("):
-            return Expression("call", line, name, self._arguments(")"))
+            return Expression("call", line, name, self._arguments(")", name))
         indices: list[Expression] = []
         while self.take("["):
-            indices += self._arguments("]")
+            indices += self._arguments("]", name)
         return Expression("element" if indices else "name", line, name, tuple(indices))
 
-    def _arguments(self, closing: str) -> tuple[Expression, ...]:
-        parts = self.listed(self.expression, ",")
+    def _arguments(self, closing: str, owner: str = "") -> tuple[Expression, ...]:
+        parts = self.listed(self._event, ",")
+        if owner in OF_EVENTS and self.take("|"):
+            parts[-1] = call("Given", parts[-1], _all(self.listed(self._event, ",")))
         self.expect(closing)
         return tuple(parts)
 
+    def _event(self) -> Expression:
+        """Or a mere expression: the tokeniser lets a relation stand only where an event may."""
 
-def number(literal: Expression) -> Fraction:
-    """Exactly as written: 0.1 is one tenth."""
-    exponent = literal.text.lower().partition("e")[2]
-    if len(literal.text) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
-        raise malformed(literal.line, f"a number may have at most {MAX_DIGITS:,} digits")
-    return Fraction(literal.text)
+        def one() -> Expression:
+            first = self.expression()
+            return _all(self.comparisons(first) or [first])
+
+        return _all(self.listed(one, "&"))
+
+
+def _all(events: list[Expression]) -> Expression:
+    return events[0] if len(events) == 1 else call("And", *events)

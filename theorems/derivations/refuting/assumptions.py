@@ -38,10 +38,11 @@ class Point:
     ) -> None:
         self.draw, self.values, self.budget = draw, dict(values), budget
         self.read: dict[Cell, None] = {}
+        self.bounds: Move = {}  # the last that each cell was moved across
         self.work = 0
 
     def lookup(self, cell: Cell, window: tuple[int, int] | None = None) -> Fraction:
-        if window:
+        if window and not any(isinstance(k, Fraction) for k in cell[1]):  # as a function's are
             cell = cell[0], tuple(min(max(k, window[0]), window[1]) for k in cell[1])
         self.read[cell] = None
         if cell not in self.values:
@@ -192,6 +193,10 @@ class Assumptions:
             roots = _roots(gap, point.values[cell])
             rng.shuffle(roots)
             for root in roots:
+                # Between two bounds that lie close, a step past the one would cross the other.
+                other, point.bounds[cell] = point.bounds.get(cell, root), root
+                if other != root and broken.relation.sign != "=":
+                    yield {cell: (root + other) / 2}
                 yield from ({cell: value} for value in self._near(cell, root, broken, rng))
             yield from ({cell: point.draw(cell)} for _ in range(3))
 

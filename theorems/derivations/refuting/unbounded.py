@@ -65,6 +65,7 @@ def _next_recurrence(waiting: list[Proposition]) -> tuple[Proposition, Recurrenc
     for position, assumption in enumerate(waiting):
         elsewhere = {v for k, other in enumerate(waiting) if k != position for v in other.free}
         arrays = [v for v in assumption.free - elsewhere if isinstance(v, Array) and not v.integer]
+        arrays = [each for each in arrays if not each.real_arguments]
         options = [r for a in arrays if (r := _recurrence(assumption, a))]
         if options:
             # A coefficient with a name in it keeps that name from being zero.
@@ -145,6 +146,10 @@ def _uniform(assumption: Proposition) -> Uniform | None:
         for index in term.indices
         if not bound & index.free and (shift := _shift(index, indices))
     ]
+    if any(
+        isinstance(t, Element) and t.array.real_arguments and t.free & {*indices} for t, _ in parts
+    ):
+        return None  # a function has no outermost entries to repeat
     if len(shifts) != sum(term in indices and term not in bound for term, bound in parts):
         return None
     return Uniform(body, indices, max((abs(offset) for _, offset in shifts), default=0))

@@ -12,6 +12,7 @@ for _subject in (
     "exponentials",
     "powers",
     "sums",
+    "products",
     "binomials",
     "samples",
     "draws",

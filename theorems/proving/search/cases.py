@@ -8,7 +8,7 @@ from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT
 from theorems.kernel.propositions import ForAll, equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Relation, Sum, Symbol, Term, Use, lift
+from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Symbol, Term, Use, lift
 from theorems.proving.context import Context, is_equation
 from theorems.proving.derived import discharged, opened, relation, restated, through
 from theorems.proving.instances import in_range, instances
@@ -40,7 +40,9 @@ def by_induction(context: Context, goal: Relation, depth: int) -> Theorem | None
 
 def by_induction_on_series(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """A sum with no data in it has little else going for it, so there induction comes first."""
-    sums = [part for part in closed_subterms(rest_of(context, goal)) if isinstance(part, Sum)]
+    sums = [
+        part for part in closed_subterms(rest_of(context, goal)) if isinstance(part, Sum | Product)
+    ]
     explicit = sums and all(isinstance(v, Symbol) for s in sums for v in s.free)
     return by_induction(context, goal, depth) if explicit else None
 
@@ -88,7 +90,7 @@ def _counts(context: Context, goal: Relation) -> list[Symbol]:
     places: list[Term] = []
     for part, _ in subterms(rest_of(context, goal)):
         match part:
-            case Sum(upper=length):
+            case Sum(upper=length) | Product(upper=length):
                 places.insert(0, length)
             case Apply("pow" | "factorial" | "binomial", args):
                 places += args[-1:] if part.function == "pow" else args

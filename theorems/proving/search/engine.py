@@ -9,7 +9,7 @@ from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, order
 from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Relation, Sum, Term, lift
+from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Term, lift
 from theorems.proving import prover
 from theorems.proving.context import Context, Tactics, is_equation, remembered
 from theorems.proving.derived import law, relation
@@ -18,6 +18,7 @@ from theorems.proving.prover import Strategy, first_of, prove, rewritten
 from theorems.proving.search import cases, equations, inequalities, sums
 from theorems.proving.search.bounds import atom_bounds
 from theorems.proving.search.factors import by_power, identity
+from theorems.proving.search.products import products
 from theorems.proving.search.rewrites import powers, rewrites
 from theorems.proving.search.series import series
 from theorems.proving.signs import quick, sign
@@ -58,6 +59,7 @@ DIRECT: tuple[Strategy, ...] = (
 SEARCHES: tuple[Strategy, ...] = (
     cases.by_induction_on_series,
     inequalities.by_factors,
+    sums.by_shared_range,
     prover.by_summands,
     prover.by_ranges,
     inequalities.by_discriminant,
@@ -108,6 +110,8 @@ def _rewrites(context: Context, atom: Term) -> Iterator[Theorem | None]:
         yield from rewrites(context, atom)
     elif isinstance(atom, Sum):
         yield from series(context, atom)
+    elif isinstance(atom, Product):
+        yield from products(context, atom)
 
 
 def _search(

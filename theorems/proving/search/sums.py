@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from theorems.expressions.walk import closed_subterms
-from theorems.kernel.normal import normal
+from theorems.kernel.normal import nest_of, normal
+from theorems.kernel.polynomial import monomial_term
 from theorems.kernel.propositions import equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Number, Relation, Sum, Term
+from theorems.kernel.terms import Apply, Element, Number, Relation, Sum, Term, lift
 from theorems.proving.context import Context
 from theorems.proving.derived import law, opened, restated, summed
 from theorems.proving.instances import instances
 from theorems.proving.linear import Fact, fact, product
 from theorems.proving.prover import about, distinct, gathered_sums, prove
 from theorems.proving.search.bounds import from_one, laws_about
-from theorems.proving.search.inequalities import deeper, informed, is_inequality, rest_of
+from theorems.proving.search.inequalities import concluded, deeper, informed, is_inequality, rest_of
 from theorems.proving.search.series import binomial_sums, reads_backwards, reversed_sum
 from theorems.proving.signs import quick
 
@@ -41,6 +42,28 @@ def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
             same = prove(context, equal(goal.gap, whole), 0)
             return same and restated(goal, same, proof)
     return None
+
+
+def by_shared_range(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """Term by term over a range that every sum has, though it is not the outermost of each."""
+    rest = normal(rest_of(context, goal))
+    nests = [(m, c, [a for a, _ in m if isinstance(a, Sum)]) for m, c in rest]
+    if goal.strict or goal.sign == "!=" or not nests or any(len(s) != 1 for _, _, s in nests):
+        return None
+    lengths = [[length for _, length in nest_of(s)[1]] for _, _, (s,) in nests]
+    shared = [each for each in lengths[0] if all(each in others for others in lengths)]
+    if len(shared) != 1 or all(each[0] == shared[0] for each in lengths):
+        return None
+    index, summands = context.fresh("i", rest.term), []
+    for monomial, c, (s,) in nests:
+        body, nest = nest_of(s)
+        pulled = next(i for i, length in nest if length == shared[0])
+        for i, length in reversed(nest):
+            body = body if i == pulled else Sum(body, i, lift(1), length)
+        summands.append(monomial_term(monomial - {(s, 1)}, c) * body.replace({pulled: index}))
+    whole = Sum(Apply("add", tuple(summands)), index, lift(1), shared[0])
+    proof = _termwise(context, goal, whole, depth)
+    return concluded(context, goal, proof and restated(about(goal, rest.term), proof))
 
 
 def _shares(context: Context, s: Sum) -> list[Term]:

@@ -1,0 +1,155 @@
+"""What a step's notation shows of its names: which are integers, random, vectors or matrices."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations, islice
+
+from theorems.derivations.lowering.terms import Key
+from theorems.derivations.parsing.tree import Declared, Expression, Usage
+from theorems.expressions.walk import subterms
+from theorems.kernel.terms import Apply, Element, Number, Symbol, Term
+
+COUNTS = frozenset("ijklmnKMN")
+MAX_SHAPES = 60  # guesses at the vectors and matrices of one step
+_VECTORS = re.compile(r"[xyzuvwabegrpq]|beta|theta|mu|(var)?epsilon|phi|xi")
+_MATRICES = re.compile(r"[A-JL-MO-SU-Z]|Sigma|Lambda|Phi|Omega|Gamma|Psi|Theta")
+_CONSTANTS = re.compile(r"[a-dfhkmnpqstw]|alpha|beta|gamma|lambda|mu|sigma|theta|eta|rho|tau|pi")
+_OF_TENSORS = ("transpose", "norm", "frobenius", "dot", "trace", "inverse", "diag", "hadamard")
+
+
+def integers(
+    positions: Sequence[Term], known: Collection[str], facts: Sequence[Expression]
+) -> set[str]:
+    """The names that must be integers for each index and limit to be one; and in an index the
+    usual letters for counts, unless an assumption makes a proportion of them."""
+    found = set(known)
+    proportions = {
+        small.text
+        for fact in facts
+        if fact.text[0] in "<>"
+        for small, large in [fact.parts if "<" in fact.text else fact.parts[::-1]]
+        if small.kind == "name" and re.fullmatch(r"1|0?\.\d+|1/\d+", str(large))
+    }
+    forms = [_linear(term) for term in dict.fromkeys(positions)]
+    for atom in (atom for form in forms for atom in form if atom is not None):
+        names = _names(atom)
+        runs = any(" " in name for name in names) and not isinstance(atom, Symbol | Element)
+        found |= names - proportions if runs else (names & COUNTS) - proportions
+    while True:
+        size = len(found)
+        for form in forms:
+            loose = [a for a in form if a is not None and not _is_whole(a, found)]
+            if (
+                len(loose) == 1
+                and isinstance(atom := loose[0], Symbol | Element)
+                and abs(form[atom]) == 1
+                and all(c.denominator == 1 for c in form.values())
+            ):
+                found.add(_stem(atom))
+        if len(found) == size:
+            return {name for name in found if " " not in name}
+
+
+def _stem(variable: Symbol | Element) -> str:
+    return (variable if isinstance(variable, Symbol) else variable.array).name.partition(".")[0]
+
+
+def _names(term: Term) -> set[str]:
+    """Outside the indices of any element, which are positions in their own right."""
+    if isinstance(term, Symbol | Element):
+        return {_stem(term)}
+    if isinstance(term, Apply):
+        return {name for arg in term.args for name in _names(arg)}
+    return set()
+
+
+def _is_whole(term: Term, known: Collection[str]) -> bool:
+    divided = any(
+        isinstance(t, Apply) and t.function not in ("add", "mul") for t, _ in subterms(term)
+    )
+    named = all(name in known or " " in name for name in _names(term))
+    return term.is_integer or (
+        named and bool(_names(term)) and (isinstance(term, Element) or not divided)
+    )
+
+
+def _linear(term: Term, scale: Fraction = Fraction(1)) -> dict[Term | None, Fraction]:
+    """As written, with nothing multiplied out. The constant is under None."""
+    match term:
+        case Number(value):
+            return {None: scale * value}
+        case Apply("mul", (Number(value), other)):
+            return _linear(other, scale * value)
+        case Apply("add", args):
+            form: dict[Term | None, Fraction] = {}
+            for atom, c in (item for arg in args for item in _linear(arg, scale).items()):
+                form[atom] = form.get(atom, Fraction(0)) + c
+            return form
+    return {term: scale}
+
+
+def random(uses: Mapping[Key, set[tuple[Term, ...]]], fixed: Collection[str]) -> set[str]:
+    """Of the names inside expectations, where none is declared. `fixed` are known not to be."""
+    places: dict[str, set[tuple[Term, ...]]] = {}
+    called = {name for name, count in uses if count < 0}
+    for (name, _), outcomes in uses.items():
+        places.setdefault(name, set()).update(outcomes if name not in fixed else ())
+    found = set()
+    for name, outcomes in places.items():
+        stem = name.split("_")[0].rstrip("'")
+        estimate = re.search("_(hat|tilde)", name) or re.fullmatch("(var)?epsilon|xi", stem)
+        usual = name not in called and re.fullmatch("[DU-Z]", stem)
+        only_inside = () not in outcomes and name not in called and not _CONSTANTS.fullmatch(stem)
+        if any(outcomes) and (estimate or usual or only_inside):
+            found.add(name)
+    lively = {outcome for name in found for outcome in places[name]}
+    for name, outcomes in places.items():  # nobody takes the variance of a constant unawares
+        if () not in outcomes and outcomes - lively and name not in "abc":
+            found.add(name)
+    return found
+
+
+def shapes(
+    expressions: Sequence[Expression], declared: Declared, usage: Usage
+) -> Iterator[dict[Key, int]]:
+    """Guesses at the undeclared vectors and matrices, the likeliest first."""
+    parts = [part for each in expressions for part in each.walk()]
+    indices = {n for p in parts if p.kind == "element" for i in p.parts for n in i.names}
+    indices |= {n for p in parts if p.kind == "tuple" for n in p.names}
+    fixed = declared.tensors | declared.defined | declared.integers | declared.events | indices
+    keys = [
+        *dict.fromkeys(
+            (p.text, len(p.parts)) for p in parts if p.is_variable and p.text not in fixed
+        )
+    ]
+    operands = [a for p in parts if p.calls(*_OF_TENSORS) for a in p.parts]
+    operands += [p.parts[1] for p in parts if p.calls("grad")]
+    sure = {(a.text, len(a.parts)) for a in operands if a.is_variable}
+    marked = {key for key in keys if re.search("_(bold|vec)", key[0])}
+    stated = any(each.stated for each in declared.of("vector", "matrix"))
+    if stated or not (operands or marked or {name for name, _ in keys} & usage.tensors):
+        yield {}
+    if not (operands or marked or declared.tensors or {name for name, _ in keys} & usage.tensors):
+        return
+
+    def rank(key: Key) -> int:
+        return 2 if re.match("[A-Z]", key[0]) and not (key[1] and key[0][0] in "XYZ") else 1
+
+    def likely(key: Key) -> bool:
+        name, count = key
+        stem = name.split("_")[0]
+        if key in sure or key in marked:
+            return True
+        if count:
+            return count == 1 and (name, 0) not in keys and (stem == "x" or name in usage.tensors)
+        usual = _VECTORS.fullmatch(stem) or _MATRICES.fullmatch(stem)
+        return name in usage.tensors or bool(usual and name not in declared.numbers)
+
+    start = {key for key in keys if likely(key)}
+    open_ = [key for key in keys if key not in sure]
+    changes = (set(some) for count in range(4) for some in combinations(open_, count))
+    for change in islice(changes, MAX_SHAPES):
+        yield {key: rank(key) for key in keys if key in start ^ change}
+    for key in (key for key in keys if key in start and rank(key) == 2):  # as in X beta + Y
+        yield {each: 1 if each == key else rank(each) for each in keys if each in start}

@@ -1,0 +1,302 @@
+"""Independence, as the hypothesis that the expectation of a product is the product of theirs.
+
+The kernel rewrites each expectation by instances of that hypothesis, until only the moments of
+single variables are left. Any values of those belong to some independent variables, so a witness
+against the rewritten step is one against the step.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from theorems.derivations.lowering.probability import CHANCE, OUTCOMES
+from theorems.expressions.walk import subterms
+from theorems.kernel import rules
+from theorems.kernel.normal import normal
+from theorems.kernel.polynomial import monomial_term, order
+from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import (
+    Apply,
+    Array,
+    Definition,
+    Element,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    apply,
+    lift,
+)
+from theorems.proving.context import Context
+from theorems.proving.derived import relation, restated, transitive
+from theorems.proving.linear import linear
+
+MAX_MEMBERS = 4  # of one family in one product: each way for them to coincide is a case
+
+Binder = tuple[Symbol, Term, Term]
+Variable = tuple[str, tuple[Term, ...]]  # a name, and the index of a member of its family
+
+
+@dataclass(frozen=True)
+class Family:
+    """Its members, which the first index of its array picks, are independent of each other."""
+
+    identical: bool
+    limits: tuple[Term, Term] | None = None
+
+
+@dataclass
+class Independence:
+    random: frozenset[str]
+    groups: list[frozenset[str]]  # the names in each are mutually independent
+    families: dict[str, Family]
+    copies: dict[str, str]  # a name, and the one that has the same distribution
+    context: Context
+    # Whether the rewritten terms still tie together what was declared independent.
+    entangled: bool = False
+    _joined: list[set[str]] = field(default_factory=list)
+    _everyone: set[Term] = field(default_factory=set)  # indices that an assumption runs over
+    _count: int = 0
+
+    def rewritten(self, stated: Proposition) -> tuple[Proposition, list[Theorem]]:
+        """The same in single moments, and the theorems that its sides are those of the original."""
+        if isinstance(stated, ForAll):
+            self._everyone.add(stated.index)
+            body, proofs = self.rewritten(stated.body)
+            self._everyone.discard(stated.index)
+            vacuous = stated.index in stated.body.free and stated.index not in body.free
+            return body if vacuous else ForAll(
+                body, stated.index, stated.lower, stated.upper
+            ), proofs
+        if not isinstance(stated, Relation):
+            return stated, []
+        proofs = [self._equation(side, ()) for side in (stated.left, stated.right)]
+        return Relation(relation(proofs[0]).right, stated.sign, relation(proofs[1]).right), proofs
+
+    def _equation(self, term: Term, around: Sequence[Binder]) -> Theorem:
+        """term = its rewritten form"""
+        if CHANCE not in term.free:
+            return rules.congruence(term, {})
+        match term:
+            case Apply(_, args) | Element(_, args) if not term.is_integer:
+                proofs = {
+                    k: self._equation(a, around) for k, a in enumerate(args) if CHANCE in a.free
+                }
+                holes = tuple(Symbol(f"?{k}") if k in proofs else a for k, a in enumerate(args))
+                if isinstance(term, Apply) or term.array.real_arguments or not proofs:
+                    template = (
+                        Apply(term.function, holes)
+                        if isinstance(term, Apply)
+                        else Element(term.array, holes)
+                    )
+                    return rules.congruence(
+                        template, {Symbol(f"?{k}"): p for k, p in proofs.items()}
+                    )
+            case Apply("step" | "delta" as function, args):
+                sides = {Symbol(f"?{k}"): self._equation(a, around) for k, a in enumerate(args)}
+                return rules.congruence(Apply(function, (*sides,)), sides)
+            case Sum(body, old, lower, upper):
+                index = self._index(old)
+                binder, outcome = (index, lower, upper), upper == OUTCOMES
+                inner = self._equation(body.replace({old: index}), (*around, binder))
+                proof = restated(
+                    equal(term, relation(added := _summed(inner, binder)).right), added
+                )
+                whole = relation(proof).right
+                assert isinstance(whole, Sum)
+                return transitive(proof, self._expectation(whole, around)) if outcome else proof
+        self.entangled = True
+        return rules.congruence(term, {})
+
+    def _index(self, old: Symbol) -> Symbol:
+        self._count += 1
+        return Symbol(f"{old.name[0] if old.name[0].isalpha() else 'i'}·{self._count}", True)
+
+    def _expectation(self, whole: Sum, around: Sequence[Binder]) -> Theorem:
+        outcome, proofs = whole.index, []
+        for weight, factors, binders in self._products(whole.body, outcome):
+            factors.remove(CHANCE[outcome])
+            stated = equal(
+                _mean(factors, outcome), self._factored(factors, outcome, (*around, *binders))
+            )
+            if normal(stated.gap):
+                proof = _assumed(stated, (*around, *binders))
+            else:
+                proof = restated(stated)
+            proof = rules.combine(
+                equal(weight * stated.left, weight * stated.right), [(weight, proof)]
+            )
+            for binder in reversed(binders):
+                proof = _summed(proof, binder)
+            proofs.append(proof)
+        result = apply("add", 0, *(relation(proof).right for proof in proofs))
+        if any(outcome in each.free for each in conditions(whole.body)):
+            result += 0 * whole  # what must be defined at each outcome may have cancelled
+        return restated(equal(whole, result), *proofs)
+
+    def _products(
+        self, term: Term, outcome: Symbol
+    ) -> Iterator[tuple[Term, list[Term], list[Binder]]]:
+        """The term as sums, over the binders, of a constant times random factors."""
+        for monomial, c in sorted(normal(term), key=lambda part: order(monomial_term(part[0]))):
+            varying = sorted(
+                ((a, k) for a, k in monomial if outcome in a.free), key=lambda p: order(p[0])
+            )
+            factors = [atom for atom, k in varying for _ in range(k)]
+            constant = monomial_term(monomial - {*varying}, c)
+            sums = (f for f in factors if isinstance(f, Sum) and outcome not in f.upper.free)
+            if (s := next((each for each in sums if each.upper != OUTCOMES), None)) is None:
+                yield constant, factors, []
+                continue
+            factors.remove(s)
+            index = self._index(s.index)
+            opened = apply("mul", constant, s.body.replace({s.index: index}), *factors)
+            for weight, rest, binders in self._products(opened, outcome):
+                yield weight, rest, [(index, s.lower, s.upper), *binders]
+
+    def _variables(self, factor: Term, outcome: Symbol) -> set[Variable]:
+        found: set[Variable] = set()
+        for part, bound in subterms(factor):
+            if isinstance(part, Element) and part.indices[-1:] == (outcome,):
+                name, first = part.array.name, part.indices[0]
+                member = name in self.families and len(part.indices) > 1
+                if member and bound.isdisjoint(first.free) and outcome not in first.free:
+                    found.add((name, (first,)))
+                else:
+                    found.add((name, ()))
+        return found
+
+    def _factored(self, factors: list[Term], outcome: Symbol, binders: Sequence[Binder]) -> Term:
+        parts = [([factor], self._variables(factor, outcome)) for factor in factors]
+        # What is not declared independent stays together.
+        merged = True
+        while merged:
+            merged = False
+            for first, second in combinations(parts, 2):
+                if not self._apart({n for n, _ in first[1]}, {n for n, _ in second[1]}):
+                    parts = [each for each in parts if each is not second]
+                    first[0].extend(second[0])
+                    first[1].update(second[1])
+                    merged = True
+                    break
+        names = {name for _, variables in parts for name, _ in variables}
+        if len(parts) > 1 and not any(names <= group for group in self.groups):
+            parts = [(factors, {v for _, variables in parts for v in variables})]
+        return apply("mul", 1, *(self._of_one(*part, outcome, binders) for part in parts))
+
+    def _apart(self, first: set[str], second: set[str]) -> bool:
+        return first.isdisjoint(second) and any(first | second <= group for group in self.groups)
+
+    def _of_one(
+        self,
+        factors: list[Term],
+        variables: set[Variable],
+        outcome: Symbol,
+        binders: Sequence[Binder],
+    ) -> Term:
+        """The expectation of factors that no independence between names can part."""
+        names = {name for name, _ in variables}
+        self._join(names)
+        name = min(names)
+        if len(names) > 1 or name not in self.families:
+            original = self.copies.get(name) if len(names) == 1 else None
+            return _mean(
+                [_renamed(f, name, original) for f in factors] if original else factors, outcome
+            )
+        by_member: dict[Term, list[Term]] = {}
+        for factor in factors:
+            (_, index), *others = self._variables(factor, outcome)
+            if others or not index or not self._is_member(name, index[0], binders):
+                self.entangled = True
+                return _mean(factors, outcome)
+            by_member.setdefault(index[0], []).append(factor)
+        if len(by_member) > MAX_MEMBERS:
+            self.entangled = True
+            return _mean(factors, outcome)
+        cases = []
+        for blocks in _partitions([*by_member]):
+            same = (_delta(block[0], other) for block in blocks for other in block[1:])
+            differ = (1 - _delta(a[0], b[0]) for a, b in combinations(blocks, 2))
+            means = (
+                _mean(
+                    [self._as_member(f, name, block[0]) for i in block for f in by_member[i]],
+                    outcome,
+                )
+                for block in blocks
+            )
+            cases.append(apply("mul", *same, *differ, *means))
+        return apply("add", *cases)
+
+    def _is_member(self, name: str, index: Term, binders: Sequence[Binder]) -> bool:
+        if (limits := self.families[name].limits) is None or index in (limits[0], *self._everyone):
+            return True
+        inside = self.context.assuming(*(c for i, a, b in binders for c in (i >= a, i <= b)))
+        return all(linear(inside, claim) for claim in (index >= limits[0], index <= limits[1]))
+
+    def _as_member(self, factor: Term, name: str, index: Term) -> Term:
+        family = self.families[name]
+        if family.identical:
+            index = family.limits[0] if family.limits else lift(1)
+        array = next(v for v in factor.free if isinstance(v, Array) and v.name == name)
+        places = _places(array)
+        return normal(
+            factor.replace({array: Definition("", places, array[index, *places[1:]])})
+        ).term
+
+    def _join(self, names: set[str]) -> None:
+        together = names.union(*(each for each in self._joined if each & names))
+        self._joined = [each for each in self._joined if not each & names] + [together]
+        special = together & {*self.families, *self.copies, *self.copies.values()}
+        if any(len(together & group) > 1 for group in self.groups) or (
+            special and len(together) > 1
+        ):
+            self.entangled = True
+
+
+def _places(array: Array) -> tuple[Symbol, ...]:
+    return tuple(Symbol(f"?{k}", not array.real_arguments) for k in range(array.rank))
+
+
+def _renamed(factor: Term, name: str, other: str) -> Term:
+    array = next(v for v in factor.free if isinstance(v, Array) and v.name == name)
+    new = Array(other, array.rank, array.integer, array.real_arguments)
+    return normal(factor.replace({array: Definition("", _places(array), new[_places(array)])})).term
+
+
+def _delta(first: Term, second: Term) -> Term:
+    gap = normal(first - second).constant
+    return apply("delta", first, second) if gap is None else lift(int(gap == 0))
+
+
+def _mean(factors: Sequence[Term], outcome: Symbol) -> Term:
+    return Sum(math.prod(factors, start=CHANCE[outcome]), outcome, lift(1), OUTCOMES)
+
+
+def _partitions(items: list[Term]) -> Iterator[list[list[Term]]]:
+    if not items:
+        yield []
+        return
+    *rest, last = items
+    for blocks in _partitions(rest):
+        yield [*blocks, [last]]
+        for k, block in enumerate(blocks):
+            yield [*blocks[:k], [*block, last], *blocks[k + 1 :]]
+
+
+def _assumed(stated: Relation, binders: Sequence[Binder]) -> Theorem:
+    """The instance, at the binders' own indices, of the hypothesis over all their ranges."""
+    hypothesis: Proposition = stated
+    for index, lower, upper in reversed(binders):
+        hypothesis = ForAll(hypothesis, index, lower, upper)
+    theorem = rules.assume(hypothesis)
+    for index, _, _ in binders:
+        theorem = rules.specialise(theorem, index)
+    return theorem
+
+
+def _summed(pointwise: Theorem, binder: Binder) -> Theorem:
+    index, lower, upper = binder
+    every = ForAll(pointwise.conclusion, index, lower, upper)
+    return rules.add_up(rules.generalise(every, index, pointwise))

@@ -1,0 +1,142 @@
+"""Moving through the symbols of a formula, with what the document shows of its notation."""
+
+import itertools
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from theorems.derivations.limits import MAX_DEPTH, MAX_FORMULA, Unreadable
+from theorems.derivations.parsing.latex.symbols import CLOSING, OPENING, Symbol, source_of
+from theorems.derivations.parsing.tree import Ambiguity, Caveat, Declared, Expression, Usage
+
+Run = Sequence[Symbol]
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Notation:
+    declared: Declared
+    document: Usage
+    formula: Usage
+
+
+def outermost(run: Run) -> Iterator[tuple[int, Symbol]]:
+    """The symbols outside all brackets, with their positions. Opening brackets are among them."""
+    depth = 0
+    for position, symbol in enumerate(run):
+        if depth <= 0:
+            yield position, symbol
+        if symbol.kind == "mark":
+            depth += (symbol.text in OPENING) - (symbol.text in CLOSING)
+
+
+def split(run: Run, separators: Collection[str]) -> tuple[list[Run], list[str]]:
+    """The pieces, and the separators between them."""
+    cuts = [(k, s.text.strip()) for k, s in outermost(run) if _separates(s, separators)]
+    edges = [-1, *(k for k, _ in cuts), len(run)]
+    return [run[a + 1 : b] for a, b in itertools.pairwise(edges)], [t for _, t in cuts]
+
+
+def _separates(symbol: Symbol, separators: Collection[str]) -> bool:
+    return symbol.kind in ("mark", "text") and symbol.text.strip() in separators
+
+
+def has(run: Run, marks: Collection[str]) -> bool:
+    return any(_separates(symbol, marks) for _, symbol in outermost(run))
+
+
+def texts(run: Run) -> list[str]:
+    return [symbol.text for symbol in run]
+
+
+class Cursor:
+    """`flipped` are the ambiguities for which the less likely reading is to be taken."""
+
+    def __init__(self, notation: Notation, line: int, flipped: Collection[Ambiguity] = ()) -> None:
+        self.declared, self.document, self.formula = vars(notation).values()
+        self.line, self.flipped = line, flipped
+        self.stating = False  # whether it reads a declaration
+        self.seen = Usage()
+        self.ambiguities: dict[Ambiguity, None] = {}
+        self.caveats: dict[Caveat, None] = {}
+        self.bound: list[str] = []  # indices and parameters
+        self.run: Run = ()
+        self.position = 0
+        self.bars: list[str] = []  # that are open in the present run
+        self._depth = self._work = 0
+
+    def within(self, run: Run, read: Callable[[], _Result]) -> _Result:
+        """Read the whole of another run."""
+        before = self.run, self.position, self.bars
+        self.run, self.position, self.bars = run, 0, []
+        try:
+            result = self.deeper(read)
+            if self.next is not None:
+                raise self.unexpected()
+            return result
+        finally:
+            self.run, self.position, self.bars = before
+
+    def deeper(self, read: Callable[[], _Result]) -> _Result:
+        self._work += 1
+        if self._depth >= 2 * MAX_DEPTH or self._work > 2 * MAX_FORMULA:
+            raise self.error(f"it is nested more than {MAX_DEPTH} deep")
+        self._depth += 1
+        try:
+            return read()
+        finally:
+            self._depth -= 1
+
+    @property
+    def next(self) -> Symbol | None:
+        return self.run[self.position] if self.position < len(self.run) else None
+
+    def sees(self, *marks: str, ahead: int = 0) -> bool:
+        position = self.position + ahead
+        return position < len(self.run) and self.run[position].text in marks
+
+    def take(self, *marks: str) -> Symbol | None:
+        return self.advance() if self.sees(*marks) else None
+
+    def advance(self) -> Symbol:
+        if (symbol := self.next) is None:
+            raise self.unexpected()
+        self.position += 1
+        self.line = symbol.place.line
+        return symbol
+
+    def bracket(self) -> Run:
+        """What the bracket that opens here holds."""
+        opening, start, depth = self.advance(), self.position, 1
+        while depth and self.next is not None:
+            symbol = self.advance()
+            depth += (symbol.text in OPENING) - (symbol.text in CLOSING)
+        if depth or self.run[self.position - 1].text != OPENING[opening.text]:
+            raise self.error(f"a {opening.source} has no bracket to match it")
+        return self.run[start : self.position - 1]
+
+    def peek_bracket(self) -> Run:
+        before = self.position
+        inner, self.position = self.bracket(), before
+        return inner
+
+    def argument(self) -> Run:
+        """A group, or one symbol."""
+        return self.bracket() if self.sees("{") else [self.advance()]
+
+    def quoted(self, start: int, expression: Expression) -> Expression:
+        return replace(expression, source=source_of(self.run[start : self.position]))
+
+    def prefers(self, question: str, *, settled: bool) -> bool:
+        """Whether to take the likelier of two readings."""
+        ambiguity = Ambiguity(question, settled)
+        self.ambiguities[ambiguity] = None
+        return ambiguity not in self.flipped
+
+    def error(self, problem: str) -> Unreadable:
+        return Unreadable(self.line, problem)
+
+    def unexpected(self) -> Unreadable:
+        if self.next is not None:
+            return self.error(f"{self.next.source} is not understood here")
+        return self.error(f"something is missing after {source_of(self.run[-3:]) or 'a sign'}")
