@@ -30,6 +30,7 @@ def test_each_step_gets_the_right_verdict(path, monkeypatch):
     assert outcomes == {line: expected(line) for line in outcomes}
 
 
+@pytest.mark.corpus
 def test_the_manual_has_the_figures_of_the_corpus():
     counts = Counter()
     for path in FILES:

@@ -196,7 +196,10 @@ def test_a_smaller_size_is_tried_with_fresh_data():
 
 
 def test_sides_that_are_hard_to_compare_come_with_their_difference():
-    assert only("sqrt(2) = 1.4142135623730951").notes == ("left - right = -5.12...e-17", "the sides agree only to 16 decimal places")
+    assert only("sqrt(2) = 1.4142135623730951").notes == (
+        "left - right = -5.12...e-17",
+        "the sides agree only to 16 decimal places",
+    )
     step = only("Sum(1/k^2, (k, 1, 90)) < 1.6")
     assert details(step)[0] == "left side:  1.63388445551..."
     assert Fraction(step.witness.left) == sum(Fraction(1, k * k) for k in range(1, 91))

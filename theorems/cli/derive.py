@@ -73,16 +73,16 @@ def derive(
         = Sum(x[i], (i, 1, n)) - n*mean
         = 0
     """
-    from theorems.cli import export as coq
     from theorems.cli import sarif as log
     from theorems.cli.destinations import Format
+    from theorems.cli.export import build_command, destination
     from theorems.cli.output import say, say_json
     from theorems.expressions import markup
 
     gc.set_threshold(100_000, 20, 100)  # a search keeps what it builds, so collecting is futile
     page = Format("--html", "a page", (".html", ".htm"), lambda start: "theorems derive" in start)
     page_path, log_path = html and page.destination(html), sarif and log.destination(sarif)
-    folder = export and coq.destination(export)
+    folder = export and destination(export)
     checkers = [_checker(name, format_, strict, timeout, len(files) > 1) for name in files]
     if not allow_undecided and not any(checker.source.steps for checker in checkers):
         raise UsageError("there is no step to check: no display holds a relation")
@@ -100,7 +100,7 @@ def derive(
         say()
         say((report.totals, "bold"))
         if folder:
-            say(f"To replay the proofs, run in {export}: {coq.BUILD}")
+            say(f"To replay the proofs, run: {build_command(folder)}")
     allowed = allow_undecided and report.exit_code == ExitCode.UNDECIDED
     context.exit(ExitCode.HOLDS if allowed else report.exit_code)
 

@@ -1,10 +1,10 @@
 """A small change to a false step, such as a sign or a factor, after which it is proved."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 from theorems.derivations.deciding import Theory
 from theorems.derivations.limits import Unreadable
@@ -18,9 +18,10 @@ from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown, compare
 from theorems.kernel.terms import Relation
 
-MAX_WORK = 4_000  # parts lowered, for all the changes to one step
+MAX_WORK = 6_000  # parts lowered, for all the changes to one step
 MAX_PROOFS = 2
 _OTHER_SIGNS = {"<": "<=", ">": ">=", "<=": ">=", ">=": "<="}
+_COUNTS = (*"nNmkKTB",)
 _ONE, _TWO = numeral(1), numeral(2)
 
 Change = tuple[Expression, str]  # what it gives, and its words
@@ -59,7 +60,9 @@ def _changes(relation: Expression, found: Refutation) -> Iterator[Change]:
     if sign := _OTHER_SIGNS.get(relation.text):
         yield replace(relation, text=sign), f"with {sign} for {relation.text}"
     if relation.text == "=":  # many a change makes an inequality true, and few were meant
-        for new, words in _within(right):
+        sizes = [p.parts[2] for p in left.walk() if p.kind == "tuple" and len(p.parts) == 3]
+        sizes += (p for p in relation.walk() if p.kind == "name" and p.text in _COUNTS)
+        for new, words in _within(right, [_TWO, *sizes[:1]]):
             yield replace(relation, parts=(left, new)), words
     exact = type(found.left) is type(found.right) is Fraction and found.left and found.right
     ratios = [found.left / found.right] if exact else [Fraction(-1), Fraction(2), Fraction(1, 2)]  # type: ignore[operator]
@@ -70,19 +73,19 @@ def _changes(relation: Expression, found: Refutation) -> Iterator[Change]:
         yield replace(relation, parts=(left, scaled)), f"with the right side multiplied by {ratio}"
 
 
-def _within(expression: Expression) -> Iterator[Change]:
+def _within(expression: Expression, factors: Sequence[Expression]) -> Iterator[Change]:
     """The outermost first."""
-    yield from _of(expression)
+    yield from _of(expression, factors)
     for k, part in enumerate(expression.parts):
         if expression.kind == "element" or (expression.kind == "tuple" and k == 0):
             continue
-        for new, words in _within(part):
+        for new, words in _within(part, factors):
             where = f" in {quoted(expression)}" if part.kind in ("number", "name") else ""
             parts = (*expression.parts[:k], new, *expression.parts[k + 1 :])
             yield replace(expression, parts=parts), words + (where if "(" not in where[:5] else "")
 
 
-def _of(expression: Expression) -> Iterator[Change]:
+def _of(expression: Expression, factors: Sequence[Expression]) -> Iterator[Change]:
     text, parts, written = expression.text, expression.parts, quoted(expression)
     match expression.kind:
         case "sum":
@@ -92,10 +95,16 @@ def _of(expression: Expression) -> Iterator[Change]:
                 yield changed, f"with {other} for the {sign} before {quoted(parts[k + 1])}"
             if len(parts) == 2 and parts[1] == _ONE:
                 yield parts[0], f"with {quoted(parts[0])} for {written}"
-            for k, part in enumerate(parts):
-                doubled = (*parts[:k], chained("*", _TWO, part), *parts[k + 1 :])
+            for (k, part), factor in product(enumerate(parts), factors):
+                scaled = (*parts[:k], chained("*", factor, part), *parts[k + 1 :])
                 if part.kind != "number":
-                    yield replace(expression, parts=doubled), f"with a factor 2 on {quoted(part)}"
+                    words = f"with a factor {quoted(factor)} on {quoted(part)}"
+                    yield replace(expression, parts=scaled), words
+        case "product":
+            for factor in factors[1:]:
+                for way, word in (("*", "multiplied"), ("/", "divided")):
+                    words = f"with {written} {word} by {quoted(factor)}"
+                    yield chained(way, expression, factor), words
         case "minus":
             yield parts[0], f"without the minus of {written}"
         case "power" if parts[1] == _TWO:
@@ -104,6 +113,6 @@ def _of(expression: Expression) -> Iterator[Change]:
             for value in {1, 2, int(text) + 1, 2 * int(text)} - {int(text)}:
                 yield numeral(value), f"with {value} for {text}"
         case "name":
-            for sign in "-+" if text in (*"nNmkKTB",) else "":
+            for sign in "-+" if text in _COUNTS else "":
                 yield chained(sign, expression, _ONE), f"with {written} {sign} 1 for {written}"
             yield power(expression, _TWO), f"with {written}^2 for {written}"

@@ -6,10 +6,11 @@ from itertools import islice, product
 
 from theorems.derivations.deciding import BRIEF_EFFORT, GAVE_UP, TIMEOUT, Theory
 from theorems.derivations.parsing.tree import Declaration, Step
+from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import Proposition
+from theorems.kernel.propositions import Either, Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import (
     Array,
@@ -27,6 +28,7 @@ from theorems.proving.prover import prove
 
 MAX_RENAMINGS = 200
 MAX_INSTANCES = 3
+MAX_DEPTH = 12  # rules between a claim and the proof of one of its alternatives
 
 Renaming = Mapping[Variable, Term | Definition]
 
@@ -41,7 +43,20 @@ def theorems_of(declaration: Declaration) -> tuple[Theorem, ...]:
         raise UsageError(f"{declaration.place}: {error}") from None
     if claim.proof is None:
         raise UsageError(f"{declaration.place}: {claim.id} has no proof, so it cannot be used")
-    return claim.proof.result.checked.theorems
+    return tuple(part for each in claim.proof.result.checked.theorems for part in _cases(each))
+
+
+def _cases(theorem: Theorem, depth: int = 0) -> Iterator[Theorem]:
+    """The kernel has no way to use `A or B`. Its proof holds one of B where A fails."""
+    if not isinstance(quantifiers(theorem.conclusion)[0], Either):
+        yield from [theorem] if not depth else []
+    elif theorem.rule == "either":
+        yield theorem.arguments["fact"]
+    elif depth < MAX_DEPTH:
+        for argument in theorem.arguments.values():
+            for premise in argument if isinstance(argument, tuple) else [argument]:
+                if isinstance(premise, Theorem):
+                    yield from _cases(premise, depth + 1)
 
 
 def cited(step: Step, theory: Theory, goal: Relation) -> list[Theorem]:
