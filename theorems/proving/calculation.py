@@ -30,9 +30,10 @@ from theorems.kernel.terms import (
 )
 from theorems.proving import linear
 from theorems.proving.context import Context
-from theorems.proving.derived import applied, instance, relation, restated, transitive
+from theorems.proving.derived import applied, instance, relation, restated
 from theorems.proving.prover import leftover, prove
 from theorems.proving.replacement import Conditional, conditional, replaced
+from theorems.proving.signs import quick
 from theorems.proving.transcript import Block, Chain, Line, Link, Step
 
 Range = tuple[Symbol, Operand, Operand]
@@ -319,7 +320,13 @@ class Proof:
                 index, inside = self.context.entering(condition)
                 body = Proof(inside, derived=self.derived).defined(condition.at(index))
                 return rules.generalise(condition, index, body)
-        return prove(self.context, condition) or self._prove(condition, reason, self.derived)
+        shown = next((each for each in self.derived if each.conclusion == condition), None)
+        return (
+            shown
+            or quick(self.context, condition)
+            or prove(self.context, condition)
+            or self._prove(condition, reason, self.derived)
+        )
 
     def _prove(self, goal: Proposition, reason: str, facts: Sequence[Theorem]) -> Theorem:
         if isinstance(goal, Relation) and goal.sign == "=" and not normal(goal.gap):
@@ -341,17 +348,17 @@ class Proof:
         return theorem
 
     def _replace(self, start: Term, move: Replacement) -> Theorem:
-        proof = restated(equal(start, start))
+        steps, term = [], start
         for equation in map(conditional, move.equations):
-            term = relation(proof).right
             if (step := replaced(self.context.given(*equation.facts), term, equation)) is None:
                 unused = text(equation.theorem.conclusion)
                 raise Stuck(f"step {move.reason!r}: cannot put {unused} into {text(term)}")
-            proof = transitive(proof, step)
-        if move.giving is None:
-            return proof
-        tidy = self._prove(equal(relation(proof).right, move.giving), move.reason, ())
-        return transitive(proof, tidy)
+            steps.append(step)
+            term = relation(step).right
+        if move.giving is not None:
+            steps.append(self._prove(equal(term, move.giving), move.reason, ()))
+            term = move.giving
+        return restated(equal(start, term), *steps)
 
     def _record(self, theorem: Theorem, reason: str) -> Theorem:
         self.derived.append(theorem)

@@ -17,6 +17,7 @@ from theorems.proving.derived import discharged
 from theorems.proving.linear import linear
 
 Slot = tuple[Hashable, Term]  # a place where an integer stands, and the term in it
+_INDEX = Symbol("?index", integer=True)
 
 
 def in_range(context: Context, condition: Proposition) -> Theorem | None:
@@ -47,16 +48,26 @@ def _specialised(context: Context, fact: Theorem, value: Term) -> Theorem | None
 
 
 def _candidates(fact: ForAll, slots: tuple[Slot, ...]) -> list[Term]:
-    index = Symbol("?index", integer=True)
     values = (
-        normal(index + way * (found - pattern)).term
-        for place, pattern in _slots(fact.at(index))
-        if index in pattern.free
+        value
+        for place, pattern in _patterns(fact)
         for other_place, found in slots
         if other_place == place
-        for way in (1, -1)
+        for value in _solutions(pattern, found)
     )
-    return list(dict.fromkeys(v for v in values if index not in v.free and v.is_integer))
+    return list(dict.fromkeys(values))
+
+
+@lru_cache(maxsize=4096)
+def _patterns(fact: ForAll) -> tuple[Slot, ...]:
+    return tuple(slot for slot in _slots(fact.at(_INDEX)) if _INDEX in slot[1].free)
+
+
+@lru_cache(maxsize=1 << 14)
+def _solutions(pattern: Term, found: Term) -> tuple[Term, ...]:
+    """The index at which the pattern is the term found, for c + index and c - index."""
+    values = (normal(_INDEX + way * (found - pattern)).term for way in (1, -1))
+    return tuple(value for value in values if _INDEX not in value.free and value.is_integer)
 
 
 @lru_cache(maxsize=4096)

@@ -63,7 +63,7 @@ def sifted(summand: Term, span: tuple[Symbol, Operand, Operand], point: Term) ->
 def replaced(context: Context, term: Term, equation: Conditional) -> Theorem | None:
     """term = the same with the right side for each left side; None if there is none."""
     stated = relation(equation.theorem)
-    if normal(stated.left) == normal(term) and (
+    if _is_same(stated.left, term) and (
         proof := discharged(context, equation.theorem, _condition, equation.keep)
     ):
         return restated(equal(term, stated.right), proof)
@@ -82,6 +82,11 @@ def replaced(context: Context, term: Term, equation: Conditional) -> Theorem | N
             if found:
                 return _congruent(term, args, found)
     return replaced(context, term.value, equation) if isinstance(term, Use) else None
+
+
+def _is_same(wanted: Term, term: Term) -> bool:
+    """In normal form. Most terms lack a variable of the wanted one, and need not be expanded."""
+    return normal(wanted).term.free <= term.free and normal(wanted) == normal(term)
 
 
 def _condition(context: Context, goal: Proposition) -> Theorem | None:

@@ -14,7 +14,7 @@ from theorems.claims.bootstrap.setting import (
     u,
 )
 from theorems.claims.core import Checks, Page, Proof, Source, equals, putting
-from theorems.claims.populations import COIN, SKEWED, both_sides
+from theorems.claims.populations import COIN, SKEWED, both_sides, uniform
 from theorems.formulas.notation import define, equal, integers, mean_over
 from theorems.formulas.probability import Distribution, mu, population, sigma2, w, z
 from theorems.formulas.sample import i, n, x
@@ -44,7 +44,7 @@ dependence = page.claim(
 )
 
 
-@dependence.proof(instance={**SKEWED.letters, "n": 3}, neighbour=equal(covariance, 0))
+@dependence.proof(instance={**uniform([1, 2, 6]).letters, "n": 2}, neighbour=equal(covariance, 0))
 def _(p: Proof) -> None:
     sample_mean, member = mean_over(observation(u, i), i, n), define("", x[z], z)
     resampled = p.rule(ideal_mean.result, x=define("", observation(u, i), i))

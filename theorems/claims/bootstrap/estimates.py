@@ -207,7 +207,7 @@ ideal_variance = page.claim(
 
 
 @ideal_variance.proof(
-    instance={**DATA, "B": 2, "epsilon": 1}, neighbour=equal(spread, sample_variance / n)
+    instance={"n": 2, "x": [1, 4], "B": 3, "epsilon": 1}, neighbour=equal(spread, sample_variance / n)
 )
 def _(p: Proof) -> None:
     of_mean = p.rule("variance-of-mean", b=v, **_one_draw)
