@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any, TypeVar, assert_never
 
@@ -27,6 +28,7 @@ SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a printed term binds
 _Binder = TypeVar("_Binder", bound=Sum | Product | ForAll)
 
 
+@lru_cache(maxsize=1 << 10)  # a property names its hypotheses again for each example
 def text(subject: Term | Proposition) -> str:
     match subject:
         case Relation(left, sign, right):
