@@ -67,7 +67,9 @@ def definitions(*subjects: Term | Proposition) -> list[Definition]:
     for subject in subjects:
         for term, _ in subterms(subject):
             if isinstance(term, Use) and term.definition.name and term.definition not in found:
-                found.update(dict.fromkeys([*definitions(term.definition.body), term.definition]))
+                found.update(
+                    dict.fromkeys([*definitions(term.definition.body, *term.args), term.definition])
+                )
     return list(found)
 
 

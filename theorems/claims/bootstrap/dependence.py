@@ -25,7 +25,7 @@ page = Page()
 source = Distribution(population.size, population.share, "_data")
 over_data = source.draws(n, u).expected
 observation = define("X", x[source.draw(u, i)], u, i)
-resampled_mean = define("m", mean_over(observation(u, draw(w, i)), i, n), u, w)
+resampled_mean = define("m_star", mean_over(observation(u, draw(w, i)), i, n), u, w)
 centred = resampled_mean(u, w) - mu
 covariance = over_data(expected(rows.draws(n, v).expected(centred * (resampled_mean(u, v) - mu))))
 

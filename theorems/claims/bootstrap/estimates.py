@@ -40,7 +40,7 @@ from theorems.formulas.notation import absolute, arrays, define, equal, mean_ove
 from theorems.formulas.probability import w, z
 from theorems.formulas.sample import j, mean, n, sample_variance, x
 from theorems.formulas.sample import plug_in_variance as v
-from theorems.kernel.terms import Definition, Term, lift
+from theorems.kernel.terms import Definition, Term
 
 page = Page()
 
@@ -65,8 +65,8 @@ ideal_mean = page.claim(
     "Resampled means average to the sample mean",
     Source(equations=(29,)),
     """On average, a resample has the same mean as the data that it was drawn from. Resample w draws
-    n times from x[1..n], with replacement, and m(w) is its mean. Over all n^n resamples, the
-    expectation of m(w) is the sample mean. The bootstrap estimate is a mean over B resamples in
+    n times from x[1..n], with replacement, and m_star(w) is its mean. Over all n^n resamples, the
+    expectation of that is the sample mean. The bootstrap estimate is a mean over B resamples in
     place of that expectation.""",
     given=[n >= 1],
     then=[equal(expected(resampled_mean(w)), mean)],
@@ -176,9 +176,9 @@ def _() -> Checks:
 (epsilon,) = reals("epsilon")
 spread = expected((resampled_mean(w) - mean) ** 2)
 target = (n - 1) / n * (sample_variance / n)
-run_variance = define(
-    "variance", of_run(bootstrap.variance, resampled_mean).replace({ddof: lift(0)}), u
-)
+_centre = of_run(bootstrap.replicate_mean, resampled_mean)
+_replicate = resampled_mean(whole_resamples.draw(u, b))
+run_variance = define("variance", mean_over((_replicate - _centre) ** 2, b, B), u)
 kappa = define("kappa", expected(((resampled_mean(w) - mean) ** 2 - v / n) ** 2))()
 miss = runs.expected(absolute(run_variance(u) - target))
 
@@ -186,8 +186,8 @@ ideal_variance = page.claim(
     "bootstrap.variance",
     "The ideal bootstrap variance of the mean is (n - 1)/n of the usual estimate",
     Source(equations=(31,)),
-    """However many resamples it takes, the bootstrap puts the variance of a mean a little below the
-    usual estimate. Over all n^n resamples, the variance of the resampled mean m(w) is v/n, where v
+    """With ever more resamples, the bootstrap's variance of a mean settles a little below the usual
+    estimate. Over all n^n resamples, the variance of the resampled mean m_star(w) is v/n, where v
     is the plug-in variance of the data. That is (n - 1)/n times s2/n, the usual estimate and the
     jackknife's. Run u draws B resamples, and variance(u) is what eq. 31 makes of their means. Its
     expected distance from the ideal value is at most any epsilon > 0 plus a constant over B, so it
@@ -207,7 +207,8 @@ ideal_variance = page.claim(
 
 
 @ideal_variance.proof(
-    instance={"n": 2, "x": [1, 4], "B": 3, "epsilon": 1}, neighbour=equal(spread, sample_variance / n)
+    instance={"n": 2, "x": [1, 4], "B": 3, "epsilon": 1},
+    neighbour=equal(spread, sample_variance / n),
 )
 def _(p: Proof) -> None:
     of_mean = p.rule("variance-of-mean", b=v, **_one_draw)

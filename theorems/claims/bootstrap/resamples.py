@@ -219,10 +219,10 @@ duplicates = page.claim(
     "bootstrap.duplicates",
     "A resample repeats some row with chance 1 - n!/n^n",
     Source(slides=(36,)),
-    """Nearly every resample holds some row more than once. Resample w draws n times from the n
-    rows, with replacement. Let distinct(w, n) be 1 if each draw picks a row that all the draws
-    before it missed, else 0. Over all n^n resamples, that fails with chance 1 - n!/n^n, which is
-    above 99.9% from n = 9 on.""",
+    """Unless the data set is tiny, nearly every resample holds some row more than once. Resample w
+    draws n times from the n rows, with replacement. Let distinct(w, n) be 1 if each draw picks a
+    row that all the draws before it missed, else 0. Over all n^n resamples, that fails with chance
+    1 - n!/n^n, which is above 99.9% at n = 9.""",
     given=[n >= 1],
     then=[equal(expected(1 - distinct(w, n)), 1 - factorial(n) / n**n)],
 )

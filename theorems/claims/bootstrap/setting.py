@@ -14,7 +14,7 @@ from theorems.kernel.rules import Theorem
 rows = uniformly(n)
 draw, resamples = rows.draw, rows.draws(n)
 expected = resamples.expected
-resampled_mean = define("m", mean_over(x[draw(w, i)], i, n), w)
+resampled_mean = define("m_star", mean_over(x[draw(w, i)], i, n), w)
 
 # Run u draws B times from all the resamples.
 whole_resamples = Distribution(resamples.size, define("", rows.chance(z, n), z), "_run")
