@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from theorems.contracts.model import Comparison, Right
 class Diagnosis:
     explains: Callable[[Comparison], bool]
     wording: Callable[[Comparison], str]
-    is_exact: bool = True  # it gives the very answer, which a wrong reading would not by chance
+    # A mistake that the contract lists, a formula in the right value, or no more than a symptom.
+    kind: Literal["listed", "formula", "symptom"] = "formula"
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _known(wording: str, slack: float) -> Diagnosis:
             if text == wording
         )
 
-    return Diagnosis(explains, lambda found: wording)
+    return Diagnosis(explains, lambda found: wording, "listed")
 
 
 def _candidates(first: Comparison, slack: float) -> Iterator[Diagnosis]:
@@ -121,7 +123,7 @@ def _candidates(first: Comparison, slack: float) -> Iterator[Diagnosis]:
     yield Diagnosis(
         lambda found: isinstance(found.got, float) and not math.isfinite(found.got),
         lambda found: "Something is divided by zero, or a mean is taken of nothing.",
-        is_exact=False,
+        kind="symptom",
     )
     shapes: dict[str, Callable[[float, Comparison], float]] = {
         "This is the square of the right value: a square root is missing.": lambda x, _: x * x,

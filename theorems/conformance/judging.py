@@ -15,6 +15,7 @@ from theorems.conformance.calls.surroundings import is_deliberate
 from theorems.conformance.explanation import diagnosis_of
 from theorems.conformance.options import Options
 from theorems.conformance.probing import NeverAnswered, Prober, other_layouts, raised_floors
+from theorems.conformance.reading import Reading
 from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.running import Examination
 from theorems.conformance.subject import Subject
@@ -52,45 +53,66 @@ def undecided(examination: Examination, options: Options) -> Doubt | None:
     return Doubt("no law that checks values could run" + (f": {reasons[0]}" if reasons else ""))
 
 
-def _is_known_mistake(examination: Examination) -> bool:
+def _mistakes(examination: Examination) -> set[str]:
+    """The kinds of the diagnoses that give its very answers."""
     found = (diagnosis_of(each, examination.subject) for each in examination.failed)
-    return any(diagnosis and diagnosis.is_exact for diagnosis in found)
+    return {diagnosis.kind for diagnosis in found if diagnosis} - {"symptom"}
+
+
+def _no_wrong_answer(examination: Examination) -> Doubt | None:
+    """A refusal, or a result that the reading does not fit, says nothing of the mathematics."""
+    root = examination.failed[0]
+    errors = [each.comparison.error for each in root.failures]
+    # Code that may loop gives up in these ways too, and then it has failed.
+    if examination.subject.caller.contract.patience:
+        return None
+    if all(error and is_deliberate(error) for error in errors):
+        got = root.failures[0].comparison.got
+        return Doubt(f"it declines inputs that {root.law.id} needs: {got}")
+    if all(isinstance(error, Unreadable) for error in errors):
+        return Doubt(f"its result changes shape with the input: {errors[0]}")
+    return None
+
+
+def _guessed_result(examination: Examination, reading: Reading) -> Doubt | None:
+    subject, root = examination.subject, examination.failed[0].law
+    for role, basis in subject.decoder.built_in_basis.items():
+        if basis == "guessed":
+            value = subject.decoder.built_in[role]
+            cause = f"its {role} is built in. It breaks {root.id} if that is {value}, a guess"
+            return Doubt(cause, remedies.built_in(role, value))
+    unsure = {each.quantity for each in reading.results if each.basis == "guessed"}
+    if unsure and {each.law.quantity for each in examination.failed} <= {*unsure, None}:
+        cause = f"it returns a value that is no known quantity. The nearest breaks {root.id}"
+        return Doubt(cause, remedies.returns(reading))
+    return None
 
 
 def _unfounded(examination: Examination) -> Doubt | None:
     """The part of the reading, if any, on whose being right the failure depends."""
-    subject, root = examination.subject, examination.failed[0]
-    contract, reading, broken = subject.caller.contract, subject.reading(), root.law.id
+    subject, broken = examination.subject, examination.failed[0].law.id
+    contract, reading, mistakes = subject.caller.contract, subject.reading(), _mistakes(examination)
     if other := set(words(subject.name)) & set(contract.other_methods.split()):
         related = f"'{min(other)}' in its name suggests a related method, which has no contract"
         return Doubt(f"it breaks {broken}, but {related}")
-    errors = [each.comparison.error for each in root.failures]
-    # Code that has a limit on its loop raises when it fails, and not when it declines.
-    if contract.patience is None and all(error and is_deliberate(error) for error in errors):
-        return Doubt(f"it declines inputs that {broken} needs: {root.failures[0].comparison.got}")
-    if contract.patience is None and all(isinstance(error, Unreadable) for error in errors):
-        return Doubt(f"its result changes shape with the input: {errors[0]}")
+    if doubt := _no_wrong_answer(examination):
+        return doubt
+    laws = [each.law for each in examination.failed]
+    of_deeds = any(law.kind == "structure" and not law.quantity for law in laws)
+    of_values = isinstance(contract.answer, Numbers) and not of_deeds
+    if of_values and "listed" not in mistakes and not subject.is_pinned:
+        roles = [role for role in contract.roles.values() if subject.takes(role.name)]
+        for word in (word for role in roles for word in role.other_measures.split()):
+            if subject.says(word):
+                cause = f"it breaks {broken}, but '{word}' in its code suggests another measure"
+                return Doubt(cause, remedies.returns(reading))
     # A reference's arguments can only be in another order, and each order has been tried.
-    if _is_known_mistake(examination) or (contract.answer == "value" and len(contract.roles) <= 3):
+    if mistakes or (contract.answer == "value" and len(contract.roles) <= 3):
         return None
     if guessed := [a for call in reading.calls for a in call.arguments if a.basis == "guessed"]:
         said = ", ".join(f"{each.parameter} is {each.role or each.value}" for each in guessed)
         return Doubt(f"it breaks {broken} if {said}, which is a guess", remedies.pins(guessed))
-    # These laws look at what the code did or at all that it returned, and at no single quantity.
-    failed = {each.law.quantity: each.law.id for each in examination.failed}
-    if None in failed or not isinstance(contract.answer, Numbers):
-        return None
-    for role, basis in subject.decoder.built_in_basis.items():
-        if basis == "guessed":
-            value = subject.decoder.built_in[role]
-            cause = f"its {role} is built in. It breaks {broken} if that is {value}, a guess"
-            return Doubt(cause, remedies.built_in(role, value))
-    unsure = {each.quantity for each in reading.results if each.basis == "guessed"}
-    if failed.keys() <= unsure:
-        nearest = str(root.law.quantity).replace("_", " ")
-        cause = f"a value with no name is none of the quantities. The nearest is the {nearest}"
-        return Doubt(cause, remedies.returns(reading))
-    return None
+    return _guessed_result(examination, reading) if of_values else None
 
 
 @dataclass(frozen=True)
@@ -168,7 +190,7 @@ class Judge:
             alike = way is not first and way.methods == first.methods
             if alike and not any(map(subject.is_shown, changed)):
                 yield replace(self.caller, binding=way)
-        if failed and not _is_known_mistake(examination):
+        if failed and not _mistakes(examination):
             for layout in other_layouts(caller):
                 yield replace(self.caller, binding=first, dialect=layout, floors=caller.floors)
 

@@ -69,6 +69,10 @@ class Subject:
         return bool(raised) and max(raised) < min(answered, default=math.inf)
 
     @property
+    def is_pinned(self) -> bool:
+        return any(each.basis == "pinned" for each in self.decoder.results)
+
+    @property
     def is_recorded(self) -> bool:
         return all(run.samples or run.fits for run in self.probes)
 
@@ -84,8 +88,9 @@ class Subject:
             seen or (len(run["result"]) if isinstance(run["result"], list) else 0)
             for seen, run in zip(recorded, self.probes, strict=True)
         ]
-        pairs = zip(counts, made, strict=True)
-        return len(set(counts)) > 1 and all(n and seen and abs(seen - n) <= 2 for n, seen in pairs)
+        # The data itself may be seen once or twice more. A small count may agree by chance.
+        extra = {seen - n if n else -1 for n, seen in zip(counts, made, strict=True)}
+        return len(extra) == 1 and extra <= {0, 1, 2} and (len(set(counts)) > 1 or made[0] > 50)
 
     def _argument(self, stage: Stage, name: str, given: Assignment) -> Argument:
         role, basis = given.role, given.basis

@@ -285,6 +285,8 @@ class Role:
     observe: Callable[[Slot], AbstractContextManager[Any]] | None = None
     # Built-in values that right code may have, and that a slip imitates. They settle nothing.
     doubtful: tuple[Any, ...] = ()
+    # Names in the code which show that it may measure something else with it than the laws do.
+    other_measures: str = ""
     # Whether a function's name and docstring state that it has this value built in.
     stated: Callable[[Any, str, str], bool] = lambda value, name, docstring: False
 

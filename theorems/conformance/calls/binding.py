@@ -15,7 +15,17 @@ from typing import Any
 
 from theorems.conformance.calls.usage import Source, signature
 from theorems.conformance.reading import Basis
-from theorems.contracts.model import Choice, Contract, Dialect, Form, Role, Slot, Use, fixed
+from theorems.contracts.model import (
+    Choice,
+    Contract,
+    Dialect,
+    Form,
+    Numbers,
+    Role,
+    Slot,
+    Use,
+    fixed,
+)
 from theorems.contracts.names import key, words
 from theorems.contracts.shared.roles import ASIDES
 
@@ -349,18 +359,25 @@ def _chains(contract: Contract, target: Any, method: str | None) -> list[list[st
     usual = [name for name in contract.methods if callable(getattr(target, name, None))]
     if not inspect.isclass(target):
         return [[method or (usual[0] if usual else None)]]
-    own = [name for name, _ in inspect.getmembers(target, inspect.isroutine)]
+    own = {name: Source(each) for name, each in inspect.getmembers(target, inspect.isroutine)}
     public = [name for name in own if name == "__call__" or not name.startswith("_")]
+    public.sort(key=lambda name: len(words(name)))
     # Any other of several methods may be a helper, which must not be held to the contract.
-    working = {*_WORKING, *contract.methods, *words(contract.name), *contract.quantities}
-    workers = [name for name in public if working & set(words(name)) or len(public) == 1]
-    workers.sort(key=lambda name: len(words(name)))
+    doing = {*_WORKING, *contract.methods, *words(contract.name)}
+    workers = [
+        n for n in public if doing & set(words(n)) or own[n].updates_itself or not public[1:]
+    ]
     if method:
-        first = [each for each in workers if each != method and _WORKING & set(words(each))]
-        return [[None, method], *([None, each, method] for each in first)]
-    helpers = {word for each in workers for word in Source(getattr(target, each)).calls - {each}}
-    alone = [[None, each] for each in workers if each not in helpers]
-    return [[None, each] for each in usual] or [[None], *alone]
+        return [[None, method], *([None, each, method] for each in workers if each != method)]
+    givers = [n for n in public if n not in workers and set(contract.quantities) & set(words(n))]
+    helpers = {name for each in (*workers, *givers) for name in own[each].calls - {each}}
+    first, last = ([[None, n] for n in each if n not in helpers] for each in (workers, givers))
+    # A constructor that only stores its arguments leaves placeholders, which are no answer.
+    constructor = Source(target)
+    if constructor.has_a_loop or constructor.calls & own.keys() - {"__init__"}:
+        first, last = [], first + last
+    alone = [[None]] if isinstance(contract.answer, Numbers) or not first else []
+    return [[None, each] for each in usual] or [*first, *alone, *last]
 
 
 def bindings(

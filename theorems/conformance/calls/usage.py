@@ -46,6 +46,7 @@ _SAYS_WHAT_IT_GIVES = {
 _TAKING_DATA = {"fit", "train", "predict", "classify", "knn", "neighbors", "neighbours"}
 _OF_A_MODEL = {*_TAKING_DATA, "model"}
 _OF_A_SPLIT = {"fold", "folds", "kfold", "split", "out", "parallel", "pool", "state"}
+_LOOPS = ast.For, ast.While, ast.comprehension
 _DISPLAYS = {"print", "title", "suptitle", "xlabel", "ylabel", "set_title", "info", "debug"}
 
 
@@ -152,6 +153,18 @@ class Source:
     def calls(self) -> set[str]:
         return {_called(node) for node in self._parents if isinstance(node, ast.Call)}
 
+    @property
+    def has_a_loop(self) -> bool:
+        return any(isinstance(node, _LOOPS) for node in self._parents)
+
+    @property
+    def updates_itself(self) -> bool:
+        """Whether a loop in it changes an attribute of `self`, as training does."""
+        loops = [node for node in self._parents if isinstance(node, _LOOPS)]
+        steps = (node for loop in loops for node in ast.walk(loop))
+        targets = [n.target for n in steps if isinstance(n, ast.AugAssign)]
+        return any("." in (_variable(part) or "") for each in targets for part in ast.walk(each))
+
     def _mentions(self, name: str) -> Iterator[ast.AST]:
         """Where a parameter is read, also after it has been stored in an attribute."""
         for tree in self._methods if name.startswith("self.") else [self._own]:
@@ -199,7 +212,7 @@ class Source:
     def _maker(self, name: str) -> str | None:
         """`jack_samples`, for the `samples` of a `jack_error` that is no more than a formula."""
         if self._own is None or any(
-            isinstance(node, ast.For | ast.While | ast.comprehension)
+            isinstance(node, _LOOPS)
             or (isinstance(node, ast.Call) and _called(node) not in _ARITHMETIC)
             or (isinstance(node, ast.BinOp) and _variable(node.right) == name)
             for node in ast.walk(self._own)
@@ -215,13 +228,19 @@ class Source:
         seen = set(map(self._kind, mentions))
         kinds = [kind for kind in _ANNOTATIONS if kind in seen]
         kinds += [kind for kind, marks in _ANNOTATIONS.items() if marks & annotated]
-        keys = [getattr(getattr(parent, "slice", None), "value", None) for parent in parents]
+        indexed = [each for each in parents if isinstance(each, ast.Subscript)]
+        texts = [(getattr(each.slice, "value", None), each.ctx) for each in indexed]
+        written = {text for text, context in texts if isinstance(context, ast.Store)}
+        keys = [text for text, _ in texts if text not in written]
+        attributes = {parent.attr for parent in parents if isinstance(parent, ast.Attribute)}
+        # Only a data frame is given a new column.
+        attributes |= {"columns" for text in written if isinstance(text, str)}
         shown = [any(_called(a) in _DISPLAYS for a in self._ancestors(n)) for n in mentions]
         configuring = list(map(self._configures, mentions))
         return Use(
             kinds[0] if kinds else None,
             tuple(dict.fromkeys(key for key in keys if isinstance(key, str))),
-            frozenset(parent.attr for parent in parents if isinstance(parent, ast.Attribute)),
+            frozenset(attributes),
             idle=self._own is not None and all(shown) and "locals" not in self.words,
             configures=any(configuring) and all(map(operator.or_, configuring, shown)),
             made_by=self._maker(parameter.name) if kinds[:1] == ["array"] else None,

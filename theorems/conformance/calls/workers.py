@@ -8,10 +8,12 @@ therefore do so here.
 import copy
 import multiprocessing
 import multiprocessing.pool
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import cycle
 from types import CellType, FunctionType, SimpleNamespace
 from typing import Any, Self
@@ -28,7 +30,9 @@ def _run_a_copy(function: Any, arguments: Any, keywords: Any) -> Any:
         held = [cell.cell_contents for cell in function.__closure__]
         cells = tuple(CellType(v if callable(v) else copy.deepcopy(v)) for v in held)
         code, names = function.__code__, function.__globals__
+        defaults = function.__kwdefaults__
         function = FunctionType(code, names, None, function.__defaults__, cells)
+        function.__kwdefaults__ = defaults
     function, arguments, keywords = copy.deepcopy((function, arguments, keywords))
     return function(*arguments, **keywords)
 
@@ -47,20 +51,25 @@ class _Pool:
         method = getattr(more.get("context"), "_name", None)
         forks = (method or multiprocessing.get_all_start_methods()[0]) == "fork"
         self.states, parent = [], np.random.get_state()
-        for seed in np.random.randint(2**31, size=processes or _USUAL_WORKERS):
-            np.random.set_state(parent if forks else np.random.RandomState(seed).get_state())
+        seeds = np.random.randint(2**31, size=processes or _USUAL_WORKERS)
+        for worker, seed in enumerate(seeds):
+            self.states.append(parent if forks else np.random.RandomState(seed).get_state())
             if initializer:
-                _run_a_copy(initializer, initargs, {})
-            self.states.append(np.random.get_state())
-        self.turns = cycle(range(len(self.states)))
+                self._run(worker, initializer, initargs, {})
+        self.turns = cycle(range(len(seeds)))
+
+    def _run(self, worker: int, *task: Any) -> Any:
+        with ExitStack() as stack:
+            stack.callback(np.random.set_state, np.random.get_state())
+            np.random.set_state(self.states[worker])
+            # Workers are often seeded with the number of their process.
+            patch(stack, os, "getpid", partial(int, os.getpid() + 1 + worker))
+            result = _run_a_copy(*task)
+            self.states[worker] = np.random.get_state()
+        return result
 
     def apply(self, func: Any, args: Any = (), kwds: Any = None) -> Any:
-        turn, parent = next(self.turns), np.random.get_state()
-        np.random.set_state(self.states[turn])
-        result = _run_a_copy(func, args, kwds or {})
-        self.states[turn] = np.random.get_state()
-        np.random.set_state(parent)
-        return result
+        return self._run(next(self.turns), func, args, kwds or {})
 
     def starmap(self, func: Any, iterable: Iterable[Any], chunksize: Any = None) -> list[Any]:
         return [self.apply(func, arguments) for arguments in iterable]

@@ -127,10 +127,21 @@ def _from_assignment(result: Any) -> list[tuple[None, Any]]:
     return [(None, np.equal(folds, fold)) for fold in np.unique(folds)]
 
 
+def _from_table(table: Any) -> list[tuple[None, Any]]:
+    """A data frame that has been given a column for the fold, and perhaps shuffled."""
+    named = [name for name in table.columns if "fold" in str(name).lower()]
+    marks = [name for name in table.columns if (table[name] >= ROW_BASE).all()]
+    if not (named and marks):
+        raise Unreadable("it returns a table with no column for the fold")
+    return [(None, rows[marks[0]].to_numpy()) for _, rows in table.groupby(named[0])]
+
+
 def _layout(
     result: Any, case: Case, returns: Sequence[str] | None
 ) -> tuple[str, Callable[[Any], Any]]:
     """A description, and a function from a result to its (train, test) parts."""
+    if hasattr(result, "columns"):
+        return "a table with each row's fold", _from_table
     entries = _entries(result)
     if not entries:
         raise Unreadable("it returns no folds")
@@ -173,7 +184,8 @@ def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     marks = [mark for _, test in split(runs[0]["result"]) for mark in _numbers(test)]
     by_value = max(marks, default=0) >= ROW_BASE
 
-    labelled = _label_places(_entries(runs[0]["result"])[0], runs[0].case) if by_value else []
+    in_entries = by_value and not hasattr(runs[0]["result"], "columns")
+    labelled = _label_places(_entries(runs[0]["result"])[0], runs[0].case) if in_entries else []
 
     def rows(part: Any) -> Rows:
         return tuple(mark - ROW_BASE * by_value for mark in _numbers(part))

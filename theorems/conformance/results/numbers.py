@@ -74,7 +74,6 @@ class _Choice:
     quantity: Quantity
     unit: int
     cost: float
-    by_variable: bool = False
 
     @property
     def slack(self) -> float:
@@ -325,7 +324,7 @@ def _as_its_variable_says(
         return None
     if matches and (best.cost >= _UNLIKE or matches[0].quantity.error_bar == 1):
         return None
-    return replace(best, field=field, by_variable=True)
+    return replace(best, field=field)
 
 
 def _assign(numbers: Numbers, found: Sequence[_Field], runs: Sequence[Run]) -> list[_Choice]:
@@ -502,7 +501,7 @@ def read_numbers(
     lone = len(checked) == 1 and (checked[0].cost < _MATCHES or not checked[0].field.named)
     if numbers.ordered and lone and not returns:
         raise Unreadable("it does not return two ends")
-    read = [_result(choice, bool(returns)) for choice in checked]
+    read = [_result(numbers, choice, bool(returns)) for choice in checked]
     unread = [
         Result(field.path.keys, None, "observed")
         for field in found + passed_over
@@ -533,16 +532,17 @@ def _digest(checked: Sequence[_Choice]) -> Callable[[Any, Case], dict[str, Any]]
     }
 
 
-def _result(choice: _Choice, pinned: bool) -> Result:
+def _result(numbers: Numbers, choice: _Choice, pinned: bool) -> Result:
     averaged = choice.quantity.shape == "mean" and choice.field.values[0].ndim
     form = "terms of the mean {}" if averaged else "{}"
     basis: Basis = "observed" if choice.cost < _UNLIKE else "guessed"
-    field = choice.field
+    # A vague name, such as `score` or `error`, may also mean something that the contract lacks.
+    field, names = choice.field, [each.name for each in choice.field.candidates]
+    meant = [name for name in names if name in field.hinted] or (names if field.named else [])
+    definite = meant == [choice.quantity.name] or (meant and set(meant) <= set(numbers.ordered))
     if pinned:
         basis = "pinned"
-    elif choice.by_variable or choice.quantity.name in field.hinted or len(field.candidates) == 1:
+    elif definite or len([each for each in numbers.quantities if not each.companion]) == 1:
         basis = "named"
-    elif field.named and basis == "guessed":
-        basis = "named"  # whichever of its meanings was meant, it is wrong
     form = f"{form} in percent" if choice.unit == 100 else form
     return Result(choice.field.path.keys, choice.quantity.name, basis, form)

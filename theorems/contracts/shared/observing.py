@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import wraps
+from functools import partial, wraps
 from itertools import islice
 from traceback import walk_stack
 from types import FrameType
@@ -95,42 +95,54 @@ def swapped(slot: Slot, classes: set[type], probe_for: Callable[[Any], Any]) -> 
                 slot.log.extra[slot.role.name] += [type(model).__name__ for model in seen]
 
 
-def _fits_and_predicts(name: str, function: Any) -> bool:
-    """As `knn_predict(X_train, y_train, X_test, k)` does, going by its names."""
-    if not inspect.isfunction(function) or not _PREDICTING & set(words(name)):
-        return False
-    code = function.__code__
+def _job(name: str, function: Any) -> str | None:
+    """Going by its names: `fit(X, y)`, `predict(model, X)`, or `both(X, y, X_test)`."""
+    if not inspect.isfunction(function):
+        return None
+    code, called = function.__code__, set(words(name))
     said = [set(words(each)) for each in code.co_varnames[: code.co_argcount]]
-    labelled = [bool(_LABELS & each) for each in said]
-    return labelled[:3] == [False, True, False] and not any(labelled[3:]) and bool(_ASKED & said[2])
+    labelled = [place for place, each in enumerate(said) if _LABELS & each]
+    asked = [place for place, each in enumerate(said) if _ASKED & each and place > 1]
+    if labelled == [1] and asked[:1] == [2] and _PREDICTING & called:
+        return "both"
+    if labelled == [1] and not asked and {"fit", "train"} & called:
+        return "fit"
+    return "predict" if not labelled and _PREDICTING & called else None
 
 
 @contextmanager
 def swapped_functions(slot: Slot, new_probe: Callable[[], Any]) -> Iterator[None]:
-    """The same for functions that take the training rows each time that they predict."""
+    """The same for a model that consists of functions."""
+    fits: list[tuple[str, Any, Any]] = []
 
-    def stand_in(name: str, own: Any) -> Any:
-        last: list[Any] = [None, None]
+    def stand_in(name: str, own: Any, /, *given: Any, **named: Any) -> Any:
+        values = list(inspect.signature(own).bind(*given, **named).arguments.values())
+        if jobs[name] == "predict":
+            probes = [probe for *_, probe in fits if any(probe is each for each in values)]
+            if not probes:
+                return own(*given, **named)
+            probe, points = probes[0], next(each for each in values if hasattr(each, "__len__"))
+        else:
+            rows = np.ravel(values[0]).tolist(), np.ravel(values[1]).tolist()
+            # `both` may be asked about one row at a time, which is still one fit.
+            if jobs[name] == "fit" or not fits or fits[-1][1] != rows:
+                fits.append((name, rows, new_probe().fit(*values[:2])))
+            probe = fits[-1][2]
+            if jobs[name] == "fit":
+                return probe
+            points = values[2]
+        return probe.predict(points) if np.ndim(points) > 1 else probe.predict(points)[0]
 
-        def predict(*given: Any, **named: Any) -> Any:
-            X, y, points, *_ = inspect.signature(own).bind(*given, **named).arguments.values()
-            # It may be asked about one row at a time, which is still one fit.
-            if (training := (np.ravel(X).tolist(), np.ravel(y).tolist())) != last[0]:
-                last[:] = training, new_probe().fit(X, y)
-                slot.log.extra[slot.role.name].append(name)
-            predictions = last[1].predict(points)
-            return predictions if np.ndim(points) > 1 else predictions[0]
-
-        return predict
-
-    own = {
-        n: f for n, f in slot.namespace.items() if f is not slot.target and _fits_and_predicts(n, f)
-    }
-    slot.namespace.update({name: stand_in(name, each) for name, each in own.items()})
+    jobs = {name: job for name, each in slot.namespace.items() if (job := _job(name, each))}
+    own = {name: slot.namespace[name] for name in jobs if slot.namespace[name] is not slot.target}
+    slot.namespace.update({name: partial(stand_in, name, each) for name, each in own.items()})
     try:
         yield
     finally:
         slot.namespace.update(own)
+        # A function that is fitted once may be the whole method, and no model of it.
+        if fits[1:] or (fits and jobs[fits[0][0]] == "both"):
+            slot.log.extra[slot.role.name] += [name for name, *_ in fits]
 
 
 @contextmanager

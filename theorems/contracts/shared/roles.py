@@ -132,7 +132,7 @@ N_RESAMPLES = Role(
     "count",
     stems="boot boots bootstrap bootstraps resample resamples resamplings iter iters iterations "
     "rep reps replicates replications repeats repetitions rounds draws trials runs sims "
-    "simulations",
+    "simulations loops boostrap boostraps",
     accepts=_counts_resamples,
     optional=True,
     shrinks=(fewer("n_resamples", 2),),
@@ -240,6 +240,7 @@ LEARNER = Role(
     stems="learner estimator model clf classifier regressor factory fit",
     supply=_learner,
     observe=_built_in_learner,
+    other_measures="sqrt rmse rms r2 auc f1 precision recall log brier kappa mape neg balanced",
     legend=lambda case: f"where row i of X is [i], and the learner {LEARNERS[case['learner']]}",
 )
 
