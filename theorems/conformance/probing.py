@@ -98,7 +98,10 @@ def _other_results(caller: Caller, result: Any) -> Iterator[Caller]:
     if caller.contract.answer in ("predictor", "weights"):
         found = joins(caller.binding.stages[-1].source, result)
         yield from (replace(caller, join=join) for join in islice(found, _MOST_JOINS))
-        yield from (replace(caller, dialect={**caller.dialect, **d}) for d in other_layouts(caller))
+        for choice in caller.binding.choices:
+            for option in () if choice.silent else choice.options:
+                if option != caller.dialect[choice.topic]:
+                    yield replace(caller, dialect={**caller.dialect, choice.topic: option})
     elif result is None or hasattr(result, "__dict__"):
         yield replace(caller, reads_output=True)
 

@@ -15,6 +15,12 @@ from theorems.contracts.model import OMIT, Case, Role, Run
 from theorems.contracts.names import has_words
 
 
+def _made(run: Run) -> int:
+    """How many resamples, fits or folds a run shows."""
+    result = run.answer.get("result")
+    return len(run.samples or run.fits or (result if isinstance(result, list) else ()))
+
+
 @dataclass
 class Subject:
     """The `Trial` that laws are given."""
@@ -78,19 +84,15 @@ class Subject:
 
     def is_shown(self, role: Role) -> bool:
         """Whether the recorded calls show that the role was given to the right parameter."""
-        recorded = [len(run.samples) or len(run.fits or ()) for run in self.probes]
         if role.kind != "count":
             return (
                 role.kind in ("array", "function") and self.is_recorded and not role.does_the_work
             )
-        counts = [run.case.get(role.key) for run in self.probes]
-        made = [
-            seen or (len(run["result"]) if isinstance(run["result"], list) else 0)
-            for seen, run in zip(recorded, self.probes, strict=True)
-        ]
+        runs = [*self.probes, *(self._runs.values() if self.is_recorded else ())]
+        made = [(run.case.get(role.key, 0), _made(run)) for run in runs if not run.error]
         # The data itself may be seen once or twice more. A small count may agree by chance.
-        extra = {seen - n if n else -1 for n, seen in zip(counts, made, strict=True)}
-        return len(extra) == 1 and extra <= {0, 1, 2} and (len(set(counts)) > 1 or made[0] > 50)
+        extra, counts = {seen - count for count, seen in made}, {count for count, _ in made}
+        return len(extra) == 1 and extra <= {-1, 0, 1, 2} and (len(counts) > 1 or max(counts) > 50)
 
     def _argument(self, stage: Stage, name: str, given: Assignment) -> Argument:
         role, basis = given.role, given.basis

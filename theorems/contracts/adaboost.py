@@ -7,6 +7,7 @@ values then makes no difference.
 import math
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -15,6 +16,7 @@ import numpy as np
 
 from theorems.contracts.model import (
     Case,
+    Choice,
     Comparison,
     Contract,
     Expected,
@@ -27,10 +29,10 @@ from theorems.contracts.model import (
     Trial,
     exactly,
 )
-from theorems.contracts.shared import observing, samme, values
+from theorems.contracts.shared import layouts, observing, samme, values
 from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
 from theorems.contracts.shared.learners import is_positive
-from theorems.contracts.shared.roles import OWN_FEATURES, QUERIES, SEED, SIGNS
+from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.shrinks import fewer
 from theorems.contracts.shared.stumps import WeightedStump
 
@@ -68,6 +70,13 @@ _WEAK_LEARNER = Role(
     usual=True,
     supply=lambda slot: WeightedStump(),
     observe=_only_stumps,
+)
+_POINTS = replace(
+    FEATURES,
+    choices=lambda slot: [
+        *layouts.container_choice(slot),
+        Choice("axes", layouts.AXES, usual=layouts.AXES[0], rivals=layouts.AXES),
+    ],
 )
 _GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]
 
@@ -224,7 +233,7 @@ def _few(rng: Random, trial: Trial) -> list[Case]:
 CONTRACT = Contract(
     "adaboost",
     "AdaBoost on decision stumps, for two classes or more.",
-    (Form((OWN_FEATURES, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE, _WEAK_LEARNER)),),
+    (Form((_POINTS, SIGNS, N_ROUNDS), (QUERIES, SEED, _SHRINKAGE, _WEAK_LEARNER)),),
     "predictor",
     probes,
     (

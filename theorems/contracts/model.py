@@ -290,6 +290,7 @@ class Role:
     # Whether a function's name and docstring state that it has this value built in.
     stated: Callable[[Any, str, str], bool] = lambda value, name, docstring: False
 
+    adapted: Callable[[Case, Dialect], Case] = lambda case, dialect: case  # to what it can take
     shrinks: tuple[Shrink, ...] = ()
     label: str | None = None  # what users are told that it is, if not its name
     coded: Callable[[Any, Dialect], Any] = lambda value, dialect: value  # as the code receives it

@@ -4,6 +4,7 @@ Any start, rate or order is right, so the laws ask only for what the convergence
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice, pairwise
 from random import Random
 from typing import Any
@@ -17,6 +18,7 @@ from theorems.contracts.model import (
     Choice,
     Comparison,
     Contract,
+    Dialect,
     Expected,
     Form,
     Inapplicable,
@@ -29,10 +31,11 @@ from theorems.contracts.model import (
     exactly,
 )
 from theorems.contracts.shared import layouts, values
-from theorems.contracts.shared.roles import OWN_FEATURES, QUERIES, SEED, SIGNS
+from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.separable import (
     EASY,
     awkward_cases,
+    in_the_plane,
     is_easy,
     random_direction,
     separable,
@@ -305,6 +308,20 @@ def _start(slot: Slot) -> Any:
     return layouts.contained([0.01 * (-1) ** j for j in range(count)], slot.dialect)
 
 
+def _in_its_dimension(case: Case, dialect: Dialect) -> Case:
+    return in_the_plane(case) if dialect.get("features") == "two" else case
+
+
+_AXES = (*layouts.AXES, layouts.LEADING_ONES)
+_POINTS = replace(
+    FEATURES,
+    choices=lambda slot: [
+        *layouts.container_choice(slot),
+        Choice("axes", _AXES, usual=_AXES[0], rivals=_AXES),
+        Choice("features", ("any number", "two"), usual="any number"),
+    ],
+    adapted=_in_its_dimension,
+)
 _STARTS = "with no bias", "with a bias"
 _START = (
     Role(
@@ -332,7 +349,7 @@ _DIMENSION = Role(
 PERCEPTRON = Contract(
     "perceptron",
     "A linear rule that separates separable data, whatever its start, rate and order.",
-    (Form((OWN_FEATURES, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, QUERIES, *_START)),),
+    (Form((_POINTS, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, QUERIES, *_START)),),
     "weights",
     probes,
     _laws(
@@ -353,7 +370,7 @@ PERCEPTRON = Contract(
 POCKET = Contract(
     "pocket",
     "A perceptron that returns the best weights it has seen.",
-    (Form((OWN_FEATURES, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, QUERIES, *_START)),),
+    (Form((_POINTS, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, QUERIES, *_START)),),
     "weights",
     probes,
     _laws(

@@ -79,6 +79,8 @@ class Caller:
         for name, floor in self.floors.items():
             if name in kept:
                 kept = {**kept, **self.contract.roles[name].raised(kept, floor)}
+        for role in self.binding.roles.values():
+            kept = dict(role.adapted(kept, self.dialect))
         return kept
 
     def coded(self, case: Case) -> dict[str, Any]:

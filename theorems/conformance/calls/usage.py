@@ -247,12 +247,27 @@ class Source:
         )
 
     @cached_property
-    def returned(self) -> tuple[str | None, ...]:
-        """What its last `return` calls each value: a variable, or the function that gives it."""
+    def _values_returned(self) -> list[ast.expr]:
         last = self._own.body[-1] if self._own else None
         if not isinstance(last, ast.Return) or last.value is None:
-            return ()
+            return []
         values = last.value.elts if isinstance(last.value, ast.Tuple | ast.List) else [last.value]
-        bare = map(_without_last_step, values)
-        names = [_variable(each) or _SAYS_WHAT_IT_GIVES.get(_called(each)) for each in bare]
+        return list(map(_without_last_step, values))
+
+    @cached_property
+    def returned(self) -> tuple[str | None, ...]:
+        """What its last `return` calls each value: a variable, or the function that gives it."""
+        values = self._values_returned
+        names = [_variable(each) or _SAYS_WHAT_IT_GIVES.get(_called(each)) for each in values]
         return tuple(name and name.removeprefix("self.") for name in names)
+
+    @cached_property
+    def derived(self) -> set[int]:
+        """The places in that `return` of a product or ratio of another value in it."""
+        variables = set(map(_variable, self._values_returned)) - {None}
+        return {
+            place
+            for place, value in enumerate(self._values_returned)
+            if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Mult | ast.Div)
+            if variables & {_variable(value.left), _variable(value.right)}
+        }

@@ -15,7 +15,7 @@ from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.model import Case, Dialect, Run
 from theorems.contracts.names import key, words
-from theorems.contracts.shared.layouts import coded, contained, oriented, queries
+from theorems.contracts.shared.layouts import LEADING_ONES, coded, contained, oriented, queries
 from theorems.contracts.shared.learners import Floats, is_positive
 
 _BIAS_WORDS = {"b", "bias", "intercept"}
@@ -228,13 +228,26 @@ def _has_bias(model: Any, predict: Callable[[Any], Floats], case: Case) -> bool:
     )
 
 
+def _ignores_later_features(predict: Callable[[Any], Floats], case: Case) -> bool:
+    points = np.array(case["X"])
+    moved = (np.c_[points[:, :2], factor * points[:, 2:]] for factor in (1e3, -1e3))
+    return points.shape[1] > 2 and all(np.array_equal(predict(m), predict(points)) for m in moved)
+
+
 def read_weights(
     runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None, takes_points: bool
 ) -> Decoder:
     readers: list[Predict]
     place = None if returns else _place_of_predictor(runs[0]["result"], None)
+    if dialect.get("axes") == LEADING_ONES:
+        # The column would make up for a bias of its own that is broken.
+        kinds = {layout.bias for layout in _layouts(runs, returns)}
+        if place is not None or kinds != {0, -1} or fields.numeric(runs[0]["result"]) is None:
+            raise Unreadable("it has a bias of its own")
     if place is not None:
         text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
+        if all(_ignores_later_features(partial(predict, r["result"]), r.case) for r in runs):
+            raise Unreadable("its predictions depend on no more than two features")
         bias = any(
             _has_bias(place(run["result"]), partial(predict, run["result"]), run.case)
             for run in runs

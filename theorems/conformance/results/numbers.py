@@ -489,7 +489,9 @@ def read_numbers(
         if scaled.cost < best.cost and (scaled.matches or "100" in source.words):
             found, best = in_percent, scaled
     bases = {role: search.basis(found, best, role, each) for role, each in built_in.items()}
-    chosen = best.chosen
+    # As with a relative error or a t statistic, which are right if their ingredients are.
+    by_products = [(place,) for place in source.derived if not returns]
+    chosen = [c for c in best.chosen if c.cost < _UNLIKE or c.field.path.keys not in by_products]
     if passed_over and _matches_nothing(chosen):
         # The name that was known may be an ingredient's, with the answer under another.
         wider = search.attempt(found + passed_over, best.assumed).chosen

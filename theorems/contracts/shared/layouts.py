@@ -16,6 +16,7 @@ from theorems.contracts.shared.containers import held
 ROW_BASE = 1000
 PANDAS, FRAME = "pandas objects", "a data frame"
 VALUE, LABEL = "value", "label"  # the names of columns, where the code asks for them
+LEADING_ONES = "a first column of ones"
 AXES = (
     "an example in each row",
     "labels of shape (n, 1)",
@@ -43,8 +44,10 @@ def coded(labels: Sequence[int], dialect: Dialect) -> list[int]:
 
 
 def oriented(points: Any, dialect: Dialect) -> Any:
-    """A table with a row for each example, turned if the code wants it so."""
+    """A table with a row for each example, turned or extended as the code wants it."""
     axes, table = dialect.get("axes", AXES[0]), np.array(points)
+    if axes == LEADING_ONES:
+        return np.insert(table, 0, 1, axis=1)
     return table.T if axes.startswith("an example in each column") else table
 
 

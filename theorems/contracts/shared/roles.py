@@ -317,14 +317,6 @@ FEATURES = Role(
     choices=layouts.container_choice,
     shrinks=(plainer("X"),),
 )
-# For code that does its own arithmetic on the features, and so may want them another way round.
-OWN_FEATURES = replace(
-    FEATURES,
-    choices=lambda slot: [
-        *layouts.container_choice(slot),
-        Choice("axes", layouts.AXES, usual=layouts.AXES[0], rivals=layouts.AXES[1:]),
-    ],
-)
 
 
 def _queries(slot: Slot) -> Any:

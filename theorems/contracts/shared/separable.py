@@ -78,6 +78,23 @@ def separable(
     raise Inapplicable("no easy data was found")
 
 
+def in_the_plane(case: Case) -> Case:
+    """The rows projected onto two directions, of which one separates them if any plane does."""
+    rows = np.array(case["X"], float)
+    if rows.shape[1] <= 2:
+        return case
+    # Through the origin if that is possible, so that no bias is needed where none was.
+    signed = _signed(case, bias=not is_easy(case, bias=False))
+    weights = np.zeros(signed.shape[1])
+    for _ in range(10 * EASY):
+        weights += signed[np.argmin(signed @ weights)]
+    normal = weights[: rows.shape[1]]
+    frame = np.linalg.qr(np.c_[normal, rows[0] + rows[-1]])[0]
+    angle = np.arctan2(normal[-1], normal[0])
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    return {**case, "X": np.round(rows @ frame @ turn, 0 if "dtype" in case else 3).tolist()}
+
+
 def random_direction(rng: Random, dimension: int) -> list[float]:
     return [rng.choice((-1, 1)) * rng.uniform(0.3, 1) for _ in range(dimension)]
 
