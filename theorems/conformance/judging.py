@@ -56,7 +56,7 @@ def undecided(examination: Examination, options: Options) -> Doubt | None:
 def _mistakes(examination: Examination) -> set[str]:
     """The kinds of the diagnoses that give its very answers."""
     found = (diagnosis_of(each, examination.subject) for each in examination.failed)
-    return {diagnosis.kind for diagnosis in found if diagnosis} - {"symptom"}
+    return {each.kind for each in found if each and each.kind != "symptom"}
 
 
 def _no_wrong_answer(examination: Examination) -> Doubt | None:

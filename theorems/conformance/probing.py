@@ -52,7 +52,7 @@ def raised_floors(caller: Caller) -> Iterator[Caller]:
             yield replace(caller, floors=chosen)
 
 
-def other_layouts(caller: Caller) -> list[Dialect]:
+def other_layouts(caller: Caller) -> Sequence[Dialect]:
     """Those under which it might answer too, and otherwise. The nearest come first."""
     options = {
         choice.topic: dict.fromkeys([caller.dialect[choice.topic], *choice.rivals])

@@ -7,7 +7,8 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 
-from theorems.conformance.calls.binding import Binding, Stage, is_required
+from theorems.conformance.calls.assigning import is_required
+from theorems.conformance.calls.binding import Binding, Stage
 from theorems.conformance.reading import Argument, Reading
 from theorems.contracts.model import Contract, Numbers
 

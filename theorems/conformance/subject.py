@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from theorems.conformance.calls.binding import Assignment, Stage, is_required
+from theorems.conformance.calls.assigning import Assignment, is_required
+from theorems.conformance.calls.binding import Stage
 from theorems.conformance.calls.calling import Caller
 from theorems.conformance.reading import Argument, Assumption, Call, Reading
 from theorems.conformance.results.fields import Decoder

@@ -134,7 +134,7 @@ class Caller:
             with surroundings(global_seed, limit, self.expected_files):
                 with (
                     self._observing(case, log),
-                    redirect_stdout(printed),  # type: ignore[type-var]
+                    redirect_stdout(printed),
                     warnings.catch_warnings(record=True, action="default") as warned,
                 ):
                     result = self._result(given)
@@ -163,11 +163,11 @@ class Caller:
         return stack
 
     def _result(self, given: list[dict[str, Any]]) -> Any:
-        for stage, values in enumerate(given):
+        for at, values in enumerate(given):
             for name, value in values.items():
                 if isinstance(value, Each):
                     calls = [values | {name: each} for each in value.values]
-                    return [self._result([*given[:stage], c, *given[stage + 1 :]]) for c in calls]
+                    return [self._result([*given[:at], c, *given[at + 1 :]]) for c in calls]
         result = self.target
         if self.binding.stages[0].method is not None:
             result = copy.deepcopy(result)  # an object that is fitted in place

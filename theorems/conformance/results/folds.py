@@ -24,7 +24,7 @@ def _is_records(part: Any) -> bool:
         isinstance(record, tuple | list | np.ndarray)
         and len(record) == 2
         and np.all(np.ravel(record[0]) >= ROW_BASE)
-        and (isinstance(record, tuple) or (np.isscalar(record[1]) and record[1] < ROW_BASE))
+        and (isinstance(record, tuple) or (np.ndim(record[1]) == 0 and record[1] < ROW_BASE))
         for record in part
     )
 

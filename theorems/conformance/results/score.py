@@ -74,8 +74,8 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     if len(found) > 1:
         places = " and ".join(f"result{path}" for path, *_ in found)
         path, kind, *_ = found[0]
-        results = [Result(path.keys, kind, "guessed")]
-        option = remedies.returns(Reading((), fields.with_skipped(first, results)))
+        nearest = [Result(path.keys, kind, "guessed")]
+        option = remedies.returns(Reading((), fields.with_skipped(first, nearest)))
         raise Unreadable(f"{places} could each be the score: name one with --returns", option)
     path, kind, unit, scores = found[0]
 

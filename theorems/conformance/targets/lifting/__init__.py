@@ -6,7 +6,7 @@ picks the results of an evaluation, `noise` replaces the `tables` that it loads,
 to a line. `formulas` takes one line alone. `lifted` runs what is left.
 """
 
-from theorems.conformance.results.numbers import Vocabulary
+from theorems.conformance.results.vocabulary import Vocabulary
 from theorems.conformance.targets.lifting.lifted import Lifted
 from theorems.conformance.targets.lifting.script import Excerpt, Script
 from theorems.conformance.targets.source import Source
