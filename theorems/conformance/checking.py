@@ -88,7 +88,8 @@ def examine(
     pins = variants.pinned(contract, options.variants, promised)
 
     def examined(subject: Subject, screening: bool) -> Examination:
-        examination = Examination(subject, pins, options.waivers(contract), screening)
+        strict = options.strict or bool(options.replay)
+        examination = Examination(subject, pins, options.waivers(contract), strict, screening)
         _apply_laws(examination, options)
         return examination
 

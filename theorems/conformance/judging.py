@@ -212,6 +212,8 @@ class Judge:
                 cause = f"it is right if read as {other.signature}, but its names do not say so"
                 pins = remedies.pins([a for call in other.calls for a in call.arguments])
                 return rival, Doubt(cause, pins)
+            if rival.failed and best.failed and _unfounded(rival):
+                continue
             further = rival.reach > best.reach and (rival.failed or caller.floors)
             # A name is overruled where the recorded calls show that it means something else.
             overruled = not best.failed and rival.failed and first.subject.is_recorded

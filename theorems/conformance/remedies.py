@@ -70,7 +70,7 @@ def in_python(remedy: str) -> str:
 
 
 def _call(stage: Stage, offered: Mapping[str, str]) -> str:
-    given = []
+    given: list[str] = []
     for parameter in stage.parameters:
         role = stage.assigned[parameter.name].role if parameter.name in stage.assigned else None
         if role and not role.spellings:

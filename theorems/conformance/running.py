@@ -18,7 +18,9 @@ from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Raised
 FAILURES_WANTED = 5
 # Calls of the probes after which a law draws no more cases, once it has had a few. Only code
 # that has thousands of resamples built in gets that far.
-_AMPLE_EFFORT, _FEWEST_CASES = 25_000, 3
+_AMPLE_EFFORT, _FEWEST_CASES = 12_000, 3
+# Calls of the statistic in one run, past which laws that only warn are not worth the wait.
+_MANY_RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ class Examination:
     subject: Subject
     profiles: Profiles
     waived: tuple[str, ...] = ()
+    strict: bool = False
     screening: bool = False  # it stops at the first failure, to compare readings
     findings: list[Finding] = field(default_factory=list)
     mentioned: set[str] = field(default_factory=set)
@@ -150,6 +153,9 @@ class Examination:
             and self.subject.caller.binding.is_spared_the_work
         ):
             return "it is given the replicates"
+        many = len(self.subject.probes[0].samples) > _MANY_RESAMPLES
+        if law.kind == "robustness" and many and not self.strict:
+            return "thousands of resamples are built in, so it runs only under --strict"
         if law.kind == "robustness" and self.subject.caller.reads_output:
             return "its answer is only printed"
         if any(each.failures and each.law.id == law.after for each in self.findings):

@@ -86,9 +86,8 @@ class Subject:
     def is_shown(self, role: Role) -> bool:
         """Whether the recorded calls show that the role was given to the right parameter."""
         if role.kind != "count":
-            return (
-                role.kind in ("array", "function") and self.is_recorded and not role.does_the_work
-            )
+            recordable = role.kind in ("array", "function") and not role.does_the_work
+            return recordable and all(map(role.is_seen, self.probes))
         runs = [*self.probes, *(self._runs.values() if self.is_recorded else ())]
         made = [(run.case.get(role.key, 0), _made(run)) for run in runs if not run.error]
         # The data itself may be seen once or twice more. A small count may agree by chance.

@@ -97,7 +97,7 @@ def _majority(rng: Random, n: int, voters: int, rounds: int) -> Case:
 def probes(takes: Callable[[str], bool]) -> list[Case]:
     # Of another number than the training rows, whose predictions may be returned too.
     asked = {"X_test": _GRID[::9]} if takes("X_test") else {}
-    return [_majority(Random(n), n, 3, 4) | asked for n in (20, 24)]
+    return [{**_majority(Random(n), n, 3, 4), **asked} for n in (20, 24)]
 
 
 def _need_rounds(trial: Trial) -> None:

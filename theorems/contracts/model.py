@@ -278,6 +278,9 @@ class Role:
     case_key: str | None = None  # under which a case holds it, if that is not its name
     optional: bool = False  # a case loses it unless it is taken, so that no law counts on it
     records: bool = False  # it is a probe that fills `Run.samples`
+    # Whether a run shows it used in its role; and what to pass to code that uses it otherwise.
+    is_seen: Callable[[Run], bool] = lambda run: bool(run.samples or run.fits)
+    neutral: Any = OMIT
     floors: tuple[int, ...] = ()  # the least sizes on which code may insist
     raised: Callable[[Case, int], Case] = lambda case, floor: {}  # the entries that a floor changes
 

@@ -277,7 +277,7 @@ _ROUND_COUNT = replace(
     stems=f"perm perms permutation permutations shuffles {N_RESAMPLES.stems}",
     shrinks=(),
 )
-_STATISTIC = replace(STATISTIC, observe=None, doubtful=())
+_STATISTIC = replace(STATISTIC, observe=None, doubtful=(), neutral=OMIT)
 _FIRST = replace(schemes.FIRST, shrinks=(), floors=())
 _POOLED = replace(
     _FIRST,

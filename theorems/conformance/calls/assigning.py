@@ -11,6 +11,7 @@ from numbers import Integral, Real
 
 from theorems.conformance.reading import Basis
 from theorems.contracts.model import (
+    OMIT,
     Form,
     Role,
     Use,
@@ -154,6 +155,11 @@ def by_name(form: Form, parameters: Parameters, pins: Mapping[str, Role]) -> Ite
         for place in named
         if found[place].role.kind == "count" and parameters[place][1].configures
         if _replaces_a_model(free_roles(roles, found))
+    ]
+    others += [
+        found | {place: Assignment(fixed(role.neutral), "observed")}
+        for place in named
+        if (role := found[place].role).neutral is not OMIT
     ]
     for way in [found, *others]:
         if all(_has_its_need(each.role, way) for each in way.values()):

@@ -170,7 +170,8 @@ def _bound(form: Form, stages: Sequence[Stage], pins: Mapping[str, Role]) -> lis
         unpassed = free_roles([*form.arguments, *form.settings], way)
         return Binding(tuple(assigned), tuple(role for role in unpassed if role.observe))
 
-    found, refusals = [], []
+    found: list[Binding] = []
+    refusals = []
     for named in by_name(form, parameters, pins):
         try:
             found += map(binding, by_position(form, parameters, named))
@@ -204,7 +205,9 @@ def _chains(contract: Contract, target: Any, method: str | None) -> list[list[st
     constructor = Source(target)
     if constructor.has_a_loop or constructor.calls & own.keys() - {"__init__"}:
         first, last = [], first + last
-    alone = [[None]] if isinstance(contract.answer, Numbers) or not first else []
+    alone: list[list[str | None]] = (
+        [[None]] if isinstance(contract.answer, Numbers) or not first else []
+    )
     return [[None, each] for each in usual] or [*first, *alone, *last]
 
 

@@ -189,8 +189,8 @@ def statistic_calls(slot: Slot) -> Iterator[None]:
     They count only if they are made of the data's values, have one size, overlap and are not
     sorted. Bins, partial sums, trimmed samples and replicates are thus not taken for resamples.
     """
-    data, places = slot.case.get("data", ()), defaultdict(list)
-    second = slot.case.get("second", ())
+    data, second = slot.case.get("data", ()), slot.case.get("second", ())
+    places: defaultdict[tuple[str, Any, int], list[tuple[float, ...]]] = defaultdict(list)
     gaps = np.subtract(data, second).tolist() if len(second) == len(data) else []
     known = frozenset([*np.ravel(data).tolist(), *second, *gaps, *(-gap for gap in gaps)])
 

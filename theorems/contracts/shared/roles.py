@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from theorems.contracts.model import OMIT, Case, Choice, Each, Role, Slot
+from theorems.contracts.model import OMIT, Case, Choice, Each, Role, Run, Slot
 from theorems.contracts.names import key, words
 from theorems.contracts.shared import layouts, observing
 from theorems.contracts.shared.learners import LEARNERS, REGRESSORS
@@ -102,6 +102,24 @@ _LABELLED_ROWS = replace(
     label=None,
 )
 ROWS = replace(_ROWS, instead=(_LABELLED_ROWS,))
+
+
+class _Identity:
+    """For code that takes means itself, and applies the function that it is given to those."""
+
+    def __call__(self, value: Any) -> Any:
+        return value
+
+    def __repr__(self) -> str:
+        return "(lambda x: x)"
+
+
+def _is_given_rows(run: Run) -> bool:
+    rows = set(np.ravel(run.case.get("data", ())).tolist())
+    paired = "second" in run.case  # its statistic may be given differences
+    return any(paired or rows.issuperset(sample) for sample in run.samples if sample[1:])
+
+
 STATISTIC = Role(
     "statistic",
     "statistic stat func fn f function estimator fun statfunc statfunction statfn theta "
@@ -113,6 +131,8 @@ STATISTIC = Role(
     usual=True,
     records=True,
     observe=observing.statistic_calls,
+    is_seen=_is_given_rows,
+    neutral=_Identity(),
     doubtful=("sum", "maximum"),
 )
 
