@@ -313,6 +313,8 @@ class Proof:
 
     def defined(self, condition: Proposition) -> Theorem:
         reason = "the statement is defined"
+        if shown := next((each for each in self.derived if each.conclusion == condition), None):
+            return shown
         match condition:
             case Relation(Apply("whole", (Apply("pow", (base, exponent)),)), "="):
                 return self.fact("whole-power", m=base, k=exponent)

@@ -93,9 +93,9 @@ same_group = delta(g[i], g[near[i]])
 def mate_is_nearest(p: Proof) -> None:
     goal, mate = relation_in(mate_is_nearest.conclusions[0]), delta(g[i], g[j]) * trains(i, j)
     own = p.at(tight, i, near[i])
+    counted = p.use("term-below-sum", "no term is negative", f=define("", mate, j), m=n, k=near[i])
     with p.cases(goal, equal(g[i], g[near[i]]), "The nearest may be a mate.") as case:
         q = case.if_so
-        counted = q.use("term-below-sum", "it counts", f=define("", mate, j), m=n, k=near[i])
         one = q.use("delta-on", "it is a mate", a=g[i], b=g[near[i]])
         whole = q.chain(
             same_group * trains(i, near[i]), putting("and trains", one, q.at(held_out, i))
