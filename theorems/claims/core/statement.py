@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from theorems.claims.core.checks import Checks, instances_of
@@ -47,8 +48,12 @@ class Statement:
 
     def setting(self, values: Values) -> Checks:
         """The hypotheses at the values."""
-        for hypothesis in self.hypotheses:
-            yield from instances_of(f"the hypothesis {text(hypothesis)}", hypothesis, values)
+        for label, hypothesis in zip(self._labels, self.hypotheses, strict=True):
+            yield from instances_of(label, hypothesis, values)
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [f"the hypothesis {text(hypothesis)}" for hypothesis in self.hypotheses]
 
     def at(
         self,
