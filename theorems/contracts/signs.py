@@ -35,8 +35,7 @@ class Sign:
 NEVER = ("acts", "handles-records")
 
 _SPREAD = "spreads|inflates"
-_JACKKNIFE = "jack*,jk*,jknife"
-_NO_JACKKNIFE = "fits resamples cubes simulates named:accel*,plot*"
+_JACKKNIFE = "jack,jackk*,jackn*,jk,jknife"
 
 _BOOT = "boot*,bs,resampl*"
 _REPLICATES = "takes:replicate*,reps,boot*,theta*,estimates,resampled,resamples,distribution"
@@ -58,6 +57,10 @@ _NO_PERCEPTRON = (
     "uses:svm,hinge,pegasos,winnow,kernel*,dual,voted,averag*,avg,hidden,layer*,backprop*,adaline "
     "named:multi*,mlp,structured,margin,plot*,passive,logistic,regress*"
 )
+_LEARNS = (
+    "says:perceptron*,pla,pocket*,epoch*,train,training,lr,eta,learningrate,mistakes,misclass*"
+    " uses:w,ws,weight*,theta*,coef*,beta"
+)
 _POCKET = "named:pocket*|sets:pocket*,best"
 _REGRESSION = (
     "calls:*Regressor,*Regressor*,LinearRegression,Ridge,RidgeCV,Lasso,LassoCV,ElasticNet,SVR,OLS"
@@ -66,6 +69,15 @@ _REGRESSION = (
 _EXAMPLES = "takes:x,features,data,inputs takes:y,labels,target*"
 _GIVEN_A_MODEL = "takes:model,estimator,clf,classifier,learner,algorithm,test,train,val"
 _DEEP = "calls:backward,compile,Sequential,DataLoader"
+
+
+def _jackknife(needs: str, feed: Feed | None = None) -> Sign:
+    never = "fits predicts resamples cubes simulates named:accel*,plot*,encod*,target,knn,kde"
+    return Sign(needs, never, feed, adds=_SPREAD)
+
+
+def _bootstrap(needs: str, never: str = "", feed: Feed | None = "sample") -> Sign:
+    return Sign(needs, f"{_NO_BOOTSTRAP} {never}", feed, adds="spreads")
 
 
 def _criterion(names: str, others: str) -> tuple[Sign, ...]:
@@ -80,39 +92,22 @@ def _criterion(names: str, others: str) -> tuple[Sign, ...]:
 
 SIGNS: dict[str, tuple[Sign, ...]] = {
     "jackknife": (
-        Sign("deletes inflates summarises", _NO_JACKKNIFE, "sample", adds=_SPREAD),
-        Sign(f"leaves-out named:{_JACKKNIFE}", _NO_JACKKNIFE, adds=_SPREAD),
-        Sign(
-            f"deletes says:{_JACKKNIFE},pseudo* summarises", _NO_JACKKNIFE, "sample", adds=_SPREAD
-        ),
-        Sign(f"leaves-out says:{_JACKKNIFE} inflates", _NO_JACKKNIFE, "sample", adds=_SPREAD),
-        Sign("deletes named:loo,leaveone,deleteone summarises", _NO_JACKKNIFE, adds=_SPREAD),
-        Sign(f"{_SPREAD} named:{_JACKKNIFE} aggregates", _NO_JACKKNIFE, adds=_SPREAD),
+        _jackknife("deletes inflates spreads|uses:bias calls:mean,average,var,std,sum", "sample"),
+        _jackknife(f"leaves-out named:{_JACKKNIFE}"),
+        _jackknife(f"deletes says:{_JACKKNIFE},pseudovalue* summarises", "sample"),
+        _jackknife(f"leaves-out says:{_JACKKNIFE},loo,leaveone {_SPREAD}", "sample"),
+        _jackknife("leaves-out named:loo,leaveone,deleteone summarises"),
+        _jackknife(f"{_SPREAD} named:{_JACKKNIFE} aggregates"),
     ),
     "bootstrap": (
-        Sign(
-            f"resamples&repeats summarises spreads|says:{_BOOT}",
-            f"{_NO_BOOTSTRAP} bounds tallies",
-            "sample",
-            adds="spreads",
-        ),
-        Sign(f"draws&repeats summarises named:{_BOOT}", f"{_NO_BOOTSTRAP} bounds", adds="spreads"),
-        Sign(
-            f"draws&repeats spreads says:{_BOOT} returns:{_ERROR}",
-            _NO_BOOTSTRAP,
-            "sample",
-            adds="spreads",
-        ),
-        Sign(
-            f"draws&repeats spreads says:{_BOOT}",
-            f"{_NO_BOOTSTRAP} bounds tallies",
-            "sample",
-            adds="spreads",
-        ),
-        Sign(f"spreads named:boot* {_REPLICATES}", f"{_NO_BOOTSTRAP} bounds", adds="spreads"),
+        _bootstrap(f"resamples&repeats summarises spreads|says:{_BOOT}", "bounds tallies"),
+        _bootstrap(f"draws&repeats summarises named:{_BOOT}", "bounds", feed=None),
+        _bootstrap(f"draws&repeats spreads says:{_BOOT} returns:{_ERROR}"),
+        _bootstrap(f"draws&repeats spreads says:{_BOOT}", "bounds tallies"),
+        _bootstrap(f"spreads named:boot* {_REPLICATES}", "bounds", feed=None),
     ),
     "interval": (
-        Sign("resamples&repeats bounds", _NO_BOOTSTRAP, "sample", adds="bounds"),
+        Sign("resamples&repeats bounds summarises", _NO_BOOTSTRAP, "sample", adds="bounds"),
         Sign(f"draws&repeats bounds says:{_BOOT}", _NO_BOOTSTRAP, "sample", adds="bounds"),
         Sign(f"bounds says:boot* named:ci,interval* {_REPLICATES}", _NO_BOOTSTRAP, adds="bounds"),
     ),
@@ -165,11 +160,11 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "bic": _criterion("bic,bics,schwarz,sbc", "aic,aicc,akaike"),
     "perceptron": (
-        Sign("corrects-mistakes iterates", f"{_NO_PERCEPTRON} {_POCKET}", "examples"),
+        Sign(f"corrects-mistakes iterates {_LEARNS}", f"{_NO_PERCEPTRON} {_POCKET}", "examples"),
         Sign("adjusts iterates named:perceptron*,pla", f"{_NO_PERCEPTRON} {_POCKET}"),
     ),
     "pocket": (
-        Sign(f"corrects-mistakes iterates {_POCKET}", _NO_PERCEPTRON),
+        Sign(f"corrects-mistakes iterates {_LEARNS} {_POCKET}", _NO_PERCEPTRON),
         Sign(f"adjusts iterates {_POCKET} says:pocket*", _NO_PERCEPTRON),
     ),
     "bagging": (
@@ -180,13 +175,13 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "adaboost": (
         Sign(
-            "reweights iterates says:ada*,*boost*,stump*,weak",
+            "reweights iterates says:ada,*boost*,stump*,weaklearner*,weakclass*,samme",
             f"{_DEEP} named:regress*,gradient,r2,plot*",
         ),
     ),
     "evaluation": (
         Sign(
-            f"fits scores holds-out {_EXAMPLES}",
+            f"fits scores holds-out calls:fit,fit_*,train*,cross_val* {_EXAMPLES}",
             f"{_REGRESSION} {_DEEP} blends squares-bias {_SEARCH} {_GIVEN_A_MODEL}",
             fallback=True,
             adds="takes:x,features,data,inputs",
@@ -197,6 +192,11 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             fallback=True,
             adds="takes:x,features,data,inputs",
         ),
-        Sign("fits scores holds-out", f"{_REGRESSION} {_DEEP}", "noise", fallback=True),
+        Sign(
+            "fits scores holds-out calls:fit,fit_*,train*,cross_val*",
+            f"{_REGRESSION} {_DEEP}",
+            "noise",
+            fallback=True,
+        ),
     ),
 }

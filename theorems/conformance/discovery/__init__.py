@@ -1,6 +1,6 @@
 """Finding what to check, without running anything.
 
-`files` walks a folder. `routines` lists what a file defines. `finding` holds each routine, and the
-top-level code, against the signs of the contracts, which `evidence` reads: where a word stands,
-and which `deeds` the syntax tree shows.
+`files` walks a folder, and a `glance` at the text rules most of it out. `routines` lists what a
+file defines. `finding` holds each routine against the signs of the contracts, and `scripts` does
+that for top-level code. `evidence` reads a sign: where a word stands, and which `deeds` show.
 """

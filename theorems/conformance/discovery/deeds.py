@@ -15,6 +15,7 @@ from theorems.conformance.targets.lifting.scores import is_score
 from theorems.conformance.targets.statements import last_name
 from theorems.contracts.names import words
 
+_TOTALS = ("sum", "fsum", "nansum", "total")
 _MODELS = ("self", "models", "learners", "estimators", "classifiers")
 # What numbers, rows, columns and models have.
 _OF_DATA = {
@@ -24,22 +25,27 @@ _OF_DATA = {
     *("reset_index", "groupby", "empty", "fit", "predict", "label", "x", "y", "features"),
 }
 
+_DRAWING = "choice( choices( randint( integers( randrange( sample("
+
 Test = Callable[[Code], object]
 
 
 @dataclass(frozen=True)
 class Deed:
     test: Test
-    # Any code that does it has one of these in its text, less its spaces, hyphens and underscores.
+    # Any code that does it has one of these in its text, less its spaces and underscores.
     hints: tuple[str, ...]
+    shape: re.Pattern[bytes]  # and this, which takes longer to look for
 
 
 DEEDS: dict[str, Deed] = {}
 
 
-def _deed(hints: str = "") -> Callable[[Test], Test]:
+def _deed(hints: str = "", shape: str = "") -> Callable[[Test], Test]:
     def register(test: Test) -> Test:
-        DEEDS[test.__name__.replace("_", "-")] = Deed(test, tuple(hints.split()))
+        DEEDS[test.__name__.replace("_", "-")] = Deed(
+            test, tuple(hints.split()), re.compile(shape.encode())
+        )
         return test
 
     return register
@@ -167,7 +173,9 @@ def bounds(code: Code) -> object:
     return several or len(quantiles) > 1 or (named and others) or sides[0] & sides[1]
 
 
-@_deed()
+@_deed(
+    "delete( .drop( setdiff1d( +1 !=", r"delete\(|\.drop\(|setdiff1d|\+1\)?(\*\w+)?[:,]|!=\w+[])\n]"
+)
 def deletes(code: Code) -> object:
     """It takes the data without one row or one block after another, in one of the usual ways."""
     for call in code.calls("delete", "drop", "setdiff1d"):
@@ -181,12 +189,7 @@ def deletes(code: Code) -> object:
     for index in (each.slice for each in code.every(ast.Subscript)):
         if any(_is_compared(n, ast.NotEq) and code.counts(n) for n in code.origin(index)):
             return True
-    return any(
-        any(last_name(node) in ("sum", "fsum") for node in code.origin(difference.left))
-        and any(_is_operation(node, ast.Div) for node in code.around(difference))
-        and not any(last_name(node) in ("sum", "mean") for node in code.origin(difference.right))
-        for difference in code.operations(ast.Sub)
-    )
+    return False
 
 
 @_deed()
@@ -200,7 +203,7 @@ def leaves_out(code: Code) -> object:
     others = [node for node in code.every(ast.Compare) if _is_compared(node, ast.NotEq, ast.Eq)]
     removals = [*code.calls("pop", "remove", "roll"), *code.every(ast.Delete)]
     totals = [
-        n for n in code.operations(ast.Sub) if any(last_name(m) == "sum" for m in code.origin(n))
+        n for n in code.operations(ast.Sub) if any(last_name(m) in _TOTALS for m in code.origin(n))
     ]
     return (
         deletes(code)
@@ -226,7 +229,7 @@ def simulates(code: Code) -> object:
     return looped or (code.calls(*makers) and isinstance(code.roots[0], ast.FunctionDef))
 
 
-@_deed("1) 1.) 1.0)")
+@_deed("-1) -1.) -1.0)", r"-1(\.0?)?\)[*/]|[*t]\((n|m|len\(\w+\)|\w+size)-1")
 def inflates(code: Code) -> object:
     """It multiplies by one less than a count, as only a jackknife does."""
     for node in filter(_is_one_less, code.operations(ast.Sub)):
@@ -255,7 +258,7 @@ def _draws(code: Code) -> Iterator[ast.Call]:
             yield call
 
 
-@_deed("choice rand integers sample multinomial")
+@_deed(f"{_DRAWING} multinomial( random( rand( uniform(")
 def draws(code: Code) -> object:
     """It picks at random, in any way."""
     scaled = [c for c in code.calls("int", "astype", "floor") if code.measured(c)]
@@ -266,7 +269,7 @@ def draws(code: Code) -> object:
     return from_rows or any(call in picks for call in _draws(code)) or any(uniform)
 
 
-@_deed("choice rand integers sample")
+@_deed(_DRAWING)
 def resamples(code: Code) -> object:
     """It draws from the data with replacement, and takes the size from the data too."""
     for call in _draws(code):
@@ -309,7 +312,7 @@ def repeats(code: Code) -> object:
     return iterates(code) or listed or at_once or code.calls("reshape", "map", "spawn")
 
 
-@_deed("shuffle permut sample combinations choice")
+@_deed("shuffle( permutation( permuted( permutations( sample( combinations( choice(")
 def shuffles(code: Code) -> object:
     return code.calls(
         *("shuffle", "permutation", "permuted", "permutations", "combinations", "sample", "choice")
@@ -340,7 +343,7 @@ def partitions(code: Code) -> object:
     )
 
 
-@_deed("split fold crossval leave shuffle permutation sample train")
+@_deed("split( fold crossval leave shuffle( permutation( sample( train")
 def holds_out(code: Code) -> object:
     """It keeps rows back for testing."""
     splitters = _calls_with(code, "split", "fold", "kfold", "leave", "cv")
@@ -354,7 +357,10 @@ def holds_out(code: Code) -> object:
     )
 
 
-@_deed("fit train learn lstsq ols pinv algorithm crossval")
+@_deed(
+    "fit train learn lstsq( ols( pinv( algorithm( crossval",
+    r"(fit|train|learn|lstsq|ols|pinv|algorithm)\w*\(|crossval",
+)
 def fits(code: Code) -> object:
     """It trains a model."""
     said = ("fit", "train", "learn", "polyfit", "lstsq", "ols", "pinv", "algorithm", "learner")
@@ -367,7 +373,10 @@ def predicts(code: Code) -> object:
     return _calls_with(code, "predict", "classify", "score", "polyval", "knn")
 
 
-@_deed("score accuracy report crossval mean sum")
+@_deed(
+    "score( accuracy( report( crossval bestscore mean( sum(",
+    r"(score|accuracy|report)\(|crossval|bestscore|(mean|sum)\(.*[=!]=|=.*\)\.(mean|sum)\(",
+)
 def scores(code: Code) -> object:
     """It says how well predictions agree with labels."""
     return any(map(is_score, code.every(ast.Call, ast.Attribute)))
@@ -404,7 +413,7 @@ def _mistake_steps(code: Code) -> Iterator[tuple[ast.AST, str]]:
 _DOTS = ("dot", "inner", "matmul", "vdot")
 
 
-@_deed()
+@_deed("dot( @ inner( matmul( sum( ]*", r"sign|heaviside|[<>]=?(0|thresh|theta|self.th)")
 def corrects_mistakes(code: Code) -> object:
     return any(_mistake_steps(code))
 
@@ -416,7 +425,7 @@ def adjusts(code: Code) -> object:
     return any(_is_operation(n, ast.Mult) or last_name(n) in _DOTS for n in code.origin(*steps))
 
 
-@_deed()
+@_deed("log (1-")
 def reweights(code: Code) -> object:
     """It multiplies weights by a factor that comes from the odds of an error, or a logarithm."""
     for _, _, factor in code.steps(ast.Mult, ast.Div):
@@ -426,7 +435,7 @@ def reweights(code: Code) -> object:
     return False
 
 
-@_deed(".63 .36 exp(1")
+@_deed(".632 .368 0.63* 0.37* exp(-1)")
 def blends(code: Code) -> object:
     """It adds up two numbers with the weights 0.632 and 0.368, or what it makes of them."""
     terms = [side for node in code.operations(ast.Add) for side in (node.left, node.right)]
@@ -435,7 +444,7 @@ def blends(code: Code) -> object:
     return len(products) > 1 and (weights & {0.63, 0.37} or code.calls("exp"))
 
 
-@_deed("bias")
+@_deed("bias", r"bias.*=")
 def squares_bias(code: Code) -> object:
     """It assigns or returns a bias that is squared, or that counts wrong predictions."""
     keyed = [

@@ -88,25 +88,3 @@ class Evidence:
         return all(map(self.shows, needs)) and not any(
             map(self.shows, [*sign.never.split(), *NEVER])
         )
-
-
-@cache
-def _hints(term: str) -> tuple[str, ...]:
-    """Text of which any code that shows the term has some. The empty text if there is none."""
-    found = list[str]()
-    for each in term.split("|"):
-        each = each.partition("&")[0]
-        _, colon, listed = each.partition(":")
-        found += listed.replace("*", "").lower().split(",") if colon else DEEDS[each].hints or [""]
-    return tuple(found)
-
-
-class Glance:
-    """Rules signs out from the text alone. Most files of a repository are then never parsed."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text.lower().translate({ord(each): None for each in "_- "} | {43: "plus"})
-        self._has = cache(self._text.__contains__)
-
-    def allows(self, sign: Sign) -> bool:
-        return all(any(map(self._has, _hints(term))) for term in sign.needs.split())

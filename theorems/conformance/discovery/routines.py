@@ -1,12 +1,16 @@
 """The functions and methods of a file, and which of them each one relies on."""
 
 import ast
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 
+from theorems.conformance.discovery.glance import Text
 from theorems.conformance.targets.flow import as_imported
 from theorems.conformance.targets.source import Source
 from theorems.conformance.targets.statements import Function, free, last_name, parameters
+
+_MOST_HELPERS = 12  # the nearest ones; a method of ours that needs more is a framework's
 
 
 @dataclass(eq=False)
@@ -15,33 +19,95 @@ class Routine:
     method: str | None
     node: Function | ast.Lambda
     cell: int | None
+    text: Text
+    file: Mapping[str, Sequence["Routine"]]  # all routines, by their name or that of their class
     owner: ast.ClassDef | None = None
-    constructor: Function | None = None
-    siblings: Sequence[str] = ()  # the methods of its class, or the functions of its file
-    calls: list["Routine"] = field(default_factory=list)
-    # The methods that leave in the object what it reads there.
-    follows: list["Routine"] = field(default_factory=list)
 
     @property
     def full_name(self) -> str:
         return f"{self.name}.{self.method}" if self.method else self.name
 
     @property
+    def methods(self) -> Sequence["Routine"]:
+        return self.file[self.name] if self.owner else ()
+
+    @property
+    def siblings(self) -> list[str]:
+        """The methods of its class, or the functions of its file."""
+        return [str(each.method) for each in self.methods] or list(self.file)
+
+    @property
+    def constructor(self) -> list[Function | ast.Lambda]:
+        return [each.node for each in self.methods if each.method == "__init__"]
+
+    @property
     def takes(self) -> list[str]:
-        nodes = [self.node, *filter(None, [self.constructor])]
-        names = [name for node in nodes for name in parameters(node)]
+        names = [name for node in (self.node, *self.constructor) for name in parameters(node)]
         fields = [n for n in getattr(self.owner, "body", ()) if isinstance(n, ast.AnnAssign)]
         return [n for n in names if n not in ("self", "cls")] + [
             last_name(n.target) for n in fields
         ]
 
+    @cached_property
+    def _reads(self) -> set[str]:
+        return _on_self(self.node, ast.Load)
+
+    @cached_property
+    def _stores(self) -> set[str]:
+        return _on_self(self.node, ast.Store)
+
+    @cached_property
+    def calls(self) -> list["Routine"]:
+        own = [each for each in self.methods if each.method in self._reads]
+        return own + (used_by([self.node], self.file) if mentioned([self.text], self.file) else [])
+
+    @cached_property
+    def follows(self) -> list["Routine"]:
+        """The methods that leave in the object what it reads there."""
+        awaited = self._reads - self._stores
+        return [each for each in self.methods if each is not self and each._stores & awaited]
+
+    @cached_property
     def helpers(self) -> list["Routine"]:
-        found = [self]
-        for each in found:
-            # What a helper reads in the object, this routine may be the one to have left there.
-            near = [*each.calls, *(each.follows if each is self else ())]
-            found += [other for other in near if other not in found]
-        return found[1:]
+        # What a helper reads in the object, this routine may be the one to have left there.
+        return with_helpers([self, *self.calls, *self.follows])[1:]
+
+    @cached_property
+    def near(self) -> list["Routine"]:
+        """By its text alone: those that it may call."""
+        own = [each for each in self.methods if each.method in self.text.identifiers]
+        return own + mentioned([self.text], self.file)
+
+
+Routines = Mapping[str, Sequence[Routine]]
+
+
+def mentioned(texts: Sequence[Text], routines: Routines) -> list[Routine]:
+    said = {"__init__", None}.union(*(each.identifiers for each in texts))
+    return [
+        r for name in sorted(routines.keys() & said) for r in routines[name] if r.method in said
+    ]
+
+
+def used_by(nodes: Sequence[ast.AST], routines: Routines) -> list[Routine]:
+    used = {"__init__", None, *(last_name(part) for node in nodes for part in ast.walk(node))}
+    return [
+        r
+        for name in sorted(free(*nodes) & routines.keys())
+        for r in routines[name]
+        if r.method in used
+    ]
+
+
+def with_helpers(
+    routines: Sequence[Routine],
+    next_of: Callable[[Routine], list[Routine]] = lambda each: each.calls,
+) -> list[Routine]:
+    found = list(dict.fromkeys(routines))
+    for each in found:
+        if len(found) <= _MOST_HELPERS:
+            found += [other for other in dict.fromkeys(next_of(each)) if other not in found]
+    return found[: _MOST_HELPERS + 1]
 
 
 def _on_self(node: ast.AST, *uses: type[ast.expr_context]) -> set[str]:
@@ -56,27 +122,15 @@ def _on_self(node: ast.AST, *uses: type[ast.expr_context]) -> set[str]:
 
 def _methods(node: ast.ClassDef, classes: dict[str, ast.ClassDef]) -> dict[str, Function]:
     """With those that it inherits from classes of the same file."""
-    others = {name: each for name, each in classes.items() if name != node.name}
-    bases = [others[last_name(base)] for base in node.bases if last_name(base) in others]
-    inherited = {k: v for base in reversed(bases) for k, v in _methods(base, others).items()}
-    return inherited | {each.name: each for each in node.body if isinstance(each, Function)}
+    line = [node]
+    for each in line:
+        bases = [classes[last_name(base)] for base in each.bases if last_name(base) in classes]
+        line += [base for base in bases if base not in line]
+    return {f.name: f for each in reversed(line) for f in each.body if isinstance(f, Function)}
 
 
-def _of_class(node: ast.ClassDef, cell: int | None, methods: dict[str, Function]) -> list[Routine]:
-    made = {
-        name: Routine(node.name, name, each, cell, node, methods.get("__init__"), list(methods))
-        for name, each in methods.items()
-    }
-    stored = {name: _on_self(each, ast.Store) for name, each in methods.items()}
-    for name, routine in made.items():
-        read = _on_self(routine.node, ast.Load)
-        routine.calls += [made[each] for each in sorted(read & made.keys())]
-        awaited = read - stored[name]
-        routine.follows += [made[each] for each in made if each != name and stored[each] & awaited]
-    return list(made.values())
-
-
-def _defined(source: Source) -> Iterator[Routine]:
+def routines_of(source: Source) -> Routines:
+    """As importing the file leaves them: of two with one name, the later."""
     last: dict[str, tuple[ast.AST, int | None]] = {}
     for each in as_imported(source.statements):
         match each.node:
@@ -85,23 +139,15 @@ def _defined(source: Source) -> Iterator[Routine]:
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
                 last[name] = function, each.cell
     classes = {name: node for name, (node, _) in last.items() if isinstance(node, ast.ClassDef)}
+    cells = {part: last[name][1] for name, node in classes.items() for part in node.body}
+    text = cache(lambda node, cell: Text(source.text(node, cell)))
+    file: dict[str, list[Routine]] = {}
     for name, (node, cell) in last.items():
         if isinstance(node, ast.ClassDef):
-            yield from _of_class(node, cell, _methods(node, classes))
+            file[name] = [
+                Routine(name, method, each, cells[each], text(each, cells[each]), file, node)
+                for method, each in _methods(node, classes).items()
+            ]
         elif isinstance(node, ast.FunctionDef | ast.Lambda):
-            yield Routine(name, None, node, cell, siblings=list(last))
-
-
-def routines_of(source: Source) -> list[Routine]:
-    """As importing the file leaves them: of two with one name, the later."""
-    routines = list(_defined(source))
-    by_name: dict[str, list[Routine]] = {}
-    for each in routines:
-        by_name.setdefault(each.name, []).append(each)
-    for routine in routines:
-        named = [each for name in sorted(free(routine.node)) for each in by_name.get(name, ())]
-        if any(each.method for each in named):
-            used = {"__init__", *(last_name(node) for node in ast.walk(routine.node))}
-            named = [each for each in named if each.method is None or each.method in used]
-        routine.calls += named
-    return routines
+            file[name] = [Routine(name, None, node, cell, text(node, cell), file)]
+    return file

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import groupby
 from threading import Event
 
-from theorems.conformance.discovery.finding import Candidate
+from theorems.conformance.discovery.candidate import Candidate
 from theorems.conformance.processes.planning import Job
 from theorems.conformance.processes.process import check_in_child
 from theorems.conformance.processes.request import Request

@@ -10,7 +10,7 @@ from types import ModuleType
 
 from theorems.conformance.calls.surroundings import described
 from theorems.conformance.checking import examine
-from theorems.conformance.discovery.finding import candidate_named
+from theorems.conformance.discovery.candidate import candidate_named
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
 from theorems.conformance.reproduction import Origin

@@ -10,7 +10,8 @@ from joblib import Parallel, delayed
 
 from theorems.conformance.checking import Options
 from theorems.conformance.discovery import files
-from theorems.conformance.discovery.finding import Candidate, candidate_named, candidates_in
+from theorems.conformance.discovery.candidate import Candidate, candidate_named
+from theorems.conformance.discovery.finding import candidates_in
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
 from theorems.conformance.targets.lifting.script import Excerpt

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from theorems.conformance.checking import Options, inconclusive
-from theorems.conformance.discovery.finding import Candidate
+from theorems.conformance.discovery.candidate import Candidate
 from theorems.conformance.report import CheckReport, Obstacle
 from theorems.conformance.targets.source import Source
 from theorems.contracts import contract_named

@@ -21,6 +21,8 @@ Setters = dict[str, tuple[ScriptStatement, ...]]
 
 def as_imported(statements: Sequence[ScriptStatement]) -> list[ScriptStatement]:
     """What importing runs. The main block adds only what nothing else defines."""
+    if not any(each.is_main_guard for each in statements):
+        return list(statements)
     outside = {name for each in statements if not each.is_main_guard for name in each.binds}
     kept = []
     for each in statements:

@@ -170,7 +170,9 @@ class ScriptStatement:
     @property
     def replaces(self) -> set[str]:
         """The names whose earlier values no longer matter after it."""
-        return self._reads_and_replaces[1]
+        return (
+            {self.node.name} if isinstance(self.node, Definition) else self._reads_and_replaces[1]
+        )
 
     @cached_property
     def binds(self) -> set[str]:

@@ -25,6 +25,7 @@ _LOADERS = {
     "bunch": r"load_(iris|wine|digits|breast_cancer)|fetch_(openml|covtype|olivetti_faces)",
     "pair": r"make_(classification|blobs|moons|circles|hastie_10_2|gaussian_quantiles)",
 }
+_ANY_LOADER = re.compile("|".join(_LOADERS.values()))
 _FEATURE_WORDS = {"x", "features", "data", "inputs"}
 # What might let labels through, if it is done before the place where the noise comes in.
 _MIXES = re.compile(r"fit.*|corr.*|groupby|resample|sample|concat.*|merge|[vh]stack|argsort")
@@ -37,6 +38,10 @@ def kind_of(node: ast.AST) -> str | None:
     """What a call that loads data gives."""
     name = last_name(node) if isinstance(node, ast.Call) else ""
     return next((kind for kind, names in _LOADERS.items() if re.fullmatch(names, name)), None)
+
+
+def is_loader(name: str) -> bool:
+    return bool(_ANY_LOADER.fullmatch(name))
 
 
 class _Replacer(ast.NodeTransformer):

@@ -1,0 +1,88 @@
+"""Ruling signs out from text alone, so that most code is never parsed, and little is analysed."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+
+from theorems.conformance.discovery.deeds import DEEDS
+from theorems.contracts.signs import Sign
+
+_DEFINITIONS = [re.compile(each) for each in (r"def (\w+)", r"class (\w+)", r"\n(\w+) *= *lambda")]
+
+
+_SPACED = bytes(each if chr(each).isalnum() else 32 for each in range(256))
+_HUMP = re.compile(rb"[a-z](?=[A-Z0-9])|[A-Z](?=[A-Z][a-z]|\d)|\d(?=[A-Za-z])")
+_SHORT = 4  # letters, up to which a word is too often a part of others
+
+
+@cache
+def _hints(term: str) -> list[bytes]:
+    _, colon, listed = term.partition(":")
+    hints = re.sub(r"[*_]", "", listed).lower().split(",") if colon else DEEDS[term].hints or [""]
+    return [each.encode() for each in hints]
+
+
+@cache
+def _whole_words(term: str) -> list[bytes | None]:
+    """For each hint, how it stands among spaced words. None if it is long enough to be trusted."""
+    spaced = [
+        f" {each} ".replace(" *", "").replace("* ", "")
+        for each in term.partition(":")[2].split(",")
+    ]
+    return [None if len(each.strip()) > _SHORT else each.lower().encode() for each in spaced]
+
+
+class Text:
+    def __init__(self, text: str) -> None:
+        self._text, self._bytes = text, text.encode("ascii", "ignore")
+        self._squashed = self._bytes.lower().translate(None, b"_ ")
+        self._hinted: dict[str, bool] = {}
+        self._spelled: dict[str, bool] = {}
+
+    @cached_property
+    def identifiers(self) -> set[str]:
+        return set(re.findall(r"\w+", self._text))
+
+    @cached_property
+    def _spaced(self) -> bytes:
+        words = b" ".join(set(self._bytes.translate(_SPACED).split()))
+        return b" %b " % _HUMP.sub(rb"\g<0> ", words).lower()
+
+    def hints_at(self, term: str) -> bool:
+        if term not in self._hinted:
+            self._hinted[term] = any(map(self._squashed.__contains__, _hints(term)))
+        return self._hinted[term]
+
+    def spells(self, term: str) -> bool:
+        """Slower: whether a hint is a word of its own, or stands in a line of the right shape."""
+        if term not in self._spelled:
+            if ":" in term:
+                pairs = zip(_hints(term), _whole_words(term), strict=True)
+                found = (word for hint, word in pairs if hint in self._squashed)
+                self._spelled[term] = any(not word or word in self._spaced for word in found)
+            else:
+                shape = DEEDS[term].shape
+                self._spelled[term] = self.hints_at(term) and bool(shape.search(self._squashed))
+        return self._spelled[term]
+
+
+def names_defined(text: str) -> Text:
+    return Text("\n".join(name for each in _DEFINITIONS for name in each.findall(text)))
+
+
+@cache
+def _terms(sign: Sign) -> list[list[list[str]]]:
+    return [[each.split("&") for each in term.split("|")] for term in sign.needs.split()]
+
+
+def allows(sign: Sign, names: Text, texts: Sequence[Text]) -> bool:
+    """False only if code with these names, and made of these texts, cannot show the sign."""
+
+    def passes(test: Callable[[Text, str], bool]) -> bool:
+        def holds(term: str) -> bool:
+            is_name = term.startswith("named:") and sign.feed != "terms"
+            return test(names, term) if is_name else any(test(each, term) for each in texts)
+
+        return all(any(all(map(holds, each)) for each in term) for term in _terms(sign))
+
+    return passes(Text.hints_at) and passes(Text.spells)
