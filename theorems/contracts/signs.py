@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 # What takes the place of the data of top-level code: one sample, two samples, features and
-# labels, noise in place of the file that it loads, or values for the terms of one formula.
-Feed = Literal["sample", "samples", "examples", "noise", "terms"]
+# labels to train on or to cut into folds, noise in place of the file that it loads, or values for the terms of one formula.
+Feed = Literal["sample", "samples", "examples", "folds", "noise", "terms"]
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,10 @@ _NO_PERCEPTRON = (
     "named:multi*,mlp,structured,margin,plot*,passive,logistic,regress*"
 )
 _LEARNS = (
-    "says:perceptron*,pla,pocket*,epoch*,train,training,lr,eta,learningrate,mistakes,misclass*"
+    "says:perceptron*,pla,pocket*,epoch*,train,training,lr,learningrate,mistakes,misclass*,predict"
     " uses:w,ws,weight*,theta*,coef*,beta"
 )
-_POCKET = "named:pocket*|sets:pocket*,best"
+_POCKET = "named:pocket*|sets:pocket*,best|keeps-best"
 _REGRESSION = (
     "calls:*Regressor,*Regressor*,LinearRegression,Ridge,RidgeCV,Lasso,LassoCV,ElasticNet,SVR,OLS"
     "|calls:polyfit,mean_squared_error,mean_absolute_error,r2_score|uses:mse,rmse,mae"
@@ -92,7 +92,10 @@ def _criterion(names: str, others: str) -> tuple[Sign, ...]:
 
 SIGNS: dict[str, tuple[Sign, ...]] = {
     "jackknife": (
-        _jackknife("deletes inflates spreads|uses:bias calls:mean,average,var,std,sum", "sample"),
+        _jackknife(
+            "deletes inflates spreads|uses:bias uses:mean*,avg,average,variance,std*,se,bias",
+            "sample",
+        ),
         _jackknife(f"leaves-out named:{_JACKKNIFE}"),
         _jackknife(f"deletes says:{_JACKKNIFE},pseudovalue* summarises", "sample"),
         _jackknife(f"leaves-out says:{_JACKKNIFE},loo,leaveone {_SPREAD}", "sample"),
@@ -139,6 +142,11 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             f"named:{_FOLDS},valid*,eval*|takes:k,*fold*,*splits,cv",
             f"calls:cross_val_score,GridSearchCV resamples {_DEEP} {_SEARCH} returns:best",
         ),
+        Sign(
+            f"refits predicts partitions says:{_FOLDS} calls:fit",
+            f"{_SPLITTERS} calls:cross_val_score resamples searches {_DEEP}",
+            "folds",
+        ),
     ),
     "point632": (
         Sign("blends uses:err*,oob,train*,acc*,score*,boot*,apparent", f"{_PLUS} calls:exp"),
@@ -169,7 +177,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "bagging": (
         Sign(
-            "draws fits iterates says:bag*,ensemble*|offers:predict* resamples|named:bag*",
+            "draws fits repeats says:bag*,ensemble*|offers:predict* resamples|named:bag*",
             "blends reweights squares-bias bounds named:plot*,boost*,ada*,ransac",
         ),
     ),

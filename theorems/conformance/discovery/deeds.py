@@ -136,7 +136,9 @@ def hinges(code: Code) -> object:
 def iterates(code: Code) -> object:
     """It goes round as often as it is told or needs to, not just once for each row."""
     ranges = [loop.iter for loop in code.every(ast.For) if not code.measured(loop.iter)]
-    counted = [n for n in code.origin(*ranges) if last_name(n) in ("range", "trange", "count")]
+    counted = [
+        n for n in code.origin(*ranges) if last_name(n) in ("range", "xrange", "trange", "count")
+    ]
     return code.every(ast.While) or counted
 
 
@@ -368,6 +370,22 @@ def fits(code: Code) -> object:
     return trainers or code.calls("cross_val_score", "cross_validate", "cross_val_predict")
 
 
+def _loops_around_fits(code: Code) -> list[int]:
+    return [sum(isinstance(n, Loop) for n in code.around(call)) for call in code.calls("fit")]
+
+
+@_deed("fit(")
+def refits(code: Code) -> object:
+    return any(_loops_around_fits(code))
+
+
+@_deed()
+def searches(code: Code) -> object:
+    """It trains several models on each part of the data, to compare them."""
+    depths = _loops_around_fits(code)
+    return sum(depths) > 1
+
+
 @_deed()
 def predicts(code: Code) -> object:
     return _calls_with(code, "predict", "classify", "score", "polyval", "knn")
@@ -416,6 +434,27 @@ _DOTS = ("dot", "inner", "matmul", "vdot")
 @_deed("dot( @ inner( matmul( sum( ]*", r"sign|heaviside|[<>]=?(0|thresh|theta|self.th)")
 def corrects_mistakes(code: Code) -> object:
     return any(_mistake_steps(code))
+
+
+@_deed()
+def keeps_best(code: Code) -> object:
+    """It puts its weights aside when they do better."""
+    weights = {name for _, name, _ in code.steps(ast.Add, ast.Sub)}
+    for branch in code.every(ast.If):
+        test = branch.test
+        if isinstance(test, ast.Compare) and number(test.comparators[0]) is None:
+            for node in (n for n in branch.body if isinstance(n, ast.Assign)):
+                is_copy = not any(isinstance(n, ast.BinOp) for n in ast.walk(node.value))
+                read = {variable(n) for n in ast.walk(node.value)} - set(
+                    map(variable, targets(node))
+                )
+                if (
+                    is_copy
+                    and read & weights
+                    and _is_compared(test, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+                ):
+                    return True
+    return False
 
 
 @_deed()

@@ -130,7 +130,7 @@ def candidates_in(source: Source, contract: str | None = None) -> list[Candidate
     if not signs:
         return []
     routines = routines_of(source)
-    of_routines = [each for each in signs if each[1].feed not in ("noise", "terms")]
+    of_routines = [each for each in signs if each[1].feed not in ("noise", "terms", "folds")]
     shown = {
         routine: _signs_shown(source, routine, of_routines) if of_routines else {}
         for each in routines.values()

@@ -61,8 +61,7 @@ class Text:
                 found = (word for hint, word in pairs if hint in self._squashed)
                 self._spelled[term] = any(not word or word in self._spaced for word in found)
             else:
-                shape = DEEDS[term].shape
-                self._spelled[term] = self.hints_at(term) and bool(shape.search(self._squashed))
+                self._spelled[term] = bool(DEEDS[term].shape.search(self._squashed))
         return self._spelled[term]
 
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from theorems.conformance.discovery.glance import Text
 from theorems.conformance.targets.flow import as_imported
 from theorems.conformance.targets.source import Source
-from theorems.conformance.targets.statements import Function, free, last_name, parameters
+from theorems.conformance.targets.statements import Function, free, last_name, parameters, walk
 
 _MOST_HELPERS = 12  # the nearest ones; a method of ours that needs more is a framework's
 
@@ -90,7 +90,7 @@ def mentioned(texts: Sequence[Text], routines: Routines) -> list[Routine]:
 
 
 def used_by(nodes: Sequence[ast.AST], routines: Routines) -> list[Routine]:
-    used = {"__init__", None, *(last_name(part) for node in nodes for part in ast.walk(node))}
+    used = {"__init__", None, *(last_name(part) for node in nodes for part in walk(node))}
     return [
         r
         for name in sorted(free(*nodes) & routines.keys())
@@ -113,7 +113,7 @@ def with_helpers(
 def _on_self(node: ast.AST, *uses: type[ast.expr_context]) -> set[str]:
     return {
         each.attr
-        for each in ast.walk(node)
+        for each in walk(node)
         if isinstance(each, ast.Attribute)
         and isinstance(each.ctx, uses)
         and getattr(each.value, "id", "") in ("self", "cls")

@@ -22,6 +22,7 @@ def _supersedes(one: Candidate, report: CheckReport, other: Candidate, theirs: C
     if theirs.verdict == "inconclusive":
         # A routine may be taken for several contracts, of which one fits.
         same = (one.line, one.cell) == (other.line, other.cell)
+        same |= one.name == other.name and bool(one.excerpt) and not other.excerpt
         return (
             (same and not one.fallback)
             or (uses and not one.fallback)

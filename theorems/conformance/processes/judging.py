@@ -72,7 +72,7 @@ def _judge_script(
     source, excerpt = request.source, request.candidate and request.candidate.excerpt
     assert source and excerpt
     contract = contract_named(request.contract)
-    data = ["--input", "X", "--input", "y"] if excerpt.feed != "sample" else ["--input", "DATA"]
+    data = ["--input", "X", "--input", "Y"] if excerpt.feed != "sample" else ["--input", "DATA"]
     naming = "# Name the variables that hold its data and its result:\n" + shlex.join(
         request.command(*data, "--output", "RESULT")
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from theorems.conformance.targets.statements import Function, last_name, parameters
+from theorems.conformance.targets.statements import Function, last_name, parameters, walk
 
 Node = TypeVar("Node", bound=ast.AST)
 Loop = ast.For | ast.While | ast.ListComp | ast.GeneratorExp | ast.DictComp | ast.SetComp
@@ -46,7 +46,7 @@ class Code:
 
     def __init__(self, roots: Sequence[ast.AST], context: Iterable[ast.AST] = ()) -> None:
         self.roots, self._context = roots, list(context)
-        self.nodes = [node for root in roots for node in ast.walk(root)]
+        self.nodes = [node for root in roots for node in walk(root)]
         self._by_type: dict[type, list[ast.AST]] = defaultdict(list)
         for node in self.nodes:
             self._by_type[type(node)].append(node)
@@ -73,7 +73,7 @@ class Code:
     def _values(self) -> dict[str, list[ast.AST]]:
         """What each variable is given, and what each function returns."""
         values: dict[str, list[ast.AST]] = defaultdict(list)
-        for node in [*self.nodes, *(n for root in self._context for n in ast.walk(root))]:
+        for node in [*self.nodes, *(n for root in self._context for n in walk(root))]:
             match node:
                 case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=given)):
                     for name, value in zip(names, given, strict=False):
@@ -99,7 +99,7 @@ class Code:
         found, seen = list[ast.AST](), set[str]()
         waiting = [node for node in nodes if node]
         while waiting:
-            for node in ast.walk(waiting.pop()):
+            for node in walk(waiting.pop()):
                 found.append(node)
                 if isinstance(node, ast.Name | ast.Attribute) and last_name(node) not in seen:
                     seen.add(last_name(node))
@@ -143,12 +143,12 @@ class Code:
             name, value = variable([*targets(assignment), assignment][0]), assignment.value
             operations = [
                 part
-                for part in ast.walk(value)
+                for part in walk(value)
                 if (isinstance(getattr(part, "op", None), kinds) and isinstance(part, ast.BinOp))
                 or last_name(part) in ("add", "multiply")
             ]
             varies = operations and number(getattr(operations[0], "right", None)) is None
-            if varies and name in map(variable, ast.walk(value)):
+            if varies and name in map(variable, walk(value)):
                 yield assignment, name, value
 
     @cached_property

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -35,6 +35,12 @@ def parameters(node: Function | ast.Lambda) -> list[str]:
     given = node.args
     every = [*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg]
     return [each.arg for each in every if each]
+
+
+@lru_cache(2**12)
+def walk(node: ast.AST) -> tuple[ast.AST, ...]:
+    """`ast.walk`, for the many questions that are asked of one function."""
+    return tuple(ast.walk(node))
 
 
 def in_scope(*nodes: ast.AST) -> Iterator[ast.AST]:
@@ -69,6 +75,7 @@ def body_of(node: Function | ast.Lambda) -> Sequence[ast.AST]:
     return node.body if isinstance(node.body, list) else [node.body]
 
 
+@lru_cache(2**10)
 def _read_when_called(node: Function | ast.Lambda) -> set[str]:
     own = bound(*body_of(node)).union(parameters(node)) - _declared_global(node)
     return free(*body_of(node)) - own

@@ -87,9 +87,8 @@ class Generaliser(ast.NodeTransformer):
 
 def _says_level(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
-        return last_name(node).lower() in _LEVELS or last_name(node) in (
-            *("default_rng", "RandomState", "Random"),
-        )
+        # A capital starts the name of a generator or of a model.
+        return last_name(node) in (*_LEVELS, "default_rng") or last_name(node)[:1].isupper()
     names = [last_name(each) for each in getattr(node, "targets", ())] + [getattr(node, "arg", "")]
     is_constant = not any(isinstance(each, ast.Call) for each in ast.walk(node))
     return is_constant and any(_LEVELS & set(words(name or "")) for name in names)

@@ -45,14 +45,16 @@ class Lifted:
         codes = [compiled(each, source) for each in self.statements if each not in imports]
 
         def call(*arguments: Any) -> Any:
-            namespace = {**vars(module), **self.prepare(*arguments)}
+            namespace = {**shared, **self.prepare(*arguments)}
             for code in codes:
                 run(code, namespace)
             return self.result(namespace)
 
         listed = [n if v is Parameter.empty else f"{n}={v!r}" for n, v in self.parameters.items()]
-        text = f"lambda {', '.join(listed)}: call({', '.join(self.parameters)})"
-        script: Callable[..., Any] = eval(text, {"call": call})
+        # The checker watches what code has built in through the globals of its function.
+        shared = {**vars(module), "__call": call}
+        text = f"lambda {', '.join(listed)}: __call({', '.join(self.parameters)})"
+        script: Callable[..., Any] = eval(text, shared)
         script.__doc__ = self.says
         return script
 

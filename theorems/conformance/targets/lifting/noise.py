@@ -26,6 +26,7 @@ _LOADERS = {
     "pair": r"make_(classification|blobs|moons|circles|hastie_10_2|gaussian_quantiles)",
 }
 _ANY_LOADER = re.compile("|".join(_LOADERS.values()))
+_READERS = ("load", "loadtxt", "genfromtxt", "read_csv")
 _FEATURE_WORDS = {"x", "features", "data", "inputs"}
 # What might let labels through, if it is done before the place where the noise comes in.
 _MIXES = re.compile(r"fit.*|corr.*|groupby|resample|sample|concat.*|merge|[vh]stack|argsort")
@@ -141,6 +142,8 @@ def _cut_at_variables(
     assigned = [name for each in flow.statements for name in sorted(each.replaces)]
     named = [name for name in assigned if _FEATURE_WORDS & set(words(name))]
     named.sort(key=lambda name: "x" not in words(name))
+    loading = [each for each in flow.statements if Code([each.node]).calls(*_READERS)]
+    named += [name for each in loading for name in sorted(each.replaces - labels)]
     names = list(pinned) or [*named[:1], *[name for name in assigned if name in labels][:1]]
     if len(names) != 2 or not set(names) <= set(assigned):
         raise Unliftable("no two variables are known to hold its features and its labels")

@@ -34,6 +34,7 @@ _PARAMETERS = {
     "sample": (("data",), "n_resamples"),
     "samples": (("x", "y"), "n_resamples"),
     "examples": (("X", "y"), "epochs"),
+    "folds": (("X", "y"), "n_folds"),
 }
 _FEATURE_WORDS = {"x", "features", "inputs", "data", "points"}
 
@@ -59,7 +60,7 @@ def _data(
     if len(inputs) != len(names):
         found = ", ".join(each.name for each in inputs)
         raise Unliftable(f"it works on {found}, where {' and '.join(names)} should be")
-    if excerpt.feed == "examples" and not excerpt.inputs:
+    if names[0] == "X" and not excerpt.inputs:
         inputs.sort(key=lambda each: not _FEATURE_WORDS & set(words(each.name)))
     return inputs, sized
 
@@ -87,7 +88,7 @@ def _lift(
     sizes = {constants.size_of(each, flow) for each in inputs}
     size = sizes.pop() if len(sizes) == 1 and excerpt.feed != "samples" else None
     work = Code([region[0].node], [each.node for each in upstream])
-    count = constants.count_of(work, size, 2 if excerpt.feed == "examples" else 20)
+    count = constants.count_of(work, size, 3 if names[0] == "X" else 20)
     generaliser = constants.Generaliser(
         size, count, {n for each in inputs for n in each.setter.reads}
     )

@@ -1,0 +1,71 @@
+"""What is found in files as people write them, and what comes of checking it."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from tests.conformance.discovery.cases import cases, save
+from theorems.cli import main
+from theorems.conformance.discovery.deeds import DEEDS
+from theorems.conformance.discovery.finding import candidates_in
+from theorems.conformance.targets.source import Source
+from theorems.contracts import CONTRACTS
+from theorems.contracts.signs import NEVER, SIGNS
+
+CASES = {case.name: case for case in cases()}
+# One for each way of lifting, with the text of the line that a fault must be reported at.
+LIFTED = {
+    "jack.py": "for x in xs",
+    "plaquette.py": "for k in range(N)",
+    "se_global.py": "bootstrap SE",
+    "Untitled3.ipynb": "idx =",
+    "gate.py": "for epoch",
+    "orders.py": "bic =",
+    "crossval_script.py": "for k in range(K)",
+    "heart.ipynb": "sel = SelectKBest",
+}
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_file_is_taken_for_what_it_is_with_or_without_its_fault(case, tmp_path):
+    for text in filter(None, [case.text, case.faulty]):
+        found = candidates_in(Source.read(save(tmp_path, case.name, text)))
+        assert sorted({each.contract for each in found}) == sorted(case.contracts)
+
+
+def test_every_contract_has_signs_and_every_deed_is_in_one():
+    terms = " ".join(f"{s.needs} {s.never} {s.adds}" for each in SIGNS.values() for s in each)
+    used = {each for each in terms.replace("|", " ").replace("&", " ").split() if ":" not in each}
+    assert {*used, *NEVER} == set(DEEDS)
+    assert set(SIGNS) == set(CONTRACTS)
+
+
+def reports_on(folder, name, text, *flags):
+    path = save(folder, name, text)
+    result = CliRunner().invoke(main, ["check", *flags, str(path), "--json", "--timeout", "300"])
+    return json.loads(result.stdout)["reports"], Source.read(path)
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(("name", "line"), LIFTED.items())
+def test_a_script_conforms_and_its_fault_is_found_at_its_line(name, line, tmp_path):
+    reports, _ = reports_on(tmp_path, name, CASES[name].text)
+    assert {each["verdict"] for each in reports} == {"conforms"}
+    reports, source = reports_on(tmp_path, name, CASES[name].faulty)
+    (fault,) = (each for each in reports if each["verdict"] == "violates")
+    assert line in source.cells[fault["cell"]].splitlines()[fault["line"] - 1]
+
+
+def test_a_number_that_suits_only_the_scripts_own_data_accuses_nobody(tmp_path):
+    text = CASES["jack.py"].text.replace("sqrt((N - 1) / N", "sqrt(24 / 25")
+    (report,), _ = reports_on(tmp_path, "a.py", text)
+    assert report["verdict"] == "inconclusive"
+    assert "the 24 in line 10 may suit its own data only" in report["cause"]
+
+
+def test_variables_can_be_named_where_nothing_is_recognised(tmp_path):
+    text = "import numpy as np\nv = np.load('v.npy')\nu = v.var() / (len(v) - 1)\n"
+    flags = "jackknife", "--input", "v", "--output", "u"
+    (report,), _ = reports_on(tmp_path, "a.py", text, *flags)
+    assert report["verdict"] == "conforms"
