@@ -1,8 +1,8 @@
 """How long a scan takes, by the clock: `python -m tests.benchmarks.scan`.
 
 The 5,000 files are this project's own modules over and over, which are much about resampling and so
-slower to rule out than most. The 20 routines are the first cases of the finder's tests, half of them
-scripts. Targets on two cores: 10 s and 30 s.
+slower to rule out than most. The 20 routines are the first cases of the finder's tests, half of
+them scripts. Targets on two cores: 10 s and 30 s.
 """
 
 import json

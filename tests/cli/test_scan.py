@@ -110,6 +110,20 @@ def test_only_the_users_own_work_is_listed():
     assert not Path("../ran").exists()
 
 
+def test_a_routine_that_cannot_be_parsed_is_reported_at_its_own_line():
+    write("a.py", "x = 1\n" + RIGHT + "    return (\n")
+    result = check(".")
+    assert result.exit_code == 3
+    assert "SyntaxError" in result.stdout
+    assert "(a.py, line 4)" in " ".join(result.stdout.split())
+
+
+def test_old_encodings_and_mixed_tabs_are_read():
+    text = "# größe\r\ndef aic(loglik, k):\r\n\tv = 2 * k\r\n        return v - 2 * loglik\r\n"
+    Path("a.py").write_bytes(text.encode("cp1252"))
+    assert listed(".") == ["a.py:aic"]
+
+
 def test_a_huge_file_has_a_row_of_its_own():
     write("a.py", "x = 1\n" * 200_000)
     write("b.py", "x = " + "1 + " * 20_000 + "1\n" + RIGHT)

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
@@ -80,7 +79,6 @@ def write(path: Path, results: Sequence[Result]) -> None:
     rules = {result.rule: result.description for result in results}
     driver = {
         "name": "theorems",
-        "version": version("learning-theorems"),
         "rules": [{"id": id_, "shortDescription": {"text": text}} for id_, text in rules.items()],
     }
     run = {"tool": {"driver": driver}, "results": list(map(_result, results))}

@@ -1,9 +1,8 @@
 """How a contract tells `theorems check PATH` what its implementations look like.
 
-A sign is a list of terms with spaces between them. `a|b` holds if either does, `a&b` if both do.
- A term is a deed,
-such as `leaves-out` (`conformance.discovery.deeds` has them all), or words with the place where
-one of them must stand, such as `named:jackknife,jk`. `boot*` is any word that starts so.
+A sign is a list of terms with spaces between them. `a|b` holds if either does, and `a&b` if both
+do. A term is a deed, such as `leaves-out` (`conformance.discovery.deeds` has them all), or words
+with the place where one must stand, such as `named:jackknife,jk`. `boot*` is any that starts so.
 
     named    the name of the routine or of its class    takes    its parameters
     sets     the variables that it assigns              returns  what it returns
@@ -16,8 +15,8 @@ Whatever shows a sign is run, and is held to the contract. So a sign always incl
 from dataclasses import dataclass
 from typing import Literal
 
-# What takes the place of the data of top-level code: one sample, two samples, features and
-# labels to train on or to cut into folds, noise in place of the file that it loads, or values for the terms of one formula.
+# What takes the place of the data of top-level code: one sample, two samples, features and labels
+# to train on or to cut into folds, noise for the file that it loads, or the terms of one formula.
 Feed = Literal["sample", "samples", "examples", "folds", "noise", "terms"]
 
 
@@ -116,7 +115,8 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "permutation-test": (
         Sign(
-            "shuffles&loops tallies says:permut*,shuffl*,randomi* says:p,pval*,test,significan*",
+            "shuffles&loops|calls:permuted tallies says:permut*,shuffl*,randomi* "
+            "says:p,pval*,significan*,null,obs,observed|named:permut*,perm",
             "fits simulates resamples named:plot*,importance*",
             "samples",
             adds="tallies",

@@ -59,7 +59,7 @@ def test_a_script_conforms_and_its_fault_is_found_at_its_line(name, line, tmp_pa
 
 def test_a_number_that_suits_only_the_scripts_own_data_accuses_nobody(tmp_path):
     text = CASES["jack.py"].text.replace("sqrt((N - 1) / N", "sqrt(24 / 25")
-    (report,), _ = reports_on(tmp_path, "a.py", text)
+    (report,), _ = reports_on(tmp_path, "jack.py", text)
     assert report["verdict"] == "inconclusive"
     assert "the 24 in line 10 may suit its own data only" in report["cause"]
 

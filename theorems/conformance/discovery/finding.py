@@ -1,7 +1,8 @@
 """The routines of a file that look like the work of a contract."""
 
 import ast
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from theorems.conformance.discovery import glance, scripts
@@ -117,6 +118,16 @@ def _of_routines(source: Source, shown: Shown) -> list[Candidate]:
     ]
 
 
+def _unparsed(source: Source, signs: Signs) -> Iterator[Candidate]:
+    """Routines with a syntax error, by their text alone. They get a row, and cannot be run."""
+    for each in source.statements:
+        text = source.text(each.node, each.cell) if each.error else ""
+        for name in re.findall(r"^(?:def|class) +(\w+)", text, re.M)[:1]:
+            named = [(c, sign) for c, sign in signs if "named:" in sign.needs and not sign.feed]
+            fitting = [c for c, sign in named if glance.allows(sign, Text(name), [Text(text)])]
+            yield from (Candidate(c, name, each.node.lineno, each.cell) for c in fitting[:1])
+
+
 def candidates_in(source: Source, contract: str | None = None) -> list[Candidate]:
     """Routines, formulas and top-level code, in the order of the file. They may be run."""
     whole = "\n".join([source.path.stem, *source.cells.values()])
@@ -138,4 +149,5 @@ def candidates_in(source: Source, contract: str | None = None) -> list[Candidate
     }
     found = _of_routines(source, shown)
     found += scripts.Finder(source, routines, signs, shown, list(found)).candidates()
+    found += (each for each in _unparsed(source, signs) if each.name not in routines)
     return sorted(found, key=lambda each: (each.cell or 0, each.line))

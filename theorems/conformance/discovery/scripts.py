@@ -113,8 +113,11 @@ class Finder:
             region = script.flow.downstream(each)
             helpers = self._called(region)
             whole, own = self._evidence(script, region, helpers), self._evidence(script, region, [])
+            # Folds are cut before the loop that goes through them.
+            earlier = self._evidence(script, [*script.flow.upstream([each]), *region[1:]], helpers)
             for contract, sign in starts:
-                if sign.feed is None or (contract, each) in taken or not whole.fits(sign):
+                evidence = earlier if sign.feed == "folds" else whole
+                if sign.feed is None or (contract, each) in taken or not evidence.fits(sign):
                     continue
                 is_left = any(contract in self.shown[r] and self._takes_data(r) for r in helpers)
                 if not is_left or any(map(own.shows, sign.adds.split())):

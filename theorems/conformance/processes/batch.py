@@ -30,8 +30,9 @@ def _supersedes(one: Candidate, report: CheckReport, other: Candidate, theirs: C
         )
     if one.contract != other.contract or uses == is_used:
         return False
-    # A fault that both show lies in the helper. Else the helper is only a step on the way.
-    return is_used if report.verdict == theirs.verdict == "violates" else uses
+    if theirs.verdict == "violates":  # a fault that both show lies in the helper
+        return is_used and report.verdict == "violates"
+    return uses
 
 
 def _telling(results: Sequence[tuple[Job, CheckReport]]) -> Iterator[CheckReport]:

@@ -41,7 +41,7 @@ def _absent(request: Request, absence: stand_ins.Absence) -> CheckReport:
         command = shlex.join(request.command("--python", "PATH"))
         remedy = f"# Name an interpreter that has {absence.package}:\n{command}"
     else:
-        remedy = "# Mend that line, or pass the routine what it needs from there as a parameter."
+        remedy = "# Mend that line, or give the routine what it needs from there as a parameter."
     if absence.reason.startswith(("FileNotFoundError", "OSError")):
         remedy += "\n# Code is run in an empty folder, away from its data."
     return request.obstructed(
@@ -151,7 +151,8 @@ def judge(request: Request, scratch: Path, deadline: float, show_progress: Progr
         )
     except NoFunction as error:
         if importer.failure and error.is_missing:
-            return request.obstructed("load-error", f"it could not be loaded: {importer.failure}")
+            cause = f"it could not be loaded: {importer.failure}"
+            return request.obstructed("load-error", cause, "# Mend that line.")
         return request.obstructed("no-function", str(error))
     except stand_ins.Absent as absent:
         return _absent(request, absent.absence)

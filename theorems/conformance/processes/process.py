@@ -47,7 +47,7 @@ def interpreter(name: str) -> str:
     """The Python that a path, a command or the folder of an environment stands for."""
     path = Path(name).expanduser()
     inside = [path / "bin/python", path / "Scripts/python.exe", path / "python.exe"]
-    found = next(filter(None, map(shutil.which, map(str, [name, path, *inside]))), None)
+    found = next(filter(None, map(shutil.which, map(str, [*inside, path, name]))), None)
     if found is None:
         raise UsageError(f"--python: {name} is neither an interpreter nor an environment")
     try:
@@ -102,6 +102,11 @@ def ending(status: int) -> str:
     return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
+def _leaving_out(request: Request, stage: str) -> str | None:
+    is_script = stage == "loading" and not request.lazily
+    return "# Leave out the script's own work: --definitions-only" if is_script else None
+
+
 def _timed_out(request: Request, stage: str) -> CheckReport:
     cause = f"it timed out after {request.timeout:g} s, during {stage}."
     if request.is_command and stage in ("its greeting", "its first calls"):
@@ -129,10 +134,11 @@ def _watch(
             stage = event["progress"]
             show_progress(stage)
         if status is not None:
-            return request.obstructed("crash", f"the process {ending(status)} during {stage}.")
+            cause = f"the process {ending(status)} during {stage}."
+            return request.obstructed("crash", cause, _leaving_out(request, stage))
         if _size(output) > MOST_OUTPUT:
             cause = f"it printed more than {MOST_OUTPUT // 2**20} MB of output during {stage}."
-            return request.obstructed("crash", cause)
+            return request.obstructed("crash", cause, _leaving_out(request, stage))
         if time.monotonic() > deadline:
             return _timed_out(request, stage)
     return request.obstructed(None, "the check was stopped")

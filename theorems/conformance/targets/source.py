@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.util import decode_source
 from pathlib import Path
 from typing import Self
 
@@ -42,11 +41,11 @@ def _parsed(text: str, label: str) -> list[ast.stmt]:
     with warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse(text, label).body
-        except SyntaxError:
+        except SyntaxError:  # Python 2 also let tabs and spaces mix
             text, prints = _PRINT_STATEMENT.subn(r"\1\2print,", text)
-            if not prints:
+            if not prints and "\t" not in text:
                 raise
-        return _PrintCalls().visit(ast.parse(text, label)).body  # type: ignore[no-any-return]
+        return _PrintCalls().visit(ast.parse(text.expandtabs(), label)).body  # type: ignore[no-any-return]
 
 
 def _statements(text: str, label: str, cell: int | None) -> Iterator[ScriptStatement]:
@@ -99,10 +98,11 @@ class Source:
 
                 cells = {n: notebooks.as_python(c) for n, c in notebooks.cells(path).items()}
             else:
-                cells = {None: decode_source(path.read_bytes())}
+                # What is not UTF-8 stands in comments and messages, which decide no verdict.
+                cells = {None: path.read_text("utf-8-sig", "replace")}
         except OSError as error:
             raise UsageError(f"{path.name} cannot be read: {error.strerror}") from None
-        except (SyntaxError, UnicodeError, LookupError):
+        except UnicodeError:
             raise UsageError(f"{path.name} is not UTF-8 text; save it as UTF-8") from None
         if sum(map(len, cells.values())) > MOST_CODE:
             raise _too_long(path, False)
