@@ -59,7 +59,9 @@ _bend = a**2 * B[z, i, i] + 2 * a * b * B[z, i, j] + b**2 * B[z, j, j]
 model = define("model", P[z] + a * A[z, i] + b * A[z, j] + _bend / 2, z, i, j, a, b)
 score = define("score", Derivative(log(model(z, i, i, a, 0)), a, lift(0)), z, i)
 _mixed = Derivative(Derivative(log(model(z, i, j, a, b)), a, lift(0)), b, lift(0))
-curvature = define("J", -truth.expected(_mixed), i, j)
+hessian = define("hessian", _mixed, z, i, j)
+# Written out, since the inverse is assumed of it. The claim shows that it is the derivative.
+curvature = define("J", truth.expected(A[z, i] * A[z, j] / P[z] ** 2 - B[z, i, j] / P[z]), i, j)
 _mean_score = define("mean_score", truth.expected(score(z, i)), i)
 covariance = define(
     "K", truth.expected(score(z, i) * score(z, j)) - _mean_score(i) * _mean_score(j), i, j
@@ -101,6 +103,7 @@ nic = page.claim(
         equal(NIC, AIC(log_likelihood, d) + 2 * excess),
         for_all(Either(misfit > 0, equal(covariance(i, j), curvature(i, j))), across, down),
         Either(misfit > 0, equal(NIC, AIC(log_likelihood, d))),
+        for_all(equal(curvature(i, j), -truth.expected(hessian(z, i, j))), across, down),
     ],
 )
 
@@ -163,7 +166,8 @@ def _matrix(entry: Definition, values: Values) -> Array:
     instance=_three_outcomes(fractions([1, 1, 1]) / 3), neighbour=equal(NIC, AIC(log_likelihood, d))
 )
 def _(p: Proof) -> None:
-    general, alike, agree = nic.statement.conclusions
+    general, alike, agree, curved = nic.statement.conclusions
+    p.have(curved, "differentiate twice")
     one_pair = Either(misfit > 0, relation_in(alike))
     whole = p.use(counts, "by the lemma", J=curvature)
     more = p.apply(combine(relation_in(general), [(2, whole)]), "take that from the count")
@@ -206,14 +210,14 @@ def _(size: int, entries: list[int], scale: int, fit: int) -> Checks:
     drawn = np.reshape(entries, (3, 3))[:size, :size]
     # With L = 1 + below, J = L L' is positive definite, and L has the inverse 1 - below + below^2.
     one, below = np.eye(size, dtype=int), np.tril(drawn, -1)
-    hessian, undo = (one + below) @ (one + below).T, one - below + below @ below
+    curved, undo = (one + below) @ (one + below).T, one - below + below @ below
     values = {"d": size, "log_likelihood": fit, "inverse": undo.T @ undo, "K": drawn.T @ drawn}
-    criterion = est.nic(fit, fractions(hessian), fractions(scale * hessian))
+    criterion = est.nic(fit, fractions(curved), fractions(scale * curved))
     yield compare("nic for K = cJ", criterion, "=", evaluate(AIC(fit, scale * size), {}))
-    criterion = est.nic(fit, fractions(hessian), fractions(drawn.T @ drawn))
+    criterion = est.nic(fit, fractions(curved), fractions(drawn.T @ drawn))
     yield compare("nic", criterion, "=", evaluate(-2 * log_likelihood + 2 * trace(K[j, i]), values))
     # These matrices have condition numbers below 1e4.
-    rounded = est.nic(fit, hessian, drawn.T @ drawn)
+    rounded = est.nic(fit, curved, drawn.T @ drawn)
     yield compare("nic in floats", rounded, "=", criterion, tolerance=1e-8)
 
 
