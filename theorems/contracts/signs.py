@@ -39,10 +39,16 @@ _JACKKNIFE = "jack,jackk*,jackn*,jk,jknife"
 _BOOT = "boot*,bs,resampl*"
 _REPLICATES = "takes:replicate*,reps,boot*,theta*,estimates,resampled,resamples,distribution"
 _ERROR = "se,sem,sd,std*,var*,bias,err*,sigma,uncertainty"
-_NO_BOOTSTRAP = "fits simulates says:percolat*,coupon* named:plot*,test,pvalue,pval*,permut*"
+_NO_BOOTSTRAP = (
+    "fits simulates says:percolat*,coupon* uses:lr,learningrate,epoch*,grad*,gradient* "
+    "named:plot*,test,pvalue,pval*,permut*"
+)
 
 _FOLDS = "fold*,kfold*,cv,xval*,crossval*,loo,loocv,leaveone"
-_IN_TIME = "walk*,forward,rolling,expanding,sliding,timeseries,ts,temporal,purged,chrono*,backtest*"
+_IN_TIME = (
+    "named:walk*,forward,rolling,expanding,sliding,timeseries,ts,temporal,purged,chrono*,backtest*"
+    "|says:expanding,walkforward,forwardchain*,rollingorigin|takes:gap,embargo,horizon"
+)
 _SPLITTERS = "calls:KFold,StratifiedKFold,GroupKFold,TimeSeriesSplit,ShuffleSplit,LeaveOneOut"
 _SEARCH = "named:tune,tuning,select*,best,search,grid,plot*,choose,find,optim*,curve,compare"
 
@@ -58,7 +64,7 @@ _NO_PERCEPTRON = (
 )
 _LEARNS = (
     "says:perceptron*,pla,pocket*,epoch*,train,training,lr,learningrate,mistakes,misclass*,predict"
-    " uses:w,ws,weight*,theta*,coef*,beta"
+    " uses:w,ws,weight*,theta*,coef*,beta|says:perceptron*,neuron*"
 )
 _POCKET = "named:pocket*|sets:pocket*,best|keeps-best"
 _REGRESSION = (
@@ -66,7 +72,8 @@ _REGRESSION = (
     "|calls:polyfit,mean_squared_error,mean_absolute_error,r2_score|uses:mse,rmse,mae"
 )
 _EXAMPLES = "takes:x,features,data,inputs takes:y,labels,target*"
-_GIVEN_A_MODEL = "takes:model,estimator,clf,classifier,learner,algorithm,test,train,val"
+_MODEL = "model,estimator,clf,classifier,learner,algorithm"
+_GIVEN_A_MODEL = f"takes:{_MODEL},test,train,val"
 _DEEP = "calls:backward,compile,Sequential,DataLoader"
 
 
@@ -95,7 +102,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             "deletes inflates spreads|uses:bias uses:mean*,avg,average,variance,std*,se,bias",
             "sample",
         ),
-        _jackknife(f"leaves-out named:{_JACKKNIFE}"),
+        _jackknife(f"leaves-out named:{_JACKKNIFE} deletes|aggregates"),
         _jackknife(f"deletes says:{_JACKKNIFE},pseudovalue* summarises", "sample"),
         _jackknife(f"leaves-out says:{_JACKKNIFE},loo,leaveone {_SPREAD}", "sample"),
         _jackknife("leaves-out named:loo,leaveone,deleteone summarises"),
@@ -115,7 +122,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "permutation-test": (
         Sign(
-            "shuffles&loops|calls:permuted tallies says:permut*,shuffl*,randomi* "
+            "shuffles&loops|shuffles&repeats|calls:permuted tallies says:permut*,shuffl*,randomi* "
             "says:p,pval*,significan*,null,obs,observed|named:permut*,perm",
             "fits simulates resamples named:plot*,importance*",
             "samples",
@@ -124,23 +131,28 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "k-fold": (
         Sign(
-            f"partitions named:{_FOLDS},split*,partition*|returns:fold* says:{_FOLDS}"
-            " says:folds,kfold*,cv,cross*,train*,test*,valid*"
+            f"partitions named:{_FOLDS},split*,partition*|returns:fold* says:{_FOLDS},nsplits"
+            " says:folds,kfold*,nsplits,cv,cross*,train*,test*,valid*"
             " takes:k,*fold*,*splits,cv,parts|named:kfold*,folds",
-            f"fits predicts scores {_SPLITTERS} named:{_IN_TIME},plot*,unfold*,phase",
+            f"fits predicts scores {_SPLITTERS} {_IN_TIME} named:plot*,unfold*,phase",
         ),
     ),
     "time-series-split": (
         Sign(
-            f"partitions named:{_IN_TIME} says:train*|named:split* says:test*,val*|named:split*",
-            f"fits predicts scores {_SPLITTERS} named:plot*",
+            f"partitions {_IN_TIME} named:split*,{_FOLDS}|uses:train*&uses:test*,val*",
+            f"fits predicts scores {_SPLITTERS} named:plot*,purged",
         ),
     ),
     "cross-validation": (
         Sign(
             f"fits loops partitions|leaves-out|holds-out says:{_FOLDS} "
             f"named:{_FOLDS},valid*,eval*|takes:k,*fold*,*splits,cv",
-            f"calls:cross_val_score,GridSearchCV resamples {_DEEP} {_SEARCH} returns:best",
+            f"calls:cross_val_score,GridSearchCV resamples {_DEEP} {_SEARCH} {_IN_TIME} "
+            "returns:best",
+        ),
+        Sign(
+            f"refits predicts calls:array_split|deletes takes:{_MODEL}",
+            f"resamples searches {_DEEP} {_SEARCH} returns:best named:importance,influence,cook*",
         ),
         Sign(
             f"refits predicts partitions says:{_FOLDS} calls:fit",
@@ -149,7 +161,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         ),
     ),
     "point632": (
-        Sign("blends uses:err*,oob,train*,acc*,score*,boot*,apparent", f"{_PLUS} calls:exp"),
+        Sign("blends uses:err*,oob,train*,acc*,score*,boot*,apparent", _PLUS),
         Sign("blends says:632 takes:method,plus"),
         Sign("blends says:632", _PLUS),
         Sign("blends takes:err*,oob,train*,acc*,score*,boot*,apparent", _PLUS, "terms"),
@@ -160,8 +172,11 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             "squares-bias uses:var,variance* uses:pred*,fit*,hat|named:decomp*,biasvar*",
             f"{_DEEP} named:plot*",
         ),
+        Sign(
+            "squares-bias returns:bias* returns:var,variance*", f"{_DEEP} draws leaves-out inflates"
+        ),
     ),
-    "aic": _criterion("aic,aics,akaike", "aicc,c,qaic,corrected,caic,bic,schwarz"),
+    "aic": _criterion("aic,aics,akaike", "aicc,c,qaic,corrected,small,caic,bic,schwarz"),
     "aicc": (
         *_criterion("aicc", "bic")[:2],
         Sign("penalises named:aicc|named:aic,akaike&named:corrected,small", _NO_CRITERION),
@@ -173,18 +188,18 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     ),
     "pocket": (
         Sign(f"corrects-mistakes iterates {_LEARNS} {_POCKET}", _NO_PERCEPTRON),
-        Sign(f"adjusts iterates {_POCKET} says:pocket*", _NO_PERCEPTRON),
+        Sign(f"adjusts iterates branches {_POCKET} says:pocket*", _NO_PERCEPTRON),
     ),
     "bagging": (
         Sign(
-            "draws fits repeats says:bag*,ensemble*|offers:predict* resamples|named:bag*",
+            "draws fits repeats says:bag*,ensemble*,members|offers:predict* resamples|named:bag*",
             "blends reweights squares-bias bounds named:plot*,boost*,ada*,ransac",
         ),
     ),
     "adaboost": (
         Sign(
             "reweights iterates says:ada,*boost*,stump*,weaklearner*,weakclass*,samme",
-            f"{_DEEP} named:regress*,gradient,r2,plot*",
+            f"{_DEEP} calls:*Regressor named:regress*,gradient,r2,plot*",
         ),
     ),
     "evaluation": (

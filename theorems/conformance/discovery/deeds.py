@@ -25,7 +25,7 @@ _OF_DATA = {
     *("reset_index", "groupby", "empty", "fit", "predict", "label", "x", "y", "features"),
 }
 
-_DRAWING = "choice( choices( randint( integers( randrange( sample("
+_DRAWING = "choice( choices( randint( integers( randrange( sample( random( rand("
 
 Test = Callable[[Code], object]
 
@@ -63,6 +63,11 @@ def _is_compared(node: ast.AST, *kinds: type[ast.cmpop]) -> bool:
     return isinstance(node, ast.Compare) and isinstance(node.ops[0], kinds)
 
 
+def _is_other(node: ast.AST, *kinds: type[ast.cmpop]) -> bool:
+    """Whether it compares two things of which neither is a constant."""
+    return _is_compared(node, *kinds) and type(node.comparators[0]) is not ast.Constant  # type: ignore[attr-defined]
+
+
 def _is_one_less(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and number(node.right) == 1
 
@@ -79,6 +84,11 @@ def _is_complement(node: ast.AST) -> bool:
 @_deed()
 def loops(code: Code) -> object:
     return any(isinstance(node, Loop) for node in code.nodes) or code.calls("map")
+
+
+@_deed()
+def branches(code: Code) -> object:
+    return code.every(ast.If, ast.IfExp)
 
 
 @_deed()
@@ -163,7 +173,7 @@ def summarises(code: Code) -> object:
 def bounds(code: Code) -> object:
     """It finds the ends of an interval."""
     quantiles = _calls_with(code, "percentile", "quantile", "nanpercentile", "nanquantile")
-    ends = re.compile(r"ci|lo|low|lower|left|interval|bounds?|confidence|conf|alpha")
+    ends = re.compile(r"ci|lo|low|lower|left|interval|bounds?|confidence|conf|alpha|level")
     named = any(ends.fullmatch(w) for name in code.every(ast.Name) for w in words(name.id))
     several = any(isinstance(n, ast.List | ast.Tuple) for call in quantiles for n in call.args[-1:])
     normal = code.calls("ppf", "inv_cdf") or 1.96 in map(number, code.every(ast.Constant))
@@ -188,10 +198,14 @@ def deletes(code: Code) -> object:
         not number(cut.lower) for cut in cuts if cut.upper
     ):
         return True
-    for index in (each.slice for each in code.every(ast.Subscript)):
-        if any(_is_compared(n, ast.NotEq) and code.counts(n) for n in code.origin(index)):
-            return True
-    return False
+    filters = [test for each in code.every(ast.comprehension) for test in each.ifs]
+    indices = [each.slice for each in code.every(ast.Subscript)]
+    tests = [node for node in code.origin(*filters, *indices) if _is_other(node, ast.NotEq)]
+    return any(
+        getattr(side, "id", "") in code.counters
+        for test in tests
+        for side in ast.iter_child_nodes(test)
+    )
 
 
 @_deed()
@@ -202,7 +216,7 @@ def leaves_out(code: Code) -> object:
         for node in code.every(ast.Assign)
         if isinstance(node.value, ast.Constant) and isinstance(node.targets[0], ast.Subscript)
     ]
-    others = [node for node in code.every(ast.Compare) if _is_compared(node, ast.NotEq, ast.Eq)]
+    others = [node for node in code.every(ast.Compare) if _is_other(node, ast.NotEq, ast.Eq)]
     removals = [*code.calls("pop", "remove", "roll"), *code.every(ast.Delete)]
     totals = [
         n for n in code.operations(ast.Sub) if any(last_name(m) in _TOTALS for m in code.origin(n))
@@ -248,6 +262,14 @@ def inflates(code: Code) -> object:
 _DRAWS = ("choice", "choices", "randint", "integers", "randrange", "random_integers", "sample")
 
 
+def _scales_uniform(code: Code) -> bool:
+    """As in `int(random() * n)`."""
+    scaled = [call for call in code.calls("int", "astype", "floor") if code.measured(call)]
+    return any(
+        last_name(n) in ("random", "rand", "uniform") for c in scaled for n in _nearby(c, code)
+    )
+
+
 def _draws(code: Code) -> Iterator[ast.Call]:
     for call in code.calls(*_DRAWS, "resample", "multinomial"):
         # Weighted draws are another method, and pandas and scipy resample in time.
@@ -260,15 +282,13 @@ def _draws(code: Code) -> Iterator[ast.Call]:
             yield call
 
 
-@_deed(f"{_DRAWING} multinomial( random( rand( uniform(")
+@_deed(f"{_DRAWING} multinomial( uniform(")
 def draws(code: Code) -> object:
     """It picks at random, in any way."""
-    scaled = [c for c in code.calls("int", "astype", "floor") if code.measured(c)]
-    uniform = (last_name(n) in ("random", "rand", "uniform") for n in code.origin(*scaled))
     pools = [[*call.args, *(word.value for word in call.keywords)] for call in _draws(code)]
     from_rows = any(code.measured(each) for pool in pools for each in pool)
     picks = code.calls("choice", "choices", "sample", "resample")
-    return from_rows or any(call in picks for call in _draws(code)) or any(uniform)
+    return from_rows or any(call in picks for call in _draws(code)) or _scales_uniform(code)
 
 
 @_deed(_DRAWING)
@@ -291,7 +311,7 @@ def resamples(code: Code) -> object:
         same = pool and ast.dump(pool[-1]) in map(ast.dump, parts)
         if replaces and (same or any(code.measured(each) & names for each in sizes)):
             return True
-    return False
+    return _scales_uniform(code)
 
 
 def _rounds(code: Code, node: ast.AST) -> Iterator[ast.expr]:
@@ -314,11 +334,11 @@ def repeats(code: Code) -> object:
     return iterates(code) or listed or at_once or code.calls("reshape", "map", "spawn")
 
 
-@_deed("shuffle( permutation( permuted( permutations( sample( combinations( choice(")
+@_deed("shuffle( permutation( permuted( permutations( sample( combinations( choice( argsort(")
 def shuffles(code: Code) -> object:
     return code.calls(
         *("shuffle", "permutation", "permuted", "permutations", "combinations", "sample", "choice")
-    )
+    ) or (code.calls("argsort") and code.calls("rand", "random"))
 
 
 @_deed()
@@ -337,7 +357,7 @@ def partitions(code: Code) -> object:
     cuts = [*code.every(ast.Slice), *code.calls("range", "arange")]
     sized = code.operations(ast.FloorDiv, ast.Div) or code.calls("divmod", "linspace")
     return (
-        code.calls("array_split", "vsplit", "hsplit")
+        code.calls("array_split", "vsplit", "hsplit", "resize", "tile")
         or any(len(call.args) == 2 for call in code.calls("split"))
         or any(map(code.counts, cuts))
         or any(not isinstance(n.left, ast.Constant) for n in code.operations(ast.Mod))
@@ -431,7 +451,7 @@ def _mistake_steps(code: Code) -> Iterator[tuple[ast.AST, str]]:
 _DOTS = ("dot", "inner", "matmul", "vdot")
 
 
-@_deed("dot( @ inner( matmul( sum( ]*", r"sign|heaviside|[<>]=?(0|thresh|theta|self.th)")
+@_deed("", r"sign|heaviside|[<>]=?(0|thresh|theta|self.th)")
 def corrects_mistakes(code: Code) -> object:
     return any(_mistake_steps(code))
 
@@ -467,23 +487,31 @@ def adjusts(code: Code) -> object:
 @_deed("log (1-")
 def reweights(code: Code) -> object:
     """It multiplies weights by a factor that comes from the odds of an error, or a logarithm."""
-    for _, _, factor in code.steps(ast.Mult, ast.Div):
-        origin = code.origin(factor)
-        if any(_is_complement(node) or last_name(node) == "log" for node in origin):
-            return True
-    return False
+    steps = [
+        step
+        for _, _, step in code.steps(ast.Mult, ast.Div)
+        if not _is_operation(step, ast.Add, ast.Sub)
+    ]
+    products = [
+        n for n in code.operations(ast.Mult) if "exp" in (last_name(n.left), last_name(n.right))
+    ]
+    return any(_is_complement(n) or last_name(n) == "log" for n in code.origin(*steps, *products))
 
 
 @_deed(".632 .368 0.63* 0.37* exp(-1)")
 def blends(code: Code) -> object:
-    """It adds up two numbers with the weights 0.632 and 0.368, or what it makes of them."""
+    """It adds a product with the weight 0.632 or 0.368 in it, however that is written."""
     terms = [side for node in code.operations(ast.Add) for side in (node.left, node.right)]
-    products = [term for term in terms if _is_operation(term, ast.Mult)]
-    weights = {round(number(node) or 0, 2) for node in code.origin(*products)}
-    return len(products) > 1 and (weights & {0.63, 0.37} or code.calls("exp"))
+    origin = code.origin(*(term for term in terms if _is_operation(term, ast.Mult)))
+    exponents = [
+        number(n.args[0])
+        for n in origin
+        if isinstance(n, ast.Call) and last_name(n) == "exp" and n.args
+    ]
+    return {round(number(node) or 0, 2) for node in origin} & {0.63, 0.37} or -1 in exponents
 
 
-@_deed("bias", r"bias.*=")
+@_deed("bias", r"bias.*[=:]")
 def squares_bias(code: Code) -> object:
     """It assigns or returns a bias that is squared, or that counts wrong predictions."""
     keyed = [

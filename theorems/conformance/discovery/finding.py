@@ -27,13 +27,17 @@ def _heading(source: Source, routine: Routine) -> str:
 
 
 def evidence_of(source: Source, routine: Routine, helpers: Sequence[Routine]) -> Evidence:
-    code = Code([each.node for each in (routine, *helpers)], routine.constructor)
+    code = Code(
+        [each.node for each in (routine, *helpers)], [*routine.constructor, *source.constants]
+    )
     texts = [_heading(source, routine), source.text(routine.node, routine.cell)]
     text = "\n".join([*texts, *(each.full_name for each in helpers)])
     return Evidence(code, text, [routine.full_name], routine.takes, routine.siblings)
 
 
-def _signs_shown(source: Source, routine: Routine, signs: Signs) -> dict[str, Sign]:
+def _signs_shown(
+    source: Source, routine: Routine, signs: Signs, constants: Text
+) -> dict[str, Sign]:
     """The first sign of each contract that it shows, with its helpers."""
     near = with_helpers([routine], lambda each: each.near)
     # In a small class, any method may have prepared what this one reads.
@@ -44,7 +48,7 @@ def _signs_shown(source: Source, routine: Routine, signs: Signs) -> dict[str, Si
         Text(" ".join([_heading(source, routine), *routine.takes])),
         *(each.text for each in (*near, *kin)),
     ]
-    names = Text(routine.full_name)
+    names, texts = Text(routine.full_name), [*texts, constants]
     allowed = [(contract, sign) for contract, sign in signs if glance.allows(sign, names, texts)]
     if not (allowed and routine.takes):
         return {}
@@ -142,8 +146,9 @@ def candidates_in(source: Source, contract: str | None = None) -> list[Candidate
         return []
     routines = routines_of(source)
     of_routines = [each for each in signs if each[1].feed not in ("noise", "terms", "folds")]
+    constants = Text("\n".join(map(ast.unparse, source.constants)))
     shown = {
-        routine: _signs_shown(source, routine, of_routines) if of_routines else {}
+        routine: _signs_shown(source, routine, of_routines, constants) if of_routines else {}
         for each in routines.values()
         for routine in each
     }

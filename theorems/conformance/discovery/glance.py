@@ -46,7 +46,7 @@ class Text:
     @cached_property
     def _spaced(self) -> bytes:
         words = b" ".join(set(self._bytes.translate(_SPACED).split()))
-        return b" %b " % _HUMP.sub(rb"\g<0> ", words).lower()
+        return (b" %b %b " % (words, _HUMP.sub(rb"\g<0> ", words))).lower()
 
     def hints_at(self, term: str) -> bool:
         if term not in self._hinted:

@@ -131,6 +131,17 @@ class Source:
             start -= 1
         return "\n".join(lines[start : node.end_lineno])
 
+    @cached_property
+    def constants(self) -> list[ast.stmt]:
+        """The assignments of plain arithmetic, such as `W = 1 - np.exp(-1)`."""
+        kinds = ast.Constant | ast.BinOp
+        nodes = [each.node for each in self.statements if isinstance(each.node, ast.Assign)]
+        return [
+            node
+            for node in nodes
+            if isinstance(node.value, kinds) and node.lineno == node.end_lineno
+        ]
+
     @property
     def does_work(self) -> bool:
         """Whether importing it would do more than define things."""
