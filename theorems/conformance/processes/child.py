@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -76,4 +77,7 @@ def main() -> None:
         tell(report=report.to_json())
     except UsageError as error:
         tell(usage=str(error))
+    except Exception:
+        cause = f"theorems itself failed.\n{traceback.format_exc(limit=-2).rstrip()}"
+        tell(report=request.obstructed("crash", cause).to_json())
     os._exit(0)  # without waiting for threads that the target left running

@@ -93,11 +93,11 @@ def _jobs_of(order: Order, folder: Path, target: Target, is_named: bool) -> list
             raise NotPython(f"{target.place} is neither a Python file nor a notebook")
         source = Source.read(path)
         found = [each for each in _chosen(order, source, target.name) if each.contract in CONTRACTS]
-    except RecursionError:
-        return [_unread(order, folder, target, f"{path.name} is nested too deeply to be read")]
     except UsageError as error:
         passed_over = isinstance(error, NotPython) and not is_named
         return [] if passed_over else [_unread(order, folder, target, str(error))]
+    except Exception as error:  # such as code that is nested too deeply; it costs this row only
+        return [_unread(order, folder, target, f"it could not be analysed: {error!r}")]
     whole = is_named and bool(order.contract) and not order.definitions_only
     blank = replace(blank, source=Source(path, source.cells), lazily=not whole)
     if not found:

@@ -117,7 +117,7 @@ class Code:
                     found.add(variable(owner) or ast.dump(owner))
                 case ast.Name() | ast.Attribute() if last_name(node) not in seen:
                     seen.add(last_name(node))
-                    waiting += self._values.get(last_name(node), ())
+                    waiting += [*self._values.get(last_name(node), ()), *ast.iter_child_nodes(node)]
                 case _:
                     waiting += ast.iter_child_nodes(node)
         return found
