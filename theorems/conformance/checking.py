@@ -126,12 +126,12 @@ def _report(
 ) -> CheckReport:
     subject, contract = examination.subject, examination.subject.caller.contract
     root = next((finding for finding in examination.findings if finding.failures), None)
-    excused = doubt is not None and bool(examination.failed)
+    is_unfounded = doubt is not None and bool(examination.failed)
 
     def law_report(finding: Finding) -> LawReport:
         law, counterexample, diagnosis = finding.law, None, finding.note
         outcome: Outcome = "passed" if finding.passed else "skipped"
-        if finding.failures and excused:
+        if finding.failures and is_unfounded:
             diagnosis = "it would fail under this reading"
         elif finding.failures:
             outcome = "warned" if law.kind == "robustness" and not options.strict else "failed"

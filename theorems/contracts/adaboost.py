@@ -204,14 +204,14 @@ def _exact_ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
         return [own if abs(v) < 1e-3 else int(v > 0) for v, own in zip(votes, got, strict=True)]
 
     rights = [Right(classes(margins(each, _GRID)), (rule,)) for rule, each in ensembles.items()]
-    astray = all(right.value != got for right in rights)
-    # Boosting by resampling may well draw the same stump twice, so look harder before accusing.
-    for seed in range(12 if astray else 1):
+    is_wrong = all(right.value != got for right in rights)
+    # Boosting by resampling may well draw the same stump twice, so a wrong answer gets more seeds.
+    for seed in range(12 if is_wrong else 1):
         reseeded = trial.run({**asked, "seed": seed, "global_seed": seed})["predictions"]
         if got != is_positive(reseeded).tolist():
             raise Inapplicable("its stumps are chosen at random")
     mistakes = []
-    if astray:
+    if is_wrong:
         _require_stumps(trial, asked)
         mistakes = [
             (wording, classes(votes))

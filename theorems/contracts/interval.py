@@ -95,6 +95,9 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
     plans = [(12, 400, 0.9), (14, 1000, 0.95), (13, 999, 0.99), (17, 501, 0.8)]
     statistics = ["mean", "variance"]
+    if not trial.takes("statistic"):
+        # It may be a median, whose replicates on few rows tie across a wrong level and the right.
+        plans.insert(0, (80, 400, 0.9))
     if not trial.takes("recording"):
         plans, statistics = (
             [(7, ROUNDS, level) for level in (0.9, 0.99, 0.8)],

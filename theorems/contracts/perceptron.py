@@ -269,7 +269,7 @@ def _laws(name: str, *more: Law) -> tuple[Law, ...]:
         compare, claim = _separates(usual), "perceptron.convergence"
         return Law(f"{name}.{law}", statement, cases, compare, claim, after=f"{name}.separates")
 
-    stops = "It stops, or its update goes astray, while mistakes remain."
+    stops = "It stops while mistakes remain, or its update is not y * x."
     return (
         separation(
             "separates",

@@ -174,7 +174,9 @@ class _Search:
             attempts.append(self.attempt(found, assumed))
             if count and checks_something(attempts[-1].chosen) and attempts[-1].cost < UNLIKE:
                 break
-        return min(attempts, key=lambda attempt: attempt.cost)
+        # Where nothing is explained, being near says little, and the most usual is the best guess.
+        explained = [each for each in attempts if any(c.cost < UNLIKE for c in each.chosen)]
+        return min(explained or attempts[:1], key=lambda attempt: attempt.cost)
 
     def basis(self, found: Sequence[Field], best: _Attempt, role: str, given: BuiltIn) -> Basis:
         """Raises `Unreadable` if the code is right under a value that a slip imitates."""

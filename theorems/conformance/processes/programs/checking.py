@@ -69,4 +69,7 @@ def check_program(
             channel.end()
     except Breakdown as breakdown:
         return request.obstructed(breakdown.obstacle, str(breakdown))
+    if "def adapted" in (report.remedy or ""):  # Python cannot wrap a program
+        names = ", ".join(contract.quantities)
+        report = replace(report, remedy=f"# Let the program give its results by name: {names}")
     return replace(report, laws=tuple(_with_test(law, request) for law in report.laws))
