@@ -14,7 +14,7 @@ from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
 from theorems.conformance.calls.surroundings import is_deliberate
 from theorems.conformance.explanation import diagnosis_of
 from theorems.conformance.options import Options
-from theorems.conformance.probing import NeverAnswered, Prober, other_layouts, raised_floors
+from theorems.conformance.probing import NeverAnswered, Prober, Unread, other_layouts, raised_floors
 from theorems.conformance.reading import Reading
 from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.running import Examination
@@ -137,7 +137,7 @@ class Judge:
             except Interrupted as cause:
                 causes.append(cause)
         if not found:
-            causes.sort(key=lambda cause: isinstance(cause, NeverAnswered))
+            causes.sort(key=lambda cause: (not cause.option, isinstance(cause, NeverAnswered)))
             raise causes[0] if causes else NeverAnswered("the input to replay does not fit it")
         found.sort(key=lambda subject: subject.decoder.misfit)
         return found[:1] if found[0].decoder.is_decisive else found
@@ -157,21 +157,32 @@ class Judge:
     def _first(self) -> Examination:
         """Under the first binding with which it can be read. Another method may decide more."""
         causes, found = list[Interrupted](), list[Examination]()
-        answered: set[tuple[str | None, ...]] = set()
+        settled: set[tuple[str | None, ...]] = set()
+        answered: dict[tuple[str | None, ...], Binding] = {}
         for binding in self.ways:
+            # Where a call gave something that cannot be read, a less likely one is no better.
+            if (
+                binding.methods in settled
+                or answered.get(binding.methods, binding).doubt < binding.doubt
+            ):
+                continue
             try:
-                if binding.methods not in answered:
-                    found.append(self._best(replace(self.caller, binding=binding)))
-                    if found[-1].failed or self._holds(found[-1]):
-                        return found[-1]
-                    answered.add(binding.methods)
+                found.append(self._best(replace(self.caller, binding=binding)))
             except OutOfTime:
                 raise
             except Interrupted as cause:
                 causes.append(cause)
+                if cause.option:
+                    break
+                if isinstance(cause, Unread):
+                    answered.setdefault(binding.methods, binding)
+                continue
+            if found[-1].failed or self._holds(found[-1]):
+                return found[-1]
+            settled.add(binding.methods)
         if found:
             return found[0]
-        raise min(causes, key=lambda cause: isinstance(cause, NeverAnswered))
+        raise min(causes, key=lambda cause: (not cause.option, isinstance(cause, NeverAnswered)))
 
     def _rivals(self, examination: Examination) -> Iterator[Caller]:
         subject = examination.subject
@@ -204,6 +215,8 @@ class Judge:
                 raise
             except Interrupted:
                 continue
+            if any(each.out_of_time for each in rival.findings) and not self._holds(rival):
+                raise OutOfTime("the time limit was reached before every reading had been tried")
             as_likely = caller.binding.doubt <= first.subject.caller.binding.doubt
             if self._holds(rival) and as_likely:
                 return rival, None

@@ -28,6 +28,10 @@ class NeverAnswered(Interrupted):
     """Every way to call it under one binding raised an exception."""
 
 
+class Unread(Interrupted):
+    """It answered, but with nothing that the contract knows."""
+
+
 def _probed(caller: Caller) -> list[Run]:
     runs: list[Run] = []
     for case in caller.contract.probes(caller.takes):
@@ -137,7 +141,7 @@ class Prober:
             with surroundings(0, caller.contract.patience, caller.expected_files):
                 decoder = self._decoder(caller, runs)
         except Unreadable as refusal:
-            raise Interrupted(str(refusal), refusal.option) from None
+            raise Unread(str(refusal), refusal.option) from None
         except UsageError:
             raise
         except Exception as error:  # looking at a result runs the user's code, too

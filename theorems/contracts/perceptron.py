@@ -341,8 +341,9 @@ _METHODS = ("fit", "train", "learn", "training")
 _DIMENSION = Role(
     "n_features",
     "n_features num_features dim input_dim input_size n_inputs no_of_inputs n_dim "
-    "dimension input_length size d",
+    "dimension input_length size d n m",
     "count",
+    usual=True,
     supply=lambda slot: len(slot.case["X"][0]),
 )
 

@@ -192,6 +192,8 @@ class Source:
                 return "count"
             case ast.Call(args=[first, *_]) if first is node:
                 return _FIRST_OF.get(_called(parent))
+            case ast.BinOp(left=ast.List(), op=ast.Mult()):
+                return "count"
             case ast.Attribute(attr=attribute):
                 return _OWNER_OF.get(attribute)
             case ast.Subscript(value=value) | ast.For(iter=value) | ast.comprehension(iter=value):

@@ -115,11 +115,12 @@ def container_choice(slot: Slot, *more: str, first: str | None = None) -> Iterat
     by_column = slot.use.keys or {"column", "label_column"} & set(slot.others)
     if by_column or "frame" in annotated or "columns" in slot.use.attributes:
         first = FRAME
-    elif "series" in annotated or slot.use.attributes & _PANDAS_ONLY:
+    elif "series" in annotated:
         first = PANDAS
     elif "list" in annotated and not annotated & {"array", "ndarray"}:
         first = "lists"
-    if "pandas" in sys.modules or (first in (FRAME, PANDAS) and find_spec("pandas")):
+    wanted = first in (FRAME, PANDAS) or slot.use.attributes & _PANDAS_ONLY
+    if "pandas" in sys.modules or (wanted and find_spec("pandas")):
         kinds += [PANDAS, *([FRAME] if more or first == FRAME else [])]
     kinds.sort(key=lambda kind: not (first and kind.startswith(first)))
     # Lists join where arrays add, and `random.shuffle` corrupts the rows of an array.
