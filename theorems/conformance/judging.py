@@ -199,7 +199,10 @@ class Judge:
                 role for name, role in first.roles.items() if way.roles.get(name) is not role
             ]
             alike = way is not first and way.methods == first.methods
-            if alike and not any(map(subject.is_shown, changed)):
+            # A function that is never called is ignored, and not used in another sense.
+            passed = [each.fallback for each in way.roles.values() if not each.spellings]
+            ignored = not subject.is_recorded and any(role.neutral in passed for role in changed)
+            if alike and not ignored and not any(map(subject.is_shown, changed)):
                 yield replace(self.caller, binding=way)
         if failed and not _mistakes(examination):
             for layout in other_layouts(caller):

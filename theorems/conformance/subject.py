@@ -69,7 +69,7 @@ class Subject:
 
     def raises_only_on_the_least(self, role: str) -> bool:
         """Whether it has raised, and only where this role was smaller than where it answered."""
-        runs = [run for run in self._runs.values() if role in run.case]
+        runs = [run for run in (*self.probes, *self._runs.values()) if role in run.case]
         sizes = [len(v) if isinstance(v := run.case[role], list) else v for run in runs]
         raised = [size for size, run in zip(sizes, runs, strict=True) if run.error]
         answered = [size for size, run in zip(sizes, runs, strict=True) if not run.error]

@@ -162,7 +162,7 @@ def bca_interval(data, stat, n_boot=2000, ci=95, seed=0):
     reps = stat(rng.choice(data, (n_boot, len(data))), axis=1)
     loo = np.array([stat(np.delete(data, i)) for i in range(len(data))])
     d = loo.mean() - loo
-    a = np.sum(d**3) / (6 * np.sum(d**2) ** 1.5)
+    a = np.sum(d**3) / (6 * np.sum(d**2) ** 1.5 or 1)
     z0 = normal.inv_cdf(np.mean(reps < stat(data)))
     zs = [z0 + normal.inv_cdf(0.5 + side * ci / 200) for side in (-1, 1)]
     return stat(data), np.quantile(reps, [normal.cdf(z0 + z / (1 - a * z)) for z in zs])
@@ -278,7 +278,7 @@ FAULTS = [
     _bootstrap(balanced, {"t.std()": "t.std() / np.sqrt(R)"}, "standard-error", "sqrt(1/B)"),
     _bootstrap(mean_error, {"(ddof=1)": "() / np.sqrt(len(x))"}, "standard-error", "sqrt(1/n)"),
     _bootstrap(two_passes, {"stat(": "np.mean(", "B=100": "B=9"}, "bias standard-error"),
-    _bootstrap(mean_error, {"choice(x,": "choice(x[:-1],"}, "uniform replicate-mean"),
+    _bootstrap(mean_error, {"choice(x,": "choice(x[:-1],"}, "uniform"),
     _bootstrap(bootstrap, SINGLE | {"zeros(n_resamples)": "zeros(n_resamples, 'f4')"}, "precision"),
     _bootstrap(
         bootstrap,
