@@ -118,7 +118,10 @@ def expect(run: Run, quantity: str) -> Expected:
     known = {"K": k, "size": sizes, "loss": losses}
     rates = [evaluate(cross_validation.fold_error(fold), known) for fold in range(1, k + 1)]
     if quantity == "spread":
-        spreads = [np.std(np.array(rates, float), ddof=ddof) for ddof in (0, 1)]
+        tested = [measures.tested(case, *split) for split in splits]
+        others = (measures.expected(name, tested, each=True) for name in measures.NAMES)
+        scores = [rates, *(right.value for each in others for right in each.rights)]
+        spreads = [np.std(np.array(s, float), ddof=d) for s in scores for d in (0, 1) if len(s) > 1]
         forms = [form for s in spreads for form in (s, s**2, s / np.sqrt(k))]
         return Expected([Right(form) for form in forms])
     trained = [wrong[list(train)].mean() for wrong, (train, _) in zip(missed, splits, strict=True)]
@@ -268,8 +271,10 @@ def _measure_law(quantity: str, statement: str) -> Law:
     law = _value(quantity, statement, "cv.pooling")
 
     def compare(trial: Trial, case: Case) -> Iterable[Comparison]:
-        _require_both_classes(trial.run(case))
-        return law.compare(trial, case)
+        found = values.comparison(NUMBERS, trial.run(case), quantity)
+        if not values.is_near(found):
+            _require_both_classes(trial.run(case))
+        return [found]
 
     return replace(law, compare=compare)
 

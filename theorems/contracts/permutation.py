@@ -123,13 +123,13 @@ def _case(first: str, second: str, seed: int, **more: Any) -> Case:
 
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
-    return [_case("11011101", "01000110", 1), _case("00100100", "10110011", 2)]
+    return [_case("11101111", "00101000", 1), _case("00100100", "10110011", 2)]
 
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     shapes = [
         ("11011101", "01000110"),
-        ("00100100", "10110011"),
+        ("00000011", "11111100"),  # pairs give twice the p-value of two samples here
         ("11101111", "00101000"),
         ("1101", "01000100"),
         ("10111011", "0010"),

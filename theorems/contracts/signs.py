@@ -128,6 +128,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             "samples",
             adds="tallies",
         ),
+        Sign("tallies named:permut*,randomi*,flip* named:test,p,pval*", "fits named:plot*"),
     ),
     "k-fold": (
         Sign(
@@ -136,11 +137,19 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             " takes:k,*fold*,*splits,cv,parts|named:kfold*,folds",
             f"fits predicts scores {_SPLITTERS} {_IN_TIME} named:plot*,unfold*,phase",
         ),
+        Sign(
+            "loops takes:group*,cluster*,subject* named:fold*,kfold*,logo,leave*",
+            f"fits predicts scores spreads summarises {_SPLITTERS} {_IN_TIME} named:plot*",
+        ),
     ),
     "time-series-split": (
         Sign(
             f"partitions {_IN_TIME} named:split*,{_FOLDS}|uses:train*&uses:test*,val*",
             f"fits predicts scores {_SPLITTERS} named:plot*,purged",
+        ),
+        Sign(
+            f"loops {_IN_TIME} named:{_FOLDS},split*,origin*",
+            f"fits predicts scores summarises {_SPLITTERS} named:plot*",
         ),
     ),
     "cross-validation": (
@@ -175,6 +184,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         Sign(
             "squares-bias returns:bias* returns:var,variance*", f"{_DEEP} draws leaves-out inflates"
         ),
+        Sign("summarises named:decomp* returns:bias* returns:var*", f"{_DEEP} named:plot*"),
     ),
     "aic": _criterion("aic,aics,akaike", "aicc,c,qaic,corrected,small,caic,bic,schwarz"),
     "aicc": (

@@ -182,8 +182,9 @@ def _groups_whole(tests: Folds, trial: Trial, case: Case) -> Iterator[Comparison
     groups = case["groups"]
     places = Counter(group for test in tests for group in {groups[row] for row in test})
     split = sum(count > 1 for count in places.values())
-    # Every splitter of scikit-learn's accepts groups=None, and most have no use for it.
-    optional = trial.default("groups") is None and trial.takes("rows") and trial.takes("y")
+    # scikit-learn's splitters and cross_val_score accept groups=None, and mostly ignore it.
+    like_a_splitter = (trial.takes("rows") and trial.takes("y")) or trial.says("scoring")
+    optional = trial.default("groups") is None and like_a_splitter
     if split and optional and not _is_named(trial, "group groups grouped cluster subject patient"):
         raise Inapplicable("it accepts groups only to fit scikit-learn's interface")
     hint = "Rows of one group are trained on and tested, which leaks. Deal out groups, not rows."

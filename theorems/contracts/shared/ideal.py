@@ -90,7 +90,7 @@ def _stationary(n: int, mean_length: int) -> Outcomes:
     paths = np.indices((n,) * n).reshape(n, -1).T
     steps = (np.diff(paths) % n == 1) * (1 - 1 / mean_length) + 1 / (mean_length * n)
     rows, which = np.unique(np.sort(paths), axis=0, return_inverse=True)
-    return rows, np.bincount(which.ravel(), steps.prod(axis=1) / n)
+    return rows, np.bincount(which.ravel(), steps.prod(axis=1) / n).astype(float)
 
 
 def outcomes(case: Case) -> Iterator[tuple[str, NDArray[Any], Floats]]:

@@ -48,7 +48,7 @@ def predict(learner: str, fit: Fit, queries: ArrayLike) -> Floats:
             return np.where(trained_on & (points % 3 == 0), opposite, nearest)
         case "parity" | "parity if unseen":
             odd = (np.floor(points) % 2 == 1) ^ (trained_on & (learner != "parity"))
-            return np.where(odd, labels.max(), labels.min())
+            return np.asarray(np.where(odd, labels.max(), labels.min()))
         case "mean":
             return np.full(len(points), labels.mean())
         case "local mean":
@@ -58,7 +58,7 @@ def predict(learner: str, fit: Fit, queries: ArrayLike) -> Floats:
 
 def sureness(rows: ArrayLike) -> Floats:
     """By how much the graded learner's probability differs from 1/2. Some rows tie."""
-    return (1 + np.floor(np.asarray(rows, float)) * 5 % 7) / 16
+    return np.asarray((1 + np.floor(np.asarray(rows, float)) * 5 % 7) / 16)
 
 
 def is_positive(predictions: ArrayLike) -> NDArray[np.bool_]:

@@ -33,7 +33,7 @@ def _classes(stump: Stump, points: Floats) -> NDArray[Any]:
     return np.where(points[:, feature] <= cut, left, right)
 
 
-def _cost(rule: str, masses: Floats, label: int) -> float:
+def _cost(rule: str, masses: NDArray[Any], label: int) -> float:
     """Of a leaf that predicts this label. A tree's leaf predicts its heaviest class."""
     total = float(masses.sum())
     if rule.startswith("least-error"):

@@ -383,4 +383,4 @@ def probe_data(takes: Callable[[str], bool], values: list[float]) -> Case:
     if not takes("second"):
         return {"data": values}
     shifts = lopsided_values(len(values))[::-1]
-    return {"data": values, "second": [x + s / 3 for x, s in zip(values, shifts, strict=True)]}
+    return {"data": values, "second": [3 * x + s / 3 for x, s in zip(values, shifts, strict=True)]}

@@ -16,6 +16,7 @@ from typing import Any
 from theorems.contracts.model import OMIT, Case, Choice, Inapplicable, Role, Run, Slot, Trial
 from theorems.contracts.shared import layouts, roles
 from theorems.contracts.shared.shrinks import plainer, shorter
+from theorems.contracts.shared.statistic import distinct_values
 
 Unit = tuple[int, ...]
 
@@ -70,7 +71,7 @@ def _singly(rows: Iterable[int]) -> Pool:
 
 
 def block_size(case: Case) -> int:
-    return int(case.get("block_size") or len(case["data"]) // case["n_blocks"])
+    return int(case.get("block_size") or max(len(case["data"]) // case["n_blocks"], 1))
 
 
 def has_blocks(case: Case) -> bool:
@@ -159,12 +160,13 @@ GROUPS = Role(
     "groups clusters group cluster group_ids cluster_ids group_labels cluster_labels subjects "
     "subject_ids patients patient_ids ids sites users user_ids",
     "array",
-    stems="cluster clusters subject subjects patient patients site",
+    stems="cluster clusters subject subjects patient patients site participant participants animal "
+    "animals school schools family firm speaker",
     supply=_groups,
     choices=_insistence,
     optional=True,
 )
-_CLUSTERS_OR_STRATA = replace(GROUPS, choices=_meanings)
+_CLUSTERS_OR_STRATA = replace(GROUPS, choices=_meanings, usual=True)
 
 
 def _strata(slot: Slot) -> Any:
@@ -224,8 +226,17 @@ _RESTART = Role(
     supply=lambda slot: 1 / (block_size(slot.case) if has_blocks(slot.case) else 1),
     case_key="restart",
 )
-LEAVING_OUT = (GROUPS, BLOCK_SIZE, N_BLOCKS)
-DRAWING = (_CLUSTERS_OR_STRATA, _STRATA, replace(BLOCK_SIZE, optional=False), N_BLOCKS, _RESTART)
+# These names mean a block's size only where nothing else does.
+_SIZE = replace(BLOCK_SIZE, spellings="size length width window span b", stems="", on_demand=True)
+LEAVING_OUT = (replace(GROUPS, usual=True), BLOCK_SIZE, N_BLOCKS, _SIZE)
+DRAWING = (
+    _CLUSTERS_OR_STRATA,
+    _STRATA,
+    replace(BLOCK_SIZE, optional=False),
+    N_BLOCKS,
+    _RESTART,
+    _SIZE,
+)
 
 DATA = replace(roles.DATA, shrinks=(shorter("data", "groups", "strata", "second"), plainer("data")))
 
@@ -301,9 +312,13 @@ def blocks(trial: Trial, n: int, size: int) -> Case:
 
 
 def two_samples(rng: Random, n: int, m: int) -> Case:
-    """Strongly correlated whole numbers. No two are equal, nor any two differences of a pair."""
-    first = [1000 + 100 * k + 50 * (k % 2) for k in rng.sample(range(3 * n), max(n, m))]
-    shifts = [*rng.sample(range(1, 49, 2), m - 1), rng.choice((71, 83, 97))]
-    first[first.index(max(first))] += 1000
-    second = [x + shift for x, shift in zip(first, shifts, strict=False)]
-    return {"data": list(map(float, first[:n])), "second": list(map(float, second))}
+    """Correlated eighths, the second about three times the first.
+
+    No two are equal, nor any two differences of a pair, so that each shows its row.
+    """
+    while True:
+        first = [value + 5 for value in distinct_values(rng, max(n, m))]
+        second = [3 * value + rng.randrange(48) / 8 for value in first]
+        gaps = [y - x for x, y in zip(first, second, strict=True)]
+        if len({*first, *second, *gaps}) == 3 * len(first):
+            return {"data": first[:n], "second": second[:m]}

@@ -124,6 +124,8 @@ def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> 
     def on_integers(trial: Trial, case: Case) -> Iterable[Comparison]:
         if trial.run(case).error is not None:
             raise Inapplicable("it does not accept integers")
+        if not all(map(is_near, integers.compare(trial, {**case, "dtype": "float64"}))):
+            raise Inapplicable("its answer on the equal floats is not the known one")
         return integers.compare(trial, case)
 
     return (
