@@ -138,7 +138,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     ]
     default = trial.default("alternative")
     usual = "two-sided" if default is OMIT or default is None else default
-    for first, second in shapes:
+    for first, second in shapes[: 3 if trial.takes(schemes.IN_PAIRS) else None]:
         yield _case(first, second, values.draw_seed(rng), alternative=usual)
     for alternative in _ONE_SIDED if trial.takes("alternative") else ():
         for first, second in shapes[:2]:
@@ -299,6 +299,7 @@ _DIFFERENCES = replace(
     spellings="differences diffs diff deltas d",
     stems="diff diffs",
     label="differences",
+    choices=lambda slot: [*layouts.container_choice(slot), Choice("samples", (schemes.IN_PAIRS,))],
     supply=_differences,
 )
 _SAMPLES = replace(
