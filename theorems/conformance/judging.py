@@ -191,7 +191,13 @@ class Judge:
             new = raised.floors.items() - caller.floors.items()
             if all(subject.raises_only_on_the_least(role) for role, _ in new):
                 yield raised
-        if not failed and caller.takes("recording") and any(r.records for r in caller.observed):
+        # Calls that met the law of two samples were rightly taken for their resamples.
+        confirmed = caller.takes("second") and any(
+            each.passed and each.law.kind == "structure" and each.law.claim
+            for each in examination.findings
+        )
+        observed = caller.takes("recording") and any(r.records for r in caller.observed)
+        if observed and not (failed or confirmed):
             yield replace(caller, blind=True)
         first = next(way for way in self.ways if way.stages[0] is caller.binding.stages[0])
         for way in self.ways:

@@ -111,7 +111,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
     "bootstrap": (
         _bootstrap(f"resamples&repeats summarises spreads|says:{_BOOT}", "bounds tallies"),
         _bootstrap(f"draws&repeats summarises named:{_BOOT}", "bounds", feed=None),
-        _bootstrap(f"draws&repeats spreads says:{_BOOT} returns:{_ERROR}"),
+        _bootstrap(f"draws&repeats spreads says:{_BOOT} returns:{_ERROR}", "named:ci,interval*"),
         _bootstrap(f"draws&repeats spreads says:{_BOOT}", "bounds tallies"),
         _bootstrap(f"spreads named:boot* {_REPLICATES}", "bounds", feed=None),
     ),
@@ -184,12 +184,14 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         Sign(
             "squares-bias returns:bias* returns:var,variance*", f"{_DEEP} draws leaves-out inflates"
         ),
+        Sign("summarises named:bias named:var* predicts|takes:pred*", f"{_DEEP} named:plot*"),
         Sign("summarises named:decomp* returns:bias* returns:var*", f"{_DEEP} named:plot*"),
     ),
     "aic": _criterion("aic,aics,akaike", "aicc,c,qaic,corrected,small,caic,bic,schwarz"),
     "aicc": (
         *_criterion("aicc", "bic")[:2],
         Sign("penalises named:aicc|named:aic,akaike&named:corrected,small", _NO_CRITERION),
+        Sign("penalises named:ai named:cc", _NO_CRITERION),  # the words of `AICc`
     ),
     "bic": _criterion("bic,bics,schwarz,sbc", "aic,aicc,akaike"),
     "perceptron": (
