@@ -50,7 +50,10 @@ _IN_TIME = (
     "|says:expanding,walkforward,forwardchain*,rollingorigin|takes:gap,embargo,horizon"
 )
 _SPLITTERS = "calls:KFold,StratifiedKFold,GroupKFold,TimeSeriesSplit,ShuffleSplit,LeaveOneOut"
-_SEARCH = "named:tune,tuning,select*,best,search,grid,plot*,choose,find,optim*,curve,compare"
+_SEARCH = (
+    "named:fit,predict&uses:self "
+    "named:tune,tuning,select*,best,search,grid,plot*,choose,find,optim*,curve,compare"
+)
 
 _PLUS = "named:plus|uses:gamma,noinf*,overfit*,relative"
 _FIT = "l,ll*,log*,ln*,*likel*,nll,rss,sse,ssr,mse,resid*,chi*,deviance"
@@ -64,6 +67,7 @@ _NO_PERCEPTRON = (
 )
 _LEARNS = (
     "says:perceptron*,pla,pocket*,epoch*,train,training,lr,learningrate,mistakes,misclass*,predict"
+    " is-short|says:perceptron*,pla,pocket*"
     " uses:w,ws,weight*,theta*,coef*,beta|says:perceptron*,neuron*"
 )
 _POCKET = "named:pocket*|sets:pocket*,best|keeps-best"
@@ -99,7 +103,8 @@ def _criterion(names: str, others: str) -> tuple[Sign, ...]:
 SIGNS: dict[str, tuple[Sign, ...]] = {
     "jackknife": (
         _jackknife(
-            "deletes inflates spreads|uses:bias uses:mean*,avg,average,variance,std*,se,bias",
+            "deletes inflates is-short spreads|uses:bias "
+            "uses:mean*,avg,average,variance,std*,se,bias",
             "sample",
         ),
         _jackknife(f"leaves-out named:{_JACKKNIFE} deletes|aggregates"),
@@ -109,21 +114,23 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         _jackknife(f"{_SPREAD} named:{_JACKKNIFE} aggregates"),
     ),
     "bootstrap": (
-        _bootstrap(f"resamples&repeats summarises spreads|says:{_BOOT}", "bounds tallies"),
+        _bootstrap(f"resamples&repeats summarises spreads&is-short|says:{_BOOT}", "bounds tallies"),
         _bootstrap(f"draws&repeats summarises named:{_BOOT}", "bounds", feed=None),
         _bootstrap(f"draws&repeats spreads says:{_BOOT} returns:{_ERROR}", "named:ci,interval*"),
         _bootstrap(f"draws&repeats spreads says:{_BOOT}", "bounds tallies"),
         _bootstrap(f"spreads named:boot* {_REPLICATES}", "bounds", feed=None),
     ),
     "interval": (
-        Sign("resamples&repeats bounds summarises", _NO_BOOTSTRAP, "sample", adds="bounds"),
+        Sign(
+            "resamples&repeats bounds summarises is-short", _NO_BOOTSTRAP, "sample", adds="bounds"
+        ),
         Sign(f"draws&repeats bounds says:{_BOOT}", _NO_BOOTSTRAP, "sample", adds="bounds"),
         Sign(f"bounds says:boot* named:ci,interval* {_REPLICATES}", _NO_BOOTSTRAP, adds="bounds"),
     ),
     "permutation-test": (
         Sign(
             "shuffles&loops|shuffles&repeats|calls:permuted tallies says:permut*,shuffl*,randomi* "
-            "says:p,pval*,significan*,null,obs,observed|named:permut*,perm",
+            "uses:p,pval*,null,obs,observed&is-short|says:pval*,significan*|named:permut*,perm",
             "fits simulates resamples named:plot*,importance*",
             "samples",
             adds="tallies",
@@ -135,7 +142,8 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             f"partitions named:{_FOLDS},split*,partition*|returns:fold* says:{_FOLDS},nsplits"
             " says:folds,kfold*,nsplits,cv,cross*,train*,test*,valid*"
             " takes:k,*fold*,*splits,cv,parts|named:kfold*,folds",
-            f"fits predicts scores {_SPLITTERS} {_IN_TIME} named:plot*,unfold*,phase",
+            f"fits predicts scores {_SPLITTERS} {_IN_TIME} named:plot*,unfold*,phase"
+            " named:shufflesplit*,montecarlo,holdout takes:testsize,trainsize,ratio,frac*",
         ),
         Sign(
             "loops takes:group*,cluster*,subject* named:fold*,kfold*,logo,leave*",
@@ -170,10 +178,10 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
         ),
     ),
     "point632": (
-        Sign("blends uses:err*,oob,train*,acc*,score*,boot*,apparent", _PLUS),
+        Sign("blends uses:train*,resub*,apparent uses:oob,boot*,test*,out", _PLUS),
         Sign("blends says:632 takes:method,plus"),
         Sign("blends says:632", _PLUS),
-        Sign("blends takes:err*,oob,train*,acc*,score*,boot*,apparent", _PLUS, "terms"),
+        Sign("blends takes:train*,resub*,apparent,oob,boot*", _PLUS, "terms"),
     ),
     "point632-plus": (Sign(f"blends says:632 {_PLUS}", "takes:method,plus"),),
     "bias-variance": (

@@ -26,6 +26,9 @@ _OF_DATA = {
 }
 
 _DRAWING = "choice( choices( randint( integers( randrange( sample( random( rand("
+_PICKING = r"choices?\(|randint\(|integers\(|randrange\("
+_SCALING = r"(rand(om)?|uniform)\(.*astype|(int|floor)\(.*(rand(om)?|uniform)\("
+_SHORT = 1500  # nodes; about a hundred lines
 
 Test = Callable[[Code], object]
 
@@ -89,6 +92,12 @@ def loops(code: Code) -> object:
 @_deed()
 def branches(code: Code) -> object:
     return code.every(ast.If, ast.IfExp)
+
+
+@_deed()
+def is_short(code: Code) -> object:
+    """Long code shows every deed somewhere, so there a name has to bear them out."""
+    return len(code.nodes) <= _SHORT
 
 
 @_deed()
@@ -282,7 +291,7 @@ def _draws(code: Code) -> Iterator[ast.Call]:
             yield call
 
 
-@_deed(f"{_DRAWING} multinomial( uniform(")
+@_deed(f"{_DRAWING} multinomial( uniform(", rf"{_PICKING}|sample\(|multinomial|{_SCALING}")
 def draws(code: Code) -> object:
     """It picks at random, in any way."""
     pools = [[*call.args, *(word.value for word in call.keywords)] for call in _draws(code)]
@@ -291,7 +300,7 @@ def draws(code: Code) -> object:
     return from_rows or any(call in picks for call in _draws(code)) or _scales_uniform(code)
 
 
-@_deed(_DRAWING)
+@_deed(_DRAWING, rf"{_PICKING}|resample\(|sample\(.*replace|{_SCALING}")
 def resamples(code: Code) -> object:
     """It draws from the data with replacement, and takes the size from the data too."""
     for call in _draws(code):
@@ -360,7 +369,11 @@ def partitions(code: Code) -> object:
         code.calls("array_split", "vsplit", "hsplit", "resize", "tile")
         or any(len(call.args) == 2 for call in code.calls("split"))
         or any(map(code.counts, cuts))
-        or any(not isinstance(n.left, ast.Constant) for n in code.operations(ast.Mod))
+        or any(
+            not isinstance(n.left, ast.Constant | ast.JoinedStr)
+            and not isinstance(n.right, ast.Tuple)
+            for n in code.operations(ast.Mod)
+        )
         or (sized and loops(code))
     )
 
@@ -508,7 +521,8 @@ def blends(code: Code) -> object:
         for n in origin
         if isinstance(n, ast.Call) and last_name(n) == "exp" and n.args
     ]
-    return {round(number(node) or 0, 2) for node in origin} & {0.63, 0.37} or -1 in exponents
+    weights = {round(number(node) or 0, 3) for node in origin}
+    return weights & {0.632, 0.368, 0.63, 0.37} or -1 in exponents
 
 
 @_deed("bias", r"bias.*[=:]")

@@ -23,7 +23,8 @@ def _pattern(listed: str) -> re.Pattern[str]:
 def _words(names: Iterable[str]) -> set[str]:
     """With each two in a row as one, so that `k_fold` says kfold."""
     said = [words(name) for name in set(names)]
-    return {word for each in said for word in (*each, *map("".join, pairwise(each)))}
+    pairs = {a + b for each in said for a, b in pairwise(each) if len(a + b) > 2}
+    return pairs.union(*said)
 
 
 @dataclass

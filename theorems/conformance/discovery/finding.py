@@ -50,7 +50,8 @@ def _signs_shown(
     ]
     names, texts = Text(routine.full_name), [*texts, constants]
     allowed = [(contract, sign) for contract, sign in signs if glance.allows(sign, names, texts)]
-    if not (allowed and routine.takes):
+    is_inner = routine.method and routine.method != "__init__" and _is_private(routine)
+    if not (allowed and routine.takes) or is_inner:
         return {}
     evidence = evidence_of(source, routine, routine.helpers)
     return {contract: sign for contract, sign in reversed(allowed) if evidence.fits(sign)}

@@ -105,7 +105,9 @@ class Finder:
     def _resampling(self, script: Script, scope: str | None, signs: Signs) -> Iterator[Candidate]:
         """Each statement that does the work, with all that goes on from it."""
         taken = set[tuple[str, ScriptStatement]]()
-        for each in _own(script.flow.statements) if signs else ():
+        for each in _own(script.own) if signs else ():
+            if not any(isinstance(node, ast.Call) for node in ast.walk(each.node)):
+                continue
             here = self._evidence(script, [each], self._called([each]))
             starts = [(c, sign) for c, sign in signs if here.shows(sign.needs.split()[0])]
             if not starts:

@@ -134,7 +134,7 @@ def _makes_model(statement: ScriptStatement) -> bool:
 def scores_of(script: Script) -> list[Score]:
     """One for each way in which the data is prepared: another model alone leaks no more."""
     found = []
-    for each in script.flow.statements:
+    for each in script.own:
         for node in () if isinstance(each.node, Definition) else in_scope(each.node):
             if isinstance(node, ast.Assign) and (name := getattr(node.targets[0], "id", "")):
                 unused = node is each.node and (name, each) not in script.flow.used

@@ -173,6 +173,9 @@ class Script:
             quiet += each.around(made if isinstance(made, list) else [node])
         self.labels = quieter.labels
         self.flow = Flow(quiet)
+        # Those of the function itself, if this is the body of one.
+        outer = {each.place for each in as_imported(source.statements)} if scope else set()
+        self.own = [each for each in self.flow.statements if each.place not in outer]
 
     def at(self, places: Iterable[Place]) -> list[ScriptStatement]:
         wanted = set(places)
