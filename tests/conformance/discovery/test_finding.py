@@ -23,7 +23,7 @@ LIFTED = {
     "gate.py": "for epoch",
     "orders.py": "bic =",
     "crossval_script.py": "for k in range(K)",
-    "heart.ipynb": "sel = SelectKBest",
+    "iris_knn.py": "knn.fit",
 }
 
 
@@ -55,6 +55,12 @@ def test_a_script_conforms_and_its_fault_is_found_at_its_line(name, line, tmp_pa
     reports, source = reports_on(tmp_path, name, CASES[name].faulty)
     (fault,) = (each for each in reports if each["verdict"] == "violates")
     assert line in source.cells[fault["cell"]].splitlines()[fault["line"] - 1]
+
+
+@pytest.mark.corpus
+def test_a_leak_in_a_notebook_is_shown_on_noise_in_place_of_its_table(tmp_path):
+    (report,), _ = reports_on(tmp_path, "heart.ipynb", CASES["heart.ipynb"].faulty)
+    assert (report["verdict"], report["cell"], report["line"]) == ("violates", 7, 2)
 
 
 def test_a_number_that_suits_only_the_scripts_own_data_accuses_nobody(tmp_path):
