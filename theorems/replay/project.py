@@ -1,6 +1,6 @@
 """A Coq project that states the given theorems and replays their proofs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Proposition, conditions, has_derivative
 from theorems.kernel.rules import Theorem
-from theorems.replay.encoding import rank
+from theorems.replay.encoding import proposition, rank
 from theorems.replay.folders import PROJECT, replace
 from theorems.replay.laws import hypotheses_of, laws
 from theorems.replay.source import Code, Names, call, camel_case, code, comment, with_definitions
@@ -92,7 +92,7 @@ def _group(module: str, named: Mapping[Entry, str], names: Names) -> tuple[str, 
         hypotheses = _hypotheses(entry.theorems)
         conclusions = [theorem.conclusion for theorem in entry.theorems]
         established = [theorem for theorem in entry.theorems if theorem.rule == "establish"]
-        defined = list(dict.fromkeys(c for t in established for c in conditions(t.conclusion)))
+        defined = _distinct(c for t in established for c in conditions(t.conclusion))
         proofs = [*entry.theorems, *(p for t in established for p in t.arguments["proofs"])]
         replayed = list(dict.fromkeys(map(steps.of, proofs)))
         heading = ": ".join(filter(None, (entry.name, entry.title)))
@@ -118,7 +118,15 @@ def _hypotheses(theorems: Sequence[Theorem]) -> list[Proposition]:
             listed += [*_differentiable(hypothesis), hypothesis]
         if theorem.rule != "establish":
             listed += _differentiable(theorem.conclusion)
-    return list(dict.fromkeys(listed))
+    return _distinct(listed)
+
+
+def _distinct(propositions: Iterable[Proposition]) -> list[Proposition]:
+    """The first of those that differ only in the names of their indices."""
+    first: dict[Code, Proposition] = {}
+    for each in propositions:
+        first.setdefault(proposition(each), each)
+    return list(first.values())
 
 
 def _differentiable(subject: Proposition) -> Sequence[Proposition]:

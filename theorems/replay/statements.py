@@ -183,6 +183,8 @@ class _Writer:
                 return self.name(subject), _NAME
             case Element(array, indices):
                 return applied(self.name(array), indices)
+            case Apply("add" | "mul", (only,)):
+                return self._at_level(_paired(only), bound)
             case Apply("add", (first, *rest)):
                 signed = [
                     f"+ {part(arg, _TIMES)}" if less is None else f"- {part(less, _TIMES)}"
