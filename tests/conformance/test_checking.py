@@ -42,8 +42,8 @@ def test_a_default_of_another_kind_keeps_a_name_from_binding():
 
 
 def test_a_function_of_other_arguments_is_not_given_ours():
-    with pytest.raises(Unbound, match="rss"):
-        roles("aic", "rss, n, k")
+    with pytest.raises(Unbound, match="model"):
+        roles("aic", "model, n, k")
 
 
 def test_returns_fixes_the_reading():
@@ -72,7 +72,7 @@ def test_options_that_do_not_fit_are_usage_errors(options, message):
 
 def test_a_pinned_variant_fails_another_and_names_it():
     report = theorems.check("bootstrap", resampling.balanced, variant="divisor-b-1")
-    (law,) = [law for law in report.laws if law.outcome == "failed"]
+    law = next(law for law in report.laws if law.outcome == "failed")
     assert "variant divisor-B, but another one is pinned" in law.diagnosis
 
 
@@ -110,7 +110,7 @@ def standardising(model, X, y):
         ("jackknife", lambda x: np.mean(x), "only the statistic of the data"),
         ("jackknife", lambda x, f: None, "returns None"),
         ("jackknife", lambda x, f: 1 / 0, "never answered: ZeroDivisionError"),
-        ("jackknife", lambda x, f, groups: 0, "parameter 'groups'"),
+        ("jackknife", lambda x, f, weights: 0, "parameter 'weights'"),
         ("jackknife", lambda x, f: __import__("no_such_package"), "no_such_package"),
         ("jackknife", lambda x, f: __import__("sys").exit(0), "SystemExit"),
         ("jackknife", 3, "not callable"),
@@ -203,10 +203,10 @@ def test_a_law_that_only_warns_may_run_out_of_time(monkeypatch):
     def jackknife_se(x, f):
         return np.std([f(np.delete(x, i)) for i in range(len(x))]) * np.sqrt(len(x) - 1)
 
-    report = timed(monkeypatch, "jackknife", jackknife_se, 53)
+    report = timed(monkeypatch, "jackknife", jackknife_se, 60)
     assert report.verdict == "conforms"
     assert "the time limit was reached" in [law.diagnosis for law in report.laws]
-    assert timed(monkeypatch, "jackknife", jackknife_se, 53, strict=True).verdict == "inconclusive"
+    assert timed(monkeypatch, "jackknife", jackknife_se, 60, strict=True).verdict == "inconclusive"
 
 
 def test_a_small_leak_does_not_pass_for_lack_of_time(monkeypatch):

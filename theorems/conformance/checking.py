@@ -93,13 +93,20 @@ def examine(
         _apply_laws(examination, options)
         return examination
 
+    def holds_throughout(subject: Subject) -> bool:
+        examination = Examination(subject, pins, options.waivers(contract), screening=True)
+        examination.apply_all(contract.laws, options.seed)
+        return not examination.failed
+
     nearest: Binding | None
     try:
         ways = bindings(contract, implementation, options.pins(contract), options.method)
         nearest = ways[0]
         prober = Prober(name, options.returns, _built_in(contract, options, ways), show_progress)
         caller = Caller(contract, implementation, ways[0], {}, deadline)
-        examination, doubt = Judge(prober, caller, ways, options, examined).verdict()
+        examination, doubt = Judge(
+            prober, caller, ways, options, examined, holds_throughout
+        ).verdict()
         report = _report(examination, doubt, pins, origin, target, options)
         nearest = examination.subject.caller.binding
     except Unbound as refusal:

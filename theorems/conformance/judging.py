@@ -122,6 +122,7 @@ class Judge:
     ways: Sequence[Binding]  # the least doubtful first
     options: Options
     examine: Callable[[Subject, bool], Examination]  # given True, it stops at the first failure
+    holds_throughout: Callable[[Subject], bool]  # on all examples, where only one is replayed
 
     def _subjects(self, caller: Caller) -> list[Subject]:
         """One for each meaning of the arguments under which it answers, the likeliest first."""
@@ -208,6 +209,8 @@ class Judge:
             # A function that is never called is ignored, and not used in another sense.
             passed = [each.fallback for each in way.roles.values() if not each.spellings]
             ignored = not subject.is_recorded and any(role.neutral in passed for role in changed)
+            # The mean of the data would pass for the mean of replicates.
+            alike &= bool(failed) or not way.is_spared_the_work
             if alike and not ignored and not any(map(subject.is_shown, changed)):
                 yield replace(self.caller, binding=way)
         if failed and not _mistakes(examination):
@@ -226,6 +229,12 @@ class Judge:
                 continue
             if any(each.out_of_time for each in rival.findings) and not self._holds(rival):
                 raise OutOfTime("the time limit was reached before every reading had been tried")
+            if (
+                self.options.replay
+                and self._holds(rival)
+                and not self.holds_throughout(rival.subject)
+            ):
+                continue  # on one example a wrong reading may be right by chance
             as_likely = caller.binding.doubt <= first.subject.caller.binding.doubt
             if self._holds(rival) and as_likely:
                 return rival, None

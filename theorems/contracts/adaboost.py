@@ -16,7 +16,6 @@ import numpy as np
 
 from theorems.contracts.model import (
     Case,
-    Choice,
     Comparison,
     Contract,
     Expected,
@@ -75,7 +74,7 @@ _POINTS = replace(
     FEATURES,
     choices=lambda slot: [
         *layouts.container_choice(slot),
-        Choice("axes", layouts.AXES, usual=layouts.AXES[0], rivals=layouts.AXES),
+        layouts.axes_choice(slot),
     ],
 )
 _GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]

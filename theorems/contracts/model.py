@@ -206,6 +206,7 @@ class Use:
     attributes: frozenset[str] = frozenset()
     idle: bool = False  # it is never read, or only displayed
     configures: bool = False  # it is only handed to a model, as a depth or a penalty is
+    among_columns: bool = False  # the code around it makes arrays of shape (k, 1)
     made_by: str | None = None  # the function beside it whose result it is named after
 
 

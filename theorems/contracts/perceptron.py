@@ -312,12 +312,11 @@ def _in_its_dimension(case: Case, dialect: Dialect) -> Case:
     return in_the_plane(case) if dialect.get("features") == "two" else case
 
 
-_AXES = (*layouts.AXES, layouts.LEADING_ONES)
 _POINTS = replace(
     FEATURES,
     choices=lambda slot: [
         *layouts.container_choice(slot),
-        Choice("axes", _AXES, usual=_AXES[0], rivals=_AXES),
+        layouts.axes_choice(slot, layouts.LEADING_ONES),
         Choice("features", ("any number", "two"), usual="any number"),
     ],
     adapted=_in_its_dimension,

@@ -118,6 +118,12 @@ FAULTS = [
         "precision",
     ),
     Fault("bic", bic, {"math.log": "math.log10"}, "value", "log10"),
-    Fault("bic", bic, {"b * math.log(c)": "c * math.log(b)"}, "value", "n ln k"),
+    Fault(
+        "bic",
+        bic,
+        {"a, b, c": "ll, k, n", "b * math.log(c)": "n * math.log(k)", "* a": "* ll"},
+        "value",
+        "n ln k",
+    ),
     Fault("bic", bic, {"math.log(c)": "np.float32(math.log(c))"}, "precision"),
 ]

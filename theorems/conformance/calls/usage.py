@@ -165,6 +165,14 @@ class Source:
         targets = [n.target for n in steps if isinstance(n, ast.AugAssign)]
         return any("." in (_variable(part) or "") for each in targets for part in ast.walk(each))
 
+    @cached_property
+    def _makes_columns(self) -> bool:
+        shapes = [
+            getattr(node, "elts", None) or getattr(node, "args", ()) for node in self._parents
+        ]
+        pairs = [each for each in shapes if isinstance(each, list) and len(each) == 2]
+        return any(getattr(last, "value", 0) == 1 for _, last in pairs) or "newaxis" in self.words
+
     def _mentions(self, name: str) -> Iterator[ast.AST]:
         """Where a parameter is read, also after it has been stored in an attribute."""
         for tree in self._methods if name.startswith("self.") else [self._own]:
@@ -245,6 +253,7 @@ class Source:
             frozenset(attributes),
             idle=self._own is not None and all(shown) and "locals" not in self.words,
             configures=any(configuring) and all(map(operator.or_, configuring, shown)),
+            among_columns=self._makes_columns,
             made_by=self._maker(parameter.name) if kinds[:1] == ["array"] else None,
         )
 

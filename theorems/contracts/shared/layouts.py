@@ -51,6 +51,13 @@ def oriented(points: Any, dialect: Dialect) -> Any:
     return table.T if axes.startswith("an example in each column") else table
 
 
+def axes_choice(slot: Slot, *more: str) -> Choice:
+    """Labels in a column broadcast, which may switch a fault off in code that is not made so."""
+    options = (*AXES, *more)
+    rivals = [each for each in options if slot.use.among_columns or not each.endswith("(n, 1)")]
+    return Choice("axes", options, usual=AXES[0], rivals=rivals)
+
+
 def shaped(labels: Sequence[int], dialect: Dialect) -> Any:
     axes = dialect.get("axes", "")
     shape = (-1, 1) if axes.endswith("(n, 1)") else (1, -1) if axes.endswith("(1, n)") else -1
