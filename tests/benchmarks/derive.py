@@ -1,19 +1,9 @@
-"""How long `theorems derive` takes, and how much of the corpus it decides.
+"""How long `theorems derive` takes: python tests/benchmarks/derive.py"""
 
-python tests/benchmarks/derive.py [--corpus]
-"""
-
-import argparse
 import os
 import subprocess
 import sys
 import time
-from collections import Counter
-from pathlib import Path
-
-import theorems
-
-CORPUS = Path(__file__).parents[1] / "derivations" / "corpus"
 
 # Ten steps, two of them false. Each copy gets its own array, so that none repeats another's work.
 TEN_STEPS = """
@@ -34,34 +24,37 @@ Sum((KroneckerDelta(i, 2) - 1/n)*X[i], (i, 1, n)) = X[2] - mean_X(n)
 """
 
 
-def speed(copies):
-    text = "assume n >= 2" + "".join(TEN_STEPS.replace("X", f"x{k}") for k in range(copies))
+# The same for a document that declares nothing. @ numbers each copy's names.
+TEN_DISPLAYED = r"""
+\section{Part @}
+Let $\bar x_@ = \frac1n \sum_{i=1}^n x_{i,@}$ and $s_@(z) = \frac{1}{1 + e^{-@z}}$.
+\begin{align*}
+\sum_{i=1}^n (x_{i,@} - \bar x_@)^2 &= \sum_{i=1}^n x_{i,@}^2 - n \bar x_@^2 \\
+  &= \sum_{i=1}^n (x_{i,@}^2 + \bar x_@^2) \\
+\mathrm{Var}(aY_@ + b) &= E[(aY_@ + b)^2] - E[aY_@ + b]^2 \\
+  &= a^2 \mathrm{Var}(Y_@) \\
+  &= a^2 E[Y_@^2] \\
+\frac{d}{dz} s_@(z) &= @ s_@(z) (1 - s_@(z)) \\
+\|y - A_@ w\|^2 &= y^T y - 2 w^T A_@^T y + w^T A_@^T A_@ w \\
+\nabla_w \|y - A_@ w\|^2 &= 2 A_@^T (A_@ w - y) \\
+P(B_@ \cup C) &= P(B_@) + P(C) - P(B_@ \cap C) \\
+  &\le P(B_@) + P(C)
+\end{align*}
+"""
+
+
+def speed(text, language):
     before, start = os.times(), time.perf_counter()
-    command = [sys.executable, "-m", "theorems", "derive", "-"]
+    command = [sys.executable, "-m", "theorems", "derive", "-", "--format", language]
     result = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     wall, after = time.perf_counter() - start, os.times()
     cpu = sum(after[2:4]) - sum(before[2:4])
-    print(f"{10 * copies} steps: {cpu:.1f} s CPU, {wall:.1f} s; {result.stdout.splitlines()[-1]}")
-
-
-def corpus():
-    counts = Counter()
-    for path in sorted(CORPUS.glob("*.txt")):
-        text = path.read_text(encoding="utf-8")
-        for step in theorems.derive(text).steps:
-            line = text.splitlines()[step.line - 1]
-            counts["false" if line.endswith("# false") else "true", step.outcome] += 1
-            if step.outcome == "undecided":
-                print(f"{path.name}:{step.line}: {line}")
-    for (truth, outcome), count in sorted(counts.items()):
-        print(f"{truth} and {outcome}: {count}")
+    print(f"{language}: {cpu:.1f} s CPU, {wall:.1f} s; {result.stdout.splitlines()[-1]}")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", action="store_true", help="also run the corpus: some minutes")
-    arguments = parser.parse_args()
-    speed(1)
-    speed(10)
-    if arguments.corpus:
-        corpus()
+    for copies in (1, 10):
+        steps = (TEN_STEPS.replace("X", f"x{k}") for k in range(copies))
+        speed("assume n >= 2" + "".join(steps), "plain")
+    for copies in (1, 10, 20):
+        speed("".join(TEN_DISPLAYED.replace("@", f"{{{k + 1}}}") for k in range(copies)), "latex")

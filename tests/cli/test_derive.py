@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -75,3 +76,64 @@ def test_a_missing_file_is_wrong_usage(tmp_path):
 def test_standard_input():
     result = CliRunner().invoke(main, ["derive", "-", "--timeout", "600"], input=TRUE)
     assert result.exit_code == 0
+
+
+DOCUMENT = "\\[ 2x = x + x \\]\n\\[ 2x = x \\text{ (<script>) } \\]\n\\[ <b> x \\approx y \\]\n"
+
+
+def derive(*arguments):
+    return CliRunner().invoke(main, ["derive", "--timeout", "600", *map(str, arguments)])
+
+
+@pytest.fixture
+def notes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("notes.tex").write_text(DOCUMENT)
+    return "notes.tex"
+
+
+def test_a_document_is_reported_by_file_and_line(notes):
+    result = derive(notes)
+    assert result.exit_code == 3 and "notes.tex:2: gap" in result.output
+    assert derive(notes, "--allow-undecided").exit_code == 0
+    assert derive(notes, "--strict", "--allow-undecided").exit_code == 1
+
+
+def test_a_plain_file_stays_one_under_any_name(notes):
+    Path("plain.md").write_text(FALSE)
+    steps = json.loads(derive("plain.md", notes, "--json").stdout)["steps"]
+    assert [(s["file"], s["outcome"]) for s in steps[:2]] == [
+        ("plain.md", "refuted"),
+        ("notes.tex", "proved"),
+    ]
+
+
+def test_the_page_is_typeset_and_its_text_stays_text(notes):
+    for _ in range(2):
+        assert derive(notes, "--html", "page.html").exit_code == 3
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert "<math" in page and "&lt;b&gt;" in page and "<script" not in page
+    Path("page.html").write_text("Somebody's own page")
+    assert derive(notes, "--html", "page.html").exit_code == 2
+
+
+def test_the_log_has_what_is_not_proved(notes):
+    derive(notes, "--sarif", "log.sarif")
+    first, *_ = json.loads(Path("log.sarif").read_text())["runs"][0]["results"]
+    assert (first["ruleId"], first["level"]) == ("gap", "warning")
+    assert first["locations"][0]["physicalLocation"]["region"] == {"startLine": 2}
+
+
+def test_the_proved_steps_are_exported(notes):
+    derive(notes, "--export", "coq")
+    exported = "".join(path.read_text(encoding="utf-8") for path in Path("coq").glob("*.v"))
+    assert "line_1" in exported and "line_2" not in exported
+
+
+@pytest.mark.parametrize("claim", ["jackknife.mean", "jackknife.variance"])
+def test_a_claim_as_it_is_shown_reads_back_and_is_proved(notes, claim):
+    shown = CliRunner().invoke(main, ["show", claim, "--latex"]).output
+    Path(notes).write_text(shown, encoding="utf-8")
+    assert derive(notes, "--strict").exit_code == 0
+    Path(notes).write_text(shown.replace("\\[ \\frac", "\\[ 2 \\cdot \\frac"), encoding="utf-8")
+    assert derive(notes, "--strict").exit_code == 1

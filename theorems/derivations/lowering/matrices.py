@@ -10,7 +10,7 @@ from theorems.derivations.parsing.tree import Expression, call, chained, named, 
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Polynomial
 from theorems.kernel.propositions import ForAll, Proposition, equal
-from theorems.kernel.terms import Array, Symbol, Term, apply, free_in, fresh, lift
+from theorems.kernel.terms import Array, Definition, Symbol, Term, apply, free_in, fresh, lift
 
 ARITIES = {
     **dict.fromkeys(("transpose", "inverse", "trace", "diag", "frobenius"), (1,)),
@@ -121,14 +121,26 @@ class Matrices(Terms):
         self.inverses[normal(matrix.entry)] = inverse, quoted(operand)
         self.implied[everywhere(self.times(matrix, inverse), "=", _DIAGONAL)] = None
         self.consequences[everywhere(self.times(inverse, matrix), "=", _DIAGONAL)] = None
-        if normal(matrix.entry) == normal(matrix.transposed.entry):
-            self.symmetric[inverse] = None
+        if self._is_symmetric(matrix):
+            # The prover matches products as they are written, so it is given each way round.
+            for first in dict.fromkeys((matrix, matrix.transposed)):
+                for second in (inverse, inverse.transposed):
+                    self.consequences[everywhere(self.times(first, second), "=", _DIAGONAL)] = None
+            self.consequences[everywhere(inverse, "=", inverse.transposed.entry)] = None
         return inverse
 
-    @cached_property
-    def symmetric(self) -> dict[Tensor, None]:
-        """The inverses of symmetric matrices."""
-        return {}
+    def _is_symmetric(self, matrix: Tensor) -> bool:
+        """As it is written, or by an assumption such as A = A^T."""
+        sides = ({*map(str, each.parts[0].parts)} for each in self.declared.of("assume"))
+        stated = {min(pair, key=len) for pair in sides if len(pair) == 2 and _are_transposes(pair)}
+        entry = matrix.entry.replace(
+            {
+                v: Definition("", (ROW, COLUMN), v[ROW, COLUMN] + v[COLUMN, ROW])
+                for v in matrix.entry.free
+                if isinstance(v, Array) and v.rank == 2 and v.name in stated
+            }
+        )
+        return normal(entry) == normal(Tensor(entry).at(COLUMN, ROW))
 
     def _by_parts(self, operand: Expression, scope: Scope) -> Expression | None:
         """The inverse of an inverse, or of a product of numbers and square matrices."""
@@ -143,6 +155,11 @@ class Matrices(Terms):
             if len({end and end.replace(self.unstated) for end in ends}) > 1:
                 return None
         return chained(operand.text, *(call("inverse", part) for part in reversed(operand.parts)))
+
+
+def _are_transposes(pair: set[str]) -> bool:
+    name = min(pair, key=len)
+    return not pair.isdisjoint((f"transpose({name})", f"{name}^T"))
 
 
 def everywhere(tensor: Tensor, sign: str, other: Term) -> Proposition:

@@ -18,7 +18,19 @@ from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Relation, Symbol, Term, Variable, fresh, lift
+from theorems.kernel.terms import (
+    Apply,
+    Array,
+    Element,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+    fresh,
+    lift,
+)
 from theorems.proving.context import Context
 
 _ENTRY: dict[Variable, Term] = {
@@ -110,8 +122,6 @@ class _Lowering:
             for key, (_, written) in terms.inverses.items()
             if key not in invertible
         )
-        for inverse in terms.symmetric:
-            terms.consequences[everywhere(inverse, "=", inverse.transposed.entry)] = None
         rules = self._independence(terms, [p for p, _ in stated if isinstance(p, Relation)])
         sizes = terms.unstated
         goal = goal.replace(sizes)
@@ -120,6 +130,8 @@ class _Lowering:
             self._generalised(each.replace(sizes), origin, free, stated): origin
             for each, origin in stated
         }
+        for each, origin in [*assumed.items()] if self.document else ():
+            assumed |= dict.fromkeys(self._at_other_points(each, goal), origin)
         implied = [each.replace(sizes) for each in (*ranges, *terms.implied)]
         space = terms.space([goal, *assumed])
         used = {v for each in (goal, *assumed, *implied) for v in each.free}
@@ -307,6 +319,26 @@ class _Lowering:
             assumption = ForAll(assumption, index, None, None)
         return assumption
 
+    def _at_other_points(self, fact: Proposition, goal: Relation) -> Iterator[Proposition]:
+        """`f(x) >= 0` is about every x, if the step has no x of its own. It may be so even then."""
+        for pattern, _ in subterms(fact):
+            if not (isinstance(pattern, Element) and pattern.array.real_arguments):
+                continue
+            names = [each for each in pattern.indices if isinstance(each, Symbol)]
+            points = [each for each in _applications(goal, pattern.array) if each[0] != pattern]
+            if not points or not any(not each.integer for each in names):
+                continue
+            doubt = f"what is assumed of {pattern.array.name} may be meant of every argument"
+            self.caveats.append(Caveat("doubt", doubt))
+            if len({*names}) < len(pattern.indices) or not goal.free.isdisjoint(names):
+                continue
+            for point, binders in points if not any(each.integer for each in names) else ():
+                instance = fact.replace(dict(zip(names, point.indices, strict=True)))
+                for binder in reversed(binders):
+                    instance = ForAll(instance, binder.index, binder.lower, binder.upper)
+                if all(binder.index not in fact.free for binder in binders):
+                    yield instance
+
     def _invertible(self, terms: Probability) -> set[object]:
         for each in self.declared.of("invertible"):
             terms.inverse(each.parts[0], Scope(each.place.line))
@@ -355,6 +387,22 @@ class _Lowering:
             if any(v.name == name for v in goal.free) and not _quadratic(goal.gap, name):
                 doubt = f"only two moments of {quoted(each.parts[1])} are known here"
                 self.caveats.append(Caveat("doubt", doubt))
+
+
+def _applications(
+    part: Term | Relation, function: Array, around: tuple[Sum | Product, ...] = ()
+) -> Iterator[tuple[Element, tuple[Sum | Product, ...]]]:
+    """Each with the sums and products that it stands in."""
+    match part:
+        case Relation(left, _, right):
+            yield from _applications(left + right, function)
+        case Sum(body) | Product(body):
+            yield from _applications(body, function, (*around, part))
+        case Apply(_, args) | Element(_, args):
+            if isinstance(part, Element) and part.array == function:
+                yield part, around
+            for arg in args:
+                yield from _applications(arg, function, around)
 
 
 def _quadratic(term: Term, name: str) -> bool:

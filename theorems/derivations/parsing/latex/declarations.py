@@ -201,6 +201,8 @@ class Declarer(Parser):
             else:
                 indices = sides[0]
             for index in _items(indices):
+                if len(index) == 1 and not signs and not self.is_index(index[0].text):
+                    continue  # of a function's argument, "for all x" goes without saying
                 if len(index) != 1 or not (limits or self.is_index(index[0].text)):
                     raise self.error(f"{source_of(index)} is no index, so it cannot have a range")
                 ranges.append(Range(index[0].text, limits))

@@ -387,7 +387,10 @@ class Parser(Arithmetic):
                 raise self.error(
                     f"{written} over only some of the random variables is not supported"
                 )
-            self.caveats[Caveat("doubt", f"what {written} averages over is not declared")] = None
+            if not self.declared.random:
+                self.caveats[Caveat("doubt", f"what {written} averages over is not declared")] = (
+                    None
+                )
         found = self._moment_of(function, written)
         return power(found, self.parsed(scripts["^"])) if "^" in scripts else found
 
