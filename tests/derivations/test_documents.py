@@ -56,6 +56,7 @@ def readings(text, language="latex"):
     [
         (r"(a + b)^2 = a^2 + 2ab + b^2", "proved", "proved"),
         (r"\frac{ab}{a} = b", "conditional", "refuted"),
+        (r"(1 - 1/n)^n \le e^{-1}", "conditional", "refuted"),
         (r"\sum_{i=1}^n 1 = n", "conditional", "refuted"),
         (r"\mathbb{E}[aX] = a\mathbb{E}[X]", "conditional", "undecided"),
         (r"(a + b)^2 = a^2 + b^2", "gap", "refuted"),

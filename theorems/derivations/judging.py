@@ -15,10 +15,13 @@ from theorems.derivations.parsing.tree import Step
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.repair import advice, alternatives, missing_fact
 from theorems.derivations.report import Outcome, StepReport
+from theorems.expressions.walk import subterms
+from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Proposition, conditions
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Relation
+from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Symbol, Term
+from theorems.proving.derived import relation
 from theorems.proving.effort import limited
 
 MAX_LEMMAS = 6  # earlier steps that may help with a hard one
@@ -128,7 +131,7 @@ class Judge:
                 )
             outcome: Outcome = "conditional" if needs else "proved"
             return replace(
-                report, outcome=outcome, needs=needs, theorems=(theorem, *problem.lemmas)
+                report, outcome=outcome, needs=needs, theorems=(_as_written(theorem, problem),)
             )
         if verdict.obstacle:
             return replace(report, notes=(notes.obstacle(verdict.obstacle, theory, problem.lets),))
@@ -167,7 +170,10 @@ class Judge:
             return (), [*said, *advice(theory, problem.goal, found, problem.lets, problem)]
         if not problem.goal.free:
             return (), said
-        return (notes.condition(missing_fact(theory, problem, found), problem),), said
+        fact = missing_fact(theory, problem, found)
+        return (
+            str(step.relation) if fact is problem.goal else notes.condition(fact, problem),
+        ), said
 
     def _needed(
         self, problem: Problem, theory: Theory, theorem: Theorem, supposed: Sequence[Proposition]
@@ -187,10 +193,54 @@ class Judge:
         return kept
 
 
+def _as_written(theorem: Theorem, problem: Problem) -> Theorem:
+    """Of the step itself, where independence was used to rewrite its sides first."""
+    if not problem.lemmas or problem.goal.sign == "!=":
+        return theorem
+    left, right = problem.lemmas
+    way = -1 if "<" in problem.goal.sign else 1
+    step = Relation(relation(left).left, problem.goal.sign, relation(right).left)
+    return rules.combine(step, [(1, theorem), (way, left), (-way, right)])
+
+
+def _among_terms(goal: Relation) -> Iterator[Relation]:
+    """The x_j beside a sum of the x_i is one of its terms."""
+    sums = [part for part, _ in subterms(goal) if isinstance(part, Sum | Product)]
+    ends = {v for s in sums for v in s.lower.free | s.upper.free}
+    loose = {
+        slot
+        for part, bound in subterms(goal)
+        for slot in _slots(part)
+        if isinstance(slot[1], Symbol) and slot[1].integer and slot[1] not in bound | ends
+    }
+    for s in (s for s in sums if s.lower.free | s.upper.free <= goal.free):
+        inside = [part for part, _ in subterms(s.body)]
+        summed = {place for part in inside for place, index in _slots(part) if index == s.index}
+        sifted = {
+            a for p in inside if isinstance(p, Apply) and s.index in p.args for _, a in _slots(p)
+        }
+        for place, index in sorted(loose, key=repr):
+            if index in sifted or (place in summed and place != "delta"):
+                yield from (index >= s.lower, index <= s.upper)
+
+
+def _slots(term: Term) -> list[tuple[object, Term]]:
+    if isinstance(term, Element):
+        return [((term.array, k), index) for k, index in enumerate(term.indices)]
+    is_delta = isinstance(term, Apply) and term.function == "delta"
+    return [("delta", arg) for arg in term.args] if isinstance(term, Apply) and is_delta else []
+
+
 def _defining(theory: Theory, problem: Problem) -> Iterator[Proposition]:
     """What makes the goal defined and its ranges not empty, where the theory does not."""
     seen = set()
-    for condition in (*nonempty(problem.goal), *conditions(problem.goal)):
+    sizes = [v >= 1 for v in problem.variables if isinstance(v, Symbol) and v.name in ("n", "N")]
+    for condition in (
+        *nonempty(problem.goal),
+        *sizes,
+        *_among_terms(problem.goal),
+        *conditions(problem.goal),
+    ):
         key = (
             (normal(condition.gap), condition.sign)
             if isinstance(condition, Relation)

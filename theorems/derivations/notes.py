@@ -125,7 +125,11 @@ def _folded(part: Any, problem: Problem) -> Any:
             return Array("Indicator", integer=True, real_arguments=True)[inner(event)]
         case Apply("mul", args):
             kept = [each for each in map(inner, args) if each != lift(1)] or [lift(1)]
+            kept = [lift(0)] if lift(0) in kept else kept
             return kept[0] if len(kept) == 1 else Apply("mul", tuple(kept))
+        case Apply("add", args):  # a derivative leaves x + 0 behind
+            kept = [each for each in map(inner, args) if each != lift(0)] or [lift(0)]
+            return kept[0] if len(kept) == 1 else Apply("add", tuple(kept))
         case Apply(args=args):
             return replace(part, args=tuple(map(inner, args)))
         case Sum(body, _, _, upper) if upper in (OUTCOMES, FINER):

@@ -8,9 +8,9 @@ from theorems.expressions.latex import escaped, latex
 from theorems.kernel.propositions import Proposition
 
 _COLOURS = {
-    **dict.fromkeys(("proved", "holds", "conforms", "passed"), "#2e8540"),
+    **dict.fromkeys(("proved", "conditional", "holds", "conforms", "passed"), "#2e8540"),
     **dict.fromkeys(("proved in part", "computed", "tested", "simulated"), "#2f7bbf"),
-    **dict.fromkeys(("refuted", "fails", "violates", "failed"), "#d9363e"),
+    **dict.fromkeys(("refuted", "gap", "fails", "violates", "failed"), "#d9363e"),
 }
 _OTHERWISE = "#b57a00"
 _PAGE_STYLE = """

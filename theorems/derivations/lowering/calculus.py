@@ -90,6 +90,13 @@ class Calculus(Matrices):
 
     def _check_dependence(self, body: Expression, by: Expression, *, moves: bool) -> None:
         """Authors leave it to their prose that y depends on x, and then dy/dx is not 0."""
+        undefined = body.names - self.declared.defined - {by.text}
+        labelled = [name for name in undefined if by.text in name.split("_")[1:]]
+        fitted = [name for name in undefined if "_hat" in name and name not in self.declared.stated]
+        called = [name for name, count in self.uses if count < 0 and name in undefined]
+        if self.document and (unclear := labelled or (not moves and fitted + called)):
+            problem = f"how {min(unclear)} depends on {quoted(by)} is not defined"
+            raise Unreadable(body.line, problem)
         if not moves and body.names and (self.document or body.is_variable):
             if body.is_variable or (body.kind == "call" and len(body.text) == 1):
                 problem = f"how {quoted(body)} depends on {quoted(by)} is not defined"

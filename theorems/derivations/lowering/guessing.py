@@ -104,8 +104,9 @@ def random(uses: Mapping[Key, set[tuple[Term, ...]]], fixed: Collection[str]) ->
         if any(outcomes) and (estimate or usual or only_inside):
             found.add(name)
     lively = {outcome for name in found for outcome in places[name]}
+    moments = {outcome for outcomes in places.values() for outcome in outcomes if outcome}
     for name, outcomes in places.items():  # nobody takes the variance of a constant unawares
-        if () not in outcomes and outcomes - lively and name not in "abc":
+        if () not in outcomes and outcomes - lively and (name not in "abc" or len(moments) > 1):
             found.add(name)
     return found
 
@@ -125,6 +126,11 @@ def shapes(
     ]
     operands = [a for p in parts if p.calls(*_OF_TENSORS) for a in p.parts]
     operands += [p.parts[1] for p in parts if p.calls("grad")]
+    for let in declared.of("let"):  # an argument is a vector if the body picks its entries
+        picked = {p.text for p in let.parts[1].walk() if p.kind == "element"}
+        for k in (k for k, p in enumerate(let.head.parts) if p.text in picked):
+            args = (p.parts[k] for p in parts if p.calls(let.head.text) and len(p.parts) > k)
+            operands += (arg for arg in args if arg != let.head.parts[k])
     sure = {(a.text, len(a.parts)) for a in operands if a.is_variable}
     marked = {key for key in keys if re.search("_(bold|vec)", key[0])}
     stated = any(each.stated for each in declared.of("vector", "matrix"))

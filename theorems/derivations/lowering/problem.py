@@ -170,7 +170,13 @@ class _Lowering:
         if self.lenient:
             integers |= self._likely_integers(draft, integers)
         random = set(declared.random).union(*draft.conditioning)
-        if not any(each.stated for each in declared.of("random", "iid", "independent")):
+        if any(each.stated for each in declared.of("random", "iid", "independent")):
+            # The author has not said so, but nobody calls a constant Y.
+            inside = {
+                name for (name, k), outcomes in draft.uses.items() if any(outcomes) and k >= 0
+            }
+            random |= (inside & {*"XYZ"}) - declared.stated if self.lenient else set()
+        else:
             random |= guessing.random(draft.uses, integers | draft.events)
             inside = {name for (name, _), outcomes in draft.uses.items() if any(outcomes)}
             plain = {

@@ -70,7 +70,7 @@ class Algebra:
     def size(self, label: str) -> Term:
         return self.unstated.setdefault(size := Symbol(label, integer=True), size)
 
-    def _equate(self, first: Term, second: Term) -> None:
+    def equate(self, first: Term, second: Term) -> None:
         first, second = first.replace(self.unstated), second.replace(self.unstated)
         if not normal(first - second):
             return
@@ -88,13 +88,13 @@ class Algebra:
                 raise Mismatch(f"{first.noun} meets {other.noun}")
             for ours, theirs in ((first.rows, other.rows), (first.columns, other.columns)):
                 if ours is not None and theirs is not None:
-                    self._equate(ours, theirs)
+                    self.equate(ours, theirs)
         return first
 
     def square(self, matrix: Tensor) -> Term:
         if matrix.rows is None or matrix.columns is None:
             raise Mismatch(f"{matrix.noun} stands where a square matrix must")
-        self._equate(matrix.rows, matrix.columns)
+        self.equate(matrix.rows, matrix.columns)
         return matrix.rows
 
     def times(self, first: Tensor, second: Tensor) -> Tensor:
@@ -104,7 +104,7 @@ class Algebra:
             return Tensor(first.entry * second.entry, first.rows, second.columns)
         if first.columns is None or second.rows is None:
             raise Mismatch(f"{first.noun} cannot be multiplied by {second.noun}")
-        self._equate(first.columns, second.rows)
+        self.equate(first.columns, second.rows)
         k = self.placeholder("k")
         entry = bound(Sum, first.at(ROW, k) * second.at(k), k, lift(1), first.columns)
         return Tensor(entry, first.rows, second.columns)

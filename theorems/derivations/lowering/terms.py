@@ -1,6 +1,7 @@
 """Names, lets, sums and functions to the kernel's terms, with nothing captured by accident."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fractions import Fraction
@@ -27,6 +28,7 @@ from theorems.kernel.terms import (
     Symbol,
     Term,
     apply,
+    lift,
 )
 
 SPELLINGS = {name: f for f, row in FUNCTIONS.items() for name in row.spellings} | {
@@ -92,6 +94,7 @@ class Terms(Algebra):
         self.written_out: dict[str, Term] = {}  # the lets
         self.uncaptured: dict[tuple[str, str], None] = {}  # a let, and an index it does not take
         self.work = 0
+        self._lengths: dict[Term, Term] = {}  # by the index of each sum that starts at 1
         self._labels: dict[str, dict[object, str]] = {}
         self._extents: dict[Term, tuple[int, int]] = {}
 
@@ -203,6 +206,13 @@ class Terms(Algebra):
             return self.picked(scope.names[name], use.parts, scope)
         if name in scope.names and not self.document:
             raise Unreadable(use.line, f"{name} is an index or a parameter here, so it is a number")
+        given = scope.names[name].entry if name in scope.names.keys() - scope.indices else None
+        if (
+            use.kind == "element"
+            and given
+            and not (isinstance(given, Symbol) and given.name.split(".")[0] == name)
+        ):
+            raise Mismatch(f"the argument {name} is a number, so it has no entries")
         lets = self.declared.lets
         if let := lets.get((name, count)):
             found = self._let(let, use, scope)
@@ -229,7 +239,18 @@ class Terms(Algebra):
             return tensor
         if len(indices) != tensor.rank:
             raise Mismatch(f"{tensor.noun} does not have that many indices")
-        return Tensor(tensor.upright.at(*(self.position(each, scope) for each in indices)))
+        upright, position = tensor.upright, [self.position(each, scope) for each in indices]
+        for index, size in zip(position, (upright.rows, upright.columns), strict=False):
+            self._within(index, size or index)
+        return Tensor(upright.at(*position))
+
+    def _within(self, index: Term, size: Term) -> None:
+        """An entry that is written exists, and a sum over the entries shows how many there are."""
+        if index in self._lengths:
+            with suppress(Mismatch):
+                self.equate(size, self._lengths[index])
+        elif index.is_integer and not any(" " in v.name for v in index.free):
+            self.implied.update(dict.fromkeys(c for c in (index >= 1, index <= size) if c.free))
 
     def rank(self, key: Key) -> int:
         shape = self.declared.shapes.get(key)
@@ -246,6 +267,12 @@ class Terms(Algebra):
         rank = self.rank((name, count))
         if not rank and count and self.rank((name, count - 1)) == 2:
             raise Mismatch("one index on a matrix may pick a row or a column")
+        for axes in (
+            k for k in (1, 2) if not rank and k <= count and self.rank((name, count - k)) == k
+        ):
+            sizes = self._sizes((name, count - axes), axes, scope)
+            for index, size in zip(indices[-axes:], sizes, strict=True):
+                self._within(index, size)
         position = (*indices, ROW, COLUMN)[: count + rank]
         entry = self.shifted(name, position, self.cell(name, position, scope), scope)
         sizes = self._sizes((name, count), rank, scope)
@@ -349,6 +376,8 @@ class Terms(Algebra):
             index = self.placeholder(name.text)
             lower, upper = (self.position(end, scope) for end in ends)
             binders.append((index, lower, upper))
+            if lower == lift(1) and not any(" " in v.name for v in upper.free):
+                self._lengths[index] = upper
             scope = scope.binding(name.text, index)
         found = self.value(body, scope)
         if found.rank and kind is Product:

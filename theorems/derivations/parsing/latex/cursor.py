@@ -60,6 +60,7 @@ class Cursor:
         self.ambiguities: dict[Ambiguity, None] = {}
         self.caveats: dict[Caveat, None] = {}
         self.bound: list[str] = []  # indices and parameters
+        self.arguments: set[str] = set()  # those parameters that stand in round brackets
         self.run: Run = ()
         self.position = 0
         self.bars: list[str] = []  # that are open in the present run

@@ -101,6 +101,13 @@ class Declarer(Parser):
         if whole is None:
             return None
         head = whole.parts[0] if whole.kind == "power" and whole.parts[1] == numeral(2) else whole
+        # In sigma(z_i) = ..., the whole of z_i is the parameter.
+        elements = {
+            p: named(f"{p.text}_")
+            for p in head.parts
+            if p.kind == "element" and head.kind == "call"
+        }
+        head = replace(head, parts=tuple(elements.get(part, part) for part in head.parts))
         parameters = [part.text for part in head.parts if part.kind == "name"]
         if not (head.is_variable or head.kind == "call") or head.calls("transpose", "exp"):
             return None
@@ -109,10 +116,16 @@ class Declarer(Parser):
             return None
         self.caveats = caveats  # the head is about to be defined
         self.bound += parameters
+        self.arguments = {*parameters} if head.kind == "call" else set()
         try:
             body = self.parsed(right)
         finally:
             del self.bound[len(self.bound) - len(parameters) :]
+            self.arguments = set()
+        for element, parameter in elements.items():
+            whole, body = head, _with(body, element, parameter)
+            if not element.names.isdisjoint(body.names) or parameter.text not in body.names:
+                return None
         if head.text in body.names or (left[0].text == "p" and "Probability" in body.names):
             return None
         if head.kind == "call" and left[0].text == "p" and any("_given" in n for n in body.names):
@@ -329,6 +342,12 @@ class Declarer(Parser):
             yield Declaration("assume", place, (related(call(function, head), "=", value),))
         if name.lower().startswith("ber"):
             yield Declaration("assume", place, (related(power(head, numeral(2)), "=", head),))
+
+
+def _with(expression: Expression, old: Expression, new: Expression) -> Expression:
+    if expression == old:
+        return new
+    return replace(expression, parts=tuple(_with(part, old, new) for part in expression.parts))
 
 
 def _is_filler(kind: str, text: str) -> bool:

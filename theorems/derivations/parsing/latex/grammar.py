@@ -60,7 +60,9 @@ class Parser(Arithmetic):
             return found
         if word == "delta" and self.sees("_", ahead=1) and "delta" not in declared.stated:
             return self._kronecker()
-        if symbol.text == r"\llbracket" or (word == "[" and has(self.peek_bracket(), RELATIONS)):
+        if symbol.text == r"\llbracket" or (
+            symbol.text == "[" and has(self.peek_bracket(), RELATIONS)
+        ):
             return call("Indicator", self.event(self.bracket()))
         return self._derivative()
 

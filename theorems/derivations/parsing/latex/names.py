@@ -39,7 +39,12 @@ class Names(Cursor, ABC):
         return self.within(run, self.expression)
 
     def is_index(self, name: str) -> bool:
-        known = (self.bound, INDEX_LETTERS, self.declared.integers, self.document.indices)
+        known = (
+            {*self.bound} - self.arguments,
+            INDEX_LETTERS,
+            self.declared.integers,
+            self.document.indices,
+        )
         return any(name in each for each in known)
 
     def is_stated(self, name: str) -> bool:

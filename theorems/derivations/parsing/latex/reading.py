@@ -31,6 +31,7 @@ from theorems.derivations.parsing.tree import (
     named,
     related,
 )
+from theorems.expressions.latex import SIGNS as LATEX_SIGNS
 
 MAX_AMBIGUITIES = 4  # of one step
 MAX_BORROWED = 24  # the latest facts from the prose that a step may use
@@ -201,6 +202,11 @@ class _Reader:
         if not outright:
             own = {d.head.text for d in declared.of("let") if d.stated} | declared.integers
             said = name in declared.stated and name not in declared.tensors | declared.random
+            said |= any(
+                name in each.names
+                for each in declared.of("assume")
+                if each.stated and each.parts[0].parts[0].text == name
+            )
             if name in own | self._settled or said or body.is_variable:
                 return False
             if found.head.kind == "name" and not body.names and len(chain.signs) == 1:
@@ -271,6 +277,20 @@ class _Reader:
             self._defines(Chain([right, left], [replace(sign, text=":=")]), place)
             return
         if sign.text in ("=", ":=", r"\equiv") and opens and self._defines(chain, place):
+            return
+        # In p = g(z) = ..., the second link may be all that is ever said of g.
+        after_definition = (
+            number == 1
+            and self._declared.all[-1:]
+            and self._declared.all[-1].place == chain.signs[0].place
+        )
+        called = texts(left[-1:]) == [")"] and left[0].text not in self._declared.functions
+        if (
+            sign.text == "="
+            and after_definition
+            and called
+            and self._defines(Chain([left, right], [sign]), place)
+        ):
             return
         if sign.text not in (*RELATIONS, ":=", r"\equiv"):
             kind = "no exact relation" if sign.text in INEXACT else "not understood"
@@ -359,7 +379,7 @@ class _Reader:
             caveats=(*parser.caveats,),
             premise=sign.text == ":=",
             usage=self.usage,
-            typeset=source_of([*sides[0], replace(sign, spaced=True), *sides[1]]),
+            typeset=f"{_grown(sides[0])} {LATEX_SIGNS[written]} {_grown(sides[1])}",
         )
         return step, [*parser.ambiguities]
 
@@ -378,6 +398,13 @@ class _Reader:
             except Unreadable:
                 doubt = f"the condition {source_of(run)} is not understood"
                 parser.caveats[Caveat("doubt", doubt)] = None
+
+
+def _grown(side: Run) -> str:
+    """Its LaTeX, with brackets as tall as what they hold."""
+    sizes = {"(": r"\left(", "[": r"\left[", ")": r"\right)", "]": r"\right]"}
+    tall = {*texts(side)} & {r"\sum", r"\prod", r"\frac"} and r"\sqrt" not in texts(side)
+    return source_of([replace(s, source=sizes.get(s.text, s.source)) if tall else s for s in side])
 
 
 def _hedged(declaration: Declaration, parser: Declarer) -> Declaration:
