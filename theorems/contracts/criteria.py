@@ -93,10 +93,18 @@ _FIT = Role(
     shrinks=(simply("log_likelihood", -10.0),),
 )
 _SQUARES = Role(
-    "rss", "rss sse ssr ss_res mse rmse", "number", True, "rss sse ssr mse", supply=_squares
+    "rss",
+    "rss sse ssr ss_res mse rmse",
+    "number",
+    True,
+    "rss sse ssr mse",
+    guessable=False,
+    supply=_squares,
 )
 _array = partial(Role, kind="array", required=True, choices=layouts.container_choice)
-_RESIDUALS = _array("residuals", "residuals resid residual errors res", supply=layouts.array)
+_RESIDUALS = _array(
+    "residuals", "residuals resid residual errors res", guessable=False, supply=layouts.array
+)
 _OBSERVED = _array(
     "y", "y y_true observed actual y_obs targets truth", stems="true actual", supply=_observed
 )

@@ -260,6 +260,7 @@ class Role:
     required: bool = False
     # Words that mark the role inside a longer name, as `boot` does in `n_boot_draws`.
     stems: str = ""
+    guessable: bool = True  # it may go to a parameter by position alone
     on_demand: bool = False  # filled only where the code insists, and else left to its default
     # Most implementations take it: a wrapper that hides its signature is passed it, and as a
     # setting it may go to an unknown name that is used in the right way.

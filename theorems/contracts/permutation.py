@@ -291,6 +291,7 @@ _MEMBERSHIP = Role(
     "array",
     required=True,
     stems="labels label is",
+    guessable=False,
     supply=lambda slot: layouts.contained(_both(slot, 1, 0), slot.dialect, slot.dialect["labels"]),
     choices=lambda slot: [Choice("labels", ("bool",), usual="bool")],
 )
@@ -306,6 +307,7 @@ _SAMPLES = replace(
     _FIRST,
     spellings="data samples groups",
     label="samples",
+    guessable=False,
     stems="",
     supply=lambda slot: tuple(layouts.array(slot, slot.case[k]) for k in ("data", "second")),
 )

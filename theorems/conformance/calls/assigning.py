@@ -174,7 +174,7 @@ def by_position(form: Form, parameters: Parameters, found: Assigned) -> list[Ass
     left = [i for i, (p, _) in enumerate(parameters) if i not in found and is_required(p)]
     foreign = {key(name) for name in form.foreign.split()}
     free, settings = free_roles(form.arguments, found), free_roles(form.settings, found)
-    roles = [*free, *(role for role in settings if role.usual)]
+    roles = [*(r for r in free if r.guessable), *(role for role in settings if role.usual)]
 
     def fits(place: int, role: Role) -> bool:
         parameter, use = parameters[place]
