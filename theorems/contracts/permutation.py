@@ -126,6 +126,11 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
     return [_case("11101111", "00101000", 1), _case("00100100", "10110011", 2)]
 
 
+def _is_for_pairs(trial: Trial) -> bool:
+    """Such code may cut samples of two sizes to the shorter, where other code would raise."""
+    return trial.takes(schemes.IN_PAIRS) or trial.is_named("paired") or trial.says("zip")
+
+
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     shapes = [
         ("11011101", "01000110"),
@@ -138,7 +143,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     ]
     default = trial.default("alternative")
     usual = "two-sided" if default is OMIT or default is None else default
-    for first, second in shapes[: 3 if trial.takes(schemes.IN_PAIRS) else None]:
+    for first, second in shapes[: 3 if _is_for_pairs(trial) else None]:
         yield _case(first, second, values.draw_seed(rng), alternative=usual)
     for alternative in _ONE_SIDED if trial.takes("alternative") else ():
         for first, second in shapes[:2]:
@@ -200,7 +205,7 @@ def _rearranged(trial: Trial, case: Case) -> list[tuple[float, ...]]:
     """Each first sample that the statistic was given, or none if the samples must be pairs."""
     run, first = trial.run(case), sorted(case["data"])
     pooled = {*first, *case["second"]}
-    if run.error is not None or not run.samples or not pooled >= set(run.samples[0]):
+    if _is_for_pairs(trial) or run.error or not run.samples or not pooled >= set(run.samples[0]):
         return []
     wholes = first, sorted(case["second"])
     if all(sorted(sample) in wholes for sample in run.samples):
