@@ -17,7 +17,7 @@ from theorems.conformance.report import CheckReport
 from theorems.conformance.targets.lifting.script import Excerpt
 from theorems.conformance.targets.source import SUFFIXES, NotPython, Source
 from theorems.conformance.targets.target import Target
-from theorems.contracts import CONTRACTS, contract_named
+from theorems.contracts import contract_named
 from theorems.contracts.signs import SIGNS
 from theorems.outcome import UsageError
 
@@ -92,7 +92,7 @@ def _jobs_of(order: Order, folder: Path, target: Target, is_named: bool) -> list
         if path.suffix.lower() not in (*SUFFIXES, ""):
             raise NotPython(f"{target.place} is neither a Python file nor a notebook")
         source = Source.read(path)
-        found = [each for each in _chosen(order, source, target.name) if each.contract in CONTRACTS]
+        found = _chosen(order, source, target.name)
     except UsageError as error:
         passed_over = isinstance(error, NotPython) and not is_named
         return [] if passed_over else [_unread(order, folder, target, str(error))]
@@ -100,6 +100,9 @@ def _jobs_of(order: Order, folder: Path, target: Target, is_named: bool) -> list
         return [_unread(order, folder, target, f"it could not be analysed: {error!r}")]
     whole = is_named and bool(order.contract) and not order.definitions_only
     blank = replace(blank, source=Source(path, source.cells), lazily=not whole)
+    # Where only private helpers are recognised, the signatures have to find what they serve.
+    if is_named and order.contract and not target.name:
+        found = found if any((each.name or "")[:1] != "_" for each in found) else []
     if not found:
         if is_named and target.name and not order.contract:
             raise UsageError(
