@@ -85,7 +85,7 @@ def test_a_file_as_windows_saves_it_loads():
         ("raise SystemExit(0)", "SystemExit"),
         ("input()", "EOFError"),
         ("raise ValueError('\\x1b[2J[bold]')", "\\x1b[2J[bold]"),
-        ("import os\ndef aic(ll, k):\n    print('bye', flush=True); os._exit(0)", "bye"),
+        ("import os\ndef aic(ll, k):\n    os.write(2, b'bye'); os._exit(0)", "bye"),
         ("while True: print('x' * 10**6)", "printed more than 64 MB"),
     ],
 )
@@ -121,7 +121,7 @@ def test_no_process_is_left_when_the_command_is_killed(tmp_path):
         (["missing.py"], "no such file: missing.py"),
         (["two.py"], "Choose with --function: one, other"),
         (["two.py", "--function", "ones"], "Did you mean 'one'"),
-        (["two.py:one", "--variant", "x"], "has no variants"),
+        (["two.py:one", "--variant", "x"], "unknown variant 'x'"),
     ],
 )
 def test_wrong_usage(arguments, message):
