@@ -151,7 +151,7 @@ def hinges(code: Code) -> object:
     )
 
 
-@_deed()
+@_deed("range( while count(")
 def iterates(code: Code) -> object:
     """It goes round as often as it is told or needs to, not just once for each row."""
     ranges = [loop.iter for loop in code.every(ast.For) if not code.measured(loop.iter)]
@@ -419,7 +419,7 @@ def searches(code: Code) -> object:
     return sum(depths) > 1
 
 
-@_deed()
+@_deed("predict classify score polyval knn")
 def predicts(code: Code) -> object:
     return _calls_with(code, "predict", "classify", "score", "polyval", "knn")
 

@@ -61,6 +61,13 @@ def _is_private(routine: Routine) -> bool:
     return (routine.method or routine.name).startswith("_") and routine.method not in _WORKERS
 
 
+def _is_named_for(source: Source, routine: Routine, contract: str) -> bool:
+    """By its own name, not that of its class."""
+    own = replace(evidence_of(source, routine, []), named=[routine.method or routine.name])
+    terms = (term for sign in SIGNS[contract] for term in sign.needs.split())
+    return any(own.shows(term) for term in terms if term.startswith("named:"))
+
+
 def _does_the_work(source: Source, routine: Routine, contract: str, shown: Shown) -> bool:
     """Else it only uses a routine that does, as a demonstration or a `predict` would."""
     sign = shown[routine][contract]
@@ -69,12 +76,13 @@ def _does_the_work(source: Source, routine: Routine, contract: str, shown: Shown
         for each in routine.helpers
         if contract in shown[each] and (routine not in each.follows or each in routine.follows)
     ]
-    own = replace(evidence_of(source, routine, []), named=[routine.method or routine.name])
+    own = evidence_of(source, routine, [])
     if not doers or any(map(own.shows, [sign.needs.split()[0], *sign.adds.split()])):
         return True
-    names = [t for each in SIGNS[contract] for t in each.needs.split() if t.startswith("named:")]
     is_front = (
-        routine.method in _WORKERS or all(map(_is_private, doers)) or any(map(own.shows, names))
+        routine.method in _WORKERS
+        or all(map(_is_private, doers))
+        or _is_named_for(source, routine, contract)
     )
     return is_front and any(each in with_helpers(routine.calls) for each in doers)
 
@@ -120,6 +128,7 @@ def _of_routines(source: Source, shown: Shown) -> list[Candidate]:
         )
         for routine, contract in found
         if routine not in steps
+        and (not _is_private(routine) or _is_named_for(source, routine, contract))
     ]
 
 

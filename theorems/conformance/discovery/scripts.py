@@ -11,7 +11,6 @@ from theorems.conformance.discovery.glance import Text
 from theorems.conformance.discovery.routines import (
     Routine,
     Routines,
-    mentioned,
     used_by,
     with_helpers,
 )
@@ -26,6 +25,7 @@ from theorems.conformance.targets.statements import (
     ScriptStatement,
     free,
     in_scope,
+    last_name,
 )
 from theorems.contracts.signs import Sign
 
@@ -64,7 +64,10 @@ class Finder:
     found: Sequence[Candidate]  # among the routines
 
     def _called(self, statements: Sequence[ScriptStatement]) -> list[Routine]:
-        return with_helpers(used_by([each.node for each in _own(statements)], self.routines))
+        """A function that is only handed on, as to a registry, does no work here."""
+        calls = Code([each.node for each in _own(statements)]).every(ast.Call)
+        mapped = [call for call in calls if last_name(call) in ("map", "delayed", "apply")]
+        return with_helpers(used_by([*(call.func for call in calls), *mapped], self.routines))
 
     def _evidence(
         self, script: Script, statements: Sequence[ScriptStatement], helpers: Sequence[Routine]
@@ -184,8 +187,9 @@ class Finder:
                         waived=self.source.waived(line, cell),
                     )
 
-    def _in_scope(self, scope: str | None, text: Text) -> Iterator[Candidate]:
-        near = with_helpers(mentioned([text], self.routines), lambda each: each.near)
+    def _in_scope(
+        self, scope: str | None, text: Text, near: Sequence[Routine]
+    ) -> Iterator[Candidate]:
         texts = [
             Text(f"{self.source.path.stem} {self.source.heading}"),
             text,
@@ -206,11 +210,17 @@ class Finder:
         if all(sign.feed in (None, "terms") for _, sign in self.signs):
             return
         mains = [r for each in self.routines.values() for r in each if _finds_its_data(r)]
-        inside = [found for each in mains for found in self._in_scope(each.name, each.text)]
+        inside = [
+            found
+            for each in mains
+            for found in self._in_scope(
+                each.name, each.text, with_helpers(each.near, lambda r: r.near)
+            )
+        ]
         top = "\n".join(
             self.source.text(each.node, each.cell) for each in _own(self.source.statements)
         )
-        outside = list(self._in_scope(None, Text(top)))
+        outside = list(self._in_scope(None, Text(top), self._called(self.source.statements)))
         # What a function only prints is found in its body, and what it returns where that is used.
         printing = {each.name for each in mains if _returns_nothing(each)}
         outside = [

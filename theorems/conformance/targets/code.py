@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from theorems.conformance.targets.statements import Function, last_name, parameters, walk
+from theorems.conformance.targets.statements import Function, children, last_name, parameters, walk
 
 Node = TypeVar("Node", bound=ast.AST)
 Loop = ast.For | ast.While | ast.ListComp | ast.GeneratorExp | ast.DictComp | ast.SetComp
@@ -62,7 +62,7 @@ class Code:
 
     @cached_property
     def _parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        return {child: node for node in self.nodes for child in children(node)}
 
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         """What it stands in, from the inside outwards."""
@@ -117,9 +117,9 @@ class Code:
                     found.add(variable(owner) or ast.dump(owner))
                 case ast.Name() | ast.Attribute() if last_name(node) not in seen:
                     seen.add(last_name(node))
-                    waiting += [*self._values.get(last_name(node), ()), *ast.iter_child_nodes(node)]
+                    waiting += [*self._values.get(last_name(node), ()), *children(node)]
                 case _:
-                    waiting += ast.iter_child_nodes(node)
+                    waiting += children(node)
         return found
 
     @cached_property

@@ -37,10 +37,24 @@ def parameters(node: Function | ast.Lambda) -> list[str]:
     return [each.arg for each in every if each]
 
 
+def children(node: ast.AST) -> list[ast.AST]:
+    """Less operators and contexts. A scan spends most of its time here."""
+    found = []
+    for name, value in vars(node).items():
+        if type(value) is list:
+            found += [each for each in value if isinstance(each, ast.AST)]
+        elif isinstance(value, ast.AST) and name not in ("ctx", "op"):
+            found.append(value)
+    return found
+
+
 @lru_cache(2**12)
 def walk(node: ast.AST) -> tuple[ast.AST, ...]:
     """`ast.walk`, for the many questions that are asked of one function."""
-    return tuple(ast.walk(node))
+    found = [node]
+    for each in found:
+        found += children(each)
+    return tuple(found)
 
 
 def in_scope(*nodes: ast.AST) -> Iterator[ast.AST]:
@@ -49,7 +63,7 @@ def in_scope(*nodes: ast.AST) -> Iterator[ast.AST]:
     while waiting:
         yield (node := waiting.pop())
         if not isinstance(node, Definition | ast.Lambda):
-            waiting += reversed(list(ast.iter_child_nodes(node)))
+            waiting += reversed(children(node))
 
 
 def bound(*nodes: ast.AST) -> set[str]:
@@ -68,7 +82,7 @@ def bound(*nodes: ast.AST) -> set[str]:
 
 
 def _declared_global(node: ast.AST) -> set[str]:
-    return {name for n in ast.walk(node) if isinstance(n, ast.Global) for name in n.names}
+    return {name for n in walk(node) if isinstance(n, ast.Global) for name in n.names}
 
 
 def body_of(node: Function | ast.Lambda) -> Sequence[ast.AST]:
@@ -89,17 +103,17 @@ def free(*nodes: ast.AST, later: bool = True) -> set[str]:
             case ast.Name(ctx=ast.Load() | ast.Del()):
                 names.add(node.id)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-                waiting += [n for n in ast.iter_child_nodes(node) if n not in body_of(node)]
+                waiting += [n for n in children(node) if n not in body_of(node)]
                 names |= _read_when_called(node) if later else set()
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 own = bound(*(each.target for each in node.generators))
-                names |= free(*ast.iter_child_nodes(node), later=later) - own
+                names |= free(*children(node), later=later) - own
                 waiting.append(node.generators[0].iter)
             case ast.AugAssign():
                 names.add(root(node.target))
                 waiting += [node.target, node.value]
             case _:
-                waiting += ast.iter_child_nodes(node)
+                waiting += children(node)
     return names
 
 
@@ -194,7 +208,7 @@ class ScriptStatement:
 
     @cached_property
     def _functions(self) -> list[Function | ast.Lambda]:
-        return [node for node in ast.walk(self.node) if isinstance(node, Function | ast.Lambda)]
+        return [node for node in walk(self.node) if isinstance(node, Function | ast.Lambda)]
 
     @cached_property
     def later_reads(self) -> set[str]:
