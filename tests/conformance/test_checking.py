@@ -203,10 +203,10 @@ def test_a_law_that_only_warns_may_run_out_of_time(monkeypatch):
     def jackknife_se(x, f):
         return np.std([f(np.delete(x, i)) for i in range(len(x))]) * np.sqrt(len(x) - 1)
 
-    report = timed(monkeypatch, "jackknife", jackknife_se, 60)
+    report = timed(monkeypatch, "jackknife", jackknife_se, 68)
     assert report.verdict == "conforms"
     assert "the time limit was reached" in [law.diagnosis for law in report.laws]
-    assert timed(monkeypatch, "jackknife", jackknife_se, 60, strict=True).verdict == "inconclusive"
+    assert timed(monkeypatch, "jackknife", jackknife_se, 68, strict=True).verdict == "inconclusive"
 
 
 def test_a_small_leak_does_not_pass_for_lack_of_time(monkeypatch):

@@ -91,6 +91,8 @@ def _answering(caller: Caller) -> tuple[Caller, list[Run]]:
             return attempt, answered
         errors += [run.error for run in runs if run.error is not None]
         attempts.append((attempt, answered))
+    if not attempts:
+        raise NeverAnswered("its arguments have no layout in common")
     attempt, answered = max(attempts, key=lambda each: len(each[1]))
     if not answered:
         raise NeverAnswered(f"it never answered: {described(errors[0])}")

@@ -156,6 +156,8 @@ class Examination:
         many = len(self.subject.probes[0].samples) > _MANY_RESAMPLES
         if law.kind == "robustness" and many and not self.strict:
             return "thousands of resamples are built in, so it runs only under --strict"
+        if law.quantity in self.subject.caller.binding.parameters:
+            return "it is given that, and only hands it back"
         if law.kind == "robustness" and self.subject.caller.reads_output:
             return "its answer is only printed"
         if any(each.failures and each.law.id == law.after for each in self.findings):

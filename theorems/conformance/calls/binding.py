@@ -16,6 +16,7 @@ from theorems.conformance.calls.assigning import (
     by_name,
     by_position,
     free_roles,
+    is_required,
 )
 from theorems.conformance.calls.usage import Source, signature
 from theorems.contracts.model import (
@@ -82,7 +83,12 @@ class Binding:
     @property
     def doubt(self) -> tuple[int, int, int]:
         unpassed = sum(role.required for role in self.built_in)
-        return self.by_position, unpassed, sum(each.by_stem for each in self.assignments)
+        # To leave an optional parameter out is no surer than to bind it by a stem.
+        stems = sum(
+            each.by_stem and is_required(self.parameters[each.role.name])
+            for each in self.assignments
+        )
+        return self.by_position, unpassed, stems
 
     @property
     def is_spared_the_work(self) -> bool:
