@@ -65,6 +65,7 @@ def test_a_leak_in_a_notebook_is_shown_on_noise_in_place_of_its_table(tmp_path):
 
 def test_a_number_that_suits_only_the_scripts_own_data_accuses_nobody(tmp_path):
     text = CASES["jack.py"].text.replace("sqrt((N - 1) / N", "sqrt(24 / 25")
+    text = text.rpartition("print")[0] + "print('standard error', err)\n"
     (report,), _ = reports_on(tmp_path, "jack.py", text)
     assert report["verdict"] == "inconclusive"
     assert "the 24 in line 10 may suit its own data only" in report["cause"]

@@ -123,7 +123,7 @@ class Importer:
     def start_over(self, *, lazily: bool, replaced: Collection[str]) -> None:
         self.lazily, self.replaced = lazily, replaced
         if lazily:
-            argparse.ArgumentParser.parse_known_args = _defaults  # type: ignore[method-assign]
+            argparse.ArgumentParser.parse_known_args = _defaults  # type: ignore[method-assign, assignment]
         for name in [name for name in sys.modules if name.partition(".")[0] in self._loaded]:
             del sys.modules[name]
 
