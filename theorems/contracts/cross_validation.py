@@ -274,6 +274,13 @@ def _measure_law(quantity: str, statement: str) -> Law:
         found = values.comparison(NUMBERS, trial.run(case), quantity)
         if not values.is_near(found):
             _require_both_classes(trial.run(case))
+        if sum(map(trial.returns, ("error", "accuracy", *measures.NAMES))) > 1:
+            # Each of several scores may be pooled or not.
+            rights = [
+                replace(each, variants=tuple(set(each.variants) - set(POOLING)))
+                for each in found.expected.rights
+            ]
+            found = replace(found, expected=replace(found.expected, rights=rights))
         return [found]
 
     return replace(law, compare=compare)

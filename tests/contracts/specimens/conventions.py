@@ -89,7 +89,7 @@ _IN_BAG = {"for bag in bags])": "for bag in bags[::-1]])"}
 FAULTS = [
     Fault("bias-variance", of_votes, {"-dissent": "dissent"}, "net-variance loss", "Subtract"),
     Fault("aicc", aicc, {"n - k - 1)": "n - k)"}, "value"),
-    Fault("aicc", aicc, {"- 2 * loglik": "- round(2 * loglik, 3)"}, "precision"),
+    Fault("aicc", aicc, {"return 2": "return round(2", "loglik if": "loglik, 3) if"}, "precision"),
     Fault("aicc", aicc, {" if n > k + 1 else np.inf": ""}, "saturated", "negative"),
     Fault("aicc", of_least_squares, {"2 * k * (k": "2 * n_params * (k"}, "value"),
     Fault("adaboost", samme, {"len(classes) - 1": "1"}, "many-classes"),

@@ -165,7 +165,7 @@ CORRECT = [
     Correct("k-fold", group_folds),
     Correct("k-fold", stratified_folds, "stratified"),
     Correct("cross-validation", stratified_cv, "stratified"),
-    Correct("cross-validation", scores, "pooled, r2-test-mean"),
+    Correct("cross-validation", scores, "r2-test-mean"),
     Correct("time-series-split", walk_forward, "expanding", {"strict": True}),
     Correct("time-series-split", rolling, "sliding"),
 ]
@@ -246,7 +246,7 @@ FAULTS = [
     _validating(stratified_cv, _UNSTRATIFIED, "stratified"),
     _validating(stratified_cv, _SAME_SHUFFLE, "repeats"),
     _validating(stratified_cv, {"copy.deepcopy(learner)": "learner"}, "fresh-model", "clone"),
-    _validating(scores, {"truth.var()": "predicted[rows].var()"}, "fold-r2 r2", "swapped"),
+    _validating(scores, {"truth.var()": "np.mean(truth**2)"}, "fold-r2 r2", "their mean"),
     _validating(
         scores,
         {"model.predict_proba(X[test])[:, 1]": "model.predict(X[test])"},

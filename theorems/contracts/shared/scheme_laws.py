@@ -369,7 +369,8 @@ def value_law(
 
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         found = values.comparison(numbers, trial.run(case), quantity)
-        if "second" in case and not values.is_near(found) and not _is_a_difference(trial, case):
+        unknown = "second" in case and np.isfinite(found.got).all() and not values.is_near(found)
+        if unknown and not _is_a_difference(trial, case):
             reason = "it compares its two samples neither by a difference nor by a ratio"
             raise Inapplicable(reason, undecided=True)
         yield found
