@@ -129,7 +129,7 @@ NUMBERS = Numbers(
         Quantity("loss", "loss mse error total risk squared_error err", "mean"),
         Quantity("bias_squared", "bias_squared bias2 bias_sq squared_bias sq_bias bias", "mean"),
         Quantity("variance", "variance var", "mean"),
-        Quantity("net_variance", "net_variance net_var net", "mean"),
+        Quantity("net_variance", "net_variance net_var net", "mean", beside="bias_squared"),
         Quantity("noise", "noise irreducible", companion=True),
         Quantity("mean_prediction", "main_prediction", "vector", companion=True),
     ),

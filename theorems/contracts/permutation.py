@@ -211,7 +211,7 @@ def _rearranged(trial: Trial, case: Case) -> list[tuple[float, ...]]:
     if all(sorted(sample) in wholes for sample in run.samples):
         reason = "no row changes its sample, which is right only for a statistic of association"
         raise Inapplicable(reason, undecided=True)
-    return [sample for sample in run.samples if list(sample) not in (case["data"], case["second"])]
+    return [sample for sample in run.samples if sorted(sample) not in wholes]
 
 
 def _rearrangements(trial: Trial, case: Case) -> Iterator[Comparison]:
@@ -371,6 +371,7 @@ CONTRACT = Contract(
             "robustness",
             "p_value",
             shrinks=False,
+            every_case=True,
         ),
         values.input_unchanged("permutation-test", _extremes),
         values.same_seed("permutation-test", _decimals),

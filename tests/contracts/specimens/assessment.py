@@ -81,7 +81,7 @@ FAULTS = [
         "Square it first",
     ),
     _split(at_each_point, {"y_true) ** 2": "y_true)"}, "bias-squared"),
-    _split(decompose, {"mean(axis=0)": "mean(axis=1)"}, "loss bias-squared"),
+    _split(decompose, {"mean(axis=0)": "mean(axis=1)"}, "bias-squared loss"),
     _split(decompose, {"np.mean((table - centre) ** 2)": "table.var()"}, "variance", "whole table"),
     _split(
         decompose,
