@@ -1,6 +1,7 @@
 """The text of docs/findings.md, from what is stored."""
 
 import textwrap
+from collections import defaultdict
 
 from tests.peers import stored
 
@@ -19,25 +20,24 @@ OPENING = """\
 
 {summary}
 
-A finding holds for the version in [the table](#every-check), and each is shown by a direct call
+A finding holds for the version [listed below](#every-check), and each is shown by a direct call
 that needs nothing of ours. `conforms` is evidence from examples, not a proof. In the calls, `np` is
 numpy, and warnings are not shown.
 """
-TABLE = """\
+LISTS = """\
 ## Every check
 
-Run a row as `theorems check CONTRACT TARGET` in `docs/examples`, where the adapters `for_*.py` are.
-Variants are the conventions that the checker recognised; `theorems contracts CONTRACT` explains
-them. The results are for seed 0, with numpy {numpy} and pandas {pandas}.
+Run one as `theorems check CONTRACT TARGET` in `docs/examples`, where the adapters `for_*.py` are.
+Its report also names the library's conventions. The results are for seed 0, with numpy {numpy} and
+pandas {pandas}.
 """
 CLOSING = """\
 ## Keeping it true
 
-`tox -e peers` installs these versions, repeats every check and every call on this page, and replays
-the stored input of each law that fails or warns. It fails if a deviation appears, changes or goes
-away. After a change of versions or laws, `tox -e peers -- python -m tests.peers.record` stores the
-new results and writes this page again. A new deviation also needs its reason in
-`tests/peers/findings.toml`.
+`tox -e peers` repeats every check and call on this page, and compares the values of `estimators`
+with these libraries'. After a change of versions or laws,
+`tox -e peers -- python -m tests.peers.record` writes the page again. A new deviation needs its
+reason in `tests/peers/findings.toml`.
 """
 
 
@@ -71,13 +71,16 @@ def _finding(finding):
     )
 
 
-def _row(check, result):
-    contract, target = check.split()
-    laws = ", ".join(f"`{law.split('.')[1]}`" for law in result["deviations"])
-    # Robustness laws do not run after a failure, so the laws of one check all fail or all warn.
-    verdict = result["verdict"] + (", but warns of" if result["verdict"] == "conforms" else "")
-    verdict = f"{verdict} {laws}" if laws else result["verdict"]
-    return f"| `{contract}` | `{target}` | {verdict} | {', '.join(result['variants'])} |"
+def _verdict(result):
+    warned = result["verdict"] == "conforms" and result["deviations"]
+    return "conforms, with a warning" if warned else result["verdict"]
+
+
+def _by_verdict(checks, results):
+    lists = defaultdict(list)
+    for check in checks:
+        lists[_verdict(results[check])].append(f"`{check}`")
+    return "".join(f"- **{verdict}**: {', '.join(lists[verdict])}\n" for verdict in sorted(lists))
 
 
 def text(record):
@@ -86,9 +89,7 @@ def text(record):
     for kind, (heading, meaning) in KINDS.items():
         parts.append(f"## {heading}\n\n{meaning}\n")
         parts += [_finding(finding) for finding in stored.FINDINGS if finding["kind"] == kind]
-    parts.append(TABLE.format_map(versions))
+    parts.append(LISTS.format_map(versions))
     for library, checks in stored.CHECKS.items():
-        header = "| contract | target | verdict | variants |\n|---|---|---|---|"
-        rows = "\n".join(_row(check, results[check]) for check in checks)
-        parts.append(f"### {library} {versions[library]}\n\n{header}\n{rows}\n")
+        parts.append(f"### {library} {versions[library]}\n\n{_by_verdict(checks, results)}")
     return "\n".join([*parts, CLOSING])
