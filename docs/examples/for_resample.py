@@ -3,6 +3,8 @@
 theorems check jackknife for_resample.py:jackknife
 """
 
+import copy
+
 import numpy as np
 import resample.bootstrap as boot
 import resample.jackknife as jack
@@ -40,6 +42,6 @@ def leave_one_out(learner, X, y):
     """It is documented as the mean squared error, which on 0/1 labels is the zero-one error."""
 
     def predict(X_train, y_train, row):
-        return learner.fit(X_train, y_train).predict(row[np.newaxis])[0]
+        return copy.deepcopy(learner).fit(X_train, y_train).predict(row[np.newaxis])[0]
 
     return {"error": jack.cross_validation(predict, X, y)}

@@ -75,6 +75,11 @@ def test_a_regressor_is_refused_the_zero_one_loss():
         est.bias_variance(est.LeastSquares(), *blobs(), *blobs(), loss="zero-one")
 
 
+class Echo(Majority):
+    def predict(self, X):
+        return X
+
+
 @pytest.mark.parametrize(
     ("learner", "y", "suspected"),
     [
@@ -83,6 +88,7 @@ def test_a_regressor_is_refused_the_zero_one_loss():
         (Majority(), [0, 1] * 3, False),  # here the two losses agree
         (Majority(), [0.0, 1.0, 2.0] * 2, False),
         (Mean(), [0, 1, 2] * 2, False),
+        (Echo(), [0, 1, 2] * 2, True),
         (Constant(7), [0, 1, 2] * 2, False),
     ],
 )

@@ -126,3 +126,11 @@ def test_refusal(message):
 def test_a_class_that_y_lacks_is_a_mistake():
     assert est.cross_validate(Constant(2), X, CODES).error == 1
     assert est.cross_validate(Constant("maybe"), X, Y).error == 1
+
+
+def test_the_pooled_auc_of_repeated_folds_ranks_them_all():
+    twice = [*FOLDS, *est.k_fold(40, 2, strata=Y)]
+    scores = [GaussianNB().fit(X[a], Y[a]).predict_proba(X[b])[:, 1] for a, b in twice]
+    expected = roc_auc_score(np.concatenate([Y[b] for _, b in twice]), np.concatenate(scores))
+    result = est.cross_validate(GaussianNB(), X, Y, cv=twice, loss="auc")
+    assert (result.pooled_error, result.predictions) == (pytest.approx(1 - expected), None)

@@ -120,3 +120,8 @@ def test_a_warm_start_is_refused_and_a_start_at_zero_is_not():
     assert est.leave_one_out(Descent(), X, Y, loss="squared").error > 0
     with pytest.raises(ValueError, match="Descent that already predicts"):
         est.leave_one_out(Descent().fit(X, Y), X, Y, loss="squared")
+
+
+def test_a_frozen_part_of_a_learner_is_the_callers_choice():
+    frozen = FrozenEstimator(est.NearestNeighbor().fit(X + 0.1, Y))
+    assert est.leave_one_out(Holder(frozen), X, Y).error == 0

@@ -157,3 +157,7 @@ def test_an_error_too_small_for_a_float_has_a_finite_alpha():
     weights = exact([10**400, 1, 10**400, 10**400])
     model = est.AdaBoost(n_estimators=1).fit([0, 0, 1, 1], [0, 1, 1, 1], weights)
     assert model.estimator_weights_[0] == pytest.approx((math.log(3) + 400 * math.log(10)) / 2)
+
+
+def test_the_smallest_resample_has_one_row():
+    assert est.Bagging(max_samples=0.01).fit(X4, [0, 0, 1, 1]).estimators_samples_.shape == (10, 1)

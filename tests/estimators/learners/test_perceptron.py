@@ -160,3 +160,8 @@ def test_the_batch_record_outlives_a_change_to_the_data():
     model = est.BatchPerceptron().fit(X, [1, 0])
     X[:] = 0
     assert [rows.tolist() for rows in model.update_rows_[:3]] == [[0, 1], [1], [0]]
+
+
+def test_the_gradient_has_an_intercept_only_if_the_weights_do():
+    assert est.perceptron_gradient([0], [2, 3], [1, 1]).tolist() == [-5]
+    assert est.perceptron_gradient([0, 0], [2, 3], [1, 1]).tolist() == [-5, -2]

@@ -44,3 +44,8 @@ def test_the_threshold_separates_any_two_floats(X):
 def test_a_tie_in_floats_is_a_tie_and_a_hair_in_fractions_is_not():
     assert est.DecisionStump().fit([0, 0, 0], [1, 1, 0], [0.1, 0.2, 0.3]).left_ == 0
     assert est.DecisionStump().fit([0, 0], [0, 1], [1, 1 + F(1, 10**30)]).left_ == 1
+
+
+def test_a_constant_stump_puts_every_row_left_of_the_first_feature():
+    stump = est.DecisionStump().fit([[0, 5], [1, 9]], [7, 7])
+    assert (stump.feature_, stump.threshold_) == (0, 1)

@@ -151,3 +151,12 @@ def test_indices_drawn_row_by_row_are_accepted(count, n):
         indices = np.random.default_rng(seed).integers(n, size=(count, n))
         result = est.bootstrap(data, np.mean, indices=indices)
         assert result.acceleration == pytest.approx(stats.skew(data) / 6 / n**0.5)
+
+
+def test_the_acceleration_does_not_depend_on_how_the_strata_are_labelled():
+    strata = np.array([1, 1, 0, 1, 0, 0, 2, 2])
+    accelerations = [
+        est.bootstrap(SKEWED[:8], general(np.std), strata=labels, **DRAWS).acceleration
+        for labels in (strata, 2 - strata, (strata + 1) % 3)
+    ]
+    assert accelerations == pytest.approx([accelerations[0]] * 3)

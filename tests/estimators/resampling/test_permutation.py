@@ -140,3 +140,16 @@ def test_a_statistic_with_an_axis_gets_many_arrangements_at_once():
 def test_refusal(data, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         est.permutation_test(data, difference, **options)
+
+
+def test_samples_longer_than_a_batch():
+    data = np.arange(20_000), 20_000 + np.arange(20_000)
+    assert (
+        est.permutation_test(data, difference, n_resamples=3, alternative="less").p_value == 1 / 4
+    )
+
+
+def test_a_required_axis_runs_down_the_rows():
+    data = np.column_stack([X, Y])[:3], np.column_stack([Y, Z])[:3]
+    result = est.permutation_test(data, lambda x, y, axis: x.mean(axis) - y.mean(axis))
+    assert result.observed == pytest.approx(difference(*data))

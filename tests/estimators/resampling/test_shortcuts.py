@@ -50,6 +50,7 @@ def test_a_huge_outlier_leaves_no_trace_once_it_is_left_out(statistic, data):
 def test_medians_far_from_the_middle():
     n = 2000
     indices = [np.arange(n) // 4, n - 1 - np.arange(n) // 4, np.repeat([n // 2, n - 1], n // 2)]
+    indices.append(np.repeat([0, n // 2], n // 2))
     np.testing.assert_array_equal(*both_paths(est.bootstrap, range(n), np.median, indices=indices))
 
 
