@@ -17,6 +17,12 @@ def squared_decomposition(learner, X_train, y_train, X_test, y_test, n_resamples
     return {"loss": loss, "bias_squared": bias, "variance": variance}
 
 
+def zero_one_decomposition(learner, X_train, y_train, X_test, y_test, n_resamples, seed):
+    data = X_train, y_train, X_test, y_test
+    loss, bias, variance = bias_variance_decomp(learner, *data, "0-1_loss", n_resamples, seed)
+    return {"loss": loss, "bias": bias, "variance": variance}
+
+
 def sampled_permutations(x, y, n_resamples, seed):
     return permutation_test(x, y, method="approximate", num_rounds=n_resamples, seed=seed)
 
