@@ -11,12 +11,6 @@ def point632_plus(learner, X, y, n_resamples, seed):
     return {"accuracy": scores.mean()}
 
 
-def squared_decomposition(learner, X_train, y_train, X_test, y_test, n_resamples, seed):
-    data = X_train, y_train, X_test, y_test
-    loss, bias, variance = bias_variance_decomp(learner, *data, "mse", n_resamples, seed)
-    return {"loss": loss, "bias_squared": bias, "variance": variance}
-
-
 def zero_one_decomposition(learner, X_train, y_train, X_test, y_test, n_resamples, seed):
     data = X_train, y_train, X_test, y_test
     loss, bias, variance = bias_variance_decomp(learner, *data, "0-1_loss", n_resamples, seed)

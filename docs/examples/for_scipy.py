@@ -24,11 +24,11 @@ def _interval(method):
 percentile, basic, bca = _interval("percentile"), _interval("basic"), _interval("BCa")
 
 
-def paired(x, y, statistic, n_resamples, confidence, seed):
+def paired(x, y, statistic, n_resamples, seed, confidence=0.95):
     options = {"n_resamples": n_resamples, "confidence_level": confidence, "rng": seed}
     return stats.bootstrap((x, y), statistic, paired=True, **options).confidence_interval
 
 
-def two_samples(x, y, statistic, n_resamples, confidence, seed):
+def two_samples(x, y, statistic, n_resamples, seed, confidence=0.95):
     options = {"n_resamples": n_resamples, "confidence_level": confidence, "rng": seed}
     return stats.bootstrap((x, y), statistic, **options).confidence_interval
