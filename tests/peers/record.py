@@ -13,7 +13,7 @@ def report_of(check, **options):
     contract, target = check.split()
     place, name = target.split(":")
     if place.endswith(".py"):
-        return theorems.check(contract, run_path(stored.ADAPTERS / place)[name], **options)
+        return theorems.check(contract, run_path(str(stored.ADAPTERS / place))[name], **options)
     return theorems.check(contract, getattr(import_module(place), name), **options)
 
 

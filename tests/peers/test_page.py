@@ -35,7 +35,7 @@ def test_tox_pins_the_recorded_versions():
 def test_every_adapter_is_checked(path):
     defined = {
         f"{path.name}:{name}"
-        for name, value in run_path(path, run_name="adapter").items()
+        for name, value in run_path(str(path), run_name="adapter").items()
         if getattr(value, "__module__", None) == "adapter" and not name.startswith("_")
     }
     targets = {check.split()[1] for check in stored.EVERY_CHECK}
