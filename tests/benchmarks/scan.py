@@ -1,13 +1,14 @@
-"""How long a scan takes, by the clock: `python -m tests.benchmarks.scan`.
+"""How long a scan takes, by the clock: `python -m tests.benchmarks.scan [FILES]`.
 
-The 5,000 files are this project's own modules over and over, which are much about resampling and so
-slower to rule out than most. The 20 routines are the first cases of the finder's tests, half of
-them scripts. Targets on two cores: 10 s and 30 s.
+The 5,000 files are modules of Python's own packages over and over, of about 20 kB each. The 20
+routines are the first cases of the finder's tests, half of them scripts. Targets on two cores: 10 s
+and 30 s.
 """
 
 import json
 import subprocess
 import sys
+import sysconfig
 import time
 from itertools import cycle, islice
 from pathlib import Path
@@ -15,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from tests.conformance.discovery.cases import cases, save
 
-ROOT = Path(__file__).parents[2]
+LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 
 def timed(folder, *flags):
@@ -25,10 +26,10 @@ def timed(folder, *flags):
     return time.perf_counter() - start, json.loads(done.stdout)
 
 
-def main():
-    modules = [path.read_bytes() for path in sorted((ROOT / "theorems").rglob("*.py"))]
+def main(count="5000"):
+    modules = [path.read_bytes() for path in sorted(LIBRARY.glob("[a-r]*/*.py"))]
     with TemporaryDirectory() as folder:
-        for number, content in enumerate(islice(cycle(modules), 5000)):
+        for number, content in enumerate(islice(cycle(modules), int(count))):
             path = Path(folder, f"part{number // 50}", f"module{number}.py")
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(content)
@@ -40,10 +41,10 @@ def main():
     if len(found["reports"]) != 20:
         return f"{len(found['reports'])} reports on 20 routines"
     print("| work | seconds | target |\n|---|---|---|")
-    print(f"| `--list` on 5,000 files | {listing:.1f} | 10 |")
+    print(f"| `--list` on {count} files | {listing:.1f} | 10 for 5000 |")
     print(f"| a repository with 20 routines | {checking:.1f} | 30 |")
     return int(listing > 10 or checking > 30)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

@@ -9,6 +9,7 @@ from tests.conformance.discovery.cases import cases, save
 from theorems.cli import main
 from theorems.conformance.discovery.deeds import DEEDS
 from theorems.conformance.discovery.finding import candidates_in
+from theorems.conformance.targets.lifting import lifts
 from theorems.conformance.targets.source import Source
 from theorems.contracts import CONTRACTS
 from theorems.contracts.signs import NEVER, SIGNS
@@ -63,12 +64,16 @@ def test_a_leak_in_a_notebook_is_shown_on_noise_in_place_of_its_table(tmp_path):
     assert (report["verdict"], report["cell"], report["line"]) == ("violates", 7, 2)
 
 
-def test_a_number_that_suits_only_the_scripts_own_data_accuses_nobody(tmp_path):
-    text = CASES["jack.py"].text.replace("sqrt((N - 1) / N", "sqrt(24 / 25")
-    text = text.rpartition("print")[0] + "print('standard error', err)\n"
-    (report,), _ = reports_on(tmp_path, "jack.py", text)
-    assert report["verdict"] == "inconclusive"
-    assert "the 24 in line 10 may suit its own data only" in report["cause"]
+def test_a_number_that_may_suit_only_the_scripts_own_data_is_a_doubt(tmp_path):
+    def doubt(text):
+        source = Source.read(save(tmp_path, "jack.py", text))
+        (found,) = candidates_in(source)
+        return lifts(CONTRACTS["jackknife"], source, found.excerpt)[0].doubts_failure
+
+    text = CASES["jack.py"].text
+    assert doubt(text) is None
+    written_in = text.replace("sqrt((N - 1) / N", "sqrt(24 / 25")
+    assert doubt(written_in) == "the 24 in line 10 may suit its own data only"
 
 
 def test_variables_can_be_named_where_nothing_is_recognised(tmp_path):
