@@ -154,6 +154,7 @@ class Examination:
         ):
             return "it is given the replicates"
         many = len(self.subject.probes[0].samples) > _MANY_RESAMPLES
+        many = many and not self.subject.takes("n_resamples")
         if law.kind == "robustness" and many and not self.strict:
             return "thousands of resamples are built in, so it runs only under --strict"
         if law.quantity in self.subject.caller.binding.parameters:

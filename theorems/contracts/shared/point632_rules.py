@@ -135,6 +135,9 @@ def _slips(plus: bool, triple: Triple) -> Iterator[tuple[str, Any]]:
     if not plus:
         return
     yield "This is the plain .632 estimate, with no correction.", (1 - w) * err + w * err1
+    share = w / (1 + (1 - w) * _at(point632.overfitting_rate, triple))
+    for end in err1, min(err1, gamma):
+        yield "The weight is 0.632/(1 + 0.368 * R). The sign is minus.", err + share * (end - err)
     if gamma != err and (divisor := 1 - (1 - w) * (rate := (err1 - err) / (gamma - err))):
         weighted = err + w / divisor * (err1 - err)
         if not 0 <= rate <= 1:
