@@ -199,9 +199,10 @@ def test_input_stays_within_the_folder(tmp_path):
         (r"\def\a{\a}$$\a = 1$$", "never stops expanding"),
         (r"\newcommand\a[1]{\a{#1#1}}$$\a x = 1$$", "never stops expanding"),
         ("x " * 600_000, "past the limit of 1,000,000"),
+        ("% integer " + ", ".join(f"a_{{{k}}}" for k in range(501)) + "\n% integer b", "in force"),
         ("No formula.", "no step"),
     ],
-    ids=["loop", "doubling", "long", "empty"],
+    ids=["loop", "doubling", "long", "declarations", "empty"],
 )
 def test_a_document_past_a_limit_is_refused(text, message):
     with pytest.raises(theorems.UsageError, match=message):
@@ -217,6 +218,7 @@ def test_a_document_past_a_limit_is_refused(text, message):
         "|" * 200 + "x",
         r"\log " * 400 + "x",
         "7^{7^{77}}",
+        r"\sum_i x_i + " * 400 + "x",
     ],
     ids=lambda formula: formula[:8],
 )

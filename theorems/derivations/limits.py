@@ -12,6 +12,8 @@ MAX_EXPONENT = 1_000_000  # where it is a constant
 MAX_DOCUMENT = 1_000_000  # characters, with all that it inputs
 MAX_NOTEBOOK = 50_000_000  # bytes, most of which are pictures
 MAX_INPUTS = 200
+MAX_IN_FORCE = 500  # declarations
+MAX_ROW = 1_500  # symbols in one row of a formula
 MAX_FORMULA = 20_000  # tokens in one formula, once macros are expanded
 
 

@@ -1,6 +1,7 @@
 """A plain file as a whole. Unlike a document, it is refused if any part cannot be read."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from theorems.derivations import notes
@@ -43,10 +44,16 @@ def reviewed(source: Source, judge: Judge) -> tuple[Source, tuple[str, ...]]:
         for v in setting.variables
         if v.integer
     )
+    about: dict[str, list[Declaration]] = defaultdict(list)
+    for each in bare:
+        about[each.head.text if each.kind in ("let", "integer") else ""].append(each)
     problems, work = [], setting.size
     for step in source.steps:
-        problems.append(lowered(replace(step, declarations=bare)))
-        if (work := work + problems[-1].size + len(bare) // 20) > MAX_TOTAL_PARTS:
+        names = (
+            part.text for side in (step.relation, *step.earlier) if side for part in side.walk()
+        )
+        problems.append(lowered(replace(step, declarations=_reached(["", *names], about))))
+        if (work := work + problems[-1].size) > MAX_TOTAL_PARTS:
             problem = f"with its lets written out, the file has more than {MAX_TOTAL_PARTS:,} parts"
             raise Unreadable(step.place.line, problem)
     steps = tuple(replace(step, declarations=stated) for step in source.steps)
@@ -54,6 +61,16 @@ def reviewed(source: Source, judge: Judge) -> tuple[Source, tuple[str, ...]]:
     said = (*_reading(setting, problems), *(f"Hint: {hint}" for hint in hints))
     warnings = (*judge.obstacles(setting),)
     return replace(source, steps=steps, warnings=warnings), (*said, *warnings)
+
+
+def _reached(names: list[str], about: Mapping[str, list[Declaration]]) -> tuple[Declaration, ...]:
+    found: dict[str, list[Declaration]] = {}
+    while names:
+        if (name := names.pop()) not in found:
+            names.append(name.rstrip("'"))
+            found[name] = about.get(name, [])
+            names += (used for each in found[name] for used in each.names)
+    return tuple(each for some in found.values() for each in some)
 
 
 def _refuse_two_ranks(source: Source, declared: Declared) -> None:

@@ -152,7 +152,11 @@ class Declaration:
             found -= {parameter.text for parameter in self.head.parts}
         return found - {each.index for each in self.ranges}
 
-    @property
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        return frozenset(part.text for part in self.parts[0].walk() if part.is_variable)
+
+    @cached_property
     def head(self) -> Expression:
         """What is declared. In `let s^2 = ...` that is s."""
         first = self.parts[0]
@@ -195,8 +199,7 @@ class Declared:
     @cached_property
     def numbers(self) -> frozenset[str]:
         """The names that an assumption or a let treats as plain numbers."""
-        assumed = (part for d in self.of("assume") for part in d.parts[0].walk())
-        plain = {part.text for part in assumed if part.is_variable} | self.defined | self.integers
+        plain = self.defined.union(self.integers, *(d.variables for d in self.of("assume")))
         return frozenset(plain - self.functions - self.tensors)
 
     @cached_property

@@ -20,6 +20,7 @@ from theorems.derivations.parsing.tree import (
 )
 
 TIMES = (r"\cdot", r"\times", "*")
+BRACKETS = ("(", "[", r"\{")
 BIG = (r"\sum", r"\prod")
 _NO_FACTOR = (*"+-/*,;:!^_'.)]}", r"\cdot", r"\times", r"\odot", r"\circ", r"\rangle")
 _SCALAR_BASES = ("gamma", "beta", "eta", "rho", "lambda", "alpha", "p", "q", "r", "e")
@@ -45,6 +46,18 @@ class Arithmetic(Names):
                 "minus", self.line, parts=(terms[0],), source=f"-{terms[0].source}"
             )
         return self.quoted(start, chained(signs[1:], *terms))
+
+    def scripts(self) -> dict[str, Run]:
+        scripts: dict[str, Run] = {}
+        while self.sees("_", "^") and not self.sees(*scripts):
+            mark = self.advance().text
+            scripts[mark] = self.argument()
+        return scripts
+
+    def position_of(self, run: Run) -> Expression:
+        found = self.parsed(run)
+        self.seen.indices.update([found.text] if found.kind == "name" else [])
+        return found
 
     def _summand(self, sign: str) -> Expression:
         """Braces do not show, so they make one term of several only where brackets are needless."""

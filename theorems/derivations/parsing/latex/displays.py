@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from theorems.derivations.limits import MAX_ROW, Unreadable
 from theorems.derivations.parsing.latex.cursor import Run, has, outermost, texts
 from theorems.derivations.parsing.latex.symbols import (
     CLOSING,
@@ -49,6 +50,8 @@ def chains(run: Run) -> list[Chain]:
     """The first side of the first chain is empty if the formula starts with a relation."""
     found, closed = [Chain()], False
     for row in _rows(_unwrapped(run)):
+        if len(row) > MAX_ROW:
+            raise Unreadable(row[0].place.line, f"a row has more than {MAX_ROW:,} symbols")
         first = True
         for kind, part in _parts(row):
             chain = found[-1]

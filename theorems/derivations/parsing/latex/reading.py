@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import MAX_IN_FORCE, Unreadable
 from theorems.derivations.parsing.latex.cursor import Notation, Run, has, texts
 from theorems.derivations.parsing.latex.declarations import Declarer
 from theorems.derivations.parsing.latex.displays import INEXACT, SIGNS, Chain, chains, with_words
@@ -32,10 +32,11 @@ from theorems.derivations.parsing.tree import (
     related,
 )
 from theorems.expressions.latex import SIGNS as LATEX_SIGNS
+from theorems.outcome import UsageError
 
 MAX_AMBIGUITIES = 4  # of one step
 MAX_BORROWED = 24  # the latest facts from the prose that a step may use
-MAX_TAKEN = 200  # the latest definitions
+MAX_TAKEN = 100  # the latest definitions
 _WORDS = [
     "MSE", "RMSE", "MAE", "RSS", "TSS", "ESS", "SSE", "SSR", "SST", "KL", "AIC", "BIC", "NLL",
     "ELBO", "Err", "err",
@@ -123,6 +124,9 @@ class _Reader:
         for kind, most in (("assume", MAX_BORROWED), ("let", MAX_TAKEN)):
             stale = {id(d) for d in [d for d in kept if d.kind == kind and not d.stated][:-most]}
             kept = [each for each in kept if id(each) not in stale]
+        if len(kept) > MAX_IN_FORCE:
+            problem = f"more than {MAX_IN_FORCE} declarations are in force: end some with % reset"
+            raise UsageError(f"{found[0].place}: {problem}")
         self._set([*kept, *found])
         self._fleeting.update(map(id, found if fleeting else ()))
         self.listed += found
@@ -462,7 +466,9 @@ def _reached(names: Collection[str], declared: Declared) -> set[str]:
 
 def _replaces(new: Declaration, old: Declaration) -> bool:
     """A declaration holds until its name is declared again."""
-    if new.place == old.place or "use" in (new.kind, old.kind) or "unread" in (new.kind, old.kind):
+    if new.names.isdisjoint(old.names) or new.place == old.place:
+        return False
+    if "use" in (new.kind, old.kind) or "unread" in (new.kind, old.kind):
         return False
     if not new.stated and old.stated and new.kind != "let":
         return False
