@@ -104,7 +104,7 @@ def test_the_adapter_works_once_it_is_filled_in():
 
 
 def test_the_option_that_the_command_offers_settles_it(tmp_path):
-    file = write(str(tmp_path / "mine.py"), "def aic(ll, k, c):\n    return c * 2 * (k - ll)\n")
+    file = write(str(tmp_path / "mine.py"), "def aic(llf, k, c):\n    return c * 2 * (k - llf)\n")
     (report,) = json.loads(check(file, "--json").stdout)["reports"]
     assert check(file, *shlex.split(report["remedy"].splitlines()[-1])).exit_code == 0
 

@@ -131,14 +131,21 @@ class Binding:
 
 def _forms(contract: Contract) -> Iterator[Form]:
     """The contract's forms, each followed by those in which one role stands for several."""
+    every = [role for form in contract.forms for role in form.arguments]
     for form in contract.forms:
+        # A name such as `loglik` says which form is meant, so no other may guess at it.
+        own = {role.name for role in (*form.arguments, *form.settings)}
+        others = (name for role in every if role.name not in own for name in role.spellings.split())
+        foreign = " ".join([form.foreign, *(name for name in others if len(name) > 2)])
         for packed in (None, *(each for role in form.arguments for each in role.instead)):
             arguments = form.arguments
             if packed:
                 swapped = [packed if packed in role.instead else role for role in arguments]
                 arguments = tuple(role for role in swapped if role.name not in packed.covers)
             beside = tuple(each for r in (*arguments, *form.settings) for each in r.beside)
-            yield replace(form, arguments=arguments, settings=form.settings + beside)
+            yield replace(
+                form, arguments=arguments, settings=form.settings + beside, foreign=foreign
+            )
 
 
 def _stage(target: Any, method: str | None, form: Form) -> Stage:
