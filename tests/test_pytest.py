@@ -180,7 +180,7 @@ def test_it_checks_once_and_not_before_a_case_runs():
 @pytest.mark.parametrize(
     ("contract", "options", "message"),
     [
-        ("aicc", {}, "Did you mean 'aic'"),
+        ("jacknife", {}, "Did you mean 'jackknife'"),
         ("aic", {"expected_failures": {"value": "x"}}, "Did you mean 'aic.value'"),
         ("aic", {"expected_failures": {"bic.value": "x"}}, "unknown law 'bic.value'"),
         ("aic", {"expected_failures": {"aic.value": " "}}, "needs a reason"),
