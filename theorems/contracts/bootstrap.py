@@ -154,13 +154,6 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 
 def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
     if not trial.takes("recording"):
-        for draw, n in (distinct_values, 5), (tied_values, 6), (distinct_values, 7):
-            yield {
-                "data": draw(rng, n),
-                "statistic": "variance" if n == 6 else "mean",
-                "n_resamples": ROUNDS,
-                "seed": values.draw_seed(rng),
-            }
         # Too many rows for the ideal bootstrap, but enough to show that none is dropped.
         yield {
             "data": distinct_values(rng, 130),
@@ -168,6 +161,13 @@ def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
             "n_resamples": 200,
             "seed": 1,
         }
+        for draw, n in (distinct_values, 5), (tied_values, 6), (distinct_values, 7):
+            yield {
+                "data": draw(rng, n),
+                "statistic": "variance" if n == 6 else "mean",
+                "n_resamples": ROUNDS,
+                "seed": values.draw_seed(rng),
+            }
         return
     for statistic in ("mean", "variance", "median"):
         for draw in (distinct_values, tied_values):

@@ -133,7 +133,7 @@ def _windows(trial: Trial, case: Case) -> Iterator[Comparison]:
     if "k" in case:
         hint = "The loop over the splits starts or ends one off."
         yield Comparison("splits", len(splits), exactly(case["k"]), hint=hint)
-    tests = sorted(test for _, test in splits)
+    tests = sorted(list(test) for _, test in splits)
     # Where no step is given, a horizon may be forecast from every row in turn.
     apart = "step" in case or ("k" in case and "test_size" not in case)
     for earlier, later in pairwise(tests):

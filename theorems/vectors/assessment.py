@@ -147,7 +147,7 @@ def _decompositions() -> Iterator[Vector]:
         ]
         yield Vector(name, catches, case, found)
     truth, *predictions = table(6, 8, 2, 1)
-    case = {"predictions": predictions, "truth": truth, "loss": "zero-one"}  # type: ignore[dict-item]
+    case = {"predictions": predictions, "truth": truth, "loss": "zero-one"}
     run, quantities = Run(case, {}), ("loss", "bias_squared", "variance")
     found = [answer for q in quantities for answer in answers(q, bias_variance.expect(run, q))]
     yield Vector("terms-added", "Zero-one loss is taken to be bias plus variance.", case, found)

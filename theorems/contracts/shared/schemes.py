@@ -166,7 +166,7 @@ GROUPS = Role(
     choices=_insistence,
     optional=True,
 )
-_CLUSTERS_OR_STRATA = replace(GROUPS, choices=_meanings, usual=True)
+_CLUSTERS_OR_STRATA = replace(GROUPS, choices=_meanings)
 
 
 def _strata(slot: Slot) -> Any:
@@ -228,7 +228,7 @@ _RESTART = Role(
 )
 # These names mean a block's size only where nothing else does.
 _SIZE = replace(BLOCK_SIZE, spellings="size length width window span b", stems="", on_demand=True)
-LEAVING_OUT = (replace(GROUPS, usual=True), BLOCK_SIZE, N_BLOCKS, _SIZE)
+LEAVING_OUT = (GROUPS, BLOCK_SIZE, N_BLOCKS, _SIZE)
 DRAWING = (
     _CLUSTERS_OR_STRATA,
     _STRATA,
