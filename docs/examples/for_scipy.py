@@ -14,7 +14,7 @@ def bootstrap(data, statistic, n_resamples, seed):
 
 
 def _interval(method):
-    def interval(data, statistic, n_resamples, confidence, seed):
+    def interval(data, statistic, n_resamples, seed, confidence=0.95):
         options = {"n_resamples": n_resamples, "confidence_level": confidence, "rng": seed}
         return stats.bootstrap((data,), statistic, method=method, **options).confidence_interval
 
