@@ -13,12 +13,16 @@ from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Either, Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import (
+    Apply,
     Array,
     Definition,
     Element,
+    Product,
     Relation,
+    Sum,
     Symbol,
     Term,
+    Use,
     Variable,
 )
 from theorems.outcome import UsageError
@@ -73,6 +77,43 @@ def cited(step: Step, theory: Theory, goal: Relation) -> list[Theorem]:
     return found
 
 
+def as_cited(goal: Relation, theorems: Sequence[Theorem]) -> Relation:
+    """The goal as a cited claim states it, if the two are written alike.
+
+    Print does not show where a power such as 2^n is marked as an integer, and the kernel does.
+    """
+    for stated in (quantifiers(theorem.conclusion)[0] for theorem in theorems):
+        alike = isinstance(stated, Relation) and (stated.sign, stated.free) == (
+            goal.sign,
+            goal.free,
+        )
+        if (
+            alike
+            and isinstance(stated, Relation)
+            and normal(_marked(stated.gap)) == normal(_marked(goal.gap))
+        ):
+            return stated
+    return goal
+
+
+def _marked(term: Term) -> Term:
+    """With every power of integers marked, and nothing else."""
+    match term:
+        case Use():
+            return _marked(term.value)
+        case Apply(function, args):
+            new = Apply(function, tuple(map(_marked, args)))
+            if function == "whole" and new.args[0].is_integer:
+                return new.args[0]
+            counts = function == "pow" and all(arg.is_integer for arg in new.args)
+            return Apply("whole", (new,)) if counts and new.args[1].free else new
+        case Element(array, indices):
+            return Element(array, tuple(map(_marked, indices)))
+        case Sum(body, index, lower, upper) | Product(body, index, lower, upper):
+            return type(term)(_marked(body), index, _marked(lower), _marked(upper))
+    return term
+
+
 def instances(
     cited: Theorem, theory: Theory, goal: Relation, expected: Renaming | None = None
 ) -> list[Theorem]:
@@ -88,7 +129,8 @@ def instances(
             with suppress(TypeError):  # a real in place of an integer
                 instance = rules.instantiate(cited, renaming)
                 ranked.append((-len(wanted & _parts(instance.conclusion)), len(ranked), instance))
-        for score, _, instance in sorted(ranked)[: 4 * MAX_INSTANCES]:
+        # The first keeps the claim's names, which is the likeliest use whatever its score.
+        for score, _, instance in [*ranked[:1], *sorted(ranked[1:])[: 4 * MAX_INSTANCES]]:
             if len(found) < MAX_INSTANCES and (score or not found):
                 proof = discharged(theory.setting.context, instance, lambda c, h: prove(c, h, 1))
                 found += [proof] if proof else []

@@ -107,7 +107,9 @@ class Judge:
 
     def _decide(self, step: Step, problem: Problem, theory: Theory) -> Verdict:
         cited = citing.cited(step, theory, problem.goal)
-        return theory.decide(problem.goal, [*self.proved, *cited], self.timeout)
+        return theory.decide(
+            citing.as_cited(problem.goal, cited), [*self.proved, *cited], self.timeout
+        )
 
     def _worded(
         self,
