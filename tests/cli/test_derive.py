@@ -130,10 +130,10 @@ def test_the_proved_steps_are_exported(notes):
     assert "line_1" in exported and "line_2" not in exported
 
 
-@pytest.mark.parametrize("claim", ["jackknife.mean", "jackknife.variance"])
+@pytest.mark.parametrize("claim", ["jackknife.mean", "duckling.shared-predicates"])
 def test_a_claim_as_it_is_shown_reads_back_and_is_proved(notes, claim):
     shown = CliRunner().invoke(main, ["show", claim, "--latex"]).output
     Path(notes).write_text(shown, encoding="utf-8")
     assert derive(notes, "--strict").exit_code == 0
-    Path(notes).write_text(shown.replace("\\[ \\frac", "\\[ 2 \\cdot \\frac"), encoding="utf-8")
+    Path(notes).write_text(shown.replace("\\[ ", "\\[ 1 + "), encoding="utf-8")
     assert derive(notes, "--strict").exit_code == 1

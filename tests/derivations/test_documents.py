@@ -133,6 +133,15 @@ def test_a_declaration_ends_at_reset_or_when_it_is_declared_again():
     assert [d["reading"] for d in report.to_json()["declarations"]] == ["let c = 2", "let c = 3"]
 
 
+def test_what_is_assumed_of_a_let_holds_where_its_body_is_written_out():
+    assert only("% let S = a + b\n% assume S > 1\n\\[ a + b > 0 \\]", strict=True)
+
+
+def test_e_is_a_name_where_an_assumption_is_about_it():
+    assert only("\\[ 1/e < 0.4 \\]", strict=True)
+    assert only("% assume 0 < e < 1\n\\[ 1/e > 1 \\]", strict=True)
+
+
 def test_comments_in_prose_declare_nothing():
     text = "% let us see\n% random thoughts on this\n% use this later\n\\[ 2x = x + x \\]"
     source = read(text, "latex")

@@ -73,11 +73,11 @@ def repair(
         for each in _candidates(theory.assumptions, step, found)
         if not (found.defined and chancy & {v.name for v in each.free})
     )
-    candidates = (c for c in options if _excludes(c, found) and not _begs(c, step))
+    candidates = (c for c in options if _excludes(c, found) and not _is_the_step(c, step))
     plausible = (
         candidate
         for candidate in islice(candidates, MAX_CANDIDATES)
-        if survives(theory.adding(candidate), step) and _leaves_room(theory, candidate)
+        if survives(theory.adding(candidate), step) and _allows_an_interval(theory, candidate)
     )
     for candidate in islice(plausible, MAX_PROOFS):
         if theory.adding(candidate).proves(step, DEPTH):
@@ -139,7 +139,7 @@ def _candidates(
                 yield ForAll(each, index, None, None)
 
 
-def _begs(candidate: Proposition, step: Relation) -> bool:
+def _is_the_step(candidate: Proposition, step: Relation) -> bool:
     """To assume the step itself is no repair."""
     return isinstance(candidate, Relation) and normal(candidate.gap) == normal(step.gap)
 
@@ -160,7 +160,7 @@ def survives(theory: Theory, step: Relation) -> bool:
     return search.run(EFFORT) is None and search.held > 0
 
 
-def _leaves_room(theory: Theory, candidate: Proposition) -> bool:
+def _allows_an_interval(theory: Theory, candidate: Proposition) -> bool:
     """`p <= 0` after `p >= 0` repairs many a step, but it is not what the author meant."""
     body, binders = quantifiers(candidate)
     assert isinstance(body, Relation)

@@ -8,11 +8,19 @@ from theorems.derivations.limits import MAX_DEPTH, Unreadable
 from theorems.derivations.lowering import guessing
 from theorems.derivations.lowering.calculus import DERIVATIVES
 from theorems.derivations.lowering.independence import Family, Independence
-from theorems.derivations.lowering.matrices import everywhere
+from theorems.derivations.lowering.matrices import ARITIES, everywhere
 from theorems.derivations.lowering.probability import ACTUAL, CHANCE, FINER, OUTCOMES, Probability
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
-from theorems.derivations.lowering.terms import Misshapen, Scope, Typing, quoted
-from theorems.derivations.parsing.tree import Caveat, Declaration, Declared, Expression, Step
+from theorems.derivations.lowering.terms import SPELLINGS, Misshapen, Scope, Typing, quoted
+from theorems.derivations.parsing.tree import (
+    BINDERS,
+    MOMENTS,
+    Caveat,
+    Declaration,
+    Declared,
+    Expression,
+    Step,
+)
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal
@@ -37,6 +45,7 @@ _ENTRY: dict[Variable, Term] = {
     ROW: Symbol("row()", integer=True),
     COLUMN: Symbol("column()", integer=True),
 }
+_BUILT_IN = frozenset([*SPELLINGS, *MOMENTS, *ARITIES, *BINDERS])
 PI = Symbol("pi")
 
 
@@ -80,11 +89,13 @@ def _bearing(step: Step) -> list[Declaration]:
     """Those that are linked to the step by their names."""
     assert step.relation
     names = {part.text for side in (step.relation, *step.earlier) for part in side.walk()}
+    lets = {each.head.text: each for each in step.declarations if each.kind == "let"}
+    subjects = [_subjects(each, lets) for each in step.declarations]
     found: set[int] = set()
     while True:
         size = len(found)
         for k, each in enumerate(step.declarations):
-            if k not in found and (each.kind == "use" or not names.isdisjoint(_subjects(each))):
+            if k not in found and (each.kind == "use" or not names.isdisjoint(subjects[k])):
                 found.add(k)
                 names |= each.names
         names |= {name.rstrip("'") for name in names}
@@ -92,14 +103,20 @@ def _bearing(step: Step) -> list[Declaration]:
             return [step.declarations[k] for k in sorted(found)]
 
 
-def _subjects(declaration: Declaration) -> set[str]:
+def _subjects(declaration: Declaration, lets: Mapping[str, Declaration]) -> set[str]:
     if declaration.kind in ("let", "vector", "matrix", "distribution"):
         return {declaration.head.text}
     parts = [part for each in declaration.parts for part in each.walk()]
     names = {p.text for p in parts if p.is_variable or (p.kind == "call" and len(p.text) < 3)}
     names |= {p.text for p in parts if p.kind == "call" and "_" in p.text}
     indices = {n for p in parts if p.kind in ("element", "tuple") for i in p.parts for n in i.names}
-    return names - indices or names or {"", *declaration.names}
+    found = names - indices or names
+    waiting = [*declaration.names & lets.keys()]
+    while waiting:  # what is assumed of a let is assumed of the names in it
+        inner = lets[waiting.pop()].names - found - _BUILT_IN
+        found |= inner
+        waiting += inner & lets.keys()
+    return found or {"", *declaration.names}
 
 
 class _Lowering:

@@ -186,7 +186,7 @@ class Arithmetic(Names):
 
     def is_euler(self) -> bool:
         declared = self.declared
-        named_so = declared.numbers | declared.tensors | declared.random
+        named_so = declared.numbers | declared.tensors | declared.random | self.document.words
         return "e" not in named_so and "e" not in self.bound and "e" not in self.document.tensors
 
     def _is_transposed(self, base: Expression) -> bool:
