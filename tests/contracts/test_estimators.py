@@ -9,6 +9,7 @@ import theorems
 from tests.contracts.ours import CHECKS, checked_strictly
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(("contract", "target", "variant"), CHECKS)
 def test_our_estimators_conform_strictly(contract, target, variant):
     checked_strictly(contract, target, variant).raise_for_failure()

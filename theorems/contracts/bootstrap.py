@@ -153,14 +153,9 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
 
 
 def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    # Code may bin a long sample, and drop rows in doing so.
+    yield {"data": distinct_values(rng, 130), "statistic": "mean", "n_resamples": 20, "seed": 1}
     if not trial.takes("recording"):
-        # Too many rows for the ideal bootstrap, but enough to show that none is dropped.
-        yield {
-            "data": distinct_values(rng, 130),
-            "statistic": "mean",
-            "n_resamples": 200,
-            "seed": 1,
-        }
         for draw, n in (distinct_values, 5), (tied_values, 6), (distinct_values, 7):
             yield {
                 "data": draw(rng, n),
