@@ -22,7 +22,9 @@ def test_scipys_intervals_are_recognised(method):
         return stats.bootstrap((data,), statistic, method=method, **options)
 
     report = theorems.check("interval", interval)
-    report.raise_for_failure()
+    # Its BCa gives NaN for a sum of integers, as the page of findings says.
+    failed = {law.id for law in report.laws if law.outcome == "failed"}
+    assert failed <= ({"interval.integer-input"} if method == "bca" else set()), str(report)
     assert method in report.variants
 
 

@@ -114,6 +114,8 @@ def expect(run: Run, quantity: str) -> Expected:
             (found, slips), rounds = _from_replicates(account.observed, drawn, quantity), len(drawn)
             mistakes += slips
         rights += map(account.named, found)
+    if quantity in ("variance", "standard_error"):
+        mistakes.append(("Every replicate is the same: nothing is resampled.", 0.0))
     if quantity == "variance":
         scale *= 2 * math.sqrt(rights[0].value)
     summary = (lambda got: [np.mean(got), np.var(got)]) if isinstance(drawn, Ideal) else sorted
