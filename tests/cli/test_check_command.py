@@ -62,7 +62,8 @@ def cli(*arguments):
 def test_one_example_of_each_contract_goes_through(law_id, takes):
     contract = CONTRACTS[law_id.split(".")[0]]
     (law,) = (law for law in contract.laws if law.id == law_id)
-    trial = SimpleNamespace(takes=takes.__eq__, is_named=lambda _: False, returns=lambda _: False)
+    no = dict.fromkeys(("is_named", "returns", "says"), lambda _: False)
+    trial = SimpleNamespace(takes=takes.__eq__, **no)
     case = next(iter(law.cases(Random(0), trial)))
     if contract.roles.get("y") is SIGNS:
         case = {**case, "y": [2 * label - 1 for label in case["y"]]}

@@ -21,11 +21,11 @@ def test_scipys_intervals_are_recognised(method):
         options = {"n_resamples": n_resamples, "confidence_level": confidence, "rng": seed}
         return stats.bootstrap((data,), statistic, method=method, **options)
 
-    report = theorems.check("interval", interval)
+    report = theorems.check("interval", interval, variant=method)
     # Its BCa gives NaN for a sum of integers, as the page of findings says.
     failed = {law.id for law in report.laws if law.outcome == "failed"}
     assert failed <= ({"interval.integer-input"} if method == "bca" else set()), str(report)
-    assert method in report.variants
+    assert {"interval.low", "interval.high"} <= {w.id for w in report.laws if w.outcome == "passed"}
 
 
 @pytest.mark.parametrize(

@@ -199,7 +199,7 @@ def expect(name: str, run: Run, quantity: str) -> Expected:
 
 
 def _is_least_squares(takes: Callable[[str], bool]) -> bool:
-    return not takes("log_likelihood")
+    return any(map(takes, ("rss", "residuals", "fitted")))
 
 
 def _case(takes: Callable[[str], bool], fit: float, d: int, n: int) -> Case:
