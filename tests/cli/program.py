@@ -174,8 +174,6 @@ def misbehave(call):
             callback("statistic", data=["a"])
         case "bad-callback":
             callback("predict", model=1, X=[[0]])
-        case "raises":
-            raise ValueError("too many rows")
 
 
 greeting = json.loads(input())
@@ -195,6 +193,8 @@ for line in sys.stdin:
     call = json.loads(line)
     random.seed(call["arguments"].pop("seed", None))
     try:
+        if QUIRK == "raises" and len(call["arguments"]["data"]) > 12:
+            raise ValueError("too many rows")
         if call["id"] == 6 or (call["id"] == 1 and QUIRK == "stalls"):
             misbehave(call["id"])
         result = function(**call["arguments"])

@@ -161,8 +161,9 @@ class Examination:
             return "it is given that, and only hands it back"
         if law.kind == "robustness" and self.subject.caller.reads_output:
             return "its answer is only printed"
-        if any(each.failures and each.law.id == law.after for each in self.findings):
-            return f"{law.after} does not hold"
+        for each in self.findings:
+            if each.failures and law.after and each.law.id.startswith(law.after):
+                return f"{each.law.id} does not hold"
         costly = self.subject.caller.contract.stops_at_failure
         if self._broken and (law.kind == "robustness" or costly):
             return "not run, after a failure"

@@ -178,7 +178,7 @@ class Law:
     kind: Literal["value", "structure", "robustness"] = "value"
     quantity: str | None = None  # the law is skipped unless this is returned
     shrinks: bool = True
-    after: str | None = None  # a law whose failure would make this one fail for the same reason
+    after: str | None = None  # how the ids start of the laws whose failure would explain its own
     every_case: bool = False  # each case shows another fault, so none is spared to save effort
 
 

@@ -205,14 +205,8 @@ FAULTS = [
     Fault("bootstrap", two_means, {"len(control)": "len(treatment)"}, "pairs", "own size"),
     Fault("bootstrap", in_workers, _COPIED, "distinct", "copy of one generator"),
     Fault("interval", in_workers, _COPIED, "distinct"),
-    Fault(
-        "interval",
-        cluster_bca,
-        {"rows[g] for g in d": "np.random.choice(len(data), len(rows[g])) for g in d"},
-        "groups",
-        "without regard",
-    ),
-    Fault("interval", cluster_bca, {"out in rows": "out in range(len(data))"}, "low high"),
+    Fault("interval", in_strata, {"len(part))": "len(data) // len(parts))"}, "groups"),
+    Fault("interval", cluster_bca, {"out in rows": "out in range(len(data))"}, "low"),
     Fault("interval", cluster_bca, {" if d.any() else 0": ""}, "finite", "0/0"),
     Fault("interval", of_a_metric, {"y_pred[rows]": "y_pred[rows[::-1]]"}, "pairs", "one set"),
     Fault(

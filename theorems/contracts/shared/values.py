@@ -130,7 +130,7 @@ def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> 
 
     return (
         # Counts and ratings are ordinary input, so a wrong answer on them is a violation.
-        replace(integers, compare=on_integers, kind="structure", after=None),
+        replace(integers, compare=on_integers, kind="structure", after=f"{contract}."),
         law(
             "float32-input",
             "float32 input gives the same answer as the equal float64.",
