@@ -146,9 +146,9 @@ def _as_quantities(
         like_labels = like_labels and predictions.dtype.kind == "i" and labels >= set(predictions)
         yield in_common(as_numbers(predictions, "predictions"), truth, exact=exact)[0]
     if like_labels:
-        checks.warn(
-            "the learner only ever predicts the integer labels of y_train, and the squared loss "
-            "takes them for quantities; if they are classes, pass loss='zero-one'"
+        raise ValueError(
+            "the learner only ever predicts the integer labels of y_train, which the squared loss "
+            "takes for quantities: pass loss='zero-one' for classes, or y_train as floats"
         )
 
 

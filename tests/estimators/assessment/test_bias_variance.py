@@ -1,4 +1,4 @@
-import warnings
+from contextlib import nullcontext
 from fractions import Fraction as F
 
 import numpy as np
@@ -92,7 +92,6 @@ class Echo(Majority):
         (Constant(7), [0, 1, 2] * 2, False),
     ],
 )
-def test_a_learner_that_only_predicts_labels_is_suspected_of_classifying(learner, y, suspected):
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        est.bias_variance(learner, y, y, y, y, n_resamples=3, rng=0)
-    assert ["if they are classes" in str(each.message) for each in caught] == [True] * suspected
+def test_a_learner_that_only_predicts_labels_is_refused_the_squared_loss(learner, y, suspected):
+    with pytest.raises(ValueError, match="for classes") if suspected else nullcontext():
+        assert est.bias_variance(learner, y, y, y, y, n_resamples=3, rng=0).variance >= 0
