@@ -16,6 +16,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+FILE = re.compile(r"# ([\w/]+\.\w+)\n")
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -35,8 +36,11 @@ def run_session(session):
 
 def run_examples(page):
     namespace, count = {"__name__": "manual"}, 0
-    for language, code in BLOCK.findall(page):
-        if name := re.match(r"# ([\w/]+\.\w+)\n", code):
+    blocks = BLOCK.findall(page)
+    if page.startswith("# learning-theorems"):  # the README shows results before their files
+        blocks.sort(key=lambda block: not FILE.match(block[1]))
+    for language, code in blocks:
+        if name := FILE.match(code):
             Path(name[1]).parent.mkdir(exist_ok=True)
             Path(name[1]).write_text(code, encoding="utf-8")
         elif language == "python":
