@@ -110,6 +110,35 @@ def test_an_index_that_only_a_hypothesis_has_stands_for_any():
     assert theorems.prove(mean <= b, given=[n >= 1, x[1] <= b]).outcome == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("index", "inside", "outside"),
+    [(sp.Symbol("m", integer=True, positive=True), 1, 0), (sp.Idx("m", (1, n)), n, n + 1)],
+)
+def test_such_an_index_keeps_to_its_own_range(index, inside, outside):
+    given = [x[index] >= 0, n >= 1]
+    assert theorems.prove(x[inside] >= 0, given=given)
+    assert not theorems.prove(x[outside] >= 0, given=given)
+
+
+def test_a_sum_in_a_piece_does_not_capture_the_index_in_its_test():
+    piece = Piecewise((Sum(1 / w[i], (i, 1, 2)), i > 5), (0, True))
+    assert theorems.prove(Eq(piece, one_if(i > 5) * (1 / w[1] + 1 / w[2])))
+
+
+@pytest.mark.parametrize(
+    ("slope", "value"),
+    [
+        (sp.Derivative(a * f(a), a), f(a) + a * f(a).diff(a)),
+        (sp.Derivative(f(a**2), a, 2), f(a**2).diff(a, 2)),
+        (sp.Derivative(S(x[i] ** 2), x[i]), 2 * x[i]),
+    ],
+)
+def test_derivatives_of_unknown_functions_and_by_elements(slope, value):
+    given = [i >= 1, i <= n]
+    assert theorems.prove(Eq(slope, value), given=given)
+    assert theorems.prove(Eq(slope, 2 * value), given=given).outcome == "refuted"
+
+
 def test_contradictory_hypotheses_prove_nothing():
     assert theorems.prove(a > b, given=[a > 1, a < 0]).outcome == "undecided"
 

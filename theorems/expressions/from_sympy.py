@@ -9,7 +9,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy
@@ -17,6 +17,9 @@ from sympy.core.facts import InconsistentAssumptions
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
+from theorems.expressions.tangents import tangent
+from theorems.kernel.derivatives import expansion
+from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal
 from theorems.kernel.terms import (
     Array,
@@ -29,6 +32,7 @@ from theorems.kernel.terms import (
     Term,
     Variable,
     apply,
+    free_in,
     fresh,
     lift,
 )
@@ -61,9 +65,11 @@ class SympyReader:
         self._integers = _forced_integers([e for e in expressions if isinstance(e, sympy.Basic)])
         self._owners: dict[str, Any] = {}
         self._variables: dict[Any, Variable] = {}
-        self._bound: dict[Any, Symbol] = {}
+        self._bound: dict[Any, Term] = {}
         self._ranges: list[tuple[Symbol, Term | None, Term | None]] = []
         self._branch: Term | None = None  # inside a Piecewise: 1 where this piece is taken, else 0
+        # Inside a Derivative by a symbol or an element: what is added to it, and at which indices.
+        self._shifts: list[tuple[Any, tuple[Term, ...], Symbol]] = []
 
     def relation(self, relation: Any) -> Relation:
         if isinstance(relation, bool) or relation in (sympy.true, sympy.false):
@@ -87,16 +93,10 @@ class SympyReader:
         if isinstance(given, sympy.And):
             return [each for part in given.args for each in self.hypotheses(part, for_every)]
         if isinstance(given, sympy.Implies) and (span := _span(given.args[0], for_every)):
-            index, lower, upper = span
-            limits = [None if end is None else self._integer(end) for end in (lower, upper)]
-            with self._binding(index, *limits) as bound:
-                inner = self.hypotheses(given.args[1], for_every)
-            return [ForAll(each, bound, *limits) for each in inner]
+            return self._for_every(*span, given.args[1], for_every)
         for index in for_every:
             if index not in self._bound and index in getattr(given, "free_symbols", ()):
-                with self._binding(index, None, None) as bound:
-                    inner = self.hypotheses(given, for_every)
-                return [ForAll(each, bound, None, None) for each in inner]
+                return self._for_every(index, None, None, given, for_every)
         if isinstance(given, sympy.Implies):
             unmet = equal(self._indicator(given.args[0]), 0)
             return [
@@ -108,6 +108,20 @@ class SympyReader:
             return [equal(self._indicator(given), 1)]
         return [self.relation(given)]
 
+    def _for_every(
+        self, index: Any, lower: Any, upper: Any, given: Any, for_every: Sequence[Any]
+    ) -> list[Proposition]:
+        """The index keeps to its own assumptions too: a positive one starts at 1."""
+        limits = []
+        for tighter, *both in zip(
+            (sympy.Max, sympy.Min), (lower, upper), _own_range(index), strict=True
+        ):
+            ends = [end for end in both if end is not None]
+            limits.append(self._integer(tighter(*ends)) if ends else None)
+        with self._binding(index, *limits) as bound:
+            inner = self.hypotheses(given, for_every)
+        return [ForAll(each, bound, *limits) for each in inner]
+
     def term(self, e: Any) -> Term:
         match e:
             case int() | Fraction() if not isinstance(e, bool):
@@ -115,13 +129,15 @@ class SympyReader:
             case sympy.Rational():
                 return Number(Fraction(int(e.p), int(e.q)))
             case sympy.Symbol() | sympy.Idx():
-                return self._symbol(e)
+                return (
+                    self._symbol(e) if e in self._bound else self._shifted(e, (), self._symbol(e))
+                )
             case sympy.Indexed() if isinstance(e.base, sympy.IndexedBase):
-                return self._array(e.base, len(e.indices))[tuple(map(self._integer, e.indices))]
+                indices = tuple(map(self._integer, e.indices))
+                return self._shifted(e.base, indices, self._array(e.base, len(indices))[indices])
             case AppliedUndef():
-                value = self._array(e.func, len(e.args))[tuple(map(self.term, e.args))]
-                self.assumed += map(self._throughout, _said_of(value, _facts(e.func)))
-                return value
+                args, amounts = [*map(self.term, e.args)], [h for *_, h in self._shifts]
+                return tangent(e.func.name, args, amounts, partial(self._unknown, e.func))
             case sympy.Add():
                 return apply("add", *map(self.term, e.as_ordered_terms()))
             case sympy.Mul() if e.args[0].is_Rational and e.args[0] < 0:
@@ -135,9 +151,12 @@ class SympyReader:
             case sympy.Piecewise():
                 return self._piecewise(e.args)
             case sympy.Derivative() if all(
-                isinstance(x, sympy.Symbol) and k.is_Integer for x, k in e.variable_count
+                isinstance(x, sympy.Symbol | sympy.Indexed) and k.is_Integer
+                for x, k in e.variable_count
             ):
-                return reduce(self._derivative, e.variables, self.term(e.expr))
+                return self._derivative(e.expr, e.variables)
+            case sympy.Subs() if len(e.variables) == 1 and isinstance(e.variables[0], sympy.Symbol):
+                return self._substituted(e.expr, *e.variables, *e.point)
             case sympy.Heaviside():
                 x, at_zero = map(self.term, e.args)
                 return apply("step", x) + (at_zero - 1) * apply("delta", x, 0)
@@ -159,7 +178,7 @@ class SympyReader:
             raise UsageError(f"{e} cannot be read: only finite real numbers are")
         raise UsageError(f"{type(e).__name__} cannot be read, in {e}")
 
-    def _symbol(self, e: Any) -> Symbol:
+    def _symbol(self, e: Any) -> Term:
         if e in self._bound:
             return self._bound[e]
         if e not in self._variables:
@@ -191,6 +210,15 @@ class SympyReader:
             self.undeclared.add(array)
         return array
 
+    def _unknown(self, function: Any, name: str, args: Sequence[Term]) -> Term:
+        """The function's value, or that of the derivative of it that has this name."""
+        if name != function.name:
+            self._own(name, name)
+            return Array(name, len(args), real_arguments=True)[tuple(args)]
+        value = self._array(function, len(args))[tuple(args)]
+        self.assumed += map(self._throughout, _said_of(value, _facts(function)))
+        return value
+
     def _own(self, name: str, owner: Any) -> None:
         first = self._owners.setdefault(name, owner)
         if first != owner or _stated(first) != _stated(owner):
@@ -198,13 +226,16 @@ class SympyReader:
 
     @contextmanager
     def _binding(self, e: Any, lower: Term | None, upper: Term | None) -> Iterator[Symbol]:
-        if isinstance(e, sympy.Dummy):  # its name means nothing
-            index = fresh(f"{e.name}_", self._bound.values())
-        elif isinstance(e, sympy.Symbol | sympy.Idx):
-            index = Symbol(e.name, integer=True)
-        else:
+        if not isinstance(e, sympy.Symbol | sympy.Idx):
             raise UsageError(f"{e} cannot be an index")
-        self._own(index.name, index.name if isinstance(e, sympy.Dummy) else e)
+        # The test of a piece and what stands for a symbol are carried inside, past the binder.
+        carried = free_in([*self._bound.values(), self._branch or lift(0)]).union(
+            *(free_in(at) for _, at, _ in self._shifts)
+        )
+        index = Symbol(e.name, integer=True)
+        if isinstance(e, sympy.Dummy) or index in carried:
+            index = fresh(f"{e.name}_", carried)
+        self._own(index.name, e if index.name == e.name else index.name)
         outer, self._bound = self._bound, {**self._bound, e: index}
         self._ranges.append((index, lower, upper))
         yield index
@@ -319,10 +350,41 @@ class SympyReader:
             return 1 - _closed_indicator(relation.negation)
         return _closed_indicator(relation)
 
-    def _derivative(self, body: Term, e: Any) -> Term:
-        if (x := self._symbol(e)).integer:
-            raise UsageError(f"{x.name} is an integer, so there is no Derivative by it")
-        return Derivative(body, x, x)
+    def _derivative(self, e: Any, variables: Sequence[Any]) -> Term:
+        if not variables:
+            return self.term(e)
+        *inner, by = variables
+        if (x := self.term(by)).is_integer:
+            raise UsageError(f"{by} is an integer, so there is no Derivative by it")
+        if isinstance(x, Symbol) and by not in self._bound and not e.atoms(AppliedUndef):
+            derivative = Derivative(self._derivative(e, inner), x, x)
+        else:  # by h at 0, with h added to the variable
+            amount = fresh("h_", (h for *_, h in self._shifts), integer=False)
+            self._own(amount.name, amount.name)
+            indexed, outer = isinstance(by, sympy.Indexed), self._bound
+            at = tuple(map(self._integer, by.indices)) if indexed else ()
+            self._bound = {**outer, by: outer[by] + amount} if by in outer else outer
+            self._shifts.append((by.base if indexed else by, at, amount))
+            derivative = Derivative(self._derivative(e, inner), amount, lift(0))
+            self._shifts.pop()
+            self._bound = outer
+        try:
+            expansion(derivative)
+        except Refusal as refusal:
+            raise UsageError(f"the Derivative of {e} cannot be read: {refusal}") from None
+        return derivative
+
+    def _shifted(self, head: Any, indices: tuple[Term, ...], term: Term) -> Term:
+        for moved, at, amount in self._shifts:
+            if moved == head:
+                same = (apply("delta", *each) for each in zip(indices, at, strict=True))
+                term += reduce(operator.mul, same, amount)
+        return term
+
+    def _substituted(self, e: Any, variable: Any, point: Any) -> Term:
+        outer, self._bound = self._bound, {**self._bound, variable: self.term(point)}
+        term, self._bound = self.term(e), outer
+        return term
 
 
 def _closed_indicator(relation: Relation) -> Term:
@@ -372,6 +434,20 @@ def _forced_integers(expressions: Sequence[Any]) -> set[Any]:
         if len(unsure) == 1 and unsure[0].is_Symbol:
             forced.add(unsure[0])
     return forced
+
+
+def _own_range(index: Any) -> tuple[Any, Any]:
+    """The least and the greatest integer that its assumptions allow, or None."""
+    if isinstance(index, sympy.Idx):
+        lower, upper = (
+            e if e is None or not e.is_infinite else None for e in (index.lower, index.upper)
+        )
+        return lower, upper
+    lower = 1 if index.is_positive else 0 if index.is_nonnegative else None
+    upper = -1 if index.is_negative else 0 if index.is_nonpositive else None
+    if index.is_even or index.is_odd or (index.is_nonzero and lower is upper is None):
+        raise UsageError(f"{index} stands for every index in a range, so it cannot skip values")
+    return lower, upper
 
 
 def _span(condition: Any, indices: Sequence[Any]) -> tuple[Any, Any, Any] | None:

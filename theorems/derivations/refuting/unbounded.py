@@ -45,7 +45,8 @@ class Uniform:
 
 
 def is_unbounded(assumption: Proposition) -> bool:
-    return any(binder.lower is None for binder in quantifiers(assumption)[1])
+    """One that has a single limit is met at every integer, which is more than it asks."""
+    return any(None in (binder.lower, binder.upper) for binder in quantifiers(assumption)[1])
 
 
 def continuations(
@@ -78,7 +79,7 @@ def _next_recurrence(waiting: list[Proposition]) -> tuple[Proposition, Recurrenc
 
 def _opened(assumption: Proposition) -> tuple[Proposition, tuple[Symbol, ...]]:
     indices = []
-    while isinstance(assumption, ForAll) and assumption.lower is None:
+    while isinstance(assumption, ForAll) and None in (assumption.lower, assumption.upper):
         indices.append(assumption.index)
         assumption = assumption.body
     return assumption, tuple(indices)
