@@ -7,7 +7,8 @@ from theorems.derivations.limits import Unreadable
 from theorems.derivations.lowering.matrices import Matrices
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
 from theorems.derivations.lowering.terms import Scope, Shift, quoted, wrong_count
-from theorems.derivations.parsing.tree import Expression
+from theorems.derivations.parsing.tree import SHORT, Expression
+from theorems.expressions.tangents import tangent
 from theorems.kernel.derivatives import expansion
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal
@@ -104,9 +105,11 @@ class Calculus(Matrices):
             if not body.names <= self.declared.stated:
                 self.caveat("guess", f"{quoted(body)} does not depend on {quoted(by)}")
         for fact in (each.parts[0] for each in self.declared.of("assume")):
-            tied = fact.text == "=" and by.text in fact.names and fact.parts[0].is_variable
-            if tied and fact.parts[0].text in body.names - {by.text}:
-                problem = f"{fact.parts[0]} is tied to {quoted(by)} by an assumption: use let"
+            if fact.text != "=" or by.text not in fact.names:
+                continue
+            tied = next((side for side in fact.parts if side.is_variable), fact.parts[0])
+            if _is_tied(fact.parts[0], body, by) or _is_tied(tied, body, by):
+                problem = f"{fact} ties it to {quoted(by)}, which a derivative ignores: use let"
                 raise Unreadable(body.line, problem)
 
     def unknown(self, call: Expression, scope: Scope) -> Tensor:
@@ -115,25 +118,13 @@ class Calculus(Matrices):
         if any(arg.rank for arg in args):
             return self._of_vectors(call, scope, Tensor(lift(0)))
         amounts = [shift.amount for shift in scope.shifts]
-        return Tensor(self._tangent(call.text, [arg.entry for arg in args], amounts, scope))
 
-    def _tangent(
-        self, name: str, args: Sequence[Term], amounts: Sequence[Symbol], scope: Scope
-    ) -> Term:
-        """f(u + h) as f(u) + f'(u) h, which has the same derivative at h = 0."""
-        if not amounts:
-            args = [*args, *self.outcome_of(name.split(",")[0].rstrip("'"), scope)]
-            label = self.label(name, ("function", len(args)))
-            return Element(Array(label, len(args), real_arguments=True), tuple(args))
-        *outer, amount = amounts
-        still = [arg.replace({amount: lift(0)}) for arg in args]
-        term = self._tangent(name, still, outer, scope)
-        for k, (arg, at) in enumerate(zip(args, still, strict=True), start=1):
-            if amount in arg.free:
-                stem, *taken = name.split(",")
-                partial = ",".join([stem, *sorted([*taken, str(k)])]) if args[1:] else f"{name}'"
-                term += self._tangent(partial, still, outer, scope) * (arg - at)
-        return term
+        def value(name: str, point: Sequence[Term]) -> Term:
+            point = (*point, *self.outcome_of(call.text.rstrip("'"), scope))
+            label = self.label(name, ("function", len(point)))
+            return Element(Array(label, len(point), real_arguments=True), point)
+
+        return Tensor(tangent(call.text, [arg.entry for arg in args], amounts, value))
 
     def outcome_of(self, name: str, scope: Scope) -> tuple[Term, ...]:
         raise NotImplementedError
@@ -141,7 +132,8 @@ class Calculus(Matrices):
     def _of_vectors(self, call: Expression, scope: Scope, shape: Tensor) -> Tensor:
         """The kernel's functions take numbers. So f(w) is a name of its own for each way that
         w is written, and it varies with the indices and the outcome that w varies with."""
-        args = [self.value(part, scope).entry for part in call.parts]
+        values = [self.value(part, scope) for part in call.parts]
+        args = [each.entry for each in values]
         free = {v for arg in args for v in arg.free if isinstance(v, Symbol)} - {ROW, COLUMN}
         if any(shift.amount in free for shift in scope.shifts):
             raise Unreadable(call.line, f"the derivative of {quoted(call)} is not known")
@@ -149,13 +141,25 @@ class Calculus(Matrices):
         slots: dict[Variable, Term] = {
             v: Symbol(f"slot {k}", integer=True) for k, v in enumerate(varying)
         }
-        meaning = tuple(normal(arg.replace(slots)) for arg in args)
+        lengths = tuple(each.rows for each in values if ROW not in each.entry.free)
+        meaning = (*(normal(arg.replace(slots)) for arg in args), *lengths)
         position = (*varying, *self.outcome_of(call.text, scope), *(ROW, COLUMN)[: shape.rank])
         label = self.label(f"{call.text}(.)", meaning)
         if not label.endswith(")"):
             self.caveat("doubt", f"{call.text} is applied to vectors that may be equal")
         entry = Array(label, len(position))[position] if position else Symbol(label)
         return replace(shape, entry=entry)
+
+
+def _is_tied(side: Expression, body: Expression, by: Expression) -> bool:
+    """Whether the side of an equation is a name in the body, or a moment that the body may hold."""
+    if by.text in side.names:
+        return False
+    moments = {*SHORT, *SHORT.values()}
+    if side.text in moments and side.parts:
+        averaged = (part.names for part in body.walk() if part.text in moments)
+        return any(not names.isdisjoint(side.names - moments) for names in averaged)
+    return side.is_variable and side.text in body.names
 
 
 def _slope(term: Term, amount: Symbol, written: Expression) -> Term:

@@ -57,15 +57,17 @@ class Independence:
     # Whether the rewritten terms still tie together what was declared independent.
     entangled: bool = False
     _joined: list[set[str]] = field(default_factory=list)
-    _everyone: set[Term] = field(default_factory=set)  # indices that an assumption runs over
+    _everyone: dict[Term, ForAll] = field(default_factory=dict)  # what an assumption runs over
     _count: int = 0
 
     def rewritten(self, stated: Proposition) -> tuple[Proposition, list[Theorem]]:
         """The same in single moments, and the theorems that its sides are those of the original."""
         if isinstance(stated, ForAll):
-            self._everyone.add(stated.index)
+            outer, self._everyone = self._everyone, {**self._everyone, stated.index: stated}
+            if stated.upper == OUTCOMES:
+                self._at_every_outcome(self._variables(stated.body, stated.index))
             body, proofs = self.rewritten(stated.body)
-            self._everyone.discard(stated.index)
+            self._everyone = outer
             vacuous = stated.index in stated.body.free and stated.index not in body.free
             return body if vacuous else ForAll(
                 body, stated.index, stated.lower, stated.upper
@@ -74,6 +76,19 @@ class Independence:
             return stated, []
         proofs = [self._equation(side, ()) for side in (stated.left, stated.right)]
         return Relation(relation(proofs[0]).right, stated.sign, relation(proofs[1]).right), proofs
+
+    def _at_every_outcome(self, variables: set[Variable]) -> None:
+        """An assumption on their values, which a witness meets as it stands. It must meet it also
+        when each variable is drawn separately, and each copy from its original."""
+        self._join({name for name, _ in variables})
+        for name, index in variables:
+            family = self.families.get(name)
+            copied = name in self.copies
+            if family and family.identical:
+                first = family.limits[0] if family.limits else lift(1)
+                ranged = self._everyone.get(index[0]) if index else None
+                copied = ranged.lower not in (None, first) if ranged else index != (first,)
+            self.entangled |= copied or (family is not None and len(variables) > 1)
 
     def _equation(self, term: Term, around: Sequence[Binder]) -> Theorem:
         """term = its rewritten form"""
@@ -156,7 +171,7 @@ class Independence:
             for weight, rest, binders in self._products(opened, outcome):
                 yield weight, rest, [(index, s.lower, s.upper), *binders]
 
-    def _variables(self, factor: Term, outcome: Symbol) -> set[Variable]:
+    def _variables(self, factor: Term | Proposition, outcome: Symbol) -> set[Variable]:
         found: set[Variable] = set()
         for part, bound in subterms(factor):
             if isinstance(part, Element) and part.indices[-1:] == (outcome,):
@@ -230,9 +245,14 @@ class Independence:
         return apply("add", *cases)
 
     def _is_member(self, name: str, index: Term, binders: Sequence[Binder]) -> bool:
-        if (limits := self.families[name].limits) is None or index in (limits[0], *self._everyone):
+        if (limits := self.families[name].limits) is None or index == limits[0]:
             return True
-        inside = self.context.assuming(*(c for i, a, b in binders for c in (i >= a, i <= b)))
+        if index in self._everyone and self._everyone[index].lower is None:
+            return True
+        inside = self.context.assuming(
+            *(c for i, a, b in binders for c in (i >= a, i <= b)),
+            *(c for i, ranged in self._everyone.items() for c in ranged.in_range(i)),
+        )
         return all(linear(inside, claim) for claim in (index >= limits[0], index <= limits[1]))
 
     def _as_member(self, factor: Term, name: str, index: Term) -> Term:

@@ -1,5 +1,6 @@
 """Transposes, norms, traces and inverses."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, reduce
 
@@ -108,10 +109,10 @@ class Matrices(Terms):
         if not matrix.rank:
             return matrix.map(lambda entry: 1 / entry)
         size = self.square(matrix)
-        if known := self.inverses.get(normal(matrix.entry)):
-            return known[0]
-        if known := self.inverses.get(normal(matrix.transposed.entry)):
-            return known[0].transposed
+        for form in (matrix, matrix.transposed):
+            if known := self.inverses.get(normal(form.entry)):
+                self.equate(size, self.square(known[0]))
+                return known[0] if form is matrix else known[0].transposed
         if any(" " in v.name for v in matrix.entry.free - {ROW, COLUMN}):
             raise Unreadable(operand.line, f"the inverse of {quoted(operand)} must not vary")
         if (simpler := self._by_parts(operand, scope)) is not None:
@@ -128,6 +129,13 @@ class Matrices(Terms):
                     self.consequences[everywhere(self.times(first, second), "=", _DIAGONAL)] = None
             self.consequences[everywhere(inverse, "=", inverse.transposed.entry)] = None
         return inverse
+
+    def check_inverses(self, claim: Proposition, varying: Iterable[Symbol], line: int) -> None:
+        """An inverse is one fixed matrix, so the claim cannot be about a family of them."""
+        for entry, (inverse, written) in self.inverses.items():
+            used = (inverse.entry.free - {ROW, COLUMN}) & claim.free
+            if used and not entry.term.free.isdisjoint(varying):
+                raise Unreadable(line, f"the inverse of {written} must not vary")
 
     def _is_symmetric(self, matrix: Tensor) -> bool:
         """As it is written, or by an assumption such as A = A^T."""

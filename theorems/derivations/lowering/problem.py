@@ -20,6 +20,7 @@ from theorems.derivations.parsing.tree import (
     Declared,
     Expression,
     Step,
+    numeral,
 )
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import normal
@@ -144,7 +145,7 @@ class _Lowering:
         goal = goal.replace(sizes)
         free = goal.free.union(*(each.free for each in ranges))
         assumed = {
-            self._generalised(each.replace(sizes), origin, free, stated): origin
+            self._generalised(terms, each.replace(sizes), origin, free, stated): origin
             for each, origin in stated
         }
         for each, origin in [*assumed.items()] if self.document else ():
@@ -188,11 +189,12 @@ class _Lowering:
             integers |= self._likely_integers(draft, integers)
         random = set(declared.random).union(*draft.conditioning)
         if any(each.stated for each in declared.of("random", "iid", "independent")):
-            # The author has not said so, but nobody calls a constant Y.
+            # The author has not said so, but nobody calls a constant Y, or Y_2.
             inside = {
                 name for (name, k), outcomes in draft.uses.items() if any(outcomes) and k >= 0
             }
-            random |= (inside & {*"XYZ"}) - declared.stated if self.lenient else set()
+            usual = {name for name in inside if name.split("_")[0] in (*"XYZ",)}
+            random |= usual - declared.stated if self.lenient else set()
         else:
             random |= guessing.random(draft.uses, integers | draft.events)
             inside = {name for (name, _), outcomes in draft.uses.items() if any(outcomes)}
@@ -307,6 +309,7 @@ class _Lowering:
             scope = replace(scope.binding(each.index, index), depth=scope.depth + 2)
         left, right = self._sides(terms, stated.parts[0], scope)
         claim = everywhere(left, stated.parts[0].text, right)
+        terms.check_inverses(claim, ACTUAL, scope.line)
         binders += (
             (a, lift(1), n)
             for a, n in zip(ACTUAL, (OUTCOMES, FINER), strict=True)
@@ -320,24 +323,33 @@ class _Lowering:
 
     def _generalised(
         self,
+        terms: Probability,
         assumption: Proposition,
         origin: Declaration,
         fixed: frozenset[Variable],
         stated: Sequence[tuple[Proposition, Declaration]],
     ) -> Proposition:
-        """`w[i] >= 0` is about every i. In a plain file, not if anything fixes i."""
+        """`w[i] >= 0` is about every i. In a plain file, not if anything fixes i.
+
+        What is said for one step is about that step's own i. If it has none, every i is a guess.
+        """
         loose = _in_indices(assumption)
         pinned = {v for each, _ in stated if loose for v in each.free - _in_indices(each)}
         if self.document:
             summed = {p.parts[0].text for p in self.relation.walk() if p.kind == "tuple"}
             one = {v for v in pinned if v.name not in summed and CHANCE not in assumption.free}
             loose = {v for v in loose - one if v.name in (*"ijklt", "ell")}
+            if origin.local and (loose := loose - fixed):
+                indices = ", ".join(sorted(v.name for v in loose))
+                guess = f"{origin.parts[0]} holds for every {indices}"
+                self.caveats.append(Caveat("guess", guess))
         else:
             loose -= fixed | pinned
         if len(loose) > MAX_DEPTH:
             raise Unreadable(
                 origin.place.line, f"an assumption may have at most {MAX_DEPTH} indices"
             )
+        terms.check_inverses(assumption, loose, origin.place.line)
         for index in sorted(loose, key=lambda v: v.name, reverse=True):
             assumption = ForAll(assumption, index, None, None)
         return assumption
@@ -378,11 +390,18 @@ class _Lowering:
         for each in stated:
             names = [*dict.fromkeys(part.text for part in each.parts)]
             members = {part.text for part in each.parts if part.kind == "element"}
+            ends = next((r.limits for r in each.ranges if r.limits), None) or _neighbours(each)
+            indices = [index for part in each.parts for index in part.parts]
+            if not ends and not all(i.kind == "name" and i.text not in "mnMNT" for i in indices):
+                doubt = f"the independence of single members, at {each.place}, is not used"
+                self.caveats.append(Caveat("doubt", doubt))
+                continue
+            if any(len(part.parts) > 1 for part in each.parts):
+                self.caveats.append(Caveat("doubt", "independence is used of one index only"))
             if len(names) > 1 and (each.kind == "independent" or not members):
                 rules.groups.append(frozenset(names))
                 rules.copies |= dict.fromkeys(names[1:] if each.kind == "iid" else (), names[0])
                 continue
-            ends = next((r.limits for r in each.ranges if r.limits), None)
             scope = Scope(each.place.line)
             limits = ends and (terms.position(ends[0], scope), terms.position(ends[1], scope))
             for name in members or names:
@@ -410,6 +429,16 @@ class _Lowering:
             if any(v.name == name for v in goal.free) and not _quadratic(goal.gap, name):
                 doubt = f"only two moments of {quoted(each.parts[1])} are known here"
                 self.caveats.append(Caveat("doubt", doubt))
+
+
+def _neighbours(declaration: Declaration) -> tuple[Expression, Expression] | None:
+    """The first and the last index, if it lists members such as X[1], X[2], X[3]."""
+    indices = [part.parts[0] for part in declaration.parts if len(part.parts) == 1]
+    if len({part.text for part in declaration.parts}) > 1 or not indices:
+        return None
+    first = int(indices[0].text) if indices[0].text.isdigit() else 0
+    counted = [numeral(first + k) for k in range(len(declaration.parts))]
+    return (indices[0], indices[-1]) if indices == counted else None
 
 
 def _applications(

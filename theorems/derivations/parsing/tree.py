@@ -143,6 +143,7 @@ class Declaration:
     ranges: tuple[Range, ...] = ()
     stated: bool = True  # by a declaration, as opposed to taken from a formula
     caveats: tuple[Caveat, ...] = ()
+    local: bool = False  # said for one step alone: before its arrow, or beside it
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -202,7 +202,9 @@ def _parts_here(row: list[Symbol], position: int, piece: list[Symbol], complete:
         )
     if symbol.text in (".", ","):
         numeric = following is not None and following.kind == "digit" and not following.spaced
-        if numeric and (symbol.text == "." or (piece and piece[-1].kind == "digit")):
+        after_digit = bool(piece) and piece[-1].kind == "digit"
+        recurring = following and re.match(r"\\(dot|bar)$|\d_bar", following.text)
+        if (numeric and symbol.text == ".") or (after_digit and (numeric or recurring)):
             return False
         # The commas of "x, y > 0" and of "i = 1, ..., n" do not end a formula.
         listing = r"\dots" in texts(row[max(position - 1, 0) : position + 4])

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
 from theorems.derivations.parsing.latex.cursor import Cursor, Run, has, outermost, split, texts
-from theorems.derivations.parsing.latex.symbols import GREEK, source_of
+from theorems.derivations.parsing.latex.symbols import GREEK, Symbol, source_of
 from theorems.derivations.parsing.tree import Caveat, Expression, call, chained, named, numeral
 
 INDEX_LETTERS = frozenset([*"ijklmnt", "ell", "i'", "j'", "k'", "t'"])
@@ -93,7 +93,7 @@ class Names(Cursor, ABC):
         return before_letter and (capital or self.is_tensor(name))
 
     def _scripts(self) -> Scripts:
-        symbol = self.advance()
+        symbol = self._with_increment(self.advance())
         scripts = Scripts(
             re.sub(r"[^\w']+", "_", symbol.text.strip()).strip("_") or "_", symbol.source
         )
@@ -113,6 +113,25 @@ class Names(Cursor, ABC):
         if below is not None:
             self._entries(scripts, below, "_", scripts.name)
         return scripts
+
+    def _with_increment(self, symbol: Symbol) -> Symbol:
+        """\\Delta x is one name, unless \\Delta is a number. An upright d is never a factor."""
+        following = self.next
+        if following is None or following.kind != "letter" or symbol.text in self.declared.stated:
+            return symbol
+        if symbol.text == "d" and symbol.source.startswith("\\"):
+            raise self.error(
+                f"the differential {symbol.source}{following.source} is not understood"
+            )
+        if symbol.text != "Delta":
+            return symbol
+        number = symbol.text in self.document.bare | self.declared.defined
+        question = f"is {symbol.source} {following.source} one name, or a product"
+        if self.prefers(question, settled=True) == number:
+            return symbol
+        self.advance()
+        source = f"{symbol.source} {following.source}"
+        return replace(symbol, text=f"Delta_{following.text}", source=source)
 
     def script(self) -> Run:
         braced, run = self.sees("{"), self.argument()

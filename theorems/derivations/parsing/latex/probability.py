@@ -68,10 +68,13 @@ class Probability(Sums):
         written, scripts = self.advance().source, self.scripts()
         if "_" in scripts:
             over = [s.text for s in split(scripts["_"], (r"\sim",))[0][0] if s.kind == "letter"]
-            self.seen.spellings.setdefault(f"{function} over {' '.join(over)}", written)
+            law = " ".join(s.text for s in scripts["_"] if s.text not in "{}")
+            self.seen.spellings.setdefault(f"{function} over {law}", written)
             others = [k for k in self.formula.spellings if re.match(r"\w+ over ", k)]
             partial = {*over} & self.declared.random and self.declared.random - {*over}
-            if partial or len({k.partition(" over ")[2] for k in others}) > 1:
+            if len({k.partition(" over ")[2] for k in others}) > 1:
+                raise self.error(f"{written} with two different subscripts is not supported")
+            if partial:
                 raise self.error(
                     f"{written} over only some of the random variables is not supported"
                 )

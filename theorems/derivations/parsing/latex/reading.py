@@ -213,8 +213,8 @@ class _Reader:
             )
             if name in own | self._settled or said or body.is_variable:
                 return False
-            if found.head.kind == "name" and not body.names and len(chain.signs) == 1:
-                return False
+            if found.head.is_variable and not body.names and len(chain.signs) == 1:
+                return False  # y_i = 1 is a case that is being considered
         if name in _reached(body.names, declared):
             return False
         caveats = [*_hedged(found, parser).caveats]
@@ -263,7 +263,7 @@ class _Reader:
             self._unread(chain.signs[0].place, "these alternatives are not understood")
             return
         denied = replace(first.relation, text=_DENIALS[first.relation.text])
-        fails = Declaration("assume", first.place, (denied,))
+        fails = Declaration("assume", first.place, (denied,), local=True)
         count = len(self.steps)
         self._link(chain, 0, chain.sides[0], replace(first, relation=denied))
         for k, step in enumerate(self.steps[count:], start=count):
@@ -324,7 +324,7 @@ class _Reader:
                 other, _ = self._step(chain, number, start, before, (ambiguity,))
                 others += [(ambiguity, other)] if other.relation != step.relation else []
         if chain.after == r"\iff" and before and before.relation and len(chain.signs) == 1:
-            supposed = Declaration("assume", place, (step.relation,))
+            supposed = Declaration("assume", place, (step.relation,), local=True)
             converse = replace(
                 step, relation=before.relation, declarations=(*self._in_force, supposed)
             )
@@ -371,6 +371,7 @@ class _Reader:
             local.append(Declaration("assume", before.place, (before.relation,)))
         elif chain.after:
             parser.caveats[Caveat("doubt", "what it is said to follow from is not a step")] = None
+        local = [replace(each, local=True) for each in local]
         earlier: list[Expression] = []
         with suppress(Unreadable):
             earlier += [self._parser(place).parsed(start)] if start is not sides[0] else []
