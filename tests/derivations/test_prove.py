@@ -139,6 +139,16 @@ def test_derivatives_of_unknown_functions_and_by_elements(slope, value):
     assert theorems.prove(Eq(slope, 2 * value), given=given).outcome == "refuted"
 
 
+def test_chebyshev_for_a_sample():
+    far = S(one_if(Abs(x[i] - mean) >= s))
+    assert theorems.prove(far <= S((x[i] - mean) ** 2) / s**2, given=[n >= 1])
+
+
+@pytest.mark.parametrize("odds", [Eq(a / (1 - a), exp(b)), Eq(b, log(a / (1 - a)))])
+def test_an_equation_is_rearranged(odds):
+    assert theorems.prove(Eq(a, 1 / (1 + exp(-b))), given=[odds])
+
+
 def test_contradictory_hypotheses_prove_nothing():
     assert theorems.prove(a > b, given=[a > 1, a < 0]).outcome == "undecided"
 

@@ -55,8 +55,10 @@ DIRECT: tuple[Strategy, ...] = (
     inequalities.by_factors,
     equations.by_nonzero_product,
     equations.by_multiples,
+    equations.by_rearranging,
 )
 SEARCHES: tuple[Strategy, ...] = (
+    sums.by_written_sums,
     cases.by_induction_on_series,
     inequalities.by_factors,
     sums.by_shared_range,
@@ -83,6 +85,7 @@ SEARCHES: tuple[Strategy, ...] = (
 # Clearing denominators loses nothing, nor does a case split. So where one applies, the other
 # strategies wait for its result, except those that make use of the goal as it is written.
 WITH_DENOMINATORS: tuple[Strategy, ...] = (
+    sums.by_written_sums,
     cases.by_induction_on_series,
     inequalities.by_factors,
     prover.by_summands,

@@ -1,23 +1,28 @@
 """What follows from assumed equations, where rewriting by each in turn does not find it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice, product
 
+from theorems.expressions.walk import denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Polynomial, monomial_term, order
 from theorems.kernel.propositions import equal, unequal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Relation, Term
-from theorems.proving.context import Context
-from theorems.proving.derived import by_denial
+from theorems.kernel.terms import Apply, Relation, Symbol, Term, apply
+from theorems.proving.context import Context, is_equation
+from theorems.proving.derived import by_denial, law, relation
 from theorems.proving.instances import instances
 from theorems.proving.linear import Fact, fact, follows, ground_facts
 from theorems.proving.prover import about
+from theorems.proving.search.factors import Factorisation, factorised, identity
 from theorems.proving.search.inequalities import concluded, rest_of
 from theorems.proving.signs import quick
+from theorems.proving.simplify import simplified
 
 MAX_MULTIPLES = 60
+MAX_REARRANGED = 24  # monomials in an equation and the goal together
 
 
 def _equations(context: Context, goal: Relation) -> list[Fact]:
@@ -33,6 +38,42 @@ def by_multiples(context: Context, goal: Relation, depth: int) -> Theorem | None
     multiples = (_times(known, m) for known in equations for m in _quotients(normal(rest), known))
     proof = follows(about(goal, rest), [*islice(multiples, MAX_MULTIPLES)])
     return concluded(context, goal, proof)
+
+
+def by_rearranging(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """The goal is an equation times a quotient, as in solving p/(1 - p) = u for p."""
+    if goal.sign != "=" or not denominators(goal.gap):
+        return None
+    for known in (each for stated in context.facts for each in _with_exponential(context, stated)):
+        gap = relation(known).gap
+        if gap.free != goal.free or len(normal(gap)) + len(normal(goal.gap)) > MAX_REARRANGED:
+            continue
+        # By the laws alone: rewriting by the equation itself is what went nowhere.
+        same = simplified(Context(context.library, tactics=context.tactics), goal.gap)
+        ours, theirs = factorised(relation(same).right), factorised(gap)
+        powers = Counter(dict(ours.powers))
+        if not any(k > 0 < powers[base] for base, k in theirs.powers):
+            continue
+        powers.subtract(dict(theirs.powers))
+        left = tuple((base, k) for base, k in powers.items() if k)
+        weight = Factorisation(ours.scale / theirs.scale, left).term
+        scaled = rules.combine(equal(weight * gap, 0), [(weight, known)])
+        if proof := identity(context, goal.left, goal.right, same, scaled):
+            return proof
+    return None
+
+
+def _with_exponential(context: Context, theorem: Theorem) -> Iterator[Theorem]:
+    """The equation, and a = exp(b) if it says that log(a) = b."""
+    if not is_equation(theorem.conclusion):
+        return
+    yield theorem
+    stated, hole = relation(theorem), Symbol("?hole")
+    for way, side, other in ((1, stated.left, stated.right), (-1, stated.right, stated.left)):
+        match side:
+            case Apply("log", (a,)) if undone := law(context, "exp-log", quick, a=a):
+                raised = rules.congruence(apply("exp", hole), {hole: theorem})
+                yield rules.combine(equal(a, apply("exp", other)), [(way, raised), (-1, undone)])
 
 
 def _quotients(wanted: Polynomial, known: Fact) -> list[Term]:

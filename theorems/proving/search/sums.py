@@ -1,14 +1,27 @@
 """Strategies for sums, beyond taking them term by term."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations, permutations
 
-from theorems.expressions.walk import closed_subterms
+from theorems.expressions.walk import arguments_of, closed_subterms
+from theorems.kernel import rules
 from theorems.kernel.normal import nest_of, normal
-from theorems.kernel.polynomial import monomial_term
+from theorems.kernel.polynomial import Polynomial, monomial_term
 from theorems.kernel.propositions import equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Number, Relation, Sum, Term, lift
+from theorems.kernel.terms import (
+    SIGNATURES,
+    Apply,
+    Element,
+    Number,
+    Relation,
+    Replacements,
+    Sum,
+    Symbol,
+    Term,
+    Use,
+    lift,
+)
 from theorems.proving.context import Context
 from theorems.proving.derived import law, opened, restated, summed
 from theorems.proving.instances import instances
@@ -42,6 +55,53 @@ def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
             same = prove(context, equal(goal.gap, whole), 0)
             return same and restated(goal, same, proof)
     return None
+
+
+def by_written_sums(context: Context, goal: Relation, depth: int) -> Theorem | None:
+    """Term by term as written. Multiplying out would scatter a mean, or the bound on a test."""
+    parts = [*_written_sums(goal.gap, lift(1))]
+    sums = [(weight, s) for weight, s in parts if isinstance(s, Sum)]
+    if goal.sign not in ("<=", ">=") or len(sums) < max(len(parts), 2):
+        return None
+    fragile = any(_sums(s.body) or arguments_of("step", s.body) for _, s in sums)
+    if len({_length(s) for _, s in sums}) > 1 or not fragile:
+        return None
+    index = context.fresh("i", goal)
+    summands = (weight * from_one(context, s)(index) for weight, s in sums)
+    whole = Sum(Apply("add", tuple(summands)), index, lift(1), _length(sums[0][1]))
+    # Each inner sum is one number here, so it is given a name while the terms are compared.
+    inner = {normal(s): s for s in _sums(whole.body) if index not in s.free}
+    names = {key: Symbol(f"mean {k}") for k, key in enumerate(inner)}
+    named = Sum(_named(whole.body, names), index, whole.lower, whole.upper)
+    index, inside, summand = opened(context, named)
+    pointwise = prove(inside, summand >= 0, depth)
+    proof = pointwise and summed(named, index, pointwise)
+    values: Replacements = {names[key]: s for key, s in inner.items()}
+    return proof and restated(goal, rules.instantiate(proof, values))
+
+
+def _written_sums(term: Term, weight: Term) -> Iterator[tuple[Term, Term]]:
+    """The summands of the term, each as a weight times a sum where it has that form."""
+    match term:
+        case Apply("add", args):
+            yield from (each for arg in args for each in _written_sums(arg, weight))
+        case Apply("div", (above, below)):
+            yield from _written_sums(above, weight / below)
+        case Apply("mul", (*factors, last)):
+            yield from _written_sums(last, Apply("mul", (weight, *factors)))
+        case _:
+            yield weight, term
+
+
+def _named(term: Term, names: Mapping[Polynomial, Symbol]) -> Term:
+    match term:
+        case Sum() if normal(term) in names:
+            return names[normal(term)]
+        case Apply(function, args) if "i" not in SIGNATURES.get(function, ""):
+            return Apply(function, tuple(_named(arg, names) for arg in args))
+        case Use(value=value):
+            return _named(value, names)
+    return term
 
 
 def by_shared_range(context: Context, goal: Relation, depth: int) -> Theorem | None:
