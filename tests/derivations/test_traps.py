@@ -16,6 +16,8 @@ def last_step(declarations, formula):
     ("declarations", "formula"),
     [
         (r"random X; assume E[X] = \mu", r"\frac{d}{d\mu} E[X] = 0"),
+        (r"random X; assume E[X] = \mu; let m = E[X]", r"\frac{d}{d\mu} m^2 = 0"),
+        (r"vector x \in \mathbb{R}^n; assume x_{i+1} \ge x_i", r"\|x\|^2 + n \ge 2"),
         ("assume x^2 = y", r"\frac{d}{dx}(xy) = y"),
         ("matrix A_i; vector x, b_i; assume A_i^{-1} x = b_i", "b_1 = b_2"),
         ("function f", r"f(\mathbf{1}_n) = f(\mathbf{1}_m)"),
@@ -44,6 +46,7 @@ def test_a_false_step_does_not_hold(declarations, formula):
         ("independent X, Z; random Y; assume Y = X + Z", r"\mathrm{Var}(Y) \ge \mathrm{Var}(X)"),
         (r"iid X, Y; assume Y \ge 0", r"E[Y] \ge 0"),
         (r"iid X_i; assume X_2 \ge 0", r"E[X_2] \ge 0"),
+        ("function f; assume f(x) = x^2", "f'(x) = 2x"),
         ("", r"\frac{2}{3} = 0.\overline{6}"),
     ],
 )
@@ -62,6 +65,11 @@ def test_a_true_step_has_no_witness(declarations, formula):
 )
 def test_their_neighbours_are_decided(declarations, formula, outcome):
     assert last_step(declarations, formula).outcome == outcome
+
+
+def test_a_premise_is_no_definition_for_later_steps():
+    step = last_step("", r"y = 2x \implies y^2 = 4x^2 \] \[ y + x = 3x")
+    assert (step.outcome, step.needs) == ("conditional", ("y = 2x (line 1)",))
 
 
 def test_a_premise_is_about_every_index_only_as_a_condition():

@@ -104,11 +104,15 @@ class Calculus(Matrices):
                 raise Unreadable(body.line, problem)
             if not body.names <= self.declared.stated:
                 self.caveat("guess", f"{quoted(body)} does not depend on {quoted(by)}")
+        bodies = [body]
+        for each in bodies:  # it grows by the lets that it uses
+            used = (let for (name, _), let in self.declared.lets.items() if name in each.names)
+            bodies += [let.parts[1] for let in used if let.parts[1] not in bodies]
         for fact in (each.parts[0] for each in self.declared.of("assume")):
             if fact.text != "=" or by.text not in fact.names:
                 continue
             tied = next((side for side in fact.parts if side.is_variable), fact.parts[0])
-            if _is_tied(fact.parts[0], body, by) or _is_tied(tied, body, by):
+            if any(_is_tied(side, each, by) for side in (fact.parts[0], tied) for each in bodies):
                 problem = f"{fact} ties it to {quoted(by)}, which a derivative ignores: use let"
                 raise Unreadable(body.line, problem)
 

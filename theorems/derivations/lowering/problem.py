@@ -22,6 +22,7 @@ from theorems.derivations.parsing.tree import (
     Step,
     numeral,
 )
+from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal
@@ -134,6 +135,7 @@ class _Lowering:
         terms = Probability(self.declared, typing := self._typing(), document=self.document)
         invertible = self._invertible(terms)
         goal, ranges = self._goal(terms)
+        of_goal = {*terms.implied}
         stated = self._assumptions(terms)
         self.caveats += (
             Caveat("guess", f"{written} is invertible")
@@ -148,9 +150,13 @@ class _Lowering:
             self._generalised(terms, each.replace(sizes), origin, free, stated): origin
             for each, origin in stated
         }
+        # That x[i + 1] exists says nothing of the size of x, where i stands for every index.
+        running = {each.index for fact in assumed for each in quantifiers(fact)[1]}
+        running -= {v for fact in assumed for v in fact.free}
+        notated = [each for each in terms.implied if each in of_goal or not each.free & running]
         for each, origin in [*assumed.items()] if self.document else ():
             assumed |= dict.fromkeys(self._at_other_points(each, goal), origin)
-        implied = [each.replace(sizes) for each in (*ranges, *terms.implied)]
+        implied = [each.replace(sizes) for each in (*ranges, *notated)]
         space = terms.space([goal, *assumed])
         used = {v for each in (goal, *assumed, *implied) for v in each.free}
         implied += (size >= 1 for size in sizes if size in used and isinstance(size, Symbol))
@@ -361,7 +367,9 @@ class _Lowering:
                 continue
             names = [each for each in pattern.indices if isinstance(each, Symbol)]
             points = [each for each in _applications(goal, pattern.array) if each[0] != pattern]
-            if not points or not any(not each.integer for each in names):
+            slopes = (f"{pattern.array.name}'", f"{pattern.array.name},")
+            sloped = any(v.name.startswith(slopes) for v in goal.free)
+            if not (points or sloped) or not any(not each.integer for each in names):
                 continue
             doubt = f"what is assumed of {pattern.array.name} may be meant of every argument"
             self.caveats.append(Caveat("doubt", doubt))

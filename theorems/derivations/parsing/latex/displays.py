@@ -44,6 +44,7 @@ class Chain:
     conditions: dict[int, list[list[Symbol]]] = field(default_factory=dict)
     unclear: dict[int, str] = field(default_factory=dict)  # why a side cannot be told
     after: str = ""  # the arrow that leads to it from the chain before
+    supposed: bool = False  # whether an arrow leads on from it
 
 
 def chains(run: Run) -> list[Chain]:
@@ -57,6 +58,7 @@ def chains(run: Run) -> list[Chain]:
             chain = found[-1]
             marks = [s for s in part if s.text != "&"]
             if kind == "arrow":
+                chain.supposed = True
                 found.append(Chain(after=part[0].text))
                 closed = False
             elif kind == "condition":

@@ -219,7 +219,8 @@ class _Reader:
             return False
         caveats = [*_hedged(found, parser).caveats]
         reused = not outright and name in self._used and name not in declared.defined
-        if reused or (conditional and found.head.kind == "name"):
+        supposed = chain.supposed and not outright and found.head.is_variable
+        if reused or supposed or (conditional and found.head.kind == "name"):
             caveats.append(
                 Caveat("guess", f"{found.parts[0].source} = {body.source} ({found.place})")
             )
