@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from theorems.conformance import remedies
 from theorems.conformance.calls.binding import Binding
 from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
@@ -20,7 +22,7 @@ from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.running import Examination
 from theorems.conformance.subject import Subject
 from theorems.contracts.model import Numbers
-from theorems.contracts.names import words
+from theorems.contracts.names import has_words
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,12 @@ def _no_wrong_answer(examination: Examination) -> Doubt | None:
 
 def _guessed_result(examination: Examination, reading: Reading) -> Doubt | None:
     subject, root = examination.subject, examination.failed[0].law
+    rights = examination.failed[0].failures[0].comparison.expected.rights
+    # Within the margin for chance, one statistic passes for another that is near it.
+    roughly = not subject.is_recorded and any(np.any(right.margin) for right in rights)
     for role, basis in subject.decoder.built_in_basis.items():
-        if basis == "guessed":
+        unseen = roughly and subject.caller.contract.roles[role].observe
+        if basis == "guessed" or (basis == "observed" and unseen):
             value = subject.decoder.built_in[role]
             cause = f"its {role} is built in. It breaks {root.id} if that is {value}, a guess"
             return Doubt(cause, remedies.built_in(role, value))
@@ -92,8 +98,8 @@ def _unfounded(examination: Examination) -> Doubt | None:
     """The part of the reading, if any, on whose being right the failure depends."""
     subject, broken = examination.subject, examination.failed[0].law.id
     contract, reading, mistakes = subject.caller.contract, subject.reading(), _mistakes(examination)
-    if other := set(words(subject.name)) & set(contract.other_methods.split()):
-        related = f"'{min(other)}' in its name suggests a related method, which has no contract"
+    if other := [each for each in contract.other_methods.split() if has_words(subject.name, each)]:
+        related = f"'{other[0]}' in its name suggests a related method, which has no contract"
         return Doubt(f"it breaks {broken}, but {related}")
     if doubt := _no_wrong_answer(examination):
         return doubt
@@ -217,6 +223,21 @@ class Judge:
             for layout in other_layouts(caller):
                 yield replace(self.caller, binding=first, dialect=layout, floors=caller.floors)
 
+    def _by_a_setting(self, examination: Examination) -> Doubt | None:
+        """A number that it offers to change may choose a related method, as `d=2` does."""
+        caller = examination.subject.caller
+        if caller.contract.patience or caller.contract.stops_at_failure or _mistakes(examination):
+            return None
+        for parameter, value, binding in caller.binding.with_neutral_settings():
+            with suppress(Interrupted):
+                if self._holds(self._best(replace(caller, binding=binding))):
+                    name, default = parameter.name, parameter.default
+                    cause = (
+                        f"it is right with {name}={value}; {name}={default} may be another method"
+                    )
+                    return Doubt(cause, remedies.held_to(name, default))
+        return None
+
     def verdict(self) -> tuple[Examination, Doubt | None]:
         """Raises `Interrupted` if it cannot be read at all, or if time runs out among readings."""
         best = first = self._first()
@@ -252,4 +273,6 @@ class Judge:
                 best = rival
         with suppress(OutOfTime):
             best = self.examine(best.subject, False) if best.failed else best
-        return best, _unfounded(best) if best.failed else undecided(best, self.options)
+        if best.failed:
+            return best, _unfounded(best) or self._by_a_setting(best)
+        return best, undecided(best, self.options)

@@ -168,13 +168,14 @@ class Prober:
         return read_score(runs, returns)
 
     def _built_in(self, caller: Caller) -> Iterator[tuple[str, BuiltIn]]:
-        docstring = inspect.getdoc(caller.target) or ""
+        texts = [text for stage in caller.binding.stages for text in stage.source.texts]
+        said = self.name, inspect.getdoc(caller.target) or "", texts
         for name, usual in caller.contract.built_in.items():
             if caller.binding.takes(name):
                 continue
             role = caller.contract.roles[name]
             doubtful = [value for value in role.doubtful if value not in usual]
-            stated = [v for v in (*usual, *doubtful) if role.stated(v, self.name, docstring)]
+            stated = [v for v in (*usual, *doubtful) if role.stated(v, *said)]
             if name in self.built_in:
                 yield name, BuiltIn([self.built_in[name]], "pinned")
             elif stated:

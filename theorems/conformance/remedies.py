@@ -43,6 +43,10 @@ def built_in(role: str, value: object) -> str:
     return _arguments(f"If that is its {role}, say so. Otherwise let it take one", {role: value})
 
 
+def held_to(parameter: str, value: object) -> str:
+    return _arguments("If the laws should hold with its default too, say so", {parameter: value})
+
+
 def returns(reading: Reading) -> str | None:
     """None where `--returns` cannot reach the places, because they have names or lie deeper."""
     places = [each.place for each in reading.results]

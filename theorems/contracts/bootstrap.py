@@ -45,7 +45,10 @@ from theorems.contracts.shared.statistic import (
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
 
-OTHER_METHODS = "parametric bayesian smooth smoothed wild weighted poisson tapered sieve"
+OTHER_METHODS = (
+    "parametric bayesian smooth smoothed wild weighted poisson tapered sieve "
+    "m-out-of-n m-of-n rescaled rao-wu subsampling margin"
+)
 
 
 @lru_cache(maxsize=64)

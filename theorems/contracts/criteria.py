@@ -33,7 +33,11 @@ from theorems.expressions.evaluate import evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas import criteria
 
-SCALE = {"total": "the criterion of all rows", "per-row": "that, divided by n"}
+SCALE = {
+    "total": "the criterion of all rows",
+    "per-row": "that, divided by n",
+    "larger-is-better": "the total times -1/2: log L less a penalty, as Schwarz wrote it",
+}
 CONSTANT = {
     "full-likelihood": "from least squares, -2 log L = n log(2 pi RSS/n) + n",
     "constant-dropped": "it lacks terms that depend on n alone, as n log(RSS/n) does",
@@ -100,6 +104,7 @@ _SQUARES = Role(
     "rss sse ssr mse",
     guessable=False,
     supply=_squares,
+    other_measures="sigma2",  # a known variance gives Mallows' form, which has no logarithm
 )
 _array = partial(Role, kind="array", required=True, choices=layouts.container_choice)
 _RESIDUALS = _array(
@@ -130,6 +135,7 @@ _ROWS = Role(
     True,
     "obs observations samples sample points data rows records examples cases instances",
 )
+_RELATIVES = "qaic qaicc ebic sabic extended adjusted modified generalized generalised consistent"
 _OTHERS = "model X sigma2 variance result"
 _FOREIGN = f"rss sse ssr mse residuals y y_true y_pred {_OTHERS}"
 
@@ -191,6 +197,7 @@ def expect(name: str, run: Run, quantity: str) -> Expected:
         known = {"log_likelihood": fit, "d": d, "n": n}
         value = evaluate(getattr(criteria, name), known, approximate)
         rights.append(Right(value, (*variants, "total")))
+        rights.append(Right(-value / 2, (*variants, "larger-is-better")))
         if "n" in case:
             rights.append(Right(value / n, (*variants, "per-row")))
         mistakes += _slips(name, fit, d, n, float(value) + 2 * fit)
@@ -255,7 +262,7 @@ def _contract(name: str, summary: str, statement: str, claim: str, *more: Law) -
             *more,
         ),
         (SCALE, CONSTANT, COUNTED),
-        other_methods="qaic qaicc" if name == "aicc" else "aicc qaic",
+        other_methods=_RELATIVES if name == "aicc" else f"aicc {_RELATIVES}",
     )
 
 

@@ -192,6 +192,9 @@ NUMBERS = Numbers(
 )
 
 
+_STOPPING = "eval_set validation_data stopping patience"
+
+
 def _held_out(trial: Trial, case: Case) -> Iterator[Comparison]:
     splits, n = _splits(trial.run(case)), len(case["y"])
     held_out = [test for _, test in splits if test]
@@ -201,6 +204,8 @@ def _held_out(trial: Trial, case: Case) -> Iterator[Comparison]:
     k = case.get("k", len(held_out))
     repeats = max(len(held_out) // k, 1)
     tested = Counter(row for test in held_out for row in test)
+    if len(tested) == n and repeats < max(tested.values()) and trial.says(_STOPPING):
+        raise Inapplicable("it keeps more rows from each fit, to stop it early", undecided=True)
     yield from folds.partition(tested, Counter(dict.fromkeys(range(n), repeats)), k)
     yield Comparison("folds", len(held_out), exactly(repeats * k), hint="It does not use k folds.")
     doubled = sum(len(train) - len(set(train)) for train, _ in splits)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -163,9 +163,10 @@ def _scales(slot: Slot) -> Iterator[Choice]:
         yield Choice("confidence", ("as a fraction", "in percent"), True, "as a fraction")
 
 
-def _is_stated(level: float, name: str, docstring: str) -> bool:
+def _is_stated(level: float, name: str, docstring: str, texts: Sequence[str]) -> bool:
     """Code that says 95% is held to it."""
     said = re.findall(r"\d+", name) + re.findall(r"(\d+) ?(?:%|per ?cent)", docstring)
+    said += re.findall(r"(?i)(\d+) ?% ?(?:\w+ )?(?:ci\b|conf|interval)", "\n".join(texts))
     return f"{100 * level:.0f}" in said
 
 

@@ -227,5 +227,5 @@ CONTRACT = Contract(
     built_in={"statistic": BUILT_IN},
     follow_ups=FOLLOW_UPS,
     fewest_rows=3,
-    other_methods="weighted infinitesimal",
+    other_methods="weighted infinitesimal margin",
 )

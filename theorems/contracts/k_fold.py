@@ -115,6 +115,11 @@ def _order(trial: Trial, case: Case) -> Iterator[Comparison]:
     tests = _tests(trial, case)
     if sorted(row for test in tests for row in test) != list(range(_size(case))):
         raise Inapplicable("the folds are no partition")
+    if trial.takes("shuffle"):
+        on, off = (trial.run({**case, "shuffle": flag}) for flag in (True, False))
+        if not (on.error or off.error) and on["folds"] == off["folds"]:
+            hint = "`shuffle` has no effect. np.random.permutation returns a copy: use that."
+            yield Comparison("folds with and without shuffle", "equal", exactly("other"), hint=hint)
     yield fold_order(tests, case.get("y"))
 
 
@@ -205,7 +210,7 @@ CONTRACT = Contract(
         ),
         Law(
             "k-fold.order",
-            "Rows go to folds in the order of the pinned variant, if any.",
+            "`shuffle` changes the folds, and their order is that of the pinned variant, if any.",
             large_case,
             _order,
             kind="structure",

@@ -292,8 +292,8 @@ class Role:
     doubtful: tuple[Any, ...] = ()
     # Names in the code which show that it may measure something else with it than the laws do.
     other_measures: str = ""
-    # Whether a function's name and docstring state that it has this value built in.
-    stated: Callable[[Any, str, str], bool] = lambda value, name, docstring: False
+    # Whether a function's name, docstring or other texts state that it has this value built in.
+    stated: Callable[[Any, str, str, Sequence[str]], bool] = lambda value, *said: False
 
     adapted: Callable[[Case, Dialect], Case] = lambda case, dialect: case  # to what it can take
     shrinks: tuple[Shrink, ...] = ()

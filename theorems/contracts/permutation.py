@@ -385,5 +385,6 @@ CONTRACT = Contract(
         "two sided": "absolute doubled",
         "two tailed": "absolute doubled",
     },
-    other_methods="block cluster stratified mantel anova permanova max maxt",
+    other_methods="block cluster stratified mantel anova permanova max maxt "
+    "var variance variances std spread dispersion levene",
 )

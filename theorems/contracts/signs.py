@@ -135,7 +135,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             "samples",
             adds="tallies",
         ),
-        Sign("tallies named:permut*,randomi*,flip* named:test,p,pval*", "fits named:plot*"),
+        Sign("tallies named:permut*,randomi*,flip* named:test,p,pval*,paired", "fits named:plot*"),
     ),
     "k-fold": (
         Sign(
@@ -156,7 +156,7 @@ SIGNS: dict[str, tuple[Sign, ...]] = {
             f"fits predicts scores {_SPLITTERS} named:plot*,purged",
         ),
         Sign(
-            f"loops {_IN_TIME} named:{_FOLDS},split*,origin*",
+            f"loops {_IN_TIME} named:{_FOLDS},split*,origin*|takes:trainsize,trainwindow",
             f"fits predicts scores summarises {_SPLITTERS} named:plot*",
         ),
     ),

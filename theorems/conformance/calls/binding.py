@@ -28,6 +28,7 @@ from theorems.contracts.model import (
     Role,
     Slot,
     Use,
+    fixed,
 )
 from theorems.contracts.names import words
 
@@ -127,6 +128,18 @@ class Binding:
 
     def takes(self, role: str) -> bool:
         return role in self._taken
+
+    def with_neutral_settings(self) -> Iterator[tuple[Parameter, int, "Binding"]]:
+        """With 1 or 0 for a number that has no role and so keeps its default, each in turn."""
+        for stage in self.stages:
+            for parameter, value in product(stage.parameters, (1, 0)):
+                name, default = parameter.name, parameter.default
+                unset = name not in stage.assigned and not stage.uses[name].idle
+                if unset and type(default) in (int, float) and default != value:
+                    assigned = {**stage.assigned, name: Assignment(fixed(value), "guessed")}
+                    changed = replace(stage, assigned=assigned)
+                    stages = tuple(changed if each is stage else each for each in self.stages)
+                    yield parameter, value, replace(self, stages=stages)
 
 
 def _forms(contract: Contract) -> Iterator[Form]:

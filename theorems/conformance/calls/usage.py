@@ -145,9 +145,15 @@ class Source:
     def words(self) -> frozenset[str]:
         """Of every name and number in the code."""
         names = {getattr(node, "id", None) or getattr(node, "attr", "") for node in self._parents}
+        names |= {node.arg or "" for node in self._parents if isinstance(node, ast.keyword)}
         constants = (node.value for node in self._parents if isinstance(node, ast.Constant))
         names |= {f"{value:g}" for value in constants if isinstance(value, int | float)}
         return frozenset({*names, *(word for name in names for word in words(name))})
+
+    @cached_property
+    def texts(self) -> list[str]:
+        constants = (node.value for node in self._parents if isinstance(node, ast.Constant))
+        return [value for value in constants if isinstance(value, str)]
 
     @cached_property
     def calls(self) -> set[str]:

@@ -187,6 +187,7 @@ def bounds(code: Code) -> object:
     several = any(isinstance(n, ast.List | ast.Tuple) for call in quantiles for n in call.args[-1:])
     normal = code.calls("ppf", "inv_cdf") or 1.96 in map(number, code.every(ast.Constant))
     others = quantiles or normal or code.calls("sort", "sorted", "quantiles")
+    named = named or {0.025, 0.975} <= set(map(number, code.every(ast.Constant)))
     sides = [
         {(ast.dump(n.left), ast.dump(n.right)) for n in code.operations(k)}
         for k in (ast.Add, ast.Sub)

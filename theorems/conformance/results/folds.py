@@ -1,7 +1,7 @@
 """Reading a split into folds, however it is laid out, as (train, test) tuples of row numbers."""
 
-from collections.abc import Callable, Mapping, Sequence, Sized
-from itertools import permutations
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from itertools import chain, permutations
 from numbers import Integral
 from typing import Any
 
@@ -122,6 +122,25 @@ def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Place | None, Pl
     return (rest[-1] if rest else None), test
 
 
+def _three_way(entries: list[Any]) -> Callable[[Any], Any] | None:
+    """Where each fold has a third part, to validate on. That counts among its training rows."""
+    places = _parts_of(entries[0])
+    places = [p for p in places if _holds_rows(p(entries[0]))] or places
+
+    def are_apart(parts: Iterable[Any]) -> bool:
+        rows = list(chain.from_iterable(map(_numbers, parts)))
+        return len(rows) == len(set(rows))
+
+    if len(places) != 3 or not are_apart(place(entries[0]) for place in places):
+        return None
+    test = next((p for p in places[::-1] if are_apart(map(p, entries))), places[-1])
+    rest = [place for place in places if place != test]
+    return lambda found: [
+        ([row for place in rest for row in _numbers(place(entry))], test(entry))
+        for entry in _entries(found)
+    ]
+
+
 def _from_assignment(result: Any) -> list[tuple[None, Any]]:
     folds = [result[row] for row in sorted(result)] if isinstance(result, Mapping) else result
     return [(None, np.equal(folds, fold)) for fold in np.unique(folds)]
@@ -167,6 +186,8 @@ def _layout(
     )
     if not holds_parts:
         return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
+    if not returns and (three_way := _three_way(entries)):
+        return "training, validation and test parts", three_way
     train, test = _places(first, returns)
     swapped = train is not None and test.name is None and test.steps[0].key < train.steps[0].key
     return (

@@ -130,6 +130,10 @@ class _Attempt:
     def matches(self) -> int:
         return sum(choice.cost == 0 for choice in self.chosen)
 
+    @property
+    def is_explained(self) -> bool:
+        return checks_something(self.chosen) and all(c.cost < UNLIKE for c in self.chosen)
+
 
 class _Search:
     """For what the code has built in. Each right value is worked out once."""
@@ -169,14 +173,18 @@ class _Search:
             counts.append(self.hits(found, assumed))
             if counts[-1] == len(found) and (attempt := self.attempt(found, assumed)).cost == 0:
                 return attempt
+        # An unusual value that fits here and there explains less than a slip with the usual one.
+        usual = self.attempt(found, assumptions[0])
+        if usual.is_explained and len(usual.chosen) == len(found):
+            return usual
         attempts: list[_Attempt] = []
         for count, assumed in sorted(zip(counts, assumptions, strict=True), key=lambda p: -p[0]):
             attempts.append(self.attempt(found, assumed))
             if count and checks_something(attempts[-1].chosen) and attempts[-1].cost < UNLIKE:
                 break
         # Where nothing is explained, being near says little, and the most usual is the best guess.
-        explained = [each for each in attempts if any(c.cost < UNLIKE for c in each.chosen)]
-        return min(explained or attempts[:1], key=lambda attempt: attempt.cost)
+        explained = [each for each in attempts if each.matches or each.is_explained]
+        return min(explained or [usual], key=lambda attempt: attempt.cost)
 
     def basis(self, found: Sequence[Field], best: _Attempt, role: str, given: BuiltIn) -> Basis:
         """Raises `Unreadable` if the code is right under a value that a slip imitates."""

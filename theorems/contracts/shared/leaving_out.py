@@ -26,6 +26,13 @@ def one_at_a_time(trial: Trial, case: Case) -> Iterator[Comparison]:
     samples, data = _samples(trial, case), case["data"]
     seen = Counter(tuple(sorted(sample)) for sample in samples)
     missing = [i for i in range(len(data)) if tuple(sorted(data[:i] + data[i + 1 :])) not in seen]
+    used = max(seen, key=lambda sample: (len(sample) < len(data), len(sample)))
+    kept = Counter(used) | Counter(next((each for each in seen if each != used), used))
+    # Of a loop or a slice that ends one short, it is the last row that is lost.
+    one_short = kept == Counter(data[:-1]) and data[-1] != data[0]
+    is_subset = 2 < kept.total() < len(data) and not one_short
+    if is_subset and all(tuple(sorted((kept - Counter([x])).elements())) in seen for x in kept):
+        raise Inapplicable("it discards some rows, and takes the rest for its data", undecided=True)
     if missing and all(data.count(data[i]) > 1 for i in missing):
         hint = (
             "Rows are removed by value, so equal observations leave together. Remove by position."

@@ -260,7 +260,8 @@ LEARNER = Role(
     stems="learner estimator model clf classifier regressor factory fit",
     supply=_learner,
     observe=_built_in_learner,
-    other_measures="sqrt rmse rms r2 auc f1 precision recall log brier kappa mape neg balanced",
+    other_measures="sqrt rmse rms r2 auc f1 precision recall log brier kappa mape neg balanced "
+    "mae median press",
     legend=lambda case: f"where row i of X is [i], and the learner {LEARNERS[case['learner']]}",
 )
 

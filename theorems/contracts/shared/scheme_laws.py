@@ -49,6 +49,7 @@ from theorems.contracts.shared.statistic import distinct_values, lopsided_values
 # A target has at most ten pools to test, in two ways each.
 _FALSE_ALARM = FALSE_ALARM / 20
 _ROUNDS = 600
+_CLIPPING = "clip max maximum"
 
 WORKERS = Role("n_jobs", "n_jobs n_workers workers processes n_procs n_cpus n_cores", "count")
 INNER = Role(
@@ -373,6 +374,9 @@ def value_law(
         if unknown and not _is_a_difference(trial, case):
             reason = "it compares its two samples neither by a difference nor by a ratio"
             raise Inapplicable(reason, undecided=True)
+        at_a_bound = quantity in numbers.ordered and found.got in (0, 1)
+        if at_a_bound and not values.is_near(found) and trial.says(_CLIPPING):
+            raise Inapplicable("it keeps its answer within 0 and 1, as for a share", undecided=True)
         yield found
 
     law = values.value_law(contract, numbers, cases, quantity, statement, claim)

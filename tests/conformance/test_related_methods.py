@@ -1,0 +1,80 @@
+"""Right code that does something a little different from the contract is not accused."""
+
+import copy
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import theorems
+
+
+def delete_d(x, statistic, d=2):
+    t = [statistic(np.delete(x, rows)) for rows in combinations(range(len(x)), d)]
+    return np.sqrt((len(x) - d) / d * np.var(t))
+
+
+def after_burn_in(series, statistic):
+    kept = series[len(series) // 10 :]
+    t = [statistic(np.delete(kept, i)) for i in range(len(kept))]
+    return np.sqrt((len(kept) - 1) * np.var(t))
+
+
+def m_out_of_n(x, statistic, B):
+    m = int(len(x) ** 0.7)
+    return np.sqrt(m / len(x)) * statistic(np.random.choice(x, (B, m)), axis=1).std()
+
+
+def of_a_root_mean_square(errors, B, alpha=0.05):
+    t = np.sqrt(np.mean(np.random.choice(errors, (B, len(errors))) ** 2, axis=1))
+    return np.quantile(t, [alpha / 2, 1 - alpha / 2])
+
+
+def of_a_share(hits, statistic, B):
+    half = 1.96 * statistic(np.random.choice(hits, (B, len(hits))), axis=1).std()
+    return max(0.0, statistic(hits) - half), statistic(hits) + half
+
+
+def with_a_set_to_stop_on(model, X, y, k):
+    hits = []
+    for test in np.array_split(np.arange(len(y)), k):
+        rest = np.setdiff1d(np.arange(len(y)), test)
+        stop, train = np.split(rest, [len(rest) // 5])
+        fitted = copy.deepcopy(model).fit(X[train], y[train], eval_set=[(X[stop], y[stop])])
+        hits.append(np.mean(fitted.predict(X[test]) == y[test]))
+    return np.mean(hits)
+
+
+def adjusted_bic(loglik, k, n):
+    return -2 * loglik + k * np.log((n + 2) / 24)
+
+
+@pytest.mark.parametrize(
+    ("contract", "implementation", "cause"),
+    [
+        ("jackknife", delete_d, "right with d=1"),
+        ("jackknife", after_burn_in, "discards some rows"),
+        ("bootstrap", m_out_of_n, "'m-out-of-n' in its name"),
+        ("interval", of_a_root_mean_square, "statistic is built in"),
+        ("interval", of_a_share, "within 0 and 1"),
+        ("cross-validation", with_a_set_to_stop_on, "stop it early"),
+        ("bic", adjusted_bic, "'adjusted' in its name"),
+    ],
+)
+def test_a_related_method_is_undecided(contract, implementation, cause):
+    report = theorems.check(contract, implementation)
+    assert report.verdict == "inconclusive", str(report)
+    assert cause in report.cause
+
+
+def test_a_default_that_is_pinned_is_held_to_the_laws():
+    assert theorems.check("jackknife", delete_d).remedy.endswith("arguments=['d=2']")
+    assert theorems.check("jackknife", delete_d, arguments="d=2").verdict == "violates"
+
+
+def test_a_setting_does_not_excuse_a_known_mistake():
+    def jackknife_se(x, statistic, ddof=1):
+        t = [statistic(np.delete(x, i)) for i in range(len(x))]
+        return np.sqrt(len(x) - 1) * np.std(t, ddof=ddof)
+
+    assert theorems.check("jackknife", jackknife_se).verdict == "violates"
