@@ -32,7 +32,7 @@ def of_a_root_mean_square(errors, B, alpha=0.05):
 
 def of_a_share(hits, statistic, B):
     half = 1.96 * statistic(np.random.choice(hits, (B, len(hits))), axis=1).std()
-    return max(0.0, statistic(hits) - half), statistic(hits) + half
+    return max(0.0, statistic(hits) - half), min(1.0, statistic(hits) + half)
 
 
 def with_a_set_to_stop_on(model, X, y, k):
@@ -78,3 +78,23 @@ def test_a_setting_does_not_excuse_a_known_mistake():
         return np.sqrt(len(x) - 1) * np.std(t, ddof=ddof)
 
     assert theorems.check("jackknife", jackknife_se).verdict == "violates"
+
+
+def test_a_real_fault_does_not_confirm_a_guess_at_the_result():
+    def cv_mae(model, X, y, k):
+        errors = []
+        for test in np.array_split(np.arange(len(y)), k):
+            model.fit(np.delete(X, test, 0), np.delete(y, test))
+            errors.append(np.median(np.abs(model.predict(X[test]) - y[test])))
+        return np.mean(errors)
+
+    laws = theorems.check("cross-validation", cv_mae).laws
+    assert [law.id for law in laws if law.outcome == "failed"] == ["cross-validation.fresh-model"]
+
+
+def test_shuffling_each_sample_alone_is_not_blamed_on_an_absolute_value():
+    def permutation_test(a, b, n_permutations):
+        x, y = (np.random.permutation(each).mean() for each in (a, b))
+        return np.mean([abs(x - y) >= abs(a.mean() - b.mean())] * n_permutations)
+
+    assert "no row changes its sample" in str(theorems.check("permutation-test", permutation_test))

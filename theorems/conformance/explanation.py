@@ -72,7 +72,9 @@ def _sides(found: Comparison) -> str:
     return repr((found.what, found.got, found.expected.rights))
 
 
-def _other_variant(finding: Finding, subject: Subject, pins: Profiles) -> str | None:
+def _other_variant(
+    finding: Finding, subject: Subject, pins: Profiles, listed: str | None
+) -> str | None:
     """The diagnosis where the answers are right, but under a variant that was ruled out."""
     fitting = pinned(subject.caller.contract, ())
     for failure in finding.failures:
@@ -84,7 +86,7 @@ def _other_variant(finding: Finding, subject: Subject, pins: Profiles) -> str | 
     names = ", ".join(sorted(differences[0]))
     if not set(fitting) & set(pins):
         return f"This is right for the variant {names}, but another one is pinned."
-    return f"No one variant gives all its answers. This one fits only {names}."
+    return listed or f"No one variant gives all its answers. This one fits only {names}."
 
 
 def diagnosis_of(
@@ -136,7 +138,8 @@ def explain(
         ", ".join(filter(None, [told, *legends, contract.legend])),
     )
     wording = diagnosis.wording(found) if diagnosis else None
-    return counterexample, _other_variant(finding, subject, pins) or wording or found.hint
+    listed = wording if diagnosis and diagnosis.kind == "listed" else None
+    return counterexample, _other_variant(finding, subject, pins, listed) or wording or found.hint
 
 
 def _alone(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> Failure | None:

@@ -57,7 +57,9 @@ def undecided(examination: Examination, options: Options) -> Doubt | None:
 
 def _mistakes(examination: Examination) -> set[str]:
     """The kinds of the diagnoses that give its very answers."""
-    found = (diagnosis_of(each, examination.subject) for each in examination.failed)
+    found = [diagnosis_of(each, examination.subject) for each in examination.failed]
+    if not all(found) and _roughly_known(examination):
+        return set()
     return {each.kind for each in found if each and each.kind != "symptom"}
 
 
@@ -76,14 +78,19 @@ def _no_wrong_answer(examination: Examination) -> Doubt | None:
     return None
 
 
+def _roughly_known(examination: Examination) -> list[str]:
+    """Built-in roles that only a margin for chance bears out. A near one would fit it too."""
+    subject, found = examination.subject, examination.failed[0].failures[0].comparison
+    if subject.is_recorded or not any(np.any(right.margin) for right in found.expected.rights):
+        return []
+    roles, bases = subject.caller.contract.roles, subject.decoder.built_in_basis
+    return [role for role, basis in bases.items() if basis == "observed" and roles[role].observe]
+
+
 def _guessed_result(examination: Examination, reading: Reading) -> Doubt | None:
     subject, root = examination.subject, examination.failed[0].law
-    rights = examination.failed[0].failures[0].comparison.expected.rights
-    # Within the margin for chance, one statistic passes for another that is near it.
-    roughly = not subject.is_recorded and any(np.any(right.margin) for right in rights)
     for role, basis in subject.decoder.built_in_basis.items():
-        unseen = roughly and subject.caller.contract.roles[role].observe
-        if basis == "guessed" or (basis == "observed" and unseen):
+        if basis == "guessed" or role in _roughly_known(examination):
             value = subject.decoder.built_in[role]
             cause = f"its {role} is built in. It breaks {root.id} if that is {value}, a guess"
             return Doubt(cause, remedies.built_in(role, value))
@@ -100,7 +107,7 @@ def _unfounded(examination: Examination) -> Doubt | None:
     contract, reading, mistakes = subject.caller.contract, subject.reading(), _mistakes(examination)
     if other := [each for each in contract.other_methods.split() if has_words(subject.name, each)]:
         related = f"'{other[0]}' in its name suggests a related method, which has no contract"
-        return Doubt(f"it breaks {broken}, but {related}")
+        return Doubt(f"it breaks {broken}, but {related}", remedies.waiver(broken))
     if doubt := _no_wrong_answer(examination):
         return doubt
     laws = [each.law for each in examination.failed]
@@ -115,10 +122,20 @@ def _unfounded(examination: Examination) -> Doubt | None:
     # A reference's arguments can only be in another order, and each order has been tried.
     if mistakes or (contract.answer == "value" and len(contract.roles) <= 3):
         return None
+    unsettled = [f for f in examination.findings if f.undecided and f.law.kind == "structure"]
+    if unsettled and of_values:
+        return Doubt(f"it breaks {broken}, but {unsettled[0].note}")
     if guessed := [a for call in reading.calls for a in call.arguments if a.basis == "guessed"]:
         said = ", ".join(f"{each.parameter} is {each.role or each.value}" for each in guessed)
         return Doubt(f"it breaks {broken} if {said}, which is a guess", remedies.pins(guessed))
     return _guessed_result(examination, reading) if of_values else None
+
+
+def _keep_only_deeds(examination: Examination) -> None:
+    """A fault in what it does lends no weight to a guess at what it returns."""
+    of_values = [each for each in examination.failed if each.law.quantity]
+    for each in of_values if len(of_values) < len(examination.failed) else ():
+        each.failures, each.examples, each.note = [], 0, "it would fail under this reading"
 
 
 @dataclass(frozen=True)
@@ -271,8 +288,12 @@ class Judge:
             overruled = not best.failed and rival.failed and first.subject.is_recorded
             if as_likely and (further or (overruled and not caller.blind)):
                 best = rival
+        if not best.failed:
+            return best, undecided(best, self.options)
+        root_is_doubtful = _unfounded(best) is not None
         with suppress(OutOfTime):
-            best = self.examine(best.subject, False) if best.failed else best
-        if best.failed:
-            return best, _unfounded(best) or self._by_a_setting(best)
-        return best, undecided(best, self.options)
+            best = self.examine(best.subject, False)
+        doubt = _unfounded(best) or self._by_a_setting(best)
+        if root_is_doubtful and not doubt and not _mistakes(best):
+            _keep_only_deeds(best)
+        return best, doubt

@@ -74,8 +74,8 @@ def _mistakes(case: Case, null: Null, rounds: int) -> Iterator[tuple[str, Any]]:
     if case.get("alternative") in _ONE_SIDED:
         for side in list(SIDES)[:2]:
             yield "`alternative` has no effect.", _p_value(null, side, rounds)
-    for sign in 1, -1:
-        wording = "Only one side of the comparison is an absolute value. Take both, or neither."
+    for sign, gap in (1, "first - second"), (-1, "second - first"):
+        wording = f"Only one side of the comparison is an absolute value: {gap} keeps its sign."
         yield wording, near(float(np.mean(np.abs(null.values) >= sign * null.observed)))
     tails = null.tails()
     wording = "It takes the tail on the side of the data, and does not double it."
@@ -86,7 +86,6 @@ def _mistakes(case: Case, null: Null, rounds: int) -> Iterator[tuple[str, Any]]:
             "One tail is doubled, whether or not it is the smaller.",
             near(min(2 * tails[side], 1)),
         )
-    yield "The rearranged samples are never used, or no row changes its sample.", 1.0
 
 
 def expect(run: Run, quantity: str) -> Expected:
@@ -155,7 +154,12 @@ def _agrees_with_all(trial: Trial, case: Case) -> Iterator[Comparison]:
         _rearranged(trial, _distinct(Random(0), trial)[0])  # which says if it can be followed
     if case.get("alternative") in _ONE_SIDED and trial.run(case).error is not None:
         raise Inapplicable("it has other words for the alternatives")
-    yield values.comparison(NUMBERS, trial.run(case), "p_value")
+    found = values.comparison(NUMBERS, trial.run(case), "p_value")
+    # Other slips give 1 too, but only where the samples differ in one direction.
+    if found.got == 1 and all(trial.run(each)["p_value"] == 1 for each in probes(trial.takes)):
+        unused = "The rearranged samples are never used, or no row changes its sample."
+        found = replace(found, expected=replace(found.expected, mistakes=[(unused, 1.0)]))
+    yield found
 
 
 def _may_enumerate(trial: Trial) -> bool:

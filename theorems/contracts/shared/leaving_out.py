@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from random import Random
 
 from theorems.contracts.model import Case, Comparison, Inapplicable, Run, Trial, exactly
@@ -26,8 +28,7 @@ def one_at_a_time(trial: Trial, case: Case) -> Iterator[Comparison]:
     samples, data = _samples(trial, case), case["data"]
     seen = Counter(tuple(sorted(sample)) for sample in samples)
     missing = [i for i in range(len(data)) if tuple(sorted(data[:i] + data[i + 1 :])) not in seen]
-    used = max(seen, key=lambda sample: (len(sample) < len(data), len(sample)))
-    kept = Counter(used) | Counter(next((each for each in seen if each != used), used))
+    kept = reduce(or_, (Counter(each) for each in seen if len(each) < len(data)), Counter[float]())
     # Of a loop or a slice that ends one short, it is the last row that is lost.
     one_short = kept == Counter(data[:-1]) and data[-1] != data[0]
     is_subset = 2 < kept.total() < len(data) and not one_short
