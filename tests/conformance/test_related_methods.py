@@ -49,6 +49,28 @@ def adjusted_bic(loglik, k, n):
     return -2 * loglik + k * np.log((n + 2) / 24)
 
 
+def lower_bound(x, statistic, B, alpha=0.05):
+    return np.quantile(statistic(np.random.choice(x, (B, len(x))), axis=1), alpha), np.inf
+
+
+def of_positive_values(x, statistic, B):
+    return statistic(np.random.choice(x[x > 0], (B, sum(x > 0))), axis=1).std()
+
+
+def robust_se(x, statistic, B):
+    t = statistic(np.random.choice(x, (B, len(x))), axis=1)
+    return 1.4826 * np.median(np.abs(t - np.median(t)))
+
+
+def ten_epochs(X, y):
+    w, b = np.zeros(X.shape[1]), 0
+    for _ in range(10):
+        for x, t in zip(X, y, strict=True):
+            if t * (w @ x + b) <= 0:
+                w, b = w + t * x, b + t
+    return w, b
+
+
 @pytest.mark.parametrize(
     ("contract", "implementation", "cause"),
     [
@@ -58,9 +80,14 @@ def adjusted_bic(loglik, k, n):
         ("interval", of_a_root_mean_square, "statistic is built in"),
         ("interval", of_a_share, "within 0 and 1"),
         ("cross-validation", with_a_set_to_stop_on, "stop it early"),
+        ("interval", lower_bound, "one-sided"),
+        ("bootstrap", of_positive_values, "positive values only"),
+        ("bootstrap", robust_se, "another measure"),
+        ("perceptron", ten_epochs, "epochs are written in"),
         ("bic", adjusted_bic, "'adjusted' in its name"),
     ],
 )
+@pytest.mark.corpus
 def test_a_related_method_is_undecided(contract, implementation, cause):
     report = theorems.check(contract, implementation)
     assert report.verdict == "inconclusive", str(report)

@@ -280,11 +280,14 @@ _PREDICTIONS = replace(
     supply=_predictions,
     choices=lambda slot: [*layouts.container_choice(slot), _AXES, _TARGETS],
 )
-_TRUTH = _targets(
-    "truth",
-    "truth y_true y_test test_y target targets y true f_true true_values actual labels f",
-    _fewer_points,
-    "true truth target targets",
+_TRUTH = replace(
+    _targets(
+        "truth",
+        "truth y_true y_test test_y target targets y true f_true true_values actual labels f",
+        _fewer_points,
+        "true truth target targets",
+    ),
+    other_measures="sqrt",  # a bias may be the root of its square
 )
 _SPLIT = (
     replace(

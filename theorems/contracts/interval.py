@@ -150,7 +150,9 @@ def _finite(trial: Trial, case: Case) -> Iterator[Comparison]:
     )
     if run.error is not None:
         yield Comparison("outcome", type(run.error).__name__, exactly("an answer"), hint=hint)
-    undefined = sum(not math.isfinite(run[end]) for end in ("low", "high") if trial.returns(end))
+    found = [run[end] for end in ("low", "high") if trial.returns(end)]
+    # One infinite end is that of a one-sided interval.
+    undefined = sum(map(math.isnan, found)) or 2 * all(map(math.isinf, found))
     yield Comparison("ends that are not numbers", undefined, exactly(0), hint=hint)
 
 

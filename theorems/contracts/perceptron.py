@@ -145,6 +145,21 @@ def _hint(trial: Trial, run: Run, usual: str) -> str:
     return f"{usual} A hidden epoch limit would look the same."
 
 
+def _require_no_early_stop(trial: Trial, run: Run) -> None:
+    """Code may stop on purpose: at a small share of errors, or after a few epochs written in."""
+    if run.error is not None:
+        return
+    case = run.case
+    if trial.says("tol tolerance") and 10 * min(errors(run)) <= len(case["y"]):
+        raise Inapplicable("it may stop once its errors are within a tolerance", undecided=True)
+    if not trial.takes("max_updates") and trial.says(" ".join(map(str, range(3, EASY)))):
+        # One epoch on the rows repeated is as good as many on the rows.
+        longer = trial.run({**case, "X": [*case["X"]] * EASY, "y": [*case["y"]] * EASY})
+        if longer.error is None and not min(errors(longer)):
+            reason = "its few epochs are written in. Let it take their number"
+            raise Inapplicable(reason, undecided=True)
+
+
 def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         if len(set(case["y"])) < 2 or not is_easy(case, trial.returns("bias")):
@@ -155,6 +170,8 @@ def _separates(usual: str) -> Callable[[Trial, Case], Iterator[Comparison]]:
             # Code may raise, or return nothing, when it reaches its limit.
             if run.error is None and not min(errors(run)):
                 break
+        else:
+            _require_no_early_stop(trial, run)
         hint = _hint(trial, run, usual)
         yield Comparison("training errors", min(errors(run)), exactly(0), hint=hint)
 

@@ -134,6 +134,7 @@ STATISTIC = Role(
     is_seen=_is_given_rows,
     neutral=_Identity(),
     doubtful=("sum", "maximum"),
+    other_measures="mad iqr 1.4826 1.349",  # robust measures of the replicates' spread
 )
 
 

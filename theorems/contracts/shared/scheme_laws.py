@@ -96,7 +96,10 @@ def _continuing(rows: NDArray[Any], n: int) -> NDArray[np.bool_]:
 
 
 def _single_rows(run: Run) -> Resamples:
-    drawn, n = replicates.drawn_rows(run), len(run.case["data"])
+    drawn, data = replicates.drawn_rows(run), run.case["data"]
+    n, positive = len(data), {row for row, value in enumerate(data) if value > 0}
+    if min(data) < 0 and positive == {row for rows in drawn for row in rows}:
+        raise Inapplicable("it keeps the positive values only", undecided=True)
     steps = [_continuing(np.array(rows), n) for rows in drawn if list(rows) != sorted(rows)]
     if len(set(map(tuple, drawn))) > 5 and steps and np.concatenate(steps).mean() > 0.35:
         reason = "it draws blocks of rows. Name their size with --arg NAME=@block_size"
@@ -374,6 +377,9 @@ def value_law(
         if unknown and not _is_a_difference(trial, case):
             reason = "it compares its two samples neither by a difference nor by a ratio"
             raise Inapplicable(reason, undecided=True)
+        ends = [trial.run(case).answer.get(end, 0) for end in numbers.ordered]
+        if sum(map(math.isinf, ends)) == 1:
+            raise Inapplicable("one end is infinite, so the interval is one-sided", undecided=True)
         at_a_bound = quantity in numbers.ordered and found.got in (0, 1)
         if at_a_bound and not values.is_near(found) and trial.says(_CLIPPING):
             raise Inapplicable("it keeps its answer within 0 and 1, as for a share", undecided=True)
