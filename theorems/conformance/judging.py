@@ -133,8 +133,10 @@ def _unfounded(examination: Examination) -> Doubt | None:
 
 def _keep_only_deeds(examination: Examination) -> None:
     """A fault in what it does lends no weight to a guess at what it returns."""
-    of_values = [each for each in examination.failed if each.law.quantity]
-    for each in of_values if len(of_values) < len(examination.failed) else ():
+    failed = examination.failed
+    deeds = [each for each in failed if each.law.kind == "structure" and not each.law.quantity]
+    is_shown = any(each.failures[0].comparison.error is None for each in deeds)
+    for each in (each for each in failed if is_shown and each.law.quantity):
         each.failures, each.examples, each.note = [], 0, "it would fail under this reading"
 
 
