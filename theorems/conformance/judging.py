@@ -203,6 +203,10 @@ class Judge:
                 if isinstance(cause, Unread):
                     answered.setdefault(binding.methods, binding)
                 continue
+            # Nor is one under which nothing at all is recognised in the result.
+            if binding.methods in answered and not found[-1].subject.decoder.quantities:
+                found.pop()
+                continue
             if found[-1].failed or self._holds(found[-1]):
                 return found[-1]
             settled.add(binding.methods)

@@ -160,7 +160,7 @@ def _criteria(criterion: str, *own: tuple[str, str]) -> Iterator[Vector]:
         (("absolute-fit", "A positive log-likelihood loses its sign."), 7.5, 4, 30),
     ]:
         case = {"log_likelihood": fit, "n_parameters": d, "n": n}
-        answer, _ = answers("value", criteria.expect(criterion, Run(case, {}), "value"))
+        answer, *_ = answers("value", criteria.expect(criterion, Run(case, {}), "value"))
         known = {"log_likelihood": Fraction(fit), "d": d, "n": n}
         formula = to_sympy(getattr(criteria_formulas, criterion))
         exact = formula.subs({s: known[s.name] for s in formula.free_symbols}).doit()

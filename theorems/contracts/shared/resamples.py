@@ -177,7 +177,7 @@ def resampling_laws(
             len(repeating),
             exactly(1),
             ">=",
-            hint="Rows are drawn without replacement, or used once (np.isin) or not at all.",
+            hint="Rows are drawn without replacement, used once (np.isin) or never used.",
         )
         for size in sorted({len(rows) for rows in found}):
             rights = [Right(n, ("full-size",) if smaller_allowed else ())]
