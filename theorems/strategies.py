@@ -134,7 +134,7 @@ def groups(
 
 
 @dataclass(frozen=True, repr=False)
-class Statistic:
+class NamedStatistic:
     """It takes a flat sample that is not empty, and prints as its name."""
 
     name: str
@@ -148,7 +148,7 @@ class Statistic:
         return self.name
 
 
-def statistics(*, exact: bool = False) -> st.SearchStrategy[Statistic]:
+def statistics(*, exact: bool = False) -> st.SearchStrategy[NamedStatistic]:
     """A function of a sample: linear, smooth, or neither. It shrinks to the mean."""
     functions: dict[str, Callable[[Array], Any]] = {
         "mean": np.mean,
@@ -158,7 +158,7 @@ def statistics(*, exact: bool = False) -> st.SearchStrategy[Statistic]:
         "maximum": np.max,
         "range": lambda x: max(x) - min(x),
     }
-    return st.sampled_from([Statistic(name, each, exact) for name, each in functions.items()])
+    return st.sampled_from([NamedStatistic(name, each, exact) for name, each in functions.items()])
 
 
 def _grids(

@@ -32,9 +32,8 @@ def passes(**strategies):
 
     def make(checks):
         def test():
-            run = (
-                Property("", checks, strategies) if strategies else Computation("exact", "", checks)
-            )
+            inputs = st.fixed_dictionaries(strategies)
+            run = Property("", checks, inputs) if strategies else Computation("exact", "", checks)
             status, detail = run.run(Settings(seed=0, examples=50))
             assert status == "holds", detail
 

@@ -146,15 +146,12 @@ def test_calculus_is_checked_both_ways():
         list(calculus.limit("", a * n / (a * n + 1), n, sympy.oo, 1, **near))
 
 
-def test_a_claim_inherits_the_status_of_those_it_uses(monkeypatch):
+def test_a_claim_inherits_the_status_of_those_it_uses():
     page, source = Page(), Source(slides=(1,))
     first = page.claim("demo.first", "", source, "")
     first.exact(lambda: [compare("", 1, "=", 2)])
     second = page.claim("demo.second", "", source, "", uses=[first])
     second.exact(lambda: [compare("", 1, "=", 1)])
-    for module in ("verification", "index"):
-        claims = {"demo.first": first.claim, "demo.second": second.claim}
-        monkeypatch.setattr(f"theorems.claims.{module}.find", claims.get)
     (report,) = verification.reports([second.claim], 0, 1)
     assert report.status == "fails"
     assert "rests on demo.first (fails)" in report.evidence[0].detail

@@ -22,7 +22,7 @@ def logged(*results):
 
 
 def result(file="a.py", line=3, cell=None, message="Wrong."):
-    return sarif.Result("aic.value", "The formula.", "error", message, file, line, cell)
+    return sarif.SarifResult("aic.value", "The formula.", "error", message, file, line, cell)
 
 
 def place(entry):

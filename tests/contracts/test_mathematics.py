@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from theorems.contracts.shared import betting
-from theorems.contracts.shared.ideal import ROUNDS, ideal
+from theorems.contracts.shared.ideal import ROUNDS, ideal, outcomes
 from theorems.contracts.shared.quantiles import quantiles, student_quantile
 from theorems.contracts.shared.resamples import distinct_rows_chances, plausible_count
 
@@ -44,7 +44,8 @@ def test_every_rule_of_numpy_is_a_named_rule_or_nearby():
 
 def test_the_ideal_bootstrap_of_a_mean_has_the_plug_in_variance_over_n():
     data = [1.0, 2.0, 4.0, 8.0, 16.0]
-    limit = ideal({"data": data, "statistic": "mean", "n_resamples": ROUNDS})
+    _, rows, chances = next(outcomes({"data": data, "statistic": "mean", "n_resamples": ROUNDS}))
+    limit = ideal(np.array(data)[rows].mean(axis=1), chances, ROUNDS)
     assert limit.mean()[0] == pytest.approx(np.mean(data))
     assert limit.variance()[0] == pytest.approx(np.var(data) / 5)
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import theorems
 from theorems.derivations import deciding, judging
 from theorems.derivations.checking import Checker
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.problem import lowered
 from theorems.derivations.parsing.latex.reading import read
 from theorems.derivations.report import details
@@ -260,7 +260,7 @@ def test_any_text_is_read_or_unread_or_refused(text, language):
     for step in steps:
         try:
             assert step.problem or lowered(step, lenient=True).goal.sign
-        except Unreadable as error:
+        except NotUnderstood as error:
             assert error.problem
 
 

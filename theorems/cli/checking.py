@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from theorems.cli import findings, reviews, sarif, scan, spreadsheet
 from theorems.cli.output import progress, say, say_json
-from theorems.cli.settings import Settings, settings_for
+from theorems.cli.settings import ProjectSettings, settings_for
 from theorems.conformance.checking import Options, listed
 from theorems.conformance.discovery.files import rules
 from theorems.conformance.processes.batch import checking
@@ -75,7 +75,7 @@ def _known_laws(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _order(flags: Flags, settings: Settings) -> Order:
+def _order(flags: Flags, settings: ProjectSettings) -> Order:
     """A flag outranks a setting."""
     contract, targets = _contract_and_targets(flags)
     values = settings.values
@@ -103,7 +103,7 @@ def _order(flags: Flags, settings: Settings) -> Order:
     )
 
 
-def _from_here(settings: Settings, target: str) -> str:
+def _from_here(settings: ProjectSettings, target: str) -> str:
     """A path of the settings as it would be typed here. A module keeps its name."""
     place = target.partition(":")[0]
     is_module = place.replace(".", "").isidentifier() and not (settings.folder / place).exists()
@@ -111,7 +111,7 @@ def _from_here(settings: Settings, target: str) -> str:
     return target if is_module else os.path.relpath(settings.folder / target)
 
 
-def _listed_orders(order: Order, settings: Settings) -> list[Order]:
+def _listed_orders(order: Order, settings: ProjectSettings) -> list[Order]:
     return [
         Order(
             each["contract"],
@@ -141,7 +141,7 @@ def _routine(job: Job) -> object:
     return job.target
 
 
-def _jobs(flags: Flags, order: Order, settings: Settings) -> list[Job]:
+def _jobs(flags: Flags, order: Order, settings: ProjectSettings) -> list[Job]:
     folder, values = Path.cwd(), settings.values
     excluded = [rules(settings.folder, values.get("exclude", ()))]
     planned = partial(plan, folder=folder, excluded=excluded, workers=flags.workers)

@@ -12,7 +12,7 @@ import click
 from theorems.outcome import ExitCode, UsageError
 
 if TYPE_CHECKING:
-    from theorems.cli.sarif import Result
+    from theorems.cli.sarif import SarifResult
     from theorems.derivations.checking import Checker
     from theorems.derivations.report import DerivationReport, StepReport
 
@@ -124,7 +124,7 @@ def _checker(
         language = _language(text, language)
     try:
         return Checker(text, language, path, strict=strict, timeout=timeout)
-    except limits.Unreadable as error:
+    except limits.NotUnderstood as error:
         raise UsageError(f"{name}, {error}") if several else error from None
 
 
@@ -177,12 +177,12 @@ def _say_step(step: "StepReport", *, alone: bool) -> None:
         say(" " * (9 if alone else 4), detail)
 
 
-def _findings(report: "DerivationReport") -> list["Result"]:
-    from theorems.cli.sarif import Result
+def _findings(report: "DerivationReport") -> list["SarifResult"]:
+    from theorems.cli.sarif import SarifResult
     from theorems.derivations.report import details
 
     return [
-        Result(
+        SarifResult(
             step.outcome,
             description,
             level,

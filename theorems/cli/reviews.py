@@ -17,18 +17,20 @@ _JUNIT = Format("--junit", "a report", (".xml",), lambda start: 'name="theorems"
 junit_destination = _JUNIT.destination
 
 
-def _results(report: CheckReport) -> Iterator[sarif.Result]:
+def _results(report: CheckReport) -> Iterator[sarif.SarifResult]:
     place = report.file, report.line, report.cell
     if report.verdict == "inconclusive":
         message = "\n".join(filter(None, [f"{report.target}: {report.cause}", report.remedy]))
-        yield sarif.Result("inconclusive", "The code could not be judged.", "note", message, *place)
+        yield sarif.SarifResult(
+            "inconclusive", "The code could not be judged.", "note", message, *place
+        )
     # The laws that fail after the first do so for the same reason.
     failed = [law for law in report.laws if law.outcome == "failed"][:1]
     for law in [*failed, *(law for law in report.laws if law.outcome in ("warned", "waived"))]:
         message = law.diagnosis or law.statement
         if found := law.counterexample:
             message += f"\nInput: {found.input_text or assignments(found.input)}"
-        yield sarif.Result(
+        yield sarif.SarifResult(
             law.id,
             law.statement,
             "warning" if law.outcome == "warned" else "error",

@@ -22,7 +22,7 @@ destination = _FORMAT.destination
 
 
 @dataclass(frozen=True)
-class Result:
+class SarifResult:
     rule: str
     description: str  # of the rule
     level: Literal["error", "warning", "note"]
@@ -59,7 +59,7 @@ def _location(file: str, line: int, cell: int | None) -> dict[str, Any]:
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
-def _result(result: Result) -> dict[str, Any]:
+def _result(result: SarifResult) -> dict[str, Any]:
     where = f"Cell {result.cell}, line {result.line}: " if result.cell else ""
     # In a message, `[text](target)` is a link and `{0}` a placeholder.
     text = re.sub(r"\[(?=[^\[]*\]\()|\](?=\()", r"\\\g<0>", where + result.message)
@@ -75,7 +75,7 @@ def _result(result: Result) -> dict[str, Any]:
     return entry
 
 
-def write(path: Path, results: Sequence[Result]) -> None:
+def write(path: Path, results: Sequence[SarifResult]) -> None:
     rules = {result.rule: result.description for result in results}
     driver = {
         "name": "theorems",

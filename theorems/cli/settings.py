@@ -25,7 +25,7 @@ _OF_TARGET = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class ProjectSettings:
     folder: Path  # from which its paths start
     values: Mapping[str, Any] = field(default_factory=dict)
 
@@ -55,7 +55,7 @@ def _table(table: Mapping[str, Any], kinds: Mapping[str, str]) -> dict[str, Any]
     return {key: _value(key, value, kinds[key]) for key, value in given.items()}
 
 
-def settings_for(folder: Path) -> Settings:
+def settings_for(folder: Path) -> ProjectSettings:
     """The search ends at the top of the repository."""
     for here in folder, *folder.parents:
         file = here / "pyproject.toml"
@@ -65,9 +65,9 @@ def settings_for(folder: Path) -> Settings:
             try:
                 table = tomllib.loads(text).get("tool", {}).get("theorems")
                 if isinstance(table, dict):
-                    return Settings(here, {"paths": (), **_table(table, _GENERAL)})
+                    return ProjectSettings(here, {"paths": (), **_table(table, _GENERAL)})
             except (tomllib.TOMLDecodeError, UsageError) as error:
                 raise UsageError(f"{file}: {error}") from None
         if (here / ".git").exists():
             break
-    return Settings(folder)
+    return ProjectSettings(folder)

@@ -12,7 +12,7 @@ from theorems.conformance import remedies, variants
 from theorems.conformance.calls.binding import Binding, Unbound, bindings
 from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
 from theorems.conformance.explanation import explain
-from theorems.conformance.judging import Doubt, Judge
+from theorems.conformance.judging import Doubt, ReadingJudge
 from theorems.conformance.options import Options as Options
 from theorems.conformance.options import listed as listed
 from theorems.conformance.outcomes import Outcome
@@ -104,7 +104,7 @@ def examine(
         nearest = ways[0]
         prober = Prober(name, options.returns, _built_in(contract, options, ways), show_progress)
         caller = Caller(contract, implementation, ways[0], {}, deadline)
-        examination, doubt = Judge(
+        examination, doubt = ReadingJudge(
             prober, caller, ways, options, examined, holds_throughout
         ).verdict()
         report = _report(examination, doubt, pins, origin, target, options)

@@ -141,7 +141,7 @@ def _keep_only_deeds(examination: Examination) -> None:
 
 
 @dataclass(frozen=True)
-class Judge:
+class ReadingJudge:
     prober: Prober
     caller: Caller
     ways: Sequence[Binding]  # the least doubtful first

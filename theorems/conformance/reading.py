@@ -35,7 +35,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Result:
+class Returned:
     """What lies at a place of the result. An unchecked place has no quantity."""
 
     place: tuple[str | int, ...]  # keys, attributes and indices
@@ -62,7 +62,7 @@ class Assumption:
 @dataclass(frozen=True)
 class Reading:
     calls: tuple[Call, ...]  # each is made on what the one before returned
-    results: tuple[Result, ...]
+    results: tuple[Returned, ...]
     layout: tuple[Assumption, ...] = ()  # how values are written, where that is not as usual
     built_in: tuple[Assumption, ...] = ()  # what stands for the roles that it does not take
     unvaried: tuple[str, ...] = ()  # the parameters that kept one value throughout
@@ -106,7 +106,7 @@ class Reading:
                 Call(call["name"], tuple(Argument(**each) for each in call["arguments"]))
                 for call in entry["calls"]
             ),
-            tuple(Result(**{**each, "place": tuple(each["place"])}) for each in entry["results"]),
+            tuple(Returned(**{**each, "place": tuple(each["place"])}) for each in entry["results"]),
             tuple(Assumption(**each) for each in entry["layout"]),
             tuple(Assumption(**each) for each in entry["built_in"]),
             tuple(entry["unvaried"]),

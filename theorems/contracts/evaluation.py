@@ -169,7 +169,8 @@ def _drawn(role: Role) -> Role:
         features, labels = dataset(slot.case["labels"], slot.case["seed"])
         return role.supply(replace(slot, case={"X": features, "y": labels}))
 
-    return replace(role, supply=supply)
+    instead, beside = (tuple(map(_drawn, others)) for others in (role.instead, role.beside))
+    return replace(role, supply=supply, instead=instead, beside=beside)
 
 
 CONTRACT = Contract(

@@ -198,7 +198,7 @@ Kind = Literal["array", "count", "number", "function", "flag", "text", "any"]
 
 
 @dataclass(frozen=True)
-class Use:
+class ParameterUse:
     """What the source shows of a parameter."""
 
     kind: Kind | None = None
@@ -227,7 +227,7 @@ class Slot:
     case: Case = field(default_factory=dict)
     dialect: Dialect = field(default_factory=dict)
     log: Log = field(default_factory=Log)
-    use: Use = Use()
+    use: ParameterUse = ParameterUse()
     # For a role that is observed: the implementation, and the global names of its code.
     target: Any = None
     namespace: dict[str, Any] = field(default_factory=dict)

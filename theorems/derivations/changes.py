@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import islice, product
 
 from theorems.derivations.deciding import Theory
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.problem import Problem, lowered
 from theorems.derivations.lowering.terms import quoted
-from theorems.derivations.parsing.tree import Expression, Step, chained, numeral, power
+from theorems.derivations.parsing.tree import Expression, WrittenStep, chained, numeral, power
 from theorems.derivations.refuting.assumptions import Point
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.repair import survives
@@ -28,14 +28,14 @@ Change = tuple[Expression, str]  # what it gives, and its words
 
 
 def small_change(
-    step: Step, problem: Problem, theory: Theory, found: Refutation, *, lenient: bool
+    step: WrittenStep, problem: Problem, theory: Theory, found: Refutation, *, lenient: bool
 ) -> str | None:
     assert step.relation
     proofs = 0
     for relation, words in islice(
         _changes(step.relation, found), 1 + MAX_WORK // (problem.size + 30)
     ):
-        with suppress(Unreadable):
+        with suppress(NotUnderstood):
             goal = lowered(replace(step, relation=relation), lenient=lenient).goal
             if goal.free <= problem.goal.free and _may_hold(goal, found) and survives(theory, goal):
                 if theory.proves(goal, 1):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 from theorems.derivations.deciding import BRIEF_EFFORT, GAVE_UP, TIMEOUT, Theory
-from theorems.derivations.parsing.tree import Declaration, Step
+from theorems.derivations.parsing.tree import Declaration, WrittenStep
 from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
 from theorems.kernel import rules
@@ -63,7 +63,7 @@ def _cases(theorem: Theorem, depth: int = 0) -> Iterator[Theorem]:
                     yield from _cases(premise, depth + 1)
 
 
-def cited(step: Step, theory: Theory, goal: Relation) -> list[Theorem]:
+def cited(step: WrittenStep, theory: Theory, goal: Relation) -> list[Theorem]:
     theorems = (t for each in step.declarations if each.kind == "use" for t in theorems_of(each))
     found = []
     for theorem in theorems:

@@ -9,9 +9,9 @@ from functools import lru_cache
 from theorems.derivations import citing, notes
 from theorems.derivations.changes import small_change
 from theorems.derivations.deciding import GAVE_UP, Theory, Verdict, nonempty, stopped
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.problem import Problem, lowered
-from theorems.derivations.parsing.tree import Step
+from theorems.derivations.parsing.tree import WrittenStep
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.repair import advice, alternatives, missing_fact
 from theorems.derivations.report import Outcome, StepReport
@@ -42,7 +42,7 @@ class Judge:
             if theory.obstacle:
                 yield notes.obstacle(theory.obstacle, theory, problem.lets)
 
-    def report(self, step: Step) -> StepReport:
+    def report(self, step: WrittenStep) -> StepReport:
         found = self._reading(step, advise=True)
         for ambiguity, other in step.others:
             if found.outcome in _FAILS or (found.outcome in _HOLDS and not ambiguity.settled):
@@ -72,20 +72,20 @@ class Judge:
         said = f"it can be read in two ways: {question}? {verdicts}"
         return StepReport(found.line, "undecided", notes=(said,))
 
-    def _reading(self, step: Step, *, advise: bool) -> StepReport:
+    def _reading(self, step: WrittenStep, *, advise: bool) -> StepReport:
         try:
             with limited(seconds=3 * self.timeout):
                 return self._judged(step, advise)
         except Exception as error:  # whatever went wrong, the other steps deserve their verdicts
             return StepReport(step.place.line, "undecided", notes=(stopped(error),))
 
-    def _judged(self, step: Step, advise: bool) -> StepReport:
+    def _judged(self, step: WrittenStep, advise: bool) -> StepReport:
         line, lenient = step.place.line, step.usage is not None and not self.strict
         if step.relation is None:
             return StepReport(line, "unread", notes=(step.problem,))
         try:
             problem = lowered(step, lenient=lenient)
-        except Unreadable as error:
+        except NotUnderstood as error:
             return StepReport(line, "unread", notes=(error.problem,))
         own = tuple(each for each in problem.assumptions if each not in problem.borrowed)
         theory = self.theory(own, problem.consequences)
@@ -105,7 +105,7 @@ class Judge:
         verdict = self._decide(step, problem, theory)  # it is defined nowhere, as far as we can see
         return self._worded(step, problem, theory, verdict, (), advise)
 
-    def _decide(self, step: Step, problem: Problem, theory: Theory) -> Verdict:
+    def _decide(self, step: WrittenStep, problem: Problem, theory: Theory) -> Verdict:
         cited = citing.cited(step, theory, problem.goal)
         return theory.decide(
             citing.as_cited(problem.goal, cited), [*self.proved, *cited], self.timeout
@@ -113,7 +113,7 @@ class Judge:
 
     def _worded(
         self,
-        step: Step,
+        step: WrittenStep,
         problem: Problem,
         theory: Theory,
         verdict: Verdict,
@@ -160,7 +160,7 @@ class Judge:
         )
 
     def _advice(
-        self, step: Step, problem: Problem, theory: Theory, found: Refutation, lenient: bool
+        self, step: WrittenStep, problem: Problem, theory: Theory, found: Refutation, lenient: bool
     ) -> tuple[tuple[str, ...], list[str]]:
         if found.defined and (
             change := small_change(step, problem, theory, found, lenient=lenient)

@@ -17,7 +17,7 @@ MAX_ROW = 1_500  # symbols in one row of a formula
 MAX_FORMULA = 20_000  # tokens in one formula, once macros are expanded
 
 
-class Unreadable(UsageError):
+class NotUnderstood(UsageError):
     """It ends the reading of a plain file, but only of one step in a document."""
 
     def __init__(self, line: int, problem: str) -> None:

@@ -12,7 +12,7 @@ from theorems.derivations.deciding import Obstacle, Theory, Verdict
 from theorems.derivations.lowering.probability import ACTUAL, CHANCE, FINER, FINER_CHANCE, OUTCOMES
 from theorems.derivations.lowering.problem import Problem
 from theorems.derivations.lowering.terms import quoted
-from theorems.derivations.parsing.tree import Step
+from theorems.derivations.parsing.tree import WrittenStep
 from theorems.derivations.refuting.unbounded import is_unbounded
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.report import Witness
@@ -184,7 +184,7 @@ def about_chance(found: Refutation, problem: Problem) -> Iterator[str]:
         )
 
 
-def rounding(step: Step, found: Refutation) -> str:
+def rounding(step: WrittenStep, found: Refutation) -> str:
     """A note, if the right side is a decimal that the left side rounds to."""
     assert step.relation
     digits = len(str(step.relation.parts[1]).partition(".")[2])

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from theorems.derivations import notes
 from theorems.derivations.judging import Judge
-from theorems.derivations.limits import MAX_TOTAL_PARTS, Unreadable
+from theorems.derivations.limits import MAX_TOTAL_PARTS, NotUnderstood
 from theorems.derivations.lowering import guessing
 from theorems.derivations.lowering.probability import Probability
 from theorems.derivations.lowering.problem import Problem, lowered
@@ -15,8 +15,8 @@ from theorems.derivations.lowering.terms import Misshapen, Scope, Typing
 from theorems.derivations.parsing.tree import (
     Declaration,
     Declared,
-    Source,
-    Step,
+    Manuscript,
+    WrittenStep,
     named,
     numeral,
     related,
@@ -26,7 +26,7 @@ from theorems.expressions.walk import subterms
 from theorems.kernel.terms import Apply, Array, Element, Sum, Symbol, Variable
 
 
-def reviewed(source: Source, judge: Judge) -> tuple[Source, tuple[str, ...]]:
+def reviewed(source: Manuscript, judge: Judge) -> tuple[Manuscript, tuple[str, ...]]:
     """With the integers that its declarations imply, and notes on how it was read."""
     declared, first = Declared(source.declarations), source.steps[0]
     _refuse_two_ranks(source, declared)
@@ -55,7 +55,7 @@ def reviewed(source: Source, judge: Judge) -> tuple[Source, tuple[str, ...]]:
         problems.append(lowered(replace(step, declarations=_reached(["", *names], about))))
         if (work := work + problems[-1].size) > MAX_TOTAL_PARTS:
             problem = f"with its lets written out, the file has more than {MAX_TOTAL_PARTS:,} parts"
-            raise Unreadable(step.place.line, problem)
+            raise NotUnderstood(step.place.line, problem)
     steps = tuple(replace(step, declarations=stated) for step in source.steps)
     hints = dict.fromkeys(_hints(source.steps, problems, declared))
     said = (*_reading(setting, problems), *(f"Hint: {hint}" for hint in hints))
@@ -73,7 +73,7 @@ def _reached(names: list[str], about: Mapping[str, list[Declaration]]) -> tuple[
     return tuple(each for some in found.values() for each in some)
 
 
-def _refuse_two_ranks(source: Source, declared: Declared) -> None:
+def _refuse_two_ranks(source: Manuscript, declared: Declared) -> None:
     """x and x[i] in one file are a slip."""
     facts = [each.parts[-1] for each in declared.of("assume", "let")]
     written = sorted(
@@ -93,7 +93,7 @@ def _refuse_two_ranks(source: Source, declared: Declared) -> None:
                 {0: "no index", 1: "one index"}.get(k, f"{k} indices")
                 for k in (len(use.parts), rank)
             )
-            raise Unreadable(use.line, f"{use.text} has {here} here but {there} on line {line}")
+            raise NotUnderstood(use.line, f"{use.text} has {here} here but {there} on line {line}")
 
 
 def _counted_in_lets(declared: Declared) -> set[str]:
@@ -118,7 +118,7 @@ def _counted_in_lets(declared: Declared) -> set[str]:
         bodies = written_out(frozenset(counted))[1]
         for each in declared.of("integer"):
             if (name := each.head.text) in bodies and not bodies[name].entry.is_integer:
-                raise Unreadable(
+                raise NotUnderstood(
                     each.place.line,
                     f"{name} is a let, so it cannot be declared an integer: declare the names in "
                     f"it, or replace the let by assume {name} = ...",
@@ -156,7 +156,9 @@ def _name(variable: Variable, integers: set[str]) -> str:
     return f"{variable.name} (in a chain where it is no index or limit)" if both else variable.name
 
 
-def _hints(steps: Sequence[Step], problems: Sequence[Problem], declared: Declared) -> Iterator[str]:
+def _hints(
+    steps: Sequence[WrittenStep], problems: Sequence[Problem], declared: Declared
+) -> Iterator[str]:
     unranged = {
         index.text: each.place.line
         for each in declared.of("assume")

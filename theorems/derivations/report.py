@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
-from theorems.derivations.parsing.tree import Declaration, Place
+from theorems.derivations.parsing.tree import Declaration, Position
 from theorems.expressions.intervals import rounded
 from theorems.kernel.rules import Theorem
 from theorems.outcome import ExitCode, VerificationError, exit_code
@@ -47,8 +47,8 @@ class StepReport:
         return self.outcome in ("proved", "conditional")
 
     @property
-    def place(self) -> Place:
-        return Place(self.line, self.cell, self.file)
+    def place(self) -> Position:
+        return Position(self.line, self.cell, self.file)
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ class ProofReport:
 
 
 @dataclass(frozen=True)
-class Problem:
+class SympyProblem:
     """A goal and its setting, in the kernel's terms."""
 
     goals: tuple[Relation, ...]
@@ -142,7 +142,9 @@ def _theorems(claim: Claim) -> tuple[Theorem, ...]:
         raise UsageError(f"{claim.id} is not proved, so a proof cannot use it: {stuck}") from None
 
 
-def read(goal: Any, given: Sequence[Any], via: Sequence[Any], cited: tuple[Claim, ...]) -> Problem:
+def read(
+    goal: Any, given: Sequence[Any], via: Sequence[Any], cited: tuple[Claim, ...]
+) -> SympyProblem:
     reader = SympyReader([goal, *given, *via])
     premises: list[Any] = []
     while isinstance(goal, sympy.Implies):
@@ -169,7 +171,7 @@ def read(goal: Any, given: Sequence[Any], via: Sequence[Any], cited: tuple[Claim
     ]
     hypotheses = tuple(dict.fromkeys([*stated, *reader.assumed]))
     needed = tuple(dict.fromkeys(reader.needed))
-    return Problem(tuple(goals), hypotheses, needed, between, cited, tuple(said), reader)
+    return SympyProblem(tuple(goals), hypotheses, needed, between, cited, tuple(said), reader)
 
 
 def _parts(goal: Any) -> Sequence[Any]:
@@ -181,7 +183,7 @@ def _sizes(given: Any) -> set[Any]:
     return {s for b in binders for _, *ends in b.limits for end in ends for s in end.free_symbols}
 
 
-def decided(problem: Problem, timeout: float = TIMEOUT) -> ProofReport:
+def decided(problem: SympyProblem, timeout: float = TIMEOUT) -> ProofReport:
     # A sum in a hypothesis cannot vouch for its own range.
     sure = Theory([each for each in problem.given if not _has_range(each)])
     unsure = [each for each in problem.needed if not sure.proves(each, 1)]
@@ -233,7 +235,7 @@ def _has_range(proposition: Proposition) -> bool:
 
 
 def _helped(
-    problem: Problem, theory: Theory, goal: Relation, timeout: float
+    problem: SympyProblem, theory: Theory, goal: Relation, timeout: float
 ) -> tuple[list[Theorem], list[Theorem], list[str]]:
     """What `via` and `use` give towards the goal, and a word on each step that gave nothing."""
     cited = [theorem for claim in problem.cited for theorem in _theorems(claim)]

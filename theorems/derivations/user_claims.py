@@ -17,7 +17,7 @@ from theorems.claims.core.page import STATED, Draft
 from theorems.claims.core.statement import Statement
 from theorems.claims.verification import verify
 from theorems.derivations.arguments import EXPECTED, arguments
-from theorems.derivations.sympy_goals import Problem, claims, decided, listed, read
+from theorems.derivations.sympy_goals import SympyProblem, claims, decided, listed, read
 from theorems.expressions.printing import text
 from theorems.expressions.walk import subterms
 from theorems.kernel.terms import Apply, Array, Product, Sum, Term, Variable
@@ -64,7 +64,7 @@ def claim(
 
 @dataclass(frozen=True, eq=False)
 class _Search(Result):
-    problem: Problem
+    problem: SympyProblem
 
     @cached_property
     def checked(self) -> Checked:
@@ -81,7 +81,7 @@ class _Search(Result):
 class UserClaim(Draft):
     """pytest collects it as a test, from any module that holds it."""
 
-    problem: Problem
+    problem: SympyProblem
     __test__ = True
 
     def __post_init__(self) -> None:
@@ -137,7 +137,7 @@ class UserClaim(Draft):
         return add
 
 
-def _parameters(function: Any, name: str, term: Term, problem: Problem) -> list[Variable]:
+def _parameters(function: Any, name: str, term: Term, problem: SympyProblem) -> list[Variable]:
     """The variables that the function takes, in its order."""
     stated = (v for each in (*problem.given, *problem.goals, term) for v in each.free)
     known = {variable.name: variable for variable in stated}

@@ -46,7 +46,7 @@ from theorems.kernel.terms import (
     lift,
 )
 from theorems.replay.encoding import Scope, term
-from theorems.replay.source import Code, call
+from theorems.replay.source import CoqCode, call
 
 KEEP, SHIFT, UNROLL, SWAP, INVERT = map(call, ("keep", "shift", "unroll", "swap", "invert"))
 _ONE = lift(1)
@@ -81,7 +81,7 @@ def _unfolded(subject: Term) -> Term:
     return subject
 
 
-def expanded(atom: Term) -> Code:
+def expanded(atom: Term) -> CoqCode:
     """An atom of an outline, with the way to its normal form."""
     match atom:
         case Apply("div", (_, denominator)):
@@ -89,12 +89,12 @@ def expanded(atom: Term) -> Code:
     return call("expand", term(atom), conversion(atom))
 
 
-def conversion(subject: Term, scope: Scope = ()) -> Code:
+def conversion(subject: Term, scope: Scope = ()) -> CoqCode:
     return _normal(subject, () if subject.free.isdisjoint(scope) else scope)
 
 
 @lru_cache(maxsize=1 << 16)
-def _normal(subject: Term, scope: Scope) -> Code:
+def _normal(subject: Term, scope: Scope) -> CoqCode:
     match subject:
         case Number() | Symbol():
             return KEEP
@@ -119,7 +119,7 @@ def _normal(subject: Term, scope: Scope) -> Code:
     assert_never(subject)
 
 
-def _inverse(subject: Term, scope: Scope) -> Code:
+def _inverse(subject: Term, scope: Scope) -> CoqCode:
     """For the reciprocal of the subject."""
     match subject:
         case Use(value=inner) | Apply("mul", (inner,)):
@@ -147,11 +147,11 @@ def _inverse(subject: Term, scope: Scope) -> Code:
     return _then(_inside(_to(subject, Apply("mul", terms), scope)), reduce(_each_factor, inverses))
 
 
-def _each_factor(first: Code, second: Code) -> Code:
+def _each_factor(first: CoqCode, second: CoqCode) -> CoqCode:
     return _then(INVERT, _inside(first, second))
 
 
-def _from_one(subject: Sum | Product, scope: Scope) -> tuple[Code, Polynomial, Symbol, Term]:
+def _from_one(subject: Sum | Product, scope: Scope) -> tuple[CoqCode, Polynomial, Symbol, Term]:
     """The conversion to a range from 1, and there the normal body, its index and the length."""
     index, length = fresh("?", subject.free), subject.upper - subject.lower + 1
     body = subject.body.replace({subject.index: index + subject.lower - 1})
@@ -160,7 +160,7 @@ def _from_one(subject: Sum | Product, scope: Scope) -> tuple[Code, Polynomial, S
     return _then(shift, parts), normal(body), index, normal(length).term
 
 
-def _sum(subject: Sum, scope: Scope) -> Code:
+def _sum(subject: Sum, scope: Scope) -> CoqCode:
     written = subject.upper - subject.lower + 1
     if (size := normal(written).constant) is not None and size <= MAX_UNROLLED:
         values = (lift(k + 1) + subject.lower - 1 for k in range(int(size)))
@@ -178,7 +178,9 @@ def _sum(subject: Sum, scope: Scope) -> Code:
     return _then(shifted, _rearranged(apply("add", *parts), reduce(_inside, swaps), scope))
 
 
-def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], depth: int) -> Code:
+def _canonical_nest(
+    body: Term, nest: Nest, names: Mapping[Variable, Symbol], depth: int
+) -> CoqCode:
     wanted = canonical_nest(body, nest, names, depth)[1]
     renamed = dict(names)
     renamed.update((index, _level(depth + k)) for k, (index, _) in enumerate(wanted))
@@ -194,7 +196,7 @@ def _canonical_nest(body: Term, nest: Nest, names: Mapping[Variable, Symbol], de
     return result
 
 
-def _canonical(subject: Term, names: Mapping[Variable, Symbol], depth: int) -> Code:
+def _canonical(subject: Term, names: Mapping[Variable, Symbol], depth: int) -> CoqCode:
     match subject:
         case Element(_, args) | Apply(_, args):
             return _arguments(subject, [_canonical(arg, names, depth) for arg in args])
@@ -210,26 +212,26 @@ def _level(depth: int) -> Symbol:
     return Symbol(f"{BOUND}{depth}", integer=True)
 
 
-def _rearranged(shape: Term, swaps: Code, scope: Scope) -> Code:
+def _rearranged(shape: Term, swaps: CoqCode, scope: Scope) -> CoqCode:
     """The shape is spelled out only if something in it has to move."""
     return KEEP if swaps is KEEP else _then(call("into", term(shape, scope)), swaps)
 
 
-def _to(subject: Term, shape: Term, scope: Scope) -> Code:
+def _to(subject: Term, shape: Term, scope: Scope) -> CoqCode:
     if subject == shape:
         return KEEP
     return _then(conversion(subject, scope), call("into", term(shape, scope)))
 
 
-def _arguments(subject: Term, parts: list[Code]) -> Code:
+def _arguments(subject: Term, parts: list[CoqCode]) -> CoqCode:
     nested = isinstance(subject, Apply) and subject.function in ("add", "mul")
     return reduce(_inside, parts) if nested else _inside(*parts)
 
 
-def _inside(*parts: Code) -> Code:
+def _inside(*parts: CoqCode) -> CoqCode:
     return KEEP if all(part is KEEP for part in parts) else call("inside", list(parts))
 
 
-def _then(*stages: Code) -> Code:
+def _then(*stages: CoqCode) -> CoqCode:
     needed = [stage for stage in stages if stage is not KEEP]
     return reduce(lambda first, second: call("then_", first, second), needed or [KEEP])

@@ -28,7 +28,7 @@ from theorems.kernel.terms import (
     Variable,
     lift,
 )
-from theorems.replay.source import Code, call
+from theorems.replay.source import CoqCode, call
 
 Scope = tuple[Symbol, ...]  # the bound indices, innermost first
 
@@ -36,12 +36,12 @@ SIGNS = {"=": "Equal", "!=": "Unequal", "<": "Below", "<=": "AtMost", ">": "Abov
 BINDERS = {Sum: "Sigma", Product: "Pi"}
 
 
-def term(subject: Term, scope: Scope = ()) -> Code:
+def term(subject: Term, scope: Scope = ()) -> CoqCode:
     return _term(subject, () if subject.free.isdisjoint(scope) else scope)
 
 
 @lru_cache(maxsize=1 << 16)
-def _term(subject: Term, scope: Scope) -> Code:
+def _term(subject: Term, scope: Scope) -> CoqCode:
     match subject:
         case Number(value):
             return call("number", rational(value))
@@ -66,7 +66,7 @@ def _term(subject: Term, scope: Scope) -> Code:
 
 
 @lru_cache(maxsize=1 << 16)
-def proposition(subject: Proposition, scope: Scope = ()) -> Code:
+def proposition(subject: Proposition, scope: Scope = ()) -> CoqCode:
     match subject:
         case Relation(left, sign, right):
             return call("Relation", SIGNS[sign], term(left, scope), term(right, scope))
@@ -78,7 +78,7 @@ def proposition(subject: Proposition, scope: Scope = ()) -> Code:
     assert_never(subject)
 
 
-def limits(ends: Iterable[Term | None], encoded: Callable[[Term], Code]) -> list[Code | str]:
+def limits(ends: Iterable[Term | None], encoded: Callable[[Term], CoqCode]) -> list[CoqCode | str]:
     return ["None" if end is None else call("Some", encoded(end)) for end in ends]
 
 
@@ -86,7 +86,7 @@ def rational(value: Fraction) -> str:
     return f"({value.numerator} # {value.denominator})"
 
 
-def head(variable: Variable) -> Code:
+def head(variable: Variable) -> CoqCode:
     return call("Integer" if variable.integer else "Real", variable)
 
 

@@ -9,7 +9,7 @@ from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Array, Product, Relation, Sum, Symbol
 from theorems.replay.encoding import rank
-from theorems.replay.source import Code, call, code
+from theorems.replay.source import CoqCode, call, code
 from theorems.replay.statements import sentence, variables
 
 # A rule on ranges is an instance of its law for the terms f[i] or c, from a to b, and a point m.
@@ -61,7 +61,7 @@ def hypotheses_of(theorem: Theorem) -> Sequence[Proposition]:
 
 
 @cache
-def law(name: str) -> Code:
+def law(name: str) -> CoqCode:
     theorem = laws()[name]
     premises = hypotheses_of(theorem)
     free = variables([*premises, theorem.conclusion])

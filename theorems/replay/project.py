@@ -11,7 +11,15 @@ from theorems.kernel.rules import Theorem
 from theorems.replay.encoding import proposition, rank
 from theorems.replay.folders import PROJECT, replace
 from theorems.replay.laws import hypotheses_of, laws
-from theorems.replay.source import Code, Names, call, camel_case, code, comment, with_definitions
+from theorems.replay.source import (
+    CoqCode,
+    CoqNames,
+    call,
+    camel_case,
+    code,
+    comment,
+    with_definitions,
+)
 from theorems.replay.statements import sentence, type_of, variables, written
 from theorems.replay.steps import Steps
 
@@ -66,7 +74,7 @@ def sources(entries: Sequence[Entry]) -> tuple[dict[str, str], dict[Entry, str]]
     paths = ["Definitions.v", *(f"checker/{module}.v" for module in _CHECKER)]
     texts = {path: (shipped / Path(path).name).read_text(encoding="utf-8") for path in paths}
     # Some file systems do not tell the cases apart.
-    modules = Names(
+    modules = CoqNames(
         ["Definitions", *_CHECKER, _LAWS, _LAWS + "Steps", "Coq", _ROOT], fold=str.lower
     )
     groups = {(_LAWS, _LAWS + "Steps"): [Entry(name, [law]) for name, law in laws().items()]}
@@ -75,7 +83,7 @@ def sources(entries: Sequence[Entry]) -> tuple[dict[str, str], dict[Entry, str]]
         groups.setdefault((module, modules.of((entry.group,), module + "Steps")), []).append(entry)
     found = {}
     for (module, steps), members in groups.items():
-        names = Names()
+        names = CoqNames()
         named = {entry: names.of(entry, entry.name) for entry in members}
         texts[f"steps/{steps}.v"], texts[f"{module}.v"] = _group(steps, named, names)
         found.update({entry: f"{module}.{name}" for entry, name in named.items()})
@@ -83,10 +91,10 @@ def sources(entries: Sequence[Entry]) -> tuple[dict[str, str], dict[Entry, str]]
     return texts, {entry: found[entry] for entry in entries}
 
 
-def _group(module: str, named: Mapping[Entry, str], names: Names) -> tuple[str, str]:
+def _group(module: str, named: Mapping[Entry, str], names: CoqNames) -> tuple[str, str]:
     """The file of steps, and the file of statements."""
     steps = Steps()
-    lemmas: list[Code] = []
+    lemmas: list[CoqCode] = []
     stated = [f"From {_ROOT} Require Import Definitions.\nFrom {_ROOT} Require {module}."]
     for entry, name in named.items():
         hypotheses = _hypotheses(entry.theorems)
@@ -123,7 +131,7 @@ def _hypotheses(theorems: Sequence[Theorem]) -> list[Proposition]:
 
 def _distinct(propositions: Iterable[Proposition]) -> list[Proposition]:
     """The first of those that differ only in the names of their indices."""
-    first: dict[Code, Proposition] = {}
+    first: dict[CoqCode, Proposition] = {}
     for each in propositions:
         first.setdefault(proposition(each), each)
     return list(first.values())
@@ -141,8 +149,8 @@ def _lemma(
     theorem: str,
     hypotheses: Sequence[Proposition],
     goals: Sequence[Proposition],
-    proofs: list[Code],
-) -> Code:
+    proofs: list[CoqCode],
+) -> CoqCode:
     """The statement as data, for any values of its variables, and its proof."""
     free = variables([*hypotheses, *goals])
     binders = "".join(f" (x{k} : {type_of(each)})" for k, each in enumerate(free))

@@ -27,26 +27,26 @@ _RESERVED = """
 
 
 @dataclass(frozen=True, eq=False)
-class Code:
+class CoqCode:
     """An expression: `form` with its parts in the braces. Equal ones are the same object."""
 
     form: str
-    parts: tuple[Code | Variable, ...]
+    parts: tuple[CoqCode | Variable, ...]
     is_step: bool
 
 
-Argument: TypeAlias = "str | Code | Variable | list[Code]"
-_KNOWN: WeakValueDictionary[tuple[object, ...], Code] = WeakValueDictionary()
+Argument: TypeAlias = "str | CoqCode | Variable | list[CoqCode]"
+_KNOWN: WeakValueDictionary[tuple[object, ...], CoqCode] = WeakValueDictionary()
 
 
-def code(form: str, *parts: Code | Variable, is_step: bool = False) -> Code:
-    return _KNOWN.setdefault((form, *parts), Code(form, parts, is_step))
+def code(form: str, *parts: CoqCode | Variable, is_step: bool = False) -> CoqCode:
+    return _KNOWN.setdefault((form, *parts), CoqCode(form, parts, is_step))
 
 
-def call(function: str, *arguments: Argument, is_step: bool = False) -> Code:
+def call(function: str, *arguments: Argument, is_step: bool = False) -> CoqCode:
     """A string is written as it stands, and a variable as its number."""
     words: list[str] = [function]
-    parts: list[Code | Variable] = []
+    parts: list[CoqCode | Variable] = []
     for argument in arguments:
         if isinstance(argument, str):
             words.append(argument)
@@ -75,11 +75,11 @@ def parts_first(
             stack.append((part, iter(parts(part))))
 
 
-def with_definitions(sentences: list[Code]) -> Iterator[str]:
+def with_definitions(sentences: list[CoqCode]) -> Iterator[str]:
     """The sentences, each after the definitions of its steps and of the parts that recur."""
     ordered = list(parts_first(sentences, _inner, set()))
     uses = Counter(part for each in ordered for part in _inner(each))
-    texts: dict[Code | Variable, str] = {}
+    texts: dict[CoqCode | Variable, str] = {}
     variables, steps, others = count(1), count(1), count(1)
     for each in ordered:
         for part in each.parts:
@@ -97,11 +97,11 @@ def with_definitions(sentences: list[Code]) -> Iterator[str]:
             texts[each] = f"({text})"
 
 
-def _inner(expression: Code) -> list[Code]:
-    return [part for part in expression.parts if isinstance(part, Code)]
+def _inner(expression: CoqCode) -> list[CoqCode]:
+    return [part for part in expression.parts if isinstance(part, CoqCode)]
 
 
-class Names:
+class CoqNames:
     """Gives each thing an identifier of its own, as near to its name as Coq allows."""
 
     def __init__(self, taken: Iterable[str] = (), *, fold: Callable[[str], str] = str) -> None:

@@ -40,7 +40,7 @@ from theorems.replay.encoding import (
     rational,
     slope,
 )
-from theorems.replay.source import WIDTH, Code, Names, call
+from theorems.replay.source import WIDTH, CoqCode, CoqNames, call
 
 _FUNCTIONS = {"abs": "Rabs", "min": "Rmin", "max": "Rmax", "log": "ln", "pow": "power"}
 # Coq's levels: the lower binds tighter.
@@ -129,7 +129,7 @@ def _wrapped(line: str) -> str:
 
 @dataclass
 class _Writer:
-    names: Names = field(default_factory=Names)
+    names: CoqNames = field(default_factory=CoqNames)
     abbreviations: dict[str, str] = field(default_factory=dict)
 
     def name(self, variable: Variable) -> str:
@@ -235,7 +235,7 @@ class _Place:
 _OUTSIDE = _Place()
 
 
-def sentence(subject: Proposition, place: _Place = _OUTSIDE) -> Code:
+def sentence(subject: Proposition, place: _Place = _OUTSIDE) -> CoqCode:
     match subject := _unshadowed(subject):
         case Relation(left, sign, right):
             return call("Says", SIGNS[sign], _formula(left, place), _formula(right, place))
@@ -247,8 +247,8 @@ def sentence(subject: Proposition, place: _Place = _OUTSIDE) -> Code:
     assert_never(subject)
 
 
-def _formula(subject: Term, place: _Place) -> Code:
-    def parts(*terms: Term) -> list[Code]:
+def _formula(subject: Term, place: _Place) -> CoqCode:
+    def parts(*terms: Term) -> list[CoqCode]:
         return [_formula(each, place) for each in terms]
 
     if (other := _opposite_of(subject := _paired(subject))) is not None:

@@ -13,7 +13,7 @@ from theorems.kernel.terms import Definition, Product, Relation, Replacements, S
 from theorems.replay import laws
 from theorems.replay.conversions import conversion, expanded, outline
 from theorems.replay.encoding import head, proposition, rank, term
-from theorems.replay.source import Code, call, parts_first
+from theorems.replay.source import CoqCode, call, parts_first
 
 _step = partial(call, is_step=True)
 
@@ -23,15 +23,15 @@ class Steps:
 
     def __init__(self) -> None:
         self._seen: set[Theorem] = set()
-        self._shown: dict[tuple[frozenset[Proposition], Proposition], Code] = {}
+        self._shown: dict[tuple[frozenset[Proposition], Proposition], CoqCode] = {}
 
-    def of(self, theorem: Theorem) -> Code:
+    def of(self, theorem: Theorem) -> CoqCode:
         for each in parts_first([theorem], lambda t: _premises(t.arguments), self._seen):
             if (each.hypotheses, each.conclusion) not in self._shown:
                 self._shown[each.hypotheses, each.conclusion] = self._replayed(each)
         return self._shown[theorem.hypotheses, theorem.conclusion]
 
-    def _replayed(self, theorem: Theorem) -> Code:
+    def _replayed(self, theorem: Theorem) -> CoqCode:
         given = theorem.arguments
         match rule := theorem.rule:
             case "combine":
@@ -72,7 +72,7 @@ class Steps:
                 return _on_range(rule, given["p"], _body(given["p"]))
         return _step(rule, *(self._argument(given[name]) for name in _ARGUMENTS[rule]))
 
-    def _argument(self, given: Any) -> Code:
+    def _argument(self, given: Any) -> CoqCode:
         if isinstance(given, Theorem):
             return self.of(given)
         return proposition(given) if isinstance(given, Proposition) else term(given)
@@ -83,7 +83,7 @@ class Steps:
         parts: Sequence[tuple[Any, Theorem]] = (),
         slack: Fraction | int = 0,
         nonzero: Sequence[Theorem] = (),
-    ) -> Code:
+    ) -> CoqCode:
         weighted, summands = call("slack", term(lift(slack))), []
         for operand, premise in parts:
             weight, fact = lift(operand), _relation(premise)
@@ -137,11 +137,11 @@ def _body(whole: Sum | Product) -> Replacements:
     return {laws.f: Definition("f", (whole.index,), whole.body)}
 
 
-def _on_range(law: str, whole: Sum | Product, others: Replacements) -> Code:
+def _on_range(law: str, whole: Sum | Product, others: Replacements) -> CoqCode:
     return _instance(laws.law(law), {laws.a: whole.lower, laws.b: whole.upper, **others})
 
 
-def _instance(step: Code, replacements: Replacements) -> Code:
+def _instance(step: CoqCode, replacements: Replacements) -> CoqCode:
     listed = call("Nothing")
     for old, new in replacements.items():
         value = term(new.body, new.parameters) if isinstance(new, Definition) else term(lift(new))

@@ -10,7 +10,7 @@ from theorems.cli import main
 from theorems.conformance.discovery.deeds import DEEDS
 from theorems.conformance.discovery.finding import candidates_in
 from theorems.conformance.targets.lifting import lifts
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import CONTRACTS
 from theorems.contracts.signs import NEVER, SIGNS
 
@@ -31,7 +31,7 @@ LIFTED = {
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_a_file_is_taken_for_what_it_is_with_or_without_its_fault(case, tmp_path):
     for text in filter(None, [case.text, case.faulty]):
-        found = candidates_in(Source.read(save(tmp_path, case.name, text)))
+        found = candidates_in(SourceFile.read(save(tmp_path, case.name, text)))
         assert sorted({each.contract for each in found}) == sorted(case.contracts)
 
 
@@ -45,7 +45,7 @@ def test_every_contract_has_signs_and_every_deed_is_in_one():
 def reports_on(folder, name, text, *flags):
     path = save(folder, name, text)
     result = CliRunner().invoke(main, ["check", *flags, str(path), "--json", "--timeout", "300"])
-    return json.loads(result.stdout)["reports"], Source.read(path)
+    return json.loads(result.stdout)["reports"], SourceFile.read(path)
 
 
 @pytest.mark.corpus
@@ -66,7 +66,7 @@ def test_a_leak_in_a_notebook_is_shown_on_noise_in_place_of_its_table(tmp_path):
 
 def test_a_number_that_may_suit_only_the_scripts_own_data_is_a_doubt(tmp_path):
     def doubt(text):
-        source = Source.read(save(tmp_path, "jack.py", text))
+        source = SourceFile.read(save(tmp_path, "jack.py", text))
         (found,) = candidates_in(source)
         return lifts(CONTRACTS["jackknife"], source, found.excerpt)[0].doubts_failure
 

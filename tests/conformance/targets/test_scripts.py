@@ -8,7 +8,7 @@ import pytest
 
 from theorems import UsageError
 from theorems.conformance.targets import modules, notebooks, stand_ins
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 
 
 def notebook(folder, *sources):
@@ -21,7 +21,7 @@ def notebook(folder, *sources):
 def whole(path):
     module = ModuleType("work")
     module.get_ipython = lambda: stand_ins.StandIn(stand_ins.Absence("", "IPython"))
-    modules.run_whole(module, Source.read(path))
+    modules.run_whole(module, SourceFile.read(path))
     return module
 
 
@@ -88,7 +88,7 @@ def test_what_is_no_python_notebook_is_named(tmp_path, text, message):
 def lazy(source):
     ran, module = [], ModuleType("work")
     module.work = lambda *_: ran.append(1)
-    modules.make_lazy(module, Source(Path("work.py"), {None: source}))
+    modules.make_lazy(module, SourceFile(Path("work.py"), {None: source}))
     return module, ran
 
 

@@ -17,7 +17,14 @@ from typing import Any
 from sympy import QQ
 from sympy.polys.rings import PolyElement
 
-from theorems.claims.core.sympy_algebra import Algebra, Bound, Lookup, TooLarge, Value, computed
+from theorems.claims.core.sympy_algebra import (
+    Bound,
+    Lookup,
+    SympyAlgebra,
+    TooLarge,
+    Value,
+    computed,
+)
 from theorems.expressions.evaluate import Values
 from theorems.expressions.printing import text
 from theorems.expressions.walk import subterms
@@ -49,7 +56,7 @@ def confirmed(
     said[0] += f" ({'; '.join(notes)})" if notes else ""
     if instance is None:
         return said[0]
-    numbers = Algebra(_given(instance), math.inf, rounds=True)
+    numbers = SympyAlgebra(_given(instance), math.inf, rounds=True)
     for each in theorems:
         if not _holds(numbers, each.conclusion, {}):
             raise Rejected(f"sympy finds {text(each.conclusion)} false at the instance")
@@ -83,7 +90,7 @@ def _identity(
 ) -> str:
     """How it was confirmed: "opaque" or "small"; or "left", if it was not."""
 
-    def cancels(algebra: Algebra) -> bool | None:
+    def cancels(algebra: SympyAlgebra) -> bool | None:
         if not all(algebra.value(each) for each in nonzero):
             return None
         rest = algebra.value(gap) - algebra.value(slack)
@@ -114,7 +121,7 @@ def _sizes(terms: Sequence[Term]) -> Iterator[Lookup]:
         def lookup(variable: Variable, at: object, sizes: dict[Variable, int] = sizes) -> Any:
             return sizes.get(variable)
 
-        if all(Algebra(lookup, EFFORT).value(length) >= 0 for length in fixed):
+        if all(SympyAlgebra(lookup, EFFORT).value(length) >= 0 for length in fixed):
             yield lookup
         else:
             rest.append(lookup)
@@ -143,7 +150,7 @@ def _given(instance: Values, only_integers: bool = False) -> Lookup:
     return lookup
 
 
-def _holds(numbers: Algebra, proposition: Proposition, bound: Bound) -> bool:
+def _holds(numbers: SympyAlgebra, proposition: Proposition, bound: Bound) -> bool:
     match proposition:
         case Either(first, second):
             return _holds(numbers, first, bound) or _holds(numbers, second, bound)
@@ -158,7 +165,7 @@ def _holds(numbers: Algebra, proposition: Proposition, bound: Bound) -> bool:
 def _with_symbolic_data(theorem: Theorem, instance: Values) -> bool:
     """Whether it is an identity at the instance's integers, once its equations are solved."""
 
-    def is_identity(algebra: Algebra) -> bool:
+    def is_identity(algebra: SympyAlgebra) -> bool:
         for hypothesis in sorted(theorem.hypotheses, key=text):
             for gap in _gaps(algebra, hypothesis, {}) if _is_equation(hypothesis) else ():
                 algebra.solve(gap)
@@ -176,7 +183,7 @@ def _is_equation(proposition: Proposition) -> bool:
     return isinstance(proposition, Relation) and proposition.sign == "="
 
 
-def _gaps(algebra: Algebra, equation: Proposition, bound: Bound) -> Iterator[Value]:
+def _gaps(algebra: SympyAlgebra, equation: Proposition, bound: Bound) -> Iterator[Value]:
     if isinstance(equation, Relation):
         yield algebra.value(equation.gap, bound)
     elif isinstance(equation, ForAll):

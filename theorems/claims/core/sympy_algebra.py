@@ -47,17 +47,19 @@ class _TooNarrow(Exception):
     pass
 
 
-def computed(job: Callable[["Algebra"], _Answer], lookup: Lookup | None, effort: int) -> _Answer:
+def computed(
+    job: Callable[["SympyAlgebra"], _Answer], lookup: Lookup | None, effort: int
+) -> _Answer:
     """Run the job in the narrowest ring that has room for it. Raises `TooLarge` past the effort."""
     for width in WIDTHS:
         try:
-            return job(Algebra(lookup, effort, width))
+            return job(SympyAlgebra(lookup, effort, width))
         except _TooNarrow:
             continue
     raise TooLarge
 
 
-class Algebra:
+class SympyAlgebra:
     def __init__(
         self, lookup: Lookup | None, effort: float, width: int = 1, *, rounds: bool = False
     ) -> None:

@@ -126,11 +126,6 @@ def shares(weights: Sequence[int]) -> Array:
     return fractions(weights) / sum(weights)
 
 
-def from_zero(table: Sequence[Any]) -> Callable[[int], Any]:
-    """An array whose index is a labeling, and so starts at 0."""
-    return table.__getitem__
-
-
 class Domain(NamedTuple):
     """Inputs on a line, and their probabilities."""
 

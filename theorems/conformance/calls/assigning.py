@@ -13,8 +13,8 @@ from theorems.conformance.reading import Basis
 from theorems.contracts.model import (
     OMIT,
     Form,
+    ParameterUse,
     Role,
-    Use,
     fixed,
 )
 from theorems.contracts.names import key, words
@@ -26,7 +26,7 @@ _MOST_GUESSES = 6
 class Unassigned(Exception):
     """The parameters do not fit the form. The message says why."""
 
-    def __init__(self, reason: str, unknown: Mapping[str, Use] = {}) -> None:
+    def __init__(self, reason: str, unknown: Mapping[str, ParameterUse] = {}) -> None:
         super().__init__(reason)
         self.unknown = unknown  # the parameters for which nothing is known
 
@@ -45,13 +45,13 @@ def is_required(parameter: Parameter) -> bool:
     return parameter.default is Parameter.empty
 
 
-def _agrees(role: Role, use: Use) -> bool:
+def _agrees(role: Role, use: ParameterUse) -> bool:
     """Whether the code uses the parameter as it would use something of the role's kind."""
     kinds = {role.kind, use.kind or role.kind}
     return len(kinds) == 1 or "any" in kinds or kinds == {"count", "number"}
 
 
-def _suits(role: Role, parameter: Parameter, use: Use) -> bool:
+def _suits(role: Role, parameter: Parameter, use: ParameterUse) -> bool:
     """Whether a name is to be believed, given the default or else the use."""
     default = parameter.default
     if role.on_demand and use.configures and role.kind == "count":
@@ -81,7 +81,7 @@ def _rank(role: Role, name: str) -> tuple[int, int] | None:
     return (1, found[0]) if found else None
 
 
-Parameters = Sequence[tuple[Parameter, Use]]  # of all stages
+Parameters = Sequence[tuple[Parameter, ParameterUse]]  # of all stages
 Assigned = dict[int, Assignment]  # by the parameter's place
 
 

@@ -18,16 +18,16 @@ from theorems.conformance.calls.assigning import (
     free_roles,
     is_required,
 )
-from theorems.conformance.calls.usage import Source, signature
+from theorems.conformance.calls.usage import Usage, signature
 from theorems.contracts.model import (
     Choice,
     Contract,
     Dialect,
     Form,
     Numbers,
+    ParameterUse,
     Role,
     Slot,
-    Use,
     fixed,
 )
 from theorems.contracts.names import words
@@ -50,12 +50,12 @@ class Stage:
     """One call: of the target itself, or of a method of what the stage before returned."""
 
     method: str | None
-    source: Source
+    source: Usage
     parameters: tuple[Parameter, ...]
     assigned: Mapping[str, Assignment]  # by the parameter's name
 
     @cached_property
-    def uses(self) -> dict[str, Use]:
+    def uses(self) -> dict[str, ParameterUse]:
         return {parameter.name: self.source.use(parameter) for parameter in self.parameters}
 
 
@@ -181,7 +181,7 @@ def _stage(target: Any, method: str | None, form: Form) -> Stage:
         roles = [role.name for role in form.arguments if role.required or role.usual]
         named = [Parameter(role, Parameter.POSITIONAL_ONLY) for role in roles]
     owner = target if inspect.isclass(target) else type(target) if method else None
-    return Stage(method, Source(function, owner), tuple(named), {})
+    return Stage(method, Usage(function, owner), tuple(named), {})
 
 
 def _bound(form: Form, stages: Sequence[Stage], pins: Mapping[str, Role]) -> list[Binding]:
@@ -214,7 +214,7 @@ def _chains(contract: Contract, target: Any, method: str | None) -> list[list[st
     usual = [name for name in contract.methods if callable(getattr(target, name, None))]
     if not inspect.isclass(target):
         return [[method or (usual[0] if usual else None)]]
-    own = {name: Source(each) for name, each in inspect.getmembers(target, inspect.isroutine)}
+    own = {name: Usage(each) for name, each in inspect.getmembers(target, inspect.isroutine)}
     public = [name for name in own if name == "__call__" or not name.startswith("_")]
     public.sort(key=lambda name: len(words(name)))
     # Any other of several methods may be a helper, which must not be held to the contract.
@@ -228,7 +228,7 @@ def _chains(contract: Contract, target: Any, method: str | None) -> list[list[st
     helpers = {name for each in (*workers, *givers) for name in own[each].calls - {each}}
     first, last = ([[None, n] for n in each if n not in helpers] for each in (workers, givers))
     # A constructor that only stores its arguments leaves placeholders, which are no answer.
-    constructor = Source(target)
+    constructor = Usage(target)
     if constructor.has_a_loop or constructor.calls & own.keys() - {"__init__"}:
         first, last = [], first + last
     alone: list[list[str | None]] = (

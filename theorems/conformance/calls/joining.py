@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
 
-from theorems.conformance.calls.usage import Source, signature
+from theorems.conformance.calls.usage import Usage, signature
 from theorems.conformance.reading import Argument, Call
 from theorems.contracts.names import key, words
 
@@ -47,7 +47,7 @@ class Join:
         )
 
 
-def _places(wanted: list[str], trainer: Source, result: Any) -> Iterator[tuple[list[Any], bool]]:
+def _places(wanted: list[str], trainer: Usage, result: Any) -> Iterator[tuple[list[Any], bool]]:
     """Where in the result each of these parameters may lie, and whether that is a guess."""
     names = [key(name or "") for name in trainer.returned]
     parts = len(result) if type(result) is tuple else 0
@@ -62,10 +62,10 @@ def _places(wanted: list[str], trainer: Source, result: Any) -> Iterator[tuple[l
             yield list(places), len(kinds) < parts
 
 
-def joins(trainer: Source, result: Any) -> Iterator[Join]:
+def joins(trainer: Usage, result: Any) -> Iterator[Join]:
     """The likeliest first. A helper that the others call predicts for one member only."""
     methods = inspect.getmembers(type(result), inspect.isfunction)
-    found = {name: Source(each) for name, each in (*trainer.siblings.items(), *methods)}
+    found = {name: Usage(each) for name, each in (*trainer.siblings.items(), *methods)}
     ranks = {
         name: (
             sum(name in each.calls for each in (trainer, *found.values())),

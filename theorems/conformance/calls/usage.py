@@ -12,7 +12,7 @@ from tokenize import TokenError
 from types import FunctionType
 from typing import Any, cast
 
-from theorems.contracts.model import Kind, Use
+from theorems.contracts.model import Kind, ParameterUse
 from theorems.contracts.names import words
 
 _ANNOTATIONS: dict[Kind, set[str]] = {
@@ -103,7 +103,7 @@ def _without_last_step(node: ast.expr) -> ast.expr:
 
 
 @dataclass(frozen=True)
-class Source:
+class Usage:
     """The definition of one function, and those of the class that it belongs to."""
 
     function: Any
@@ -237,7 +237,7 @@ class Source:
         said = [*words(self._own.name)[:1], *words(name)]
         return next((each for each in self.siblings if words(each) == said), None)
 
-    def use(self, parameter: inspect.Parameter) -> Use:
+    def use(self, parameter: inspect.Parameter) -> ParameterUse:
         mentions = list(self._mentions(parameter.name))
         parents = [self._parents[node] for node in mentions]
         annotated = set(words(str(parameter.annotation)))
@@ -253,7 +253,7 @@ class Source:
         attributes |= {"columns" for text in written if isinstance(text, str)}
         shown = [any(_called(a) in _DISPLAYS for a in self._ancestors(n)) for n in mentions]
         configuring = list(map(self._configures, mentions))
-        return Use(
+        return ParameterUse(
             kinds[0] if kinds else None,
             tuple(dict.fromkeys(key for key in keys if isinstance(key, str))),
             frozenset(attributes),

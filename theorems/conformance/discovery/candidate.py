@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from theorems.conformance.discovery.routines import Routine, routines_of
 from theorems.conformance.targets.lifting.script import Excerpt
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Candidate:
         return f"{self.name}.{self.method}" if self.method else self.name
 
 
-def located(contract: str, source: Source, routine: Routine) -> Candidate:
+def located(contract: str, source: SourceFile, routine: Routine) -> Candidate:
     """A waiver stands on the first line of the routine, or of its class."""
     nodes = [routine.node, *filter(None, [routine.owner])]
     lines = [n.lineno for node in nodes for n in (node, *getattr(node, "decorator_list", ()))]
@@ -39,7 +39,7 @@ def located(contract: str, source: Source, routine: Routine) -> Candidate:
     )
 
 
-def candidate_named(contract: str, source: Source, name: str) -> Candidate | None:
+def candidate_named(contract: str, source: SourceFile, name: str) -> Candidate | None:
     """A routine that the user has named, whatever it looks like."""
     for each in routines_of(source).get(name.partition(".")[0], ()):
         if name == each.full_name:

@@ -11,7 +11,7 @@ from theorems.conformance.discovery.evidence import Evidence
 from theorems.conformance.discovery.glance import Text
 from theorems.conformance.discovery.routines import Routine, routines_of, with_helpers
 from theorems.conformance.targets.code import Code
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.contracts.signs import SIGNS, Sign
 
 # What a class calls the method that does all its work, from the steps that other methods take.
@@ -21,12 +21,12 @@ Signs = Sequence[tuple[str, Sign]]  # each with its contract
 Shown = Mapping[Routine, Mapping[str, Sign]]
 
 
-def _heading(source: Source, routine: Routine) -> str:
+def _heading(source: SourceFile, routine: Routine) -> str:
     docstring = ast.get_docstring(routine.owner, clean=False) if routine.owner else None
     return f"{source.path.stem}\n{routine.name}\n{docstring or ''}"
 
 
-def evidence_of(source: Source, routine: Routine, helpers: Sequence[Routine]) -> Evidence:
+def evidence_of(source: SourceFile, routine: Routine, helpers: Sequence[Routine]) -> Evidence:
     code = Code(
         [each.node for each in (routine, *helpers)], [*routine.constructor, *source.constants]
     )
@@ -36,7 +36,7 @@ def evidence_of(source: Source, routine: Routine, helpers: Sequence[Routine]) ->
 
 
 def _signs_shown(
-    source: Source, routine: Routine, signs: Signs, constants: Text
+    source: SourceFile, routine: Routine, signs: Signs, constants: Text
 ) -> dict[str, Sign]:
     """The first sign of each contract that it shows, with its helpers."""
     near = with_helpers([routine], lambda each: each.near)
@@ -61,14 +61,14 @@ def _is_private(routine: Routine) -> bool:
     return (routine.method or routine.name).startswith("_") and routine.method not in _WORKERS
 
 
-def _is_named_for(source: Source, routine: Routine, contract: str) -> bool:
+def _is_named_for(source: SourceFile, routine: Routine, contract: str) -> bool:
     """By its own name, not that of its class."""
     own = replace(evidence_of(source, routine, []), named=[routine.method or routine.name])
     terms = (term for sign in SIGNS[contract] for term in sign.needs.split())
     return any(own.shows(term) for term in terms if term.startswith("named:"))
 
 
-def _does_the_work(source: Source, routine: Routine, contract: str, shown: Shown) -> bool:
+def _does_the_work(source: SourceFile, routine: Routine, contract: str, shown: Shown) -> bool:
     """Else it only uses a routine that does, as a demonstration or a `predict` would."""
     sign = shown[routine][contract]
     doers = [
@@ -100,7 +100,7 @@ def _is_inherited(routine: Routine, contract: str, shown: Shown) -> bool:
     )
 
 
-def _of_routines(source: Source, shown: Shown) -> list[Candidate]:
+def _of_routines(source: SourceFile, shown: Shown) -> list[Candidate]:
     found = [
         (routine, contract)
         for routine, signs in shown.items()
@@ -132,7 +132,7 @@ def _of_routines(source: Source, shown: Shown) -> list[Candidate]:
     ]
 
 
-def _unparsed(source: Source, signs: Signs) -> Iterator[Candidate]:
+def _unparsed(source: SourceFile, signs: Signs) -> Iterator[Candidate]:
     """Routines with a syntax error, by their text alone. They get a row, and cannot be run."""
     for each in source.statements:
         text = source.text(each.node, each.cell) if each.error else ""
@@ -142,7 +142,7 @@ def _unparsed(source: Source, signs: Signs) -> Iterator[Candidate]:
             yield from (Candidate(c, name, each.node.lineno, each.cell) for c in fitting[:1])
 
 
-def candidates_in(source: Source, contract: str | None = None) -> list[Candidate]:
+def candidates_in(source: SourceFile, contract: str | None = None) -> list[Candidate]:
     """Routines, formulas and top-level code, in the order of the file. They may be run."""
     whole = "\n".join([source.path.stem, *source.cells.values()])
     names, text = glance.names_defined(whole), Text(whole)

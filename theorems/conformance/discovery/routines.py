@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from theorems.conformance.discovery.glance import Text
 from theorems.conformance.targets.flow import as_imported
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import Function, free, last_name, parameters, walk
 
 _MOST_HELPERS = 12  # the nearest ones; a method of ours that needs more is a framework's
@@ -129,7 +129,7 @@ def _methods(node: ast.ClassDef, classes: dict[str, ast.ClassDef]) -> dict[str, 
     return {f.name: f for each in reversed(line) for f in each.body if isinstance(f, Function)}
 
 
-def routines_of(source: Source) -> Routines:
+def routines_of(source: SourceFile) -> Routines:
     """As importing the file leaves them: of two with one name, the later."""
     last: dict[str, tuple[ast.AST, int | None]] = {}
     for each in as_imported(source.statements):

@@ -18,7 +18,7 @@ from theorems.conformance.targets.code import Code, variable
 from theorems.conformance.targets.flow import sized_global
 from theorems.conformance.targets.lifting import formulas, noise, scores
 from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import (
     Definition,
     Function,
@@ -57,7 +57,7 @@ def _returns_nothing(routine: Routine) -> bool:
 
 @dataclass(frozen=True)
 class Finder:
-    source: Source
+    source: SourceFile
     routines: Routines
     signs: Signs
     shown: Mapping[Routine, Collection[str]]  # the contracts whose signs each routine shows

@@ -22,7 +22,7 @@ from theorems.conformance.targets.lifting.script import Excerpt, Unliftable
 from theorems.conformance.targets.loading import NoFunction, callable_named, load, only_fitting
 from theorems.conformance.targets.modules import LazyModule
 from theorems.conformance.targets.shielding import shield
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import contract_named
 from theorems.outcome import UsageError
 
@@ -114,7 +114,7 @@ def _judge_callable(
     implementation, name, method = callable_named(module, asked, request.place)
     source = request.source
     with suppress(UsageError):
-        source = source or Source.read(Path(file or ""))
+        source = source or SourceFile.read(Path(file or ""))
     found = request.candidate or (candidate_named(contract.name, source, asked) if source else None)
     waived = (*request.options.waived, *(found.waived if found else ()))
     options = replace(request.options, method=method, waived=waived)

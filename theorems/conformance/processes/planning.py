@@ -15,7 +15,7 @@ from theorems.conformance.discovery.finding import candidates_in
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
 from theorems.conformance.targets.lifting.script import Excerpt
-from theorems.conformance.targets.source import SUFFIXES, NotPython, Source
+from theorems.conformance.targets.source import SUFFIXES, NotPython, SourceFile
 from theorems.conformance.targets.target import Target
 from theorems.contracts import contract_named
 from theorems.contracts.signs import SIGNS
@@ -68,7 +68,7 @@ def _with_variables(order: Order, found: Sequence[Candidate], name: str | None) 
     ]
 
 
-def _chosen(order: Order, source: Source, name: str | None) -> list[Candidate]:
+def _chosen(order: Order, source: SourceFile, name: str | None) -> list[Candidate]:
     found = candidates_in(source, order.contract)
     if order.inputs or order.outputs:
         return _with_variables(order, found, name)
@@ -91,7 +91,7 @@ def _jobs_of(order: Order, folder: Path, target: Target, is_named: bool) -> list
     try:
         if path.suffix.lower() not in (*SUFFIXES, ""):
             raise NotPython(f"{target.place} is neither a Python file nor a notebook")
-        source = Source.read(path)
+        source = SourceFile.read(path)
         found = _chosen(order, source, target.name)
     except UsageError as error:
         passed_over = isinstance(error, NotPython) and not is_named
@@ -99,7 +99,7 @@ def _jobs_of(order: Order, folder: Path, target: Target, is_named: bool) -> list
     except Exception as error:  # such as code that is nested too deeply; it costs this row only
         return [_unread(order, folder, target, f"it could not be analysed: {error!r}")]
     whole = is_named and bool(order.contract) and not order.definitions_only
-    blank = replace(blank, source=Source(path, source.cells), lazily=not whole)
+    blank = replace(blank, source=SourceFile(path, source.cells), lazily=not whole)
     # Where only private helpers are recognised, the signatures have to find what they serve.
     if is_named and order.contract and not target.name:
         found = found if any((each.name or "")[:1] != "_" for each in found) else []

@@ -6,7 +6,7 @@ from pathlib import Path
 from theorems.conformance.checking import Options, inconclusive
 from theorems.conformance.discovery.candidate import Candidate
 from theorems.conformance.report import CheckReport, Obstacle
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import contract_named
 
 
@@ -19,7 +19,7 @@ class Request:
     timeout: float
     is_command: bool = False
     place: str = ""  # the file or the module, as it was typed
-    source: Source | None = None  # of a file
+    source: SourceFile | None = None  # of a file
     name: str | None = None  # of the callable, if that is settled
     candidate: Candidate | None = None
     lazily: bool = False  # without first trying to import the whole file

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.calls.calling import Digest
-from theorems.conformance.reading import Assumption, Basis, Result
+from theorems.conformance.reading import Assumption, Basis, Returned
 from theorems.contracts.model import Run
 from theorems.contracts.shared.learners import Floats
 from theorems.outcome import UsageError
@@ -29,7 +29,7 @@ class Decoder:
 
     digest: Digest
     quantities: frozenset[str]
-    results: tuple[Result, ...]
+    results: tuple[Returned, ...]
     layout: tuple[Assumption, ...] = ()
     built_in: Mapping[str, Any] = field(default_factory=dict)
     built_in_basis: Mapping[str, Basis] = field(default_factory=dict)
@@ -39,9 +39,9 @@ class Decoder:
     paths: Mapping[str, "Place"] = field(default_factory=dict)  # of those that are read as they are
 
 
-def whole(quantity: str, text: str) -> tuple[Result]:
+def whole(quantity: str, text: str) -> tuple[Returned]:
     """The results of a decoder that takes what came back as one thing, by its shape."""
-    return (Result((), quantity, "observed", text),)
+    return (Returned((), quantity, "observed", text),)
 
 
 def read_value(runs: Sequence[Run]) -> Decoder:
@@ -56,7 +56,7 @@ def read_value(runs: Sequence[Run]) -> Decoder:
     )
 
 
-def with_skipped(result: Any, found: Sequence[Result]) -> tuple[Result, ...]:
+def with_skipped(result: Any, found: Sequence[Returned]) -> tuple[Returned, ...]:
     """Adds the places of a tuple at which nothing was found."""
     if not found or not all(each.place and isinstance(each.place[0], int) for each in found):
         return tuple(found)
@@ -64,7 +64,7 @@ def with_skipped(result: Any, found: Sequence[Result]) -> tuple[Result, ...]:
         each
         for index in range(len(result))
         for each in [f for f in found if f.place[0] == index]
-        or [Result((index,), None, "observed")]
+        or [Returned((index,), None, "observed")]
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.calls.surroundings import described
-from theorems.conformance.reading import Assumption, Result
+from theorems.conformance.reading import Assumption, Returned
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.model import Case, Dialect, Run
@@ -97,9 +97,9 @@ def read_predictor(
     predict: Predict
     if place is not None:
         predict, notes = _predicting(place, runs[0], dialect)
-        found = Result(place.keys, "predictor", "observed", "a {}")
+        found = Returned(place.keys, "predictor", "observed", "a {}")
     elif takes_points and (at := _place_of_predictions(result, len(queries(runs[0].case)))):
-        found, notes = Result(at.keys, "predictions", "observed"), ()
+        found, notes = Returned(at.keys, "predictions", "observed"), ()
         predict = lambda found, points: _one_each(at(found), points)  # noqa: E731
     else:
         raise Unreadable(

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance import remedies
-from theorems.conformance.calls.usage import Source
-from theorems.conformance.reading import Basis, Result
+from theorems.conformance.calls.usage import Usage
+from theorems.conformance.reading import Basis, Returned
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.conformance.results.matching import (
@@ -206,7 +206,7 @@ class _Search:
 def read_numbers(
     numbers: Numbers,
     names: Sequence[str],
-    source: Source,
+    source: Usage,
     runs: Sequence[Run],
     built_in: Mapping[str, BuiltIn],
     returns: Sequence[str] | None,
@@ -240,7 +240,7 @@ def read_numbers(
         raise Unreadable("it does not return two ends")
     read = [_result(numbers, choice, bool(returns)) for choice in checked]
     unread = [
-        Result(field.path.keys, None, "observed")
+        Returned(field.path.keys, None, "observed")
         for field in found + passed_over
         if field.path.name and all(choice.field.path != field.path for choice in checked)
     ]
@@ -269,7 +269,7 @@ def _digest(checked: Sequence[Match]) -> Callable[[Any, Case], dict[str, Any]]:
     }
 
 
-def _result(numbers: Numbers, choice: Match, pinned: bool) -> Result:
+def _result(numbers: Numbers, choice: Match, pinned: bool) -> Returned:
     averaged = choice.quantity.shape == "mean" and choice.field.values[0].ndim
     form = "terms of the mean {}" if averaged else "{}"
     basis: Basis = "observed" if choice.cost < UNLIKE else "guessed"
@@ -282,4 +282,4 @@ def _result(numbers: Numbers, choice: Match, pinned: bool) -> Result:
     elif definite or len([each for each in numbers.quantities if not each.companion]) == 1:
         basis = "named"
     form = f"{form} in percent" if choice.unit == 100 else form
-    return Result(choice.field.path.keys, choice.quantity.name, basis, form)
+    return Returned(choice.field.path.keys, choice.quantity.name, basis, form)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance import remedies
-from theorems.conformance.reading import Reading, Result
+from theorems.conformance.reading import Reading, Returned
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
 from theorems.contracts.evaluation import EASY_SCORE
@@ -74,7 +74,7 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
     if len(found) > 1:
         places = " and ".join(f"result{path}" for path, *_ in found)
         path, kind, *_ = found[0]
-        nearest = [Result(path.keys, kind, "guessed")]
+        nearest = [Returned(path.keys, kind, "guessed")]
         option = remedies.returns(Reading((), fields.with_skipped(first, nearest)))
         raise Unreadable(f"{places} could each be the score: name one with --returns", option)
     path, kind, unit, scores = found[0]
@@ -85,7 +85,7 @@ def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
 
     form = "{} in percent" if unit == 100 else "{}"
     results = fields.with_skipped(
-        first, [Result(path.keys, kind, "pinned" if returns else "observed", form)]
+        first, [Returned(path.keys, kind, "pinned" if returns else "observed", form)]
     )
     # With labels that it does not expect, it does worse on easy ones or is as good on noise.
     misfit = -round(scores[easy].mean(), 1), round(scores[~easy].mean(), 1)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import (
     Definition,
     Function,
@@ -162,7 +162,7 @@ class Flow:
         }
 
 
-def sized_global(source: Source, name: str) -> str | None:
+def sized_global(source: SourceFile, name: str) -> str | None:
     """A global that the routine reads, and that holds the size of the script's own data."""
     flow = Flow(as_imported(source.statements))
     for read, setters in flow.resolve([name])[0].items():

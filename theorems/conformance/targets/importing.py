@@ -19,7 +19,7 @@ from types import ModuleType
 from typing import Any
 
 from theorems.conformance.targets.modules import LazyModule, make_lazy, run_whole
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.stand_ins import Absence, StandIn
 from theorems.outcome import UsageError
 
@@ -58,7 +58,9 @@ def project_root(path: Path, folder: Path) -> Path:
 
 
 class _Loader(SourceFileLoader):
-    def __init__(self, name: str, path: str, lazily: bool, source: Source | None = None) -> None:
+    def __init__(
+        self, name: str, path: str, lazily: bool, source: SourceFile | None = None
+    ) -> None:
         super().__init__(name, path)
         self.lazily, self.source = lazily, source
 
@@ -67,7 +69,7 @@ class _Loader(SourceFileLoader):
             exec(self.get_code(self.name), vars(module))  # type: ignore[arg-type]
             return
         try:
-            source = self.source or Source.read(Path(self.path))
+            source = self.source or SourceFile.read(Path(self.path))
         except UsageError as error:
             raise ImportError(str(error)) from None
         for cell, text in source.cells.items():
@@ -92,7 +94,7 @@ class _Either:
 @cache
 def _defined_in(file: str) -> frozenset[str]:
     try:
-        statements = Source.read(Path(file)).statements
+        statements = SourceFile.read(Path(file)).statements
         return frozenset(name for s in statements if not s.is_import for name in s.binds)
     except UsageError:
         return frozenset()
@@ -225,7 +227,7 @@ class Importer:
         _import(name)  # `import_module` would stand in a traceback, before the user's line
         return sys.modules[name]
 
-    def module_of(self, source: Source) -> ModuleType:
+    def module_of(self, source: SourceFile) -> ModuleType:
         """The file as a module: of its package if it is in one, so that relative imports work."""
         path = source.path
         folder, parts = path.parent, [path.stem]

@@ -14,7 +14,7 @@ from theorems.conformance.calls.surroundings import described, whereabouts
 from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.importing import Importer
 from theorems.conformance.targets.modules import LazyModule
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import Definition
 from theorems.contracts.model import Contract
 from theorems.contracts.names import words
@@ -52,7 +52,7 @@ def _at_most(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def load(importer: Importer, place: Source | str, seconds: float) -> ModuleType:
+def load(importer: Importer, place: SourceFile | str, seconds: float) -> ModuleType:
     """A file, or a module by its name: whole if it runs within the time, else as far as needed."""
 
     def module() -> ModuleType:

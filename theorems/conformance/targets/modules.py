@@ -16,7 +16,7 @@ from typing import Any
 from theorems.conformance.calls.surroundings import described
 from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.flow import Flow, as_imported
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.stand_ins import Absence, StandIn
 from theorems.conformance.targets.statements import Definition, ScriptStatement, in_scope
 
@@ -24,7 +24,7 @@ from theorems.conformance.targets.statements import Definition, ScriptStatement,
 _REFLECTION = {"globals", "eval", "exec", "vars"}
 
 
-def compiled(statement: ScriptStatement, source: Source) -> CodeType:
+def compiled(statement: ScriptStatement, source: SourceFile) -> CodeType:
     if statement.error:
         raise statement.error
     node, flags = statement.node, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -62,11 +62,11 @@ def _sets_up(statement: ScriptStatement, imported: Collection[str]) -> bool:
     return False
 
 
-class Runner:
+class StatementRunner:
     """Runs each statement at most once, and leaves each name as the whole script would."""
 
     def __init__(
-        self, source: Source, namespace: dict[str, Any], statements: Iterable[ScriptStatement]
+        self, source: SourceFile, namespace: dict[str, Any], statements: Iterable[ScriptStatement]
     ) -> None:
         self.source, self.namespace = source, namespace
         self.flow = flow = Flow(statements)
@@ -157,11 +157,13 @@ class LazyModule(ModuleType):
         return vars(self)[name]
 
 
-def make_lazy(module: ModuleType, source: Source) -> None:
-    vars(module)["__runner__"] = Runner(source, vars(module), as_imported(source.statements))
+def make_lazy(module: ModuleType, source: SourceFile) -> None:
+    vars(module)["__runner__"] = StatementRunner(
+        source, vars(module), as_imported(source.statements)
+    )
     module.__class__ = LazyModule
 
 
-def run_whole(module: ModuleType, source: Source) -> None:
+def run_whole(module: ModuleType, source: SourceFile) -> None:
     for each in source.statements:
         run(compiled(each, source), vars(module))

@@ -81,7 +81,7 @@ def _statements(text: str, label: str, cell: int | None) -> Iterator[ScriptState
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     path: Path
     cells: Mapping[int | None, str]  # as Python; a file is one cell, which has no number
 

@@ -44,7 +44,7 @@ Quantile = Callable[[float], list[Right]]
 
 
 @dataclass(frozen=True)
-class Distribution:
+class ReplicateDistribution:
     """What an interval needs of the replicates, whether they were recorded or are the ideal."""
 
     account: Account
@@ -69,14 +69,14 @@ def _quantile(drawn: Sequence[float] | Ideal) -> Quantile:
     return quantile
 
 
-def distribution(account: Account) -> Distribution:
+def distribution(account: Account) -> ReplicateDistribution:
     drawn, observed = account.replicates, float(account.observed)
     if isinstance(drawn, Ideal):
         room = 1e-9 * abs(observed)
         fewest, margin = drawn.average((drawn.values < observed - room).astype(float))
         most, _ = drawn.average((drawn.values <= observed + room).astype(float))
         (mean, mean_margin), (error, error_margin) = drawn.mean(), drawn.standard_error()
-        return Distribution(
+        return ReplicateDistribution(
             account,
             drawn.rounds,
             _quantile(drawn),
@@ -89,7 +89,7 @@ def distribution(account: Account) -> Distribution:
     near = np.isclose(values, observed, rtol=1e-12, atol=0)
     below, ties = int(np.sum((values < observed) & ~near)), int(near.sum())
     counted = np.linspace(0, ties, 2 * min(ties, 10) + 1).tolist()
-    return Distribution(
+    return ReplicateDistribution(
         account,
         len(values),
         _quantile(drawn),
@@ -139,7 +139,7 @@ def _skewness(influence: Floats) -> float:
     return float(np.sum(influence**3)) / (6 * spread**1.5) if spread else 0.0
 
 
-def _adjusted(seen: Distribution, level: float, acceleration: float) -> Iterator[Right]:
+def _adjusted(seen: ReplicateDistribution, level: float, acceleration: float) -> Iterator[Right]:
     def shifted_ends(share: float) -> list[Right]:
         bias = _NORMAL.inv_cdf(min(max(share, 1e-9), 1 - 1e-9))
         shifted = bias + _NORMAL.inv_cdf(level)
@@ -160,7 +160,7 @@ def _studentized(run: Run, observed: float, level: float, sign: int = -1) -> Ite
             yield Right(end, ("studentized", *t.variants), t.margin * error)
 
 
-def ends(run: Run, seen: Distribution, level: float) -> Iterator[Right]:
+def ends(run: Run, seen: ReplicateDistribution, level: float) -> Iterator[Right]:
     """The end at this level, by every method."""
     case, observed = run.case, float(seen.account.observed)
 
@@ -197,7 +197,7 @@ def ends(run: Run, seen: Distribution, level: float) -> Iterator[Right]:
             yield named(method, right, right.value)
 
 
-def mistakes(run: Run, seen: Distribution, level: float) -> Iterator[tuple[str, Right]]:
+def mistakes(run: Run, seen: ReplicateDistribution, level: float) -> Iterator[tuple[str, Right]]:
     case, observed = run.case, float(seen.account.observed)
     upper = level > 0.5
     tail = min(level, 1 - level)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.matrices import Matrices
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
 from theorems.derivations.lowering.terms import Scope, Shift, quoted, wrong_count
@@ -37,7 +37,9 @@ class Calculus(Matrices):
         if name == "Subs" and len(call.parts) == 3 and call.parts[1].kind == "name":
             body, variable, value = call.parts
             if not self.document and body.names & self.declared.defined:
-                raise Unreadable(call.line, "Subs does not reach into a let: give it a parameter")
+                raise NotUnderstood(
+                    call.line, "Subs does not reach into a let: give it a parameter"
+                )
             names = {**scope.names, variable.text: self.value(value, scope)}
             return self.value(body, replace(scope, names=names))
         let = self.declared.lets.get((name.rstrip("'"), 1))
@@ -55,10 +57,10 @@ class Calculus(Matrices):
         """By h at 0, with h added to the variable. So the variable may be an element, or a let."""
         body, by = call.parts
         if not by.is_variable:
-            raise Unreadable(call.line, f"a derivative by {quoted(by)} is not understood")
+            raise NotUnderstood(call.line, f"a derivative by {quoted(by)} is not understood")
         variable, amount = self.value(by, scope), self.placeholder("h", integer=False)
         if by.text in self.typing.integers:
-            raise Unreadable(call.line, f"{quoted(by)} is an integer, so it has no derivative")
+            raise NotUnderstood(call.line, f"{quoted(by)} is an integer, so it has no derivative")
         if variable.rank and self._is_opaque(body, by):
             return self._of_vectors(replace(body, text=f"grad_{body.text}"), scope, variable)
         axes = [self.placeholder("k") for _ in range(variable.rank)]
@@ -97,11 +99,11 @@ class Calculus(Matrices):
         called = [name for name, count in self.uses if count < 0 and name in undefined]
         if self.document and (unclear := labelled or (not moves and fitted + called)):
             problem = f"how {min(unclear)} depends on {quoted(by)} is not defined"
-            raise Unreadable(body.line, problem)
+            raise NotUnderstood(body.line, problem)
         if not moves and body.names and (self.document or body.is_variable):
             if body.is_variable or (body.kind == "call" and len(body.text) == 1):
                 problem = f"how {quoted(body)} depends on {quoted(by)} is not defined"
-                raise Unreadable(body.line, problem)
+                raise NotUnderstood(body.line, problem)
             if not body.names <= self.declared.stated:
                 self.caveat("guess", f"{quoted(body)} does not depend on {quoted(by)}")
         bodies = [body]
@@ -114,7 +116,7 @@ class Calculus(Matrices):
             tied = next((side for side in fact.parts if side.is_variable), fact.parts[0])
             if any(_is_tied(side, each, by) for side in (fact.parts[0], tied) for each in bodies):
                 problem = f"{fact} ties it to {quoted(by)}, which a derivative ignores: use let"
-                raise Unreadable(body.line, problem)
+                raise NotUnderstood(body.line, problem)
 
     def unknown(self, call: Expression, scope: Scope) -> Tensor:
         args = [self.value(part, scope) for part in call.parts]
@@ -140,7 +142,7 @@ class Calculus(Matrices):
         args = [each.entry for each in values]
         free = {v for arg in args for v in arg.free if isinstance(v, Symbol)} - {ROW, COLUMN}
         if any(shift.amount in free for shift in scope.shifts):
-            raise Unreadable(call.line, f"the derivative of {quoted(call)} is not known")
+            raise NotUnderstood(call.line, f"the derivative of {quoted(call)} is not known")
         varying = sorted((v for v in free if v.integer and v not in self.unstated), key=repr)
         slots: dict[Variable, Term] = {
             v: Symbol(f"slot {k}", integer=True) for k, v in enumerate(varying)
@@ -172,5 +174,5 @@ def _slope(term: Term, amount: Symbol, written: Expression) -> Term:
     try:
         expansion(derivative)
     except Refusal as refusal:
-        raise Unreadable(written.line, f"in {quoted(written)}, {refusal.args[0]}") from None
+        raise NotUnderstood(written.line, f"in {quoted(written)}, {refusal.args[0]}") from None
     return derivative

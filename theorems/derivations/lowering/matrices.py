@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, reduce
 
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
 from theorems.derivations.lowering.terms import Scope, Terms, quoted, wrong_count
 from theorems.derivations.parsing.tree import Expression, call, chained, named, numeral
@@ -76,7 +76,7 @@ class Matrices(Terms):
     def _squared_norm(self, norm: Expression, scope: Scope) -> Tensor:
         inner = self.value(norm.parts[0], scope)
         if norm.parts[1:] not in ((), (numeral(2),)):
-            raise Unreadable(norm.line, "only the norms 1 and 2 are understood")
+            raise NotUnderstood(norm.line, "only the norms 1 and 2 are understood")
         if inner.rank == 2 and norm.text == "norm":
             raise Mismatch("the only norm of a matrix that is understood is Frobenius's")
         if not inner.rank and not norm.parts[0].names <= self.declared.stated:
@@ -100,7 +100,7 @@ class Matrices(Terms):
         if str(exponent) == "-1":
             return self.inverse(operand, scope)
         if exponent not in [*map(numeral, range(1, 5))]:
-            raise Unreadable(expression.line, f"{quoted(expression)} is not understood")
+            raise NotUnderstood(expression.line, f"{quoted(expression)} is not understood")
         return reduce(self.times, [base] * int(exponent.text))
 
     def inverse(self, operand: Expression, scope: Scope) -> Tensor:
@@ -114,7 +114,7 @@ class Matrices(Terms):
                 self.equate(size, self.square(known[0]))
                 return known[0] if form is matrix else known[0].transposed
         if any(" " in v.name for v in matrix.entry.free - {ROW, COLUMN}):
-            raise Unreadable(operand.line, f"the inverse of {quoted(operand)} must not vary")
+            raise NotUnderstood(operand.line, f"the inverse of {quoted(operand)} must not vary")
         if (simpler := self._by_parts(operand, scope)) is not None:
             return self.value(simpler, scope)
         entry = Array(self.label(f"inverse({operand})".replace(" ", ""), matrix), 2)[ROW, COLUMN]
@@ -135,7 +135,7 @@ class Matrices(Terms):
         for entry, (inverse, written) in self.inverses.items():
             used = (inverse.entry.free - {ROW, COLUMN}) & claim.free
             if used and not entry.term.free.isdisjoint(varying):
-                raise Unreadable(line, f"the inverse of {written} must not vary")
+                raise NotUnderstood(line, f"the inverse of {written} must not vary")
 
     def _is_symmetric(self, matrix: Tensor) -> bool:
         """As it is written, or by an assumption such as A = A^T."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.calculus import Calculus
 from theorems.derivations.lowering.tensors import Mismatch, Tensor, bound
 from theorems.derivations.lowering.terms import Scope, quoted, wrong_count
@@ -53,7 +53,7 @@ class Probability(Calculus):
         if use.kind == "element" and name in MOMENTS and self._is_moment(use, scope):
             return self.call(replace(use, kind="call"), scope)
         if name in self.declared.events | self.events:
-            raise Unreadable(use.line, f"{quoted(use)} is an event, not a number")
+            raise NotUnderstood(use.line, f"{quoted(use)} is an event, not a number")
         return super().named(use, scope)
 
     def _is_moment(self, use: Expression, scope: Scope) -> bool:
@@ -77,7 +77,7 @@ class Probability(Calculus):
         if name == "Indicator" and len(call.parts) == 1:
             return Tensor(self.indicator(call.parts[0], scope))
         if name in (*_CONNECTIVES, "Given"):
-            raise Unreadable(call.line, f"{quoted(call)} is an event, not a number")
+            raise NotUnderstood(call.line, f"{quoted(call)} is an event, not a number")
         return super().call(call, scope)
 
     def indicator(self, event: Expression, scope: Scope) -> Term:
@@ -105,10 +105,10 @@ class Probability(Calculus):
         name = event.text
         taken = self.declared.random | self.declared.numbers | {*scope.names}
         if not event.is_variable or (name in taken and name not in self.declared.events):
-            raise Unreadable(event.line, f"{quoted(event)} is not an event")
+            raise NotUnderstood(event.line, f"{quoted(event)} is not an event")
         self.events.add(name)
         if any(name == used for used, _ in self.uses):
-            raise Unreadable(event.line, f"{quoted(event)} is a number, not an event")
+            raise NotUnderstood(event.line, f"{quoted(event)} is a number, not an event")
         return apply(
             "step", self.cell(name, (*(self.position(p, scope) for p in event.parts),), scope)
         )
@@ -157,7 +157,7 @@ class Probability(Calculus):
         if undeclared and (function == "Probability" or names <= {*"ABCE"}):
             return frozenset()
         if names & self.declared.defined or any(each.parts for each in listed):
-            raise Unreadable(given.line, f"conditioning on {quoted(given)} is not supported")
+            raise NotUnderstood(given.line, f"conditioning on {quoted(given)} is not supported")
         return names
 
     def space(self, stated: Sequence[Proposition]) -> list[Proposition]:
@@ -175,7 +175,7 @@ class Probability(Calculus):
         for actual, size in zip(ACTUAL, (OUTCOMES, FINER), strict=True):
             facts += [actual >= 1, actual <= size] if actual in free else []
         if len(self.conditioning) > 1:
-            raise Unreadable(0, "conditioning on several sets of variables is not supported")
+            raise NotUnderstood(0, "conditioning on several sets of variables is not supported")
         if given := self.typing.conditioning:
             chance = FINER_CHANCE[a, b]
             facts += [

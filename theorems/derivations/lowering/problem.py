@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from theorems.derivations.limits import MAX_DEPTH, Unreadable
+from theorems.derivations.limits import MAX_DEPTH, NotUnderstood
 from theorems.derivations.lowering import guessing
 from theorems.derivations.lowering.calculus import DERIVATIVES
 from theorems.derivations.lowering.independence import Family, Independence
@@ -19,7 +19,7 @@ from theorems.derivations.parsing.tree import (
     Declaration,
     Declared,
     Expression,
-    Step,
+    WrittenStep,
     numeral,
 )
 from theorems.expressions.printing import quantifiers
@@ -71,8 +71,8 @@ class Problem:
         return sorted(free, key=lambda v: v.name)
 
 
-def lowered(step: Step, *, lenient: bool = False) -> Problem:
-    """Raises `Unreadable`. With `lenient`, a name that counts elsewhere is taken for an integer."""
+def lowered(step: WrittenStep, *, lenient: bool = False) -> Problem:
+    """Raises `NotUnderstood`. With `lenient`, a name that counts elsewhere is an integer."""
     try:
         try:
             return _Lowering(step, lenient).problem()
@@ -82,12 +82,12 @@ def lowered(step: Step, *, lenient: bool = False) -> Problem:
                 raise
             return _Lowering(replace(step, declarations=(*kept,)), lenient).problem()
     except Mismatch as error:
-        raise Unreadable(step.place.line, str(error)) from None
+        raise NotUnderstood(step.place.line, str(error)) from None
     except (Refusal, RecursionError):
-        raise Unreadable(step.place.line, "it is too large") from None
+        raise NotUnderstood(step.place.line, "it is too large") from None
 
 
-def _bearing(step: Step) -> list[Declaration]:
+def _bearing(step: WrittenStep) -> list[Declaration]:
     """Those that are linked to the step by their names."""
     assert step.relation
     names = {part.text for side in (step.relation, *step.earlier) for part in side.walk()}
@@ -122,7 +122,7 @@ def _subjects(declaration: Declaration, lets: Mapping[str, Declaration]) -> set[
 
 
 class _Lowering:
-    def __init__(self, step: Step, lenient: bool) -> None:
+    def __init__(self, step: WrittenStep, lenient: bool) -> None:
         assert step.relation
         self.step, self.relation, self.lenient = step, step.relation, lenient
         self.document = step.usage is not None
@@ -246,7 +246,7 @@ class _Lowering:
         for side in self.step.earlier:
             try:
                 draft.value(side, Scope(side.line))
-            except Unreadable:
+            except NotUnderstood:
                 continue
 
     def _likely_integers(self, draft: Probability, known: set[str]) -> set[str]:
@@ -296,7 +296,7 @@ class _Lowering:
         for each in [*self.facts]:
             try:
                 found.append((self._assumption(terms, each), each))
-            except Unreadable as error:
+            except NotUnderstood as error:
                 if not self.document or (each.stated and isinstance(error, Misshapen)):
                     raise
                 if not isinstance(error, Misshapen):
@@ -352,7 +352,7 @@ class _Lowering:
         else:
             loose -= fixed | pinned
         if len(loose) > MAX_DEPTH:
-            raise Unreadable(
+            raise NotUnderstood(
                 origin.place.line, f"an assumption may have at most {MAX_DEPTH} indices"
             )
         terms.check_inverses(assumption, loose, origin.place.line)

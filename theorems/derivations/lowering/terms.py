@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import reduce
 
 from theorems.derivations import limits
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Algebra, Mismatch, Tensor, bound
 from theorems.derivations.parsing.tree import Caveat, Declaration, Declared, Expression, numeral
 from theorems.expressions.functions import FUNCTIONS, Undefined
@@ -41,7 +41,7 @@ _BINDERS: dict[str, type[Sum | Product]] = {
 Key = tuple[str, int]  # a name, and how many indices are written on it
 
 
-class Misshapen(Unreadable):
+class Misshapen(NotUnderstood):
     """Another guess at which names are vectors may read it."""
 
 
@@ -144,7 +144,7 @@ class Terms(Algebra):
             case "tuple" | "relation":
                 problem = "a list in brackets belongs only in Sum(..., (i, 1, n))"
                 listed = expression.kind == "tuple"
-                raise Unreadable(expression.line, problem if listed else "an event is no number")
+                raise NotUnderstood(expression.line, problem if listed else "an event is no number")
             case "minus":
                 return self.value(parts[0], scope).map(lambda entry: -entry)
             case "sum":
@@ -205,7 +205,9 @@ class Terms(Algebra):
         if name in scope.names and (not count or scope.names[name].rank):
             return self.picked(scope.names[name], use.parts, scope)
         if name in scope.names and not self.document:
-            raise Unreadable(use.line, f"{name} is an index or a parameter here, so it is a number")
+            raise NotUnderstood(
+                use.line, f"{name} is an index or a parameter here, so it is a number"
+            )
         given = scope.names[name].entry if name in scope.names.keys() - scope.indices else None
         if (
             use.kind == "element"
@@ -259,7 +261,7 @@ class Terms(Algebra):
     def variable(self, use: Expression, scope: Scope) -> Tensor:
         name, count = use.text, len(use.parts)
         if name == "oo":
-            raise Unreadable(use.line, "there is no infinity: sum up to a name such as n")
+            raise NotUnderstood(use.line, "there is no infinity: sum up to a name such as n")
         if name in scope.hidden and not count:
             self.uncaptured[scope.lets[-1], name] = None
         self.uses.setdefault((name, count), set()).add(scope.outcome)
@@ -318,7 +320,7 @@ class Terms(Algebra):
     def applied(self, let: Declaration, args: Sequence[Tensor], scope: Scope) -> Tensor:
         name = let.head.text
         if name in scope.lets:
-            raise Unreadable(let.place.line, f"{name} is defined in terms of itself")
+            raise NotUnderstood(let.place.line, f"{name} is defined in terms of itself")
         self.caveats.update(dict.fromkeys(let.caveats))
         names = dict(zip((each.text for each in let.head.parts), args, strict=True))
         inside = replace(scope, names=names, lets=(*scope.lets, name), hidden=scope.indices)
@@ -359,7 +361,7 @@ class Terms(Algebra):
             else f"define it with let, declare function {call.text}, or write {call.text}[...] "
             f"for an array or {call.text}*(...) for a product"
         )
-        raise Unreadable(call.line, f"{call.text} is not a function: {advice}")
+        raise NotUnderstood(call.line, f"{call.text} is not a function: {advice}")
 
     def unknown(self, call: Expression, scope: Scope) -> Tensor:
         raise NotImplementedError
@@ -370,7 +372,7 @@ class Terms(Algebra):
             each.kind != "tuple" or len(each.parts) != 3 or each.parts[0].kind != "name"
             for each in ranges
         ):
-            raise Unreadable(call.line, "a sum is written Sum(x[i], (i, 1, n))")
+            raise NotUnderstood(call.line, "a sum is written Sum(x[i], (i, 1, n))")
         binders: list[tuple[Symbol, Term, Term]] = []
         for name, *ends in (each.parts for each in reversed(ranges)):
             index = self.placeholder(name.text)
@@ -436,9 +438,9 @@ def quoted(expression: Expression) -> str:
     return written if len(written) <= 80 else f"{written[:76]} ..."
 
 
-def wrong_count(call: Expression, wanted: int) -> Unreadable:
+def wrong_count(call: Expression, wanted: int) -> NotUnderstood:
     arguments = {0: "no argument", 1: "one argument"}.get(wanted, f"{wanted} arguments")
-    return Unreadable(call.line, f"{call.text} takes {arguments}, not {len(call.parts)}")
+    return NotUnderstood(call.line, f"{call.text} takes {arguments}, not {len(call.parts)}")
 
 
 def _joined(function: str, parts: Sequence[Term]) -> Term:
@@ -461,7 +463,7 @@ def _exactly(literal: Expression) -> Fraction:
     """0.1 is one tenth."""
     exponent = literal.text.lower().partition("e")[2]
     if len(literal.text) > limits.MAX_DIGITS or abs(int(exponent or 0)) > limits.MAX_DIGITS:
-        raise Unreadable(literal.line, f"a number may have at most {limits.MAX_DIGITS:,} digits")
+        raise NotUnderstood(literal.line, f"a number may have at most {limits.MAX_DIGITS:,} digits")
     return Fraction(literal.text)
 
 
@@ -471,14 +473,14 @@ def _check_exponent(exponent: Term, line: int) -> None:
     try:
         size = Valuation(lambda _: Fraction(0), budget=1000).value(apply("abs", exponent), {})
         if compare(size, ">", Fraction(limits.MAX_EXPONENT)):
-            raise Unreadable(line, f"an exponent may be at most {limits.MAX_EXPONENT:,} in size")
+            raise NotUnderstood(line, f"an exponent may be at most {limits.MAX_EXPONENT:,} in size")
     except (Undefined, Unknown):
         return  # checking the step will say so
 
 
-def _too_large(scope: Scope, problem: str) -> Unreadable:
-    return Unreadable(scope.line, f"with its lets written out, {problem}")
+def _too_large(scope: Scope, problem: str) -> NotUnderstood:
+    return NotUnderstood(scope.line, f"with its lets written out, {problem}")
 
 
-def _too_deep(scope: Scope) -> Unreadable:
+def _too_deep(scope: Scope) -> NotUnderstood:
     return _too_large(scope, f"the expression is nested more than {limits.MAX_DEPTH} deep")

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from theorems.derivations.limits import MAX_DEPTH, Unreadable
+from theorems.derivations.limits import MAX_DEPTH, NotUnderstood
 from theorems.derivations.parsing.tokens import OF_EVENTS, Token, lines, statements
 from theorems.derivations.parsing.tree import (
     KEYWORDS,
     RELATIONS,
     Declaration,
     Expression,
-    Place,
+    Manuscript,
+    Position,
     Range,
-    Source,
-    Step,
+    WrittenStep,
     call,
     named,
     related,
@@ -33,14 +33,14 @@ _ADVICE = {
 }
 
 
-def parse(text: str, file: str | None = None) -> Source:
-    """Raises `Unreadable`, naming the line, if the text is malformed."""
+def parse(text: str, file: str | None = None) -> Manuscript:
+    """Raises `NotUnderstood`, naming the line, if the text is malformed."""
     declarations: list[Declaration] = []
     chains: list[tuple[Expression, list[Expression]]] = []  # the start of each, and its steps
     lets: dict[str, int] = {}
     for tokens in statements(text):
         parser = _Parser(tokens)
-        for each in (found := [*parser.declarations(Place(tokens[0].line, None, file))]):
+        for each in (found := [*parser.declarations(Position(tokens[0].line, None, file))]):
             if each.kind == "let" and lets.setdefault(each.head.text, parser.line) != parser.line:
                 name = each.head.text
                 raise parser.error(f"{name} is already defined, on line {lets[name]}")
@@ -56,11 +56,11 @@ def parse(text: str, file: str | None = None) -> Source:
         parser.finish()
     _refuse_unused(chains)
     if not chains:
-        raise Unreadable(1, "there is no step to check: a step starts with =, <=, >=, < or >")
+        raise NotUnderstood(1, "there is no step to check: a step starts with =, <=, >=, < or >")
     written, stated = lines(text), tuple(declarations)
     steps = (
-        Step(
-            Place(link.line, None, file),
+        WrittenStep(
+            Position(link.line, None, file),
             " ".join(written[link.line - 1][:1000].partition("#")[0].split()),
             link,
             stated,
@@ -69,7 +69,7 @@ def parse(text: str, file: str | None = None) -> Source:
         for start, links in chains
         for number, link in enumerate(links)
     )
-    return Source(tuple(steps), stated)
+    return Manuscript(tuple(steps), stated)
 
 
 def _ranges_used(chain: list[Expression], ranges: list[Range]) -> list[Range]:
@@ -85,7 +85,7 @@ def _ranges_used(chain: list[Expression], ranges: list[Range]) -> list[Range]:
 
 def _refuse_unused(chains: list[tuple[Expression, list[Expression]]]) -> None:
     if chains and not chains[-1][1]:
-        raise Unreadable(chains[-1][0].line, "no step follows this expression: is an = missing?")
+        raise NotUnderstood(chains[-1][0].line, "no step follows this expression: is an = missing?")
 
 
 class _Parser:
@@ -101,7 +101,7 @@ class _Parser:
         return (self.next or self.tokens[-1]).line
 
     def error(self, problem: str) -> UsageError:
-        return Unreadable(self.line, problem)
+        return NotUnderstood(self.line, problem)
 
     def wanted(self, what: str) -> UsageError:
         found, before = self.next, self.tokens[max(self.position - 1, 0)]
@@ -146,7 +146,7 @@ class _Parser:
         self.position += 1
         return token.text
 
-    def declarations(self, place: Place) -> Iterator[Declaration]:
+    def declarations(self, place: Position) -> Iterator[Declaration]:
         """None if the statement is a step. `vector` and the like are names unless one follows."""
         first, *rest = self.tokens
         kind = KEYWORDS.get(first.text.lower())
@@ -236,7 +236,7 @@ class _Parser:
             right = self.expression()
             number = left.kind == "number"
             if sign.text == "!=" and sign.touches and (claimed or number) and right.text != "0":
-                raise Unreadable(
+                raise NotUnderstood(
                     sign.line,
                     "a!=b may be a factorial or an inequality: write factorial(a) = b, "
                     "or a != b with spaces",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from theorems.derivations.limits import MAX_CHARACTERS, Unreadable
+from theorems.derivations.limits import MAX_CHARACTERS, NotUnderstood
 from theorems.derivations.parsing.tree import RELATIONS
 from theorems.outcome import UsageError
 
@@ -85,7 +85,9 @@ def statements(text: str) -> Iterator[list[Token]]:
     """The tokens of each statement: a line, with the lines that continue it."""
     if len(text) > MAX_CHARACTERS:
         last = text.count("\n", 0, MAX_CHARACTERS) + 1
-        raise Unreadable(last, f"the file goes on past the limit of {MAX_CHARACTERS:,} characters")
+        raise NotUnderstood(
+            last, f"the file goes on past the limit of {MAX_CHARACTERS:,} characters"
+        )
     current: list[Token] = []
     brackets: list[tuple[Token, bool]] = []  # each with whether events may stand in it
     margin = 0  # the indentation of the line that began the chain
@@ -98,7 +100,7 @@ def statements(text: str) -> Iterator[list[Token]]:
         if tokens and not brackets and not _continues(current, tokens[0], parted):
             indented = adjacent and indentation > margin
             if tokens[0].text == "-" and (indented or _may_subtract(current, tokens, parted)):
-                raise Unreadable(
+                raise NotUnderstood(
                     number,
                     "this could continue the line above or start a new chain: "
                     "move the minus to the end of that line, or leave a blank line",
@@ -113,7 +115,7 @@ def statements(text: str) -> Iterator[list[Token]]:
             _balance(brackets, current, token)
             current.append(token)
     if brackets:
-        raise Unreadable(brackets[0][0].line, f"a {brackets[0][0].text!r} is never closed")
+        raise NotUnderstood(brackets[0][0].line, f"a {brackets[0][0].text!r} is never closed")
     if current:
         yield current
 
@@ -141,16 +143,16 @@ def _balance(brackets: list[tuple[Token, bool]], before: list[Token], token: Tok
         brackets.append((token, of_events or any(t.text in OF_EVENTS for t in before[-1:])))
     elif token.text in _CLOSING.values():
         if not brackets or _CLOSING[brackets.pop()[0].text] != token.text:
-            raise Unreadable(token.line, f"this {token.text!r} has no bracket to match it")
+            raise NotUnderstood(token.line, f"this {token.text!r} has no bracket to match it")
     elif token.text == "|" and not of_events:
-        raise Unreadable(token.line, "unexpected character '|': write Abs(x) for |x|")
+        raise NotUnderstood(token.line, "unexpected character '|': write Abs(x) for |x|")
     elif brackets and token.text in RELATIONS and not of_events:
         opening = brackets[0][0]
-        raise Unreadable(opening.line, f"a {opening.text!r} is not closed before {token.text!r}")
+        raise NotUnderstood(opening.line, f"a {opening.text!r} is not closed before {token.text!r}")
     elif token.kind == "number" and token.touches and not brackets and len(before) > 1:
         whole, comma = before[-2:]
         if whole.kind == "number" and comma.text == "," and comma.touches:
-            raise Unreadable(
+            raise NotUnderstood(
                 token.line,
                 f"{whole.text},{token.text} may be one number or two: write a decimal point, "
                 "no mark between thousands, or a space after the comma",
@@ -165,7 +167,7 @@ def _tokens(line: str, number: int) -> list[Token]:
         if stray := match["stray"]:
             stray = "\\" if stray in "$%" else stray
             advice = f": {_ADVICE[stray]}" if stray in _ADVICE else ""
-            raise Unreadable(number, f"unexpected character {match['stray']!r}{advice}")
+            raise NotUnderstood(number, f"unexpected character {match['stray']!r}{advice}")
         touches = bool(tokens) and not match[0][0].isspace()
         if mark := match["mark"]:
             tokens.append(Token("mark", _SYNONYMS.get(mark, mark), number, touches))
@@ -187,7 +189,7 @@ def _plain(line: str, number: int) -> str:
             continue
         form = unicodedata.decomposition(character).partition(" ")[0]
         if form == "<sub>":
-            raise Unreadable(number, f"the subscript {character!r} cannot be read: write x[i]")
+            raise NotUnderstood(number, f"the subscript {character!r} cannot be read: write x[i]")
         if raised != (form == "<super>"):
             raised = not raised
             pieces.append("^(" if raised else ")")

@@ -30,7 +30,7 @@ KEYWORDS: dict[str, Keyword] = {
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     line: int
     cell: int | None = None
     file: str | None = None  # None for a text that came from no file
@@ -138,7 +138,7 @@ class Declaration:
     """The parts of a let are its head and body; of a vector or matrix, its name and sizes."""
 
     kind: Keyword
-    place: Place
+    place: Position
     parts: tuple[Expression, ...]
     ranges: tuple[Range, ...] = ()
     stated: bool = True  # by a declaration, as opposed to taken from a formula
@@ -241,16 +241,16 @@ class Ambiguity:
 
 
 @dataclass(frozen=True)
-class Step:
+class WrittenStep:
     """A relation to be checked, with all that is in force where it stands."""
 
-    place: Place
+    place: Position
     written: str
     relation: Expression | None  # None if it could not be read
     declarations: tuple[Declaration, ...] = ()
     earlier: tuple[Expression, ...] = ()  # the sides before it in its chain
     problem: str = ""  # why it could not be read
-    others: tuple[tuple[Ambiguity, Step], ...] = ()  # the less likely readings
+    others: tuple[tuple[Ambiguity, WrittenStep], ...] = ()  # the less likely readings
     caveats: tuple[Caveat, ...] = ()
     premise: bool = False  # of an implication: it may be a supposition, and no claim
     usage: Usage | None = None  # of names in its document; None in a plain file
@@ -258,10 +258,10 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Source:
+class Manuscript:
     """A file as it was read."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[WrittenStep, ...]
     declarations: tuple[Declaration, ...]
     warnings: tuple[str, ...] = ()
 

@@ -32,9 +32,9 @@ def _with_test(law: LawReport, request: Request) -> LawReport:
         return law
     options = request.options
     command = ["theorems", "check", request.contract, "--command", request.target]
-    command += ["--returns", ",".join(options.returns)] * bool(options.returns)
-    command += ["--variant", ",".join(options.variants)] * bool(options.variants)
-    command += ["--seed", str(options.seed)] * bool(options.seed)
+    command += ["--returns", ",".join(options.returns)] if options.returns else []
+    command += ["--variant", ",".join(options.variants)] if options.variants else []
+    command += ["--seed", str(options.seed)] if options.seed else []
     command += ["--strict"] * (options.strict or law.outcome == "warned")
     test = (
         f"import subprocess\nimport sys\n\ndef test_{request.contract.replace('-', '_')}():\n"

@@ -39,7 +39,7 @@ def forms(contract: Contract) -> list[dict[str, bool]]:
 
 def spelled(contract: Contract) -> str:
     return "; or ".join(
-        ", ".join(name + "?" * (not required) for name, required in form.items())
+        ", ".join(name if required else f"{name}?" for name, required in form.items())
         for form in forms(contract)
     )
 

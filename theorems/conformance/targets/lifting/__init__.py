@@ -9,11 +9,11 @@ to a line. `formulas` takes one line alone. `lifted` runs what is left.
 from theorems.conformance.results.vocabulary import Vocabulary
 from theorems.conformance.targets.lifting.lifted import Lifted
 from theorems.conformance.targets.lifting.script import Excerpt, Script
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.contracts.model import Contract, Numbers
 
 
-def lifts(contract: Contract, source: Source, excerpt: Excerpt) -> list[Lifted]:
+def lifts(contract: Contract, source: SourceFile, excerpt: Excerpt) -> list[Lifted]:
     """Raises `Unliftable` if there is no way."""
     from theorems.conformance.targets.lifting import formulas, noise, samples
 

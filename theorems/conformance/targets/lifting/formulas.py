@@ -10,7 +10,7 @@ from operator import itemgetter
 from theorems.conformance.targets.code import number, variable
 from theorems.conformance.targets.lifting.lifted import Lifted, needed_for
 from theorems.conformance.targets.lifting.script import Excerpt, Unliftable, assignment
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import Place, ScriptStatement, last_name
 
 _ARITHMETIC = ("log", "ln", "log2", "log10", "float", "pi", "e")
@@ -27,7 +27,7 @@ class Formula:
         return self.statement.cell or 0, self.node.lineno, self.node.col_offset
 
 
-def formulas_in(source: Source) -> Iterator[Formula]:
+def formulas_in(source: SourceFile) -> Iterator[Formula]:
     for statement in source.statements:
         for node in ast.walk(statement.node):
             kept: list[tuple[object, ast.AST | None]] = []
@@ -82,7 +82,7 @@ def terms_of(formula: Formula) -> tuple[ast.expr, list[str]]:
     return node, names
 
 
-def lifted(source: Source, excerpt: Excerpt) -> list[Lifted]:
+def lifted(source: SourceFile, excerpt: Excerpt) -> list[Lifted]:
     formula = next(each for each in formulas_in(source) if each.place in excerpt.places)
     node, names = terms_of(formula)
     imports = [each for each in source.statements if each.is_import]

@@ -9,8 +9,8 @@ from typing import Any
 
 from theorems.conformance.targets.flow import Flow
 from theorems.conformance.targets.lifting.script import SHOWN, rewritten
-from theorems.conformance.targets.modules import Runner, compiled, run
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.modules import StatementRunner, compiled, run
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.names import words
 
@@ -37,10 +37,10 @@ class Lifted:
         promises = [word for word in words(self.says) if word in _PROMISES]
         return "_".join([*dict.fromkeys(promises), "script"])
 
-    def function(self, source: Source, module: ModuleType) -> Callable[..., Any]:
+    def function(self, source: SourceFile, module: ModuleType) -> Callable[..., Any]:
         """Imports run once, as in a module. All else starts afresh in each call."""
         imports = [each for each in self.statements if _only_imports(each)]
-        runner = Runner(source, vars(module), imports)
+        runner = StatementRunner(source, vars(module), imports)
         runner.provide(name for each in self.statements for name in each.reads | each.later_reads)
         codes = [compiled(each, source) for each in self.statements if each not in imports]
 

@@ -15,7 +15,7 @@ from theorems.conformance.targets.lifting import scores
 from theorems.conformance.targets.lifting.leaks import leak_in
 from theorems.conformance.targets.lifting.lifted import Lifted, needed_for, setting, where
 from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable, rewritten
-from theorems.conformance.targets.lifting.tables import Table, label_variables, table_of
+from theorems.conformance.targets.lifting.tables import LoadedTable, label_variables, table_of
 from theorems.conformance.targets.statements import ScriptStatement, free, last_name
 from theorems.contracts.names import words
 
@@ -73,7 +73,12 @@ class _Replacer(ast.NodeTransformer):
 
 
 def _loaded(
-    table: Table | None, X: Any, y: Any, kind: str, return_X_y: bool = False, as_frame: bool = False
+    table: LoadedTable | None,
+    X: Any,
+    y: Any,
+    kind: str,
+    return_X_y: bool = False,
+    as_frame: bool = False,
 ) -> Any:
     if table:
         return table.frame(X, y) if kind == "frame" else table.array(X, y)
@@ -92,7 +97,7 @@ def _loaded(
 
 
 def _prepared(
-    table: Table | None, positive: bool, as_frame: bool, X: Any, y: Any
+    table: LoadedTable | None, positive: bool, as_frame: bool, X: Any, y: Any
 ) -> dict[str, Any]:
     X, y, loads = np.asarray(X, dtype=float), (np.ravel(y) > 0).astype(int), list[str]()
     X = X - X.min() + 1 if positive else X
@@ -113,7 +118,7 @@ def _prepared(
     }
 
 
-def _is_cleaning(statement: ScriptStatement, table: Table, labels: set[str]) -> bool:
+def _is_cleaning(statement: ScriptStatement, table: LoadedTable, labels: set[str]) -> bool:
     """It mends a column or drops rows, whatever their labels. Noise has no need of that."""
     node = statement.node
     said = {getattr(part, "value", None) for part in ast.walk(node) if type(part) is ast.Constant}
@@ -199,7 +204,7 @@ def _row_numbers(node: ast.Subscript, code: Code) -> list[float]:
     return [] if ranks else [abs(end) for end in map(number, code.origin(rows)) if end]
 
 
-def _doubts(statements: Sequence[ScriptStatement], table: Table | None) -> Iterator[str]:
+def _doubts(statements: Sequence[ScriptStatement], table: LoadedTable | None) -> Iterator[str]:
     context = [each.node for each in statements]
     for each in statements:
         code = Code([each.node], context)

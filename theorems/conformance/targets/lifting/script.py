@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from theorems.conformance.targets.flow import Flow, as_imported, as_run
-from theorems.conformance.targets.source import Source
+from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.stand_ins import PASSED_THROUGH
 from theorems.conformance.targets.statements import (
     LOOKS,
@@ -132,7 +132,7 @@ class _Quieter(ast.NodeTransformer):
         return node if isinstance(node, Definition | ast.expr) else self.generic_visit(node)
 
 
-def _body(source: Source, scope: str) -> list[ScriptStatement]:
+def _body(source: SourceFile, scope: str) -> list[ScriptStatement]:
     """The function's statements, after those of its module and its defaults."""
     outer = as_imported(source.statements)
     function = next(s for s in reversed(outer) if getattr(s.node, "name", None) == scope)
@@ -146,7 +146,7 @@ def _body(source: Source, scope: str) -> list[ScriptStatement]:
 
 
 class Script:
-    def __init__(self, source: Source, scope: str | None) -> None:
+    def __init__(self, source: SourceFile, scope: str | None) -> None:
         self.source = source
         statements = _body(source, scope) if scope else list(as_run(source.statements))
         quieter = _Quieter(

@@ -84,7 +84,7 @@ def _classes(code: Code, is_label: Any) -> tuple[Any, Any]:
 
 
 @dataclass(frozen=True)
-class Table:
+class LoadedTable:
     label: str | int  # the column's name, or its place
     place: int  # of that column; -1 for the last
     width: int | None  # set where the label is both last and at a fixed place
@@ -119,7 +119,7 @@ def _column_ranges(code: Code) -> list[slice]:
     return [slice(*(number(each) for each in pair)) for pair in ends if any(map(number, pair))]
 
 
-def table_of(code: Code, labels: set[str]) -> Table:
+def table_of(code: Code, labels: set[str]) -> LoadedTable:
     called = {call.func for call in code.every(ast.Call)}
     picks = (n for value in _label_picks(code, labels) for n in ast.walk(value))
     label = next((c for n in picks if (c := column_of(n, code, called)) is not None), None)
@@ -140,4 +140,4 @@ def table_of(code: Code, labels: set[str]) -> Table:
     texts = [node.value for node in code.every(ast.Constant) if type(node.value) is str]
     texts += [node.attr for node in code.every(ast.Attribute) if node not in called]
     names = tuple(name for name in dict.fromkeys(texts) if name != label)
-    return Table(label, place, width, _classes(code, is_label), names)
+    return LoadedTable(label, place, width, _classes(code, is_label), names)

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.parsing.latex.cursor import Run, has, split, texts
 from theorems.derivations.parsing.latex.names import Names
 from theorems.derivations.parsing.latex.symbols import DOTS, source_of
@@ -301,7 +301,7 @@ class Arithmetic(Names):
         if bar == "|" and self.take("|"):
             try:
                 return self._norm(self._closed_by("||"))
-            except Unreadable:  # as in ||x| - |y||
+            except NotUnderstood:  # as in ||x| - |y||
                 self.position = start + 1
         inner = self._closed_by(bar)
         return call("Abs", inner) if bar == "|" else self._norm(inner)

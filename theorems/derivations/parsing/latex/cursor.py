@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from theorems.derivations.limits import MAX_DEPTH, MAX_FORMULA, Unreadable
-from theorems.derivations.parsing.latex.symbols import CLOSING, OPENING, Symbol, source_of
+from theorems.derivations.limits import MAX_DEPTH, MAX_FORMULA, NotUnderstood
+from theorems.derivations.parsing.latex.symbols import CLOSING, OPENING, Glyph, source_of
 from theorems.derivations.parsing.tree import Ambiguity, Caveat, Declared, Expression, Usage
 
-Run = Sequence[Symbol]
+Run = Sequence[Glyph]
 _Result = TypeVar("_Result")
 
 
@@ -20,7 +20,7 @@ class Notation:
     formula: Usage
 
 
-def outermost(run: Run) -> Iterator[tuple[int, Symbol]]:
+def outermost(run: Run) -> Iterator[tuple[int, Glyph]]:
     """The symbols outside all brackets, with their positions. Opening brackets are among them."""
     depth = 0
     for position, symbol in enumerate(run):
@@ -37,7 +37,7 @@ def split(run: Run, separators: Collection[str]) -> tuple[list[Run], list[str]]:
     return [run[a + 1 : b] for a, b in itertools.pairwise(edges)], [t for _, t in cuts]
 
 
-def _separates(symbol: Symbol, separators: Collection[str]) -> bool:
+def _separates(symbol: Glyph, separators: Collection[str]) -> bool:
     return symbol.kind in ("mark", "text") and symbol.text.strip() in separators
 
 
@@ -89,17 +89,17 @@ class Cursor:
             self._depth -= 1
 
     @property
-    def next(self) -> Symbol | None:
+    def next(self) -> Glyph | None:
         return self.run[self.position] if self.position < len(self.run) else None
 
     def sees(self, *marks: str, ahead: int = 0) -> bool:
         position = self.position + ahead
         return position < len(self.run) and self.run[position].text in marks
 
-    def take(self, *marks: str) -> Symbol | None:
+    def take(self, *marks: str) -> Glyph | None:
         return self.advance() if self.sees(*marks) else None
 
-    def advance(self) -> Symbol:
+    def advance(self) -> Glyph:
         if (symbol := self.next) is None:
             raise self.unexpected()
         self.position += 1
@@ -134,10 +134,10 @@ class Cursor:
         self.ambiguities[ambiguity] = None
         return ambiguity not in self.flipped
 
-    def error(self, problem: str) -> Unreadable:
-        return Unreadable(self.line, problem)
+    def error(self, problem: str) -> NotUnderstood:
+        return NotUnderstood(self.line, problem)
 
-    def unexpected(self) -> Unreadable:
+    def unexpected(self) -> NotUnderstood:
         if self.next is not None:
             return self.error(f"{self.next.source} is not understood here")
         return self.error(f"something is missing after {source_of(self.run[-3:]) or 'a sign'}")

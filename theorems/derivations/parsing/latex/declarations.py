@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.parsing.latex.cursor import Run, has, outermost, split, texts
 from theorems.derivations.parsing.latex.grammar import Parser
 from theorems.derivations.parsing.latex.symbols import DOTS, WIDE, source_of
@@ -14,7 +14,7 @@ from theorems.derivations.parsing.tree import (
     Declaration,
     Expression,
     Keyword,
-    Place,
+    Position,
     Range,
     call,
     chained,
@@ -49,7 +49,7 @@ def _moments(name: str, given: Sequence[Expression]) -> tuple[Expression, Expres
 
 
 class Declarer(Parser):
-    def declarations(self, kind: Keyword, run: Run, place: Place) -> list[Declaration]:
+    def declarations(self, kind: Keyword, run: Run, place: Position) -> list[Declaration]:
         run, self.stating = [symbol for symbol in run if symbol.text != WIDE], True
         run = run[:-1] if texts(run[-1:]) in (["."], [","], [";"]) else run
         if kind == "assume":
@@ -78,7 +78,7 @@ class Declarer(Parser):
         """A name with its indices or parameters."""
         return self.within(run, lambda: self.variable(alone=True))
 
-    def definition(self, left: Run, right: Run, place: Place) -> Declaration | None:
+    def definition(self, left: Run, right: Run, place: Position) -> Declaration | None:
         """None unless the left is a name, with parameters, that the right does not mention."""
         if texts(left[:1]) == ["{"]:
             after = next((k for k, _ in outermost(left) if k), len(left))
@@ -93,7 +93,7 @@ class Declarer(Parser):
         try:
             operator = self.at_operator() and left[0].text != "p"
             whole = None if operator else self.head(left)
-        except Unreadable:
+        except NotUnderstood:
             return None
         finally:
             self.run, self.position = before
@@ -148,7 +148,7 @@ class Declarer(Parser):
 
     # Assumptions
 
-    def facts(self, run: Run, place: Place) -> list[Declaration]:
+    def facts(self, run: Run, place: Position) -> list[Declaration]:
         run, ranges, apart = self._quantified(run)
         outside = len(self.bound)
         self.bound += (each.index for each in ranges)
@@ -259,7 +259,7 @@ class Declarer(Parser):
                 raise self.error("0 < a, b < 1 can be read in two ways")
         return [group for group in groups if group]
 
-    def _fact(self, run: Run, place: Place) -> Iterator[Declaration]:
+    def _fact(self, run: Run, place: Position) -> Iterator[Declaration]:
         sides, signs = split(run, (*RELATIONS, r"\in", r"\sim", r"\subseteq", r"\subset"))
         if not signs:
             raise self.error(f"{source_of(run)} is no relation")
@@ -291,7 +291,7 @@ class Declarer(Parser):
             for left, right in ((a, b) for a in lefts for b in rights):
                 yield Declaration("assume", place, (related(left, sign, right),))
 
-    def _membership(self, head: Expression, run: Run, place: Place) -> Iterator[Declaration]:
+    def _membership(self, head: Expression, run: Run, place: Position) -> Iterator[Declaration]:
         def assume(sign: str, bound: Expression, left: Expression = head) -> Declaration:
             return Declaration("assume", place, (related(left, sign, bound),))
 
@@ -329,7 +329,7 @@ class Declarer(Parser):
         else:
             raise self.error(f"the set {source_of(run)} is not understood")
 
-    def _distribution(self, head: Expression, run: Run, place: Place) -> Iterator[Declaration]:
+    def _distribution(self, head: Expression, run: Run, place: Position) -> Iterator[Declaration]:
         opening = next((k for k, s in enumerate(run) if s.text in ("(", "[")), len(run))
         name = "".join(texts(run[:opening]))
         given = [*map(self.parsed, _items(run[opening + 1 : -1]))] if run[opening:] else []

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from theorems.derivations.limits import MAX_ROW, Unreadable
+from theorems.derivations.limits import MAX_ROW, NotUnderstood
 from theorems.derivations.parsing.latex.cursor import Run, has, outermost, texts
 from theorems.derivations.parsing.latex.symbols import (
     CLOSING,
@@ -13,7 +13,7 @@ from theorems.derivations.parsing.latex.symbols import (
     OPENING,
     ROW,
     WIDE,
-    Symbol,
+    Glyph,
 )
 from theorems.derivations.parsing.tree import RELATIONS
 
@@ -37,29 +37,29 @@ _KNOWN_WORDS = re.compile(
 
 
 @dataclass
-class Chain:
-    sides: list[list[Symbol]] = field(default_factory=lambda: [[]])
-    signs: list[Symbol] = field(default_factory=list)
+class RelationChain:
+    sides: list[list[Glyph]] = field(default_factory=lambda: [[]])
+    signs: list[Glyph] = field(default_factory=list)
     # By the number of the side that they follow: runs of words and formulas, such as "for x > 0".
-    conditions: dict[int, list[list[Symbol]]] = field(default_factory=dict)
+    conditions: dict[int, list[list[Glyph]]] = field(default_factory=dict)
     unclear: dict[int, str] = field(default_factory=dict)  # why a side cannot be told
     after: str = ""  # the arrow that leads to it from the chain before
     supposed: bool = False  # whether an arrow leads on from it
 
 
-def chains(run: Run) -> list[Chain]:
+def chains(run: Run) -> list[RelationChain]:
     """The first side of the first chain is empty if the formula starts with a relation."""
-    found, closed = [Chain()], False
+    found, closed = [RelationChain()], False
     for row in _rows(_unwrapped(run)):
         if len(row) > MAX_ROW:
-            raise Unreadable(row[0].place.line, f"a row has more than {MAX_ROW:,} symbols")
+            raise NotUnderstood(row[0].place.line, f"a row has more than {MAX_ROW:,} symbols")
         first = True
         for kind, part in _parts(row):
             chain = found[-1]
             marks = [s for s in part if s.text != "&"]
             if kind == "arrow":
                 chain.supposed = True
-                found.append(Chain(after=part[0].text))
+                found.append(RelationChain(after=part[0].text))
                 closed = False
             elif kind == "condition":
                 chain.conditions.setdefault(len(chain.signs), []).append(marks)
@@ -67,15 +67,15 @@ def chains(run: Run) -> list[Chain]:
                 closed = True
             elif marks and kind == "formula":
                 if not _continues(chain, part, first, closed):
-                    found.append(chain := Chain())
+                    found.append(chain := RelationChain())
                 _extend(chain, part)
                 first = closed = False
     return [chain for chain in found if chain.signs or chain.sides[0] or chain.after]
 
 
-def _unwrapped(run: Run) -> list[Symbol]:
+def _unwrapped(run: Run) -> list[Glyph]:
     """Without braces that are empty, or that hold one letter, one sign or the whole formula."""
-    kept: list[Symbol] = []
+    kept: list[Glyph] = []
     for symbol in run:
         script = len(kept) > 1 and kept[-2].text in "_^"
         if symbol.text == "}" and texts(kept[-1:]) == ["{"] and not script:
@@ -101,14 +101,14 @@ def _unwrapped(run: Run) -> list[Symbol]:
     return kept
 
 
-def _stands_alone(symbol: Symbol, before: Run) -> bool:
+def _stands_alone(symbol: Glyph, before: Run) -> bool:
     if symbol.kind == "mark":
         return symbol.text in (*SIGNS, "+", "-") and texts(before) not in (["_"], ["^"])
     return symbol.kind != "digit" and texts(before) not in ([r"\log"], [r"\ln"], [r"\exp"])
 
 
-def _rows(run: Run) -> Iterator[list[Symbol]]:
-    row: list[Symbol] = []
+def _rows(run: Run) -> Iterator[list[Glyph]]:
+    row: list[Glyph] = []
     depth = 0
     for symbol in run:
         if symbol.text == ROW and depth <= 0:
@@ -120,7 +120,7 @@ def _rows(run: Run) -> Iterator[list[Symbol]]:
     yield row
 
 
-def _parts(row: list[Symbol]) -> Iterator[tuple[str, list[Symbol]]]:
+def _parts(row: list[Glyph]) -> Iterator[tuple[str, list[Glyph]]]:
     """Formulas, and the arrows, stops and conditions between them. Other remarks are dropped."""
     pieces = [*_pieces(row)]
     remark = ""  # what the words before say of the formulas after them
@@ -152,9 +152,9 @@ def _parts(row: list[Symbol]) -> Iterator[tuple[str, list[Symbol]]]:
             yield "formula", piece
 
 
-def _pieces(row: list[Symbol]) -> Iterator[tuple[str, list[Symbol]]]:
+def _pieces(row: list[Glyph]) -> Iterator[tuple[str, list[Glyph]]]:
     """Each with the gap before it, if any. Words, arrows and stops are pieces by themselves."""
-    piece: list[Symbol] = []
+    piece: list[Glyph] = []
     gap, depth = "", 0
     for position, symbol in enumerate(row):
         text, last = symbol.text, next((s for s in reversed(piece) if s.text != "&"), None)
@@ -190,7 +190,7 @@ def _pieces(row: list[Symbol]) -> Iterator[tuple[str, list[Symbol]]]:
     yield gap, piece
 
 
-def _parts_here(row: list[Symbol], position: int, piece: list[Symbol], complete: bool) -> bool:
+def _parts_here(row: list[Glyph], position: int, piece: list[Glyph], complete: bool) -> bool:
     symbol, following = row[position], row[position + 1] if position + 1 < len(row) else None
     if symbol.kind == "text":
         scripted = following is not None and following.text in (*"([_^", *SIGNS, *_JOINS)
@@ -231,7 +231,7 @@ def _is_aside(piece: Run, gap: str, related: bool) -> bool:
     )
 
 
-def _continues(chain: Chain, part: list[Symbol], first: bool, closed: bool) -> bool:
+def _continues(chain: RelationChain, part: list[Glyph], first: bool, closed: bool) -> bool:
     """Whether the part goes on with the chain. Where that cannot be told, the side is marked."""
     last, marks = chain.sides[-1], [s for s in part if s.text != "&"]
     if not last or marks[0].text in SIGNS:
@@ -257,7 +257,7 @@ def _continues(chain: Chain, part: list[Symbol], first: bool, closed: bool) -> b
     return False
 
 
-def _extend(chain: Chain, part: list[Symbol]) -> None:
+def _extend(chain: RelationChain, part: list[Glyph]) -> None:
     marks = [s for s in part if s.text != "&"]
     last = chain.sides[-1]
     if last and marks[0].text in _JOINS and last[-1].text == marks[0].text:
@@ -275,13 +275,13 @@ def _extend(chain: Chain, part: list[Symbol]) -> None:
             chain.sides.append([])
 
 
-def with_words(run: Run, words: Collection[str]) -> list[Symbol]:
+def with_words(run: Run, words: Collection[str]) -> list[Glyph]:
     """With runs of letters joined where they are a word, as in Var(X) typed with no command."""
-    joined: list[Symbol] = []
+    joined: list[Glyph] = []
     marked = [(k, s) for k, s in enumerate(run)]
     starts = 0
 
-    def key(item: tuple[int, Symbol]) -> int:
+    def key(item: tuple[int, Glyph]) -> int:
         nonlocal starts
         k, symbol = item
         script = (k > 0 and run[k - 1].text in "_^") or (
@@ -316,5 +316,5 @@ def with_words(run: Run, words: Collection[str]) -> list[Symbol]:
     return joined
 
 
-def _is_latin(symbol: Symbol) -> bool:
+def _is_latin(symbol: Glyph) -> bool:
     return symbol.kind == "letter" and len(symbol.source) == 1 and symbol.source.isascii()

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from theorems.derivations.limits import MAX_DOCUMENT, MAX_FORMULA, MAX_INPUTS
-from theorems.derivations.parsing.latex.macros import PARAGRAPH, Stream, Token, tokenised
+from theorems.derivations.parsing.latex.macros import PARAGRAPH, Stream, TexToken, tokenised
 from theorems.derivations.parsing.tokens import contents, lines
-from theorems.derivations.parsing.tree import KEYWORDS, Place
+from theorems.derivations.parsing.tree import KEYWORDS, Position
 from theorems.outcome import UsageError
 
 DISPLAYS = re.compile(
@@ -47,8 +47,8 @@ _MARKDOWN = re.compile(
 @dataclass(frozen=True)
 class Piece:
     kind: Literal["display", "inline", "unclosed", "comment", "heading"]
-    place: Place
-    tokens: tuple[Token, ...] = ()
+    place: Position
+    tokens: tuple[TexToken, ...] = ()
 
 
 class Document:
@@ -60,20 +60,20 @@ class Document:
         self._stream, self._path, self._size = Stream(), path, 0
         self._parents: dict[str | None, str | None] = {}  # the file that inputs each file
         self._inputs = 0
-        self._comments: list[Token] = []
+        self._comments: list[TexToken] = []
         file = str(path) if path else None
         cells = _markdown_cells(text, file) if language == "notebook" else [(None, text)]
         self.pieces: list[Piece] = []
         for cell, source in cells:
-            self._stream.restart(self._tokens(source, Place(1, cell, file), language))
+            self._stream.restart(self._tokens(source, Position(1, cell, file), language))
             self.pieces += self._pieces()
         self.pieces += self._waiting_comments()
 
-    def written(self, place: Place) -> str:
+    def written(self, place: Position) -> str:
         source = self.lines[place.file, place.cell]
         return " ".join(source[min(place.line, len(source)) - 1].split())
 
-    def _tokens(self, text: str, start: Place, language: str) -> Iterator[Token]:
+    def _tokens(self, text: str, start: Position, language: str) -> Iterator[TexToken]:
         self._size += len(text)
         if self._size > MAX_DOCUMENT:
             raise UsageError(
@@ -114,7 +114,7 @@ class Document:
         macro = self._stream.macros.get(name)
         return any(t.text in (r"\begin", r"\[", "$") for t in macro.body) if macro else False
 
-    def _formula(self, opening: Token, opener: str) -> Iterator[Piece]:
+    def _formula(self, opening: TexToken, opener: str) -> Iterator[Piece]:
         stream, inline = self._stream, opener in ("$", r"\(")
         tokens = [] if opener in _CLOSERS else [opening]
         depth = 0
@@ -156,10 +156,10 @@ class Document:
                     rest = re.sub(_WORDS, r"\\text{ \g<0> }", rest).replace("...", "..")
                     rest = rest.replace("..", r",\dots,")
                 tokens = (t for t in tokenised(rest, comment.place) if t.text[0] not in "$%")
-                first = Token(keyword.rstrip(":").lower(), comment.place)
+                first = TexToken(keyword.rstrip(":").lower(), comment.place)
                 yield Piece("comment", comment.place, (first, *self._stream.expanded(tokens)))
 
-    def _input(self, token: Token) -> None:
+    def _input(self, token: TexToken) -> None:
         self._stream.optional()
         name = self._stream.word()
         ahead = self._stream.ahead
@@ -174,11 +174,11 @@ class Document:
                 if self._inputs > MAX_INPUTS:
                     raise UsageError(f"{token.place}: more than {MAX_INPUTS} files are input")
                 text = contents(path, 4 * MAX_DOCUMENT)
-                self._stream.push(self._tokens(text, Place(1, None, str(path)), "latex"))
+                self._stream.push(self._tokens(text, Position(1, None, str(path)), "latex"))
             elif not package:
                 self.warnings.append(f"{token.place}: {each} was not found, so it is not checked")
 
-    def _found(self, name: str, token: Token) -> Path | None:
+    def _found(self, name: str, token: TexToken) -> Path | None:
         if self._path is None or "\0" in name or len(name) > 200:
             return None
         folder, suffix = self._path.parent, _INPUTS[token.text]
@@ -199,7 +199,7 @@ class Document:
         return None
 
 
-def _ends(tokens: list[Token], name: str) -> bool:
+def _ends(tokens: list[TexToken], name: str) -> bool:
     last = tokens[-len(name) - 3 :]
     return "".join(each.text for each in last) == rf"\end{{{name}}}"
 

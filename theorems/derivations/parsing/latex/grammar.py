@@ -4,7 +4,7 @@ from theorems.derivations.parsing.latex.arithmetic import BIG, BRACKETS, TIMES
 from theorems.derivations.parsing.latex.cursor import has, outermost, split
 from theorems.derivations.parsing.latex.derivatives import Derivatives
 from theorems.derivations.parsing.latex.probability import EYES, MOMENTS, ONES, Probability
-from theorems.derivations.parsing.latex.symbols import Symbol, source_of
+from theorems.derivations.parsing.latex.symbols import Glyph, source_of
 from theorems.derivations.parsing.tree import (
     RELATIONS,
     Caveat,
@@ -24,7 +24,7 @@ _ELEMENTARY = {
 _WORDS = {*_ELEMENTARY, *_OF_MATRICES, *_OPAQUE, "tanh", "sinh", "cosh"}
 
 
-def _word(symbol: Symbol | None) -> str:
+def _word(symbol: Glyph | None) -> str:
     return symbol.text.strip().removeprefix("\\") if symbol else ""
 
 

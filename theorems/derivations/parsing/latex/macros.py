@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from theorems.derivations.limits import MAX_DOCUMENT, MAX_FORMULA
-from theorems.derivations.parsing.tree import Place
+from theorems.derivations.parsing.tree import Position
 from theorems.outcome import UsageError
 
 PARAGRAPH = "\n\n"
@@ -18,39 +18,39 @@ _DEFINERS = [
 ]  # fmt: skip
 
 
-class Token(NamedTuple):
+class TexToken(NamedTuple):
     text: str
-    place: Place
+    place: Position
     spaced: bool = False  # whether white space comes before it
     final: bool = False  # never to be expanded
 
 
-def tokenised(text: str, start: Place) -> Iterator[Token]:
+def tokenised(text: str, start: Position) -> Iterator[TexToken]:
     place, spaced = start, False
     for match in _TOKEN.finditer(text):
         if gap := match["gap"]:
             if (breaks := gap.count("\n")) > 1:
-                yield Token(PARAGRAPH, place)
-            place = Place(place.line + breaks, place.cell, place.file) if breaks else place
+                yield TexToken(PARAGRAPH, place)
+            place = Position(place.line + breaks, place.cell, place.file) if breaks else place
         else:
-            yield Token(match[0], place, spaced)
+            yield TexToken(match[0], place, spaced)
         spaced = bool(gap)
 
 
-def spelled(tokens: Iterable[Token]) -> str:
+def spelled(tokens: Iterable[TexToken]) -> str:
     return "".join(f" {each.text}" if each.spaced else each.text for each in tokens)
 
 
 @dataclass(frozen=True)
 class Macro:
-    body: list[Token]
+    body: list[TexToken]
     count: int = 0
-    default: list[Token] | None = None  # of the first argument, if that is optional
+    default: list[TexToken] | None = None  # of the first argument, if that is optional
     starred: bool = False  # whether a star may follow, which changes only sizes
 
 
 def _macro(body: str, count: int = 0, *, sized: bool = False) -> Macro:
-    return Macro([*tokenised(body, Place(0))], count, [] if sized else None, sized)
+    return Macro([*tokenised(body, Position(0))], count, [] if sized else None, sized)
 
 
 # What KaTeX, MathJax and the physics package provide, unless the document says otherwise.
@@ -68,13 +68,13 @@ class Stream:
     """Tokens that are yet to be read, and the macros defined so far."""
 
     def __init__(self) -> None:
-        self.ahead: list[Token] = []  # the next one last
+        self.ahead: list[TexToken] = []  # the next one last
         self.macros = dict(_PROVIDED)
         self._expanded = 0  # tokens that macros have given, in all
         self._burst = 0  # the same, since the last token that stands in the text itself
         self._floor = 0
 
-    def push(self, tokens: Iterable[Token]) -> None:
+    def push(self, tokens: Iterable[TexToken]) -> None:
         self.ahead += reversed([*tokens])
 
     def take(self, text: str) -> bool:
@@ -83,11 +83,11 @@ class Stream:
             self.ahead.pop()
         return found
 
-    def argument(self, opening: str = "{", closing: str = "}") -> list[Token]:
+    def argument(self, opening: str = "{", closing: str = "}") -> list[TexToken]:
         """One token, or what the brackets hold. A paragraph's end closes them."""
         if not self.take(opening):
             return [self.ahead.pop()] if self.ahead else []
-        tokens: list[Token] = []
+        tokens: list[TexToken] = []
         depth = 0
         while self.ahead and len(tokens) <= MAX_FORMULA:
             token = self.ahead.pop()
@@ -97,14 +97,14 @@ class Stream:
             tokens.append(token)
         return tokens
 
-    def optional(self) -> list[Token] | None:
+    def optional(self) -> list[TexToken] | None:
         present = self.ahead and self.ahead[-1].text == "["
         return self.argument("[", "]") if present else None
 
     def word(self) -> str:
         return spelled(self.argument()).strip()
 
-    def define(self, token: Token) -> bool:
+    def define(self, token: TexToken) -> bool:
         """If the token starts a definition, read that."""
         if token.text not in _DEFINERS:
             return False
@@ -114,7 +114,7 @@ class Stream:
         known = self.macros.get(name, _PROVIDED.get(name))
         if token.text != r"\providecommand" or known is _PROVIDED.get(name):
             # One that is beyond us must still hide what the name meant before.
-            self.macros[name] = macro or Macro([Token(f"{name} ", token.place, final=True)])
+            self.macros[name] = macro or Macro([TexToken(f"{name} ", token.place, final=True)])
         return True
 
     def _definition(self, definer: str) -> Macro | None:
@@ -141,7 +141,7 @@ class Stream:
         body = self.argument()
         return Macro(body, int(count), default) if re.fullmatch("[0-9]", count) else None
 
-    def expand(self, token: Token) -> bool:
+    def expand(self, token: TexToken) -> bool:
         """If the token is a macro, put what it stands for in its place."""
         if token.final or (macro := self.macros.get(token.text)) is None:
             return False
@@ -153,7 +153,7 @@ class Stream:
             arguments.append(macro.default if given is None else given)
         arguments += [self.argument() for _ in range(macro.count - len(arguments))]
         numbered = {str(k): each for k, each in enumerate(arguments, start=1)}
-        result: list[Token] = []
+        result: list[TexToken] = []
         for each in macro.body:
             if result and result[-1].text == "#" and each.text in numbered:
                 result[-1:] = numbered[each.text]
@@ -165,7 +165,7 @@ class Stream:
         self.push(result)
         return True
 
-    def _count(self, token: Token, added: int) -> None:
+    def _count(self, token: TexToken, added: int) -> None:
         if len(self.ahead) < self._floor or not self._burst:
             self._burst, self._floor = 0, len(self.ahead)
         self._burst += added
@@ -178,12 +178,12 @@ class Stream:
         if self._expanded > MAX_DOCUMENT:
             raise UsageError(f"{token.place}: macros give more than {MAX_DOCUMENT:,} tokens")
 
-    def restart(self, tokens: Iterable[Token]) -> list[Token]:
+    def restart(self, tokens: Iterable[TexToken]) -> list[TexToken]:
         """Read these next, and nothing after them. Returns what was ahead."""
         before, self.ahead, self._burst = self.ahead, [*tokens][::-1], 0
         return before
 
-    def expanded(self, tokens: Iterable[Token]) -> list[Token]:
+    def expanded(self, tokens: Iterable[TexToken]) -> list[TexToken]:
         before, result = self.restart(tokens), []
         while self.ahead:
             token = self.ahead.pop()

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
 from theorems.derivations.parsing.latex.cursor import Cursor, Run, has, outermost, split, texts
-from theorems.derivations.parsing.latex.symbols import GREEK, Symbol, source_of
+from theorems.derivations.parsing.latex.symbols import GREEK, Glyph, source_of
 from theorems.derivations.parsing.tree import Caveat, Expression, call, chained, named, numeral
 
 INDEX_LETTERS = frozenset([*"ijklmnt", "ell", "i'", "j'", "k'", "t'"])
@@ -114,7 +114,7 @@ class Names(Cursor, ABC):
             self._entries(scripts, below, "_", scripts.name)
         return scripts
 
-    def _with_increment(self, symbol: Symbol) -> Symbol:
+    def _with_increment(self, symbol: Glyph) -> Glyph:
         """\\Delta x is one name, unless \\Delta is a number. An upright d is never a factor."""
         following = self.next
         if following is None or following.kind != "letter" or symbol.text in self.declared.stated:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from theorems.derivations.limits import Unreadable
+from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.parsing.latex.arithmetic import BRACKETS
 from theorems.derivations.parsing.latex.cursor import Run, has, outermost, split, texts
 from theorems.derivations.parsing.latex.sums import Sums
@@ -115,7 +115,7 @@ class Probability(Sums):
         for k in candidates:
             try:
                 found, condition = read(run[:k]), self.event(run[k + 1 :])
-            except Unreadable:
+            except NotUnderstood:
                 if k == candidates[-1]:
                     raise
                 continue

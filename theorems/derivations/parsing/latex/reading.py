@@ -7,14 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from theorems.derivations.limits import MAX_IN_FORCE, Unreadable
+from theorems.derivations.limits import MAX_IN_FORCE, NotUnderstood
 from theorems.derivations.parsing.latex.cursor import Notation, Run, has, texts
 from theorems.derivations.parsing.latex.declarations import Declarer
-from theorems.derivations.parsing.latex.displays import INEXACT, SIGNS, Chain, chains, with_words
+from theorems.derivations.parsing.latex.displays import (
+    INEXACT,
+    SIGNS,
+    RelationChain,
+    chains,
+    with_words,
+)
 from theorems.derivations.parsing.latex.documents import Document, Piece
 from theorems.derivations.parsing.latex.macros import spelled
 from theorems.derivations.parsing.latex.names import is_word
-from theorems.derivations.parsing.latex.symbols import DOTS, Symbol, source_of, symbols
+from theorems.derivations.parsing.latex.symbols import DOTS, Glyph, source_of, symbols
 from theorems.derivations.parsing.tree import (
     KEYWORDS,
     MOMENTS,
@@ -24,10 +30,10 @@ from theorems.derivations.parsing.tree import (
     Declaration,
     Declared,
     Expression,
-    Place,
-    Source,
-    Step,
+    Manuscript,
+    Position,
     Usage,
+    WrittenStep,
     named,
     related,
 )
@@ -45,19 +51,19 @@ _DENIALS = dict(zip(RELATIONS, ("!=", "=", ">", "<", ">=", "<="), strict=True))
 _FILLER = re.compile(r"(\b(for|all|any|each|every|if|when|whenever|where|with|and)\b|\W)*", re.I)
 
 
-def read(text: str, language: str, path: Path | None = None) -> Source:
+def read(text: str, language: str, path: Path | None = None) -> Manuscript:
     document = Document(text, language, path)
     # How a name is used in one place tells how to read it in another, so the first pass is a draft.
     draft = _Reader(document, Usage(words={*_WORDS}), {})
     final = _Reader(document, draft.seen, draft.formulas)
-    return Source((*final.steps,), (*final.listed,), (*document.warnings, *final.warnings))
+    return Manuscript((*final.steps,), (*final.listed,), (*document.warnings, *final.warnings))
 
 
 class _Reader:
     def __init__(self, document: Document, usage: Usage, formulas: dict[int, Usage]) -> None:
         self.document, self.usage = document, usage
         self.seen, self.formulas = Usage(words={*usage.words}), dict[int, Usage]()
-        self.steps: list[Step] = []
+        self.steps: list[WrittenStep] = []
         self.listed: list[Declaration] = []
         self.warnings: list[str] = []
         self._in_force: list[Declaration] = []
@@ -92,25 +98,25 @@ class _Reader:
                     self._inline(run, piece.place)
                 else:
                     self._display(run, piece.place)
-            except (Unreadable, RecursionError) as error:
+            except (NotUnderstood, RecursionError) as error:
                 if piece.kind == "display":
                     self._unread(piece.place, getattr(error, "problem", "it is nested too deeply"))
 
-    def _symbols(self, piece: Piece, start: int = 0) -> list[Symbol]:
+    def _symbols(self, piece: Piece, start: int = 0) -> list[Glyph]:
         run = with_words(symbols(piece.tokens[start:]), self.usage.words | self.seen.words)
         marks = "".join(s.text if s.kind == "mark" or s.text == "p" else " " for s in run)
         if re.search(r"p\([^()]*(\||\\mid)", marks):
             self._noted.words.add("p|")
         return run
 
-    def _parser(self, place: Place, flipped: Collection[Ambiguity] = ()) -> Declarer:
+    def _parser(self, place: Position, flipped: Collection[Ambiguity] = ()) -> Declarer:
         parser = Declarer(Notation(self._declared, self.usage, self._formula), place.line, flipped)
         if not flipped:
             parser.seen = self._noted
         return parser
 
-    def _unread(self, place: Place, problem: str) -> None:
-        self.steps.append(Step(place, self.document.written(place), None, problem=problem))
+    def _unread(self, place: Position, problem: str) -> None:
+        self.steps.append(WrittenStep(place, self.document.written(place), None, problem=problem))
 
     # Declarations
 
@@ -143,7 +149,7 @@ class _Reader:
                 cited = re.split("[, ]+", rest.strip(", "))
                 self._declare([Declaration("use", place, (named(each),)) for each in cited])
         elif word in KEYWORDS:
-            kind, run = KEYWORDS[word], list[Symbol]()
+            kind, run = KEYWORDS[word], list[Glyph]()
             if head := kind == "let" and re.match(r"([A-Za-z]{2,})\s*(\(.*?\)|_\S*)?\s*:?=", rest):
                 self._noted.words.add(head[1])
                 self.seen.words.add(head[1])
@@ -153,14 +159,14 @@ class _Reader:
                     parser = self._parser(place)
                     found = parser.declarations(kind, run, place)
                     self._declare([_hedged(each, parser) for each in found])
-            except (Unreadable, RecursionError) as error:
+            except (NotUnderstood, RecursionError) as error:
                 problem = getattr(error, "problem", "it is nested too deeply")
                 self.warnings.append(f"{place}: this declaration is unread: {problem}")
                 names = tuple(named(s.text) for s in run if s.kind != "mark") or (named(""),)
                 doubt = Caveat("doubt", f"the declaration at {place} is unread")
                 self._declare([Declaration("unread", place, names, caveats=(doubt,))])
 
-    def _inline(self, run: Run, place: Place) -> None:
+    def _inline(self, run: Run, place: Position) -> None:
         """Prose may only suppose what its formulas say. So a fact from there is a condition."""
         if not has(run, SIGNS):
             self._parser(place).parsed(run)
@@ -175,7 +181,7 @@ class _Reader:
         parser = self._parser(place)
         self._borrow([_hedged(each, parser) for each in parser.facts(run, place)], place)
 
-    def _borrow(self, found: Sequence[Declaration], place: Place) -> None:
+    def _borrow(self, found: Sequence[Declaration], place: Position) -> None:
         typed = any(each.kind != "assume" for each in found)
         if any(each.kind == "distribution" for each in found):
             self._declare(found)
@@ -191,11 +197,11 @@ class _Reader:
         facts = [each for each in found if each.kind == "assume" and (typed or _is_setting(each))]
         self._declare([replace(each, stated=False) for each in facts], fleeting=True)
 
-    def _defines(self, chain: Chain, place: Place) -> bool:
+    def _defines(self, chain: RelationChain, place: Position) -> bool:
         """Whether its first link gives a new name a meaning. If so, that is declared."""
         parser, outright = self._parser(place), chain.signs[0].text == ":="
         found = None
-        with suppress(Unreadable):
+        with suppress(NotUnderstood):
             found = parser.definition(chain.sides[0], chain.sides[1], chain.signs[0].place)
         if found is None or 0 in chain.unclear or 1 in chain.unclear:
             return False
@@ -230,8 +236,8 @@ class _Reader:
 
     # Steps
 
-    def _display(self, run: Run, place: Place) -> None:
-        before: Step | None = None
+    def _display(self, run: Run, place: Position) -> None:
+        before: WrittenStep | None = None
         for chain in chains(run):
             if not chain.sides[0] and self._last:
                 chain.sides[0] = [*self._last[-1]]
@@ -239,7 +245,7 @@ class _Reader:
             else:
                 start = chain.sides[0]
             if not chain.signs:
-                with suppress(Unreadable):
+                with suppress(NotUnderstood):
                     self._parser(place).parsed(chain.sides[0])
             first = len(self.steps)
             if chain.after == "or":
@@ -254,7 +260,7 @@ class _Reader:
             self._last = [start, chain.sides[-1]] if chain.sides[-1] else self._last
             before = self.steps[-1] if len(self.steps) > first else None
 
-    def _alternative(self, chain: Chain, first: Step | None) -> None:
+    def _alternative(self, chain: RelationChain, first: WrittenStep | None) -> None:
         """`A or B` is one step: B, where A fails."""
         if not chain.signs:
             return
@@ -271,15 +277,17 @@ class _Reader:
             carried = [each for each in first.declarations if each not in step.declarations]
             self.steps[k] = replace(step, declarations=(*step.declarations, *carried, fails))
 
-    def _link(self, chain: Chain, number: int, start: Run, before: Step | None) -> None:
+    def _link(
+        self, chain: RelationChain, number: int, start: Run, before: WrittenStep | None
+    ) -> None:
         sign, (left, right) = chain.signs[number], chain.sides[number : number + 2]
         place, opens = sign.place, number == 0 and start is chain.sides[0] and not chain.after
         if sign.text in (r"\in", r"\sim") and opens:
-            with suppress(Unreadable):
+            with suppress(NotUnderstood):
                 self._borrow(self._parser(place).facts([*left, sign, *right], place), place)
             return
         if sign.text == "=:":
-            self._defines(Chain([right, left], [replace(sign, text=":=")]), place)
+            self._defines(RelationChain([right, left], [replace(sign, text=":=")]), place)
             return
         if sign.text in ("=", ":=", r"\equiv") and opens and self._defines(chain, place):
             return
@@ -294,7 +302,7 @@ class _Reader:
             sign.text == "="
             and after_definition
             and called
-            and self._defines(Chain([left, right], [sign]), place)
+            and self._defines(RelationChain([left, right], [sign]), place)
         ):
             return
         if sign.text not in (*RELATIONS, ":=", r"\equiv"):
@@ -309,8 +317,8 @@ class _Reader:
             if len(ambiguities) > MAX_AMBIGUITIES:
                 ambiguities = sorted(ambiguities, key=lambda each: each.settled)
                 if not ambiguities[MAX_AMBIGUITIES].settled:
-                    raise Unreadable(place.line, "it can be read in too many ways")
-        except Unreadable as error:
+                    raise NotUnderstood(place.line, "it can be read in too many ways")
+        except NotUnderstood as error:
             self._unread(place, error.problem)
             return
         assert step.relation
@@ -321,7 +329,7 @@ class _Reader:
             return
         others = []
         for ambiguity in ambiguities[:MAX_AMBIGUITIES]:
-            with suppress(Unreadable):
+            with suppress(NotUnderstood):
                 other, _ = self._step(chain, number, start, before, (ambiguity,))
                 others += [(ambiguity, other)] if other.relation != step.relation else []
         if chain.after == r"\iff" and before and before.relation and len(chain.signs) == 1:
@@ -357,12 +365,12 @@ class _Reader:
 
     def _step(
         self,
-        chain: Chain,
+        chain: RelationChain,
         number: int,
         start: Run,
-        before: Step | None,
+        before: WrittenStep | None,
         flipped: Sequence[Ambiguity],
-    ) -> tuple[Step, list[Ambiguity]]:
+    ) -> tuple[WrittenStep, list[Ambiguity]]:
         sign, sides = chain.signs[number], chain.sides[number : number + 2]
         place, parser = sign.place, self._parser(sign.place, flipped)
         left, right = map(parser.parsed, sides)
@@ -374,9 +382,9 @@ class _Reader:
             parser.caveats[Caveat("doubt", "what it is said to follow from is not a step")] = None
         local = [replace(each, local=True) for each in local]
         earlier: list[Expression] = []
-        with suppress(Unreadable):
+        with suppress(NotUnderstood):
             earlier += [self._parser(place).parsed(start)] if start is not sides[0] else []
-        step = Step(
+        step = WrittenStep(
             place,
             self.document.written(place),
             replace(related(left, written, right), line=place.line),
@@ -389,7 +397,9 @@ class _Reader:
         )
         return step, [*parser.ambiguities]
 
-    def _conditions(self, chain: Chain, parser: Declarer, place: Place) -> Iterator[Declaration]:
+    def _conditions(
+        self, chain: RelationChain, parser: Declarer, place: Position
+    ) -> Iterator[Declaration]:
         """What is said beside the chain, as in "for x > 0"."""
         for run in (run for runs in chain.conditions.values() for run in runs):
             formula = [s for s in run if s.kind != "text" and s.text != r"\forall"]
@@ -401,7 +411,7 @@ class _Reader:
                     fact = each.parts[0]
                     reason = fact.text == "=" and not fact.parts[0].is_variable
                     yield replace(each, stated=DOTS in texts(run) or not reason)
-            except Unreadable:
+            except NotUnderstood:
                 doubt = f"the condition {source_of(run)} is not understood"
                 parser.caveats[Caveat("doubt", doubt)] = None
 

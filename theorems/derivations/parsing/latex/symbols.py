@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from theorems.derivations.limits import MAX_DEPTH, Unreadable
+from theorems.derivations.limits import MAX_DEPTH, NotUnderstood
 from theorems.derivations.parsing.latex.documents import DISPLAYS
-from theorems.derivations.parsing.latex.macros import Stream, Token, spelled
-from theorems.derivations.parsing.tree import Place
+from theorems.derivations.parsing.latex.macros import Stream, TexToken, spelled
+from theorems.derivations.parsing.tree import Position
 
 ROW, WIDE, IMPLIES, DOTS = "\\\\", r"\quad", r"\implies", r"\dots"
 EVALUATED = r"\left."  # opens what a bar and a subscript evaluate at a point
@@ -22,15 +22,15 @@ CLOSING = frozenset(OPENING.values())
 
 
 @dataclass(frozen=True)
-class Symbol:
+class Glyph:
     """A `letter` is a name with its style and accents. A `word` is upright; `text` is prose."""
 
     kind: Literal["letter", "digit", "word", "text", "mark"]
     text: str
-    place: Place
+    place: Position
     source: str
     spaced: bool = False
-    inner: tuple[Token, ...] = ()  # of text
+    inner: tuple[TexToken, ...] = ()  # of text
 
 
 def _table(**groups: str) -> dict[str, str]:
@@ -122,12 +122,12 @@ _PAIRS = {
 _WEAKENING = re.compile(r"[?!dDLPpc+]|set|law|dist|approx|asy|const|sim|want|infty")
 
 
-def symbols(tokens: Sequence[Token], depth: int = 0) -> list[Symbol]:
+def symbols(tokens: Sequence[TexToken], depth: int = 0) -> list[Glyph]:
     if depth > MAX_DEPTH:
-        raise Unreadable(tokens[0].place.line if tokens else 0, "it is nested too deeply")
+        raise NotUnderstood(tokens[0].place.line if tokens else 0, "it is nested too deeply")
     stream = Stream()
     stream.push(tokens)
-    found: list[Symbol] = []
+    found: list[Glyph] = []
     while stream.ahead:
         for symbol in _next(stream, depth + 1):
             pair = (found[-1].text, symbol.text) if found and symbol.kind == "mark" else None
@@ -138,7 +138,7 @@ def symbols(tokens: Sequence[Token], depth: int = 0) -> list[Symbol]:
     return found
 
 
-def source_of(run: Sequence[Symbol]) -> str:
+def source_of(run: Sequence[Glyph]) -> str:
     pieces = [""]
     for each in run:
         joins = re.search(r"\\[A-Za-z]+$", pieces[-1]) and each.source[:1].isalpha()
@@ -146,12 +146,12 @@ def source_of(run: Sequence[Symbol]) -> str:
     return "".join(pieces).strip()
 
 
-def _next(stream: Stream, depth: int) -> Iterator[Symbol]:
+def _next(stream: Stream, depth: int) -> Iterator[Glyph]:
     token = stream.ahead.pop()
     text = _SYNONYMS.get(token.text, token.text)
 
-    def mark(text: str, source: str = token.text) -> Symbol:
-        return Symbol("mark", text, token.place, source, token.spaced)
+    def mark(text: str, source: str = token.text) -> Glyph:
+        return Glyph("mark", text, token.place, source, token.spaced)
 
     if text in _NOTHING or unicodedata.category(text[0]) == "Cf":
         if stream.ahead:
@@ -218,11 +218,11 @@ def _next(stream: Stream, depth: int) -> Iterator[Symbol]:
     elif text in _STYLES or text in _ACCENTS:
         yield from _marked(token, symbols(_script(stream), depth))
     elif text.removeprefix("\\") in GREEK or re.fullmatch("[A-Za-z]", text):
-        yield Symbol("letter", text.removeprefix("\\"), token.place, text, token.spaced)
+        yield Glyph("letter", text.removeprefix("\\"), token.place, text, token.spaced)
     elif re.fullmatch("[0-9]", text):
-        yield Symbol("digit", text, token.place, text, token.spaced)
+        yield Glyph("digit", text, token.place, text, token.spaced)
     elif len(text) == 1 and (greek := _greek(text)):
-        yield Symbol("letter", greek, token.place, text, token.spaced)
+        yield Glyph("letter", greek, token.place, text, token.spaced)
     else:
         yield mark(text)
 
@@ -235,12 +235,12 @@ def _is_layout(stream: Stream, command: str) -> bool:
     return bool(re.search(r"\\end\{array\}([.,]|\\(end|label|tag).*)?$", last))
 
 
-def _struck(inner: list[Symbol], cancel: Symbol) -> list[Symbol]:
+def _struck(inner: list[Glyph], cancel: Glyph) -> list[Glyph]:
     """What is struck out still counts, as the step is about to cancel it. It may be a factor."""
     return [replace(cancel, text="{", source="{"), *inner, replace(cancel, text="}", source="}")]
 
 
-def _script(stream: Stream) -> list[Token]:
+def _script(stream: Stream) -> list[TexToken]:
     """An argument, where an unbraced command brings its own argument along, as in \\hat\\bm x."""
     command = stream.ahead[-1] if stream.ahead else None
     if command and any(command.text in each for each in (_STYLES, _ACCENTS, _TEXT, _UPRIGHT)):
@@ -249,7 +249,7 @@ def _script(stream: Stream) -> list[Token]:
     return stream.argument()
 
 
-def _rest(stream: Stream) -> Iterator[Token]:
+def _rest(stream: Stream) -> Iterator[TexToken]:
     """Up to the end of the present group."""
     depth = 0
     while stream.ahead and (depth or stream.ahead[-1].text != "}"):
@@ -257,7 +257,7 @@ def _rest(stream: Stream) -> Iterator[Token]:
         yield stream.ahead.pop()
 
 
-def _delimiter(stream: Stream, side: str, size: Token) -> Iterator[Symbol]:
+def _delimiter(stream: Stream, side: str, size: TexToken) -> Iterator[Glyph]:
     written = stream.word()
     text = _SYNONYMS.get(written, written)
     if text == "|" and side == "m":
@@ -267,9 +267,9 @@ def _delimiter(stream: Stream, side: str, size: Token) -> Iterator[Symbol]:
     elif text in ("<", ">"):
         text = r"\langle" if text == "<" else r"\rangle"
     if text != ".":
-        yield Symbol("mark", text, size.place, written, size.spaced)
+        yield Glyph("mark", text, size.place, written, size.spaced)
     elif side == "l" and _ends_in_bar(stream):
-        yield Symbol("mark", EVALUATED, size.place, "", size.spaced)
+        yield Glyph("mark", EVALUATED, size.place, "", size.spaced)
 
 
 def _ends_in_bar(stream: Stream) -> bool:
@@ -282,34 +282,34 @@ def _ends_in_bar(stream: Stream) -> bool:
     return False
 
 
-def _upright(command: Token, inner: list[Token], depth: int) -> Iterator[Symbol]:
+def _upright(command: TexToken, inner: list[TexToken], depth: int) -> Iterator[Glyph]:
     words = spelled(t for t in inner if t.text not in _NOTHING).replace(r"\_", "_")
     source = f"{command.text}{{{spelled(inner)}}}"
     if re.fullmatch(r"[A-Za-z]", letter := words.strip()) and command.text != r"\textbf":
         if letter == "T":
-            yield Symbol("mark", r"\top", command.place, source, command.spaced)
+            yield Glyph("mark", r"\top", command.place, source, command.spaced)
         else:  # the upright d, e and E are the usual ones; any other is a name of its own
             name = letter if letter in "deEPVIc" or command.text == r"\mathit" else f"{letter}_rm"
-            yield Symbol("letter", name, command.place, source, command.spaced)
+            yield Glyph("letter", name, command.place, source, command.spaced)
     elif re.fullmatch(r"[A-Za-z]", letter):
-        yield Symbol("letter", f"{letter}_bold", command.place, source, command.spaced)
+        yield Glyph("letter", f"{letter}_bold", command.place, source, command.spaced)
     elif command.text in _TEXT or " " in words.strip():
         if words.strip():
-            yield Symbol("text", words, command.place, source, command.spaced, (*inner,))
+            yield Glyph("text", words, command.place, source, command.spaced, (*inner,))
     elif re.fullmatch(r"[A-Za-z][\w.-]*'*", words.strip()):
-        yield Symbol("word", words.strip(), command.place, source, command.spaced)
+        yield Glyph("word", words.strip(), command.place, source, command.spaced)
     else:
         yield from symbols(inner, depth)
 
 
-def _marked(command: Token, inner: list[Symbol]) -> Iterator[Symbol]:
+def _marked(command: TexToken, inner: list[Glyph]) -> Iterator[Glyph]:
     """A style reaches each letter that is not in a script; an accent stands on one name."""
     suffix = _STYLES.get(command.text) or _ACCENTS[command.text]
     while len(inner) > 2 and (inner[0].text, inner[-1].text) == ("{", "}") and inner[1].text != "{":
         if any(each.text == "}" for each in inner[1:-1]):
             break
         inner = inner[1:-1]
-    marked, script, depth = list[Symbol](), False, 0
+    marked, script, depth = list[Glyph](), False, 0
     for each in inner:
         if (
             not script
@@ -326,7 +326,7 @@ def _marked(command: Token, inner: list[Symbol]) -> Iterator[Symbol]:
                 ]
             )
             source = f"{command.text}{{{each.source}}}"
-            each = Symbol(
+            each = Glyph(
                 "letter",
                 name,
                 each.place,
@@ -340,12 +340,12 @@ def _marked(command: Token, inner: list[Symbol]) -> Iterator[Symbol]:
     if command.text in _STYLES or one_name:
         yield from marked
     else:
-        opening = Symbol("mark", "{", command.place, "{")
-        accent = Symbol("mark", f"\\{suffix}", command.place, command.text, command.spaced)
+        opening = Glyph("mark", "{", command.place, "{")
+        accent = Glyph("mark", f"\\{suffix}", command.place, command.text, command.spaced)
         yield from (accent, opening, *inner, replace(opening, text="}", source="}"))
 
 
-def _only_subscript(run: list[Symbol]) -> bool:
+def _only_subscript(run: list[Glyph]) -> bool:
     texts = [each.text for each in run]
     braced = texts[1:2] == ["{"] and texts.index("}") == len(texts) - 1 if "}" in texts else False
     return not run or (texts[0] == "_" and (len(run) == 2 or braced))
