@@ -1,6 +1,10 @@
+import gc
 from pathlib import Path
 
 import pytest
+
+# Proofs and checks build many small objects and few cycles.
+gc.set_threshold(100_000)
 
 # These need libraries at pinned versions. `tox -e peers` names the folder, which collects it.
 collect_ignore = ["peers"]

@@ -36,7 +36,7 @@ def main():
     proved = (claim for claim in theorems.catalogue().values() if claim.proof)
     proofs = sorted((cold_proof_seconds(claim), claim.id) for claim in proved)
     rows = [
-        ("`theorems verify`", seconds("verify"), 45),
+        ("`theorems verify`", seconds("verify"), 30),
         ("the six headline claims", seconds("verify", *HEADLINES), 10),
         (f"the median of {len(proofs)} proofs", proofs[len(proofs) // 2][0], 1),
         *((f"the proof of {claim_id}", time, 1) for time, claim_id in proofs[:-4:-1]),

@@ -79,6 +79,7 @@ def _answering(caller: Caller) -> tuple[Caller, list[Run]]:
     """The first way to call it that answers every probe, else the one that answers most."""
     attempts: list[tuple[Caller, list[Run]]] = []
     errors: list[Exception] = []
+    crashed = False
     for attempt in _ways_to_call(caller):
         runs = _probed(attempt)
         answered = [run for run in runs if run.error is None]
@@ -88,9 +89,12 @@ def _answering(caller: Caller) -> tuple[Caller, list[Run]]:
             runs = _probed(attempt := replace(attempt, binding=longer))
             answered = [run for run in runs if run.error is None]
         if len(answered) == len(runs):
-            return attempt, answered
+            # Larger inputs let it be read, but the laws must still see such a crash.
+            small = replace(attempt, floors=caller.floors, averages_nothing=True)
+            return small if crashed else attempt, answered
         errors += [run.error for run in runs if run.error is not None]
         attempts.append((attempt, answered))
+        crashed |= any(run.averaged_nothing for run in runs)
     if not attempts:
         raise NeverAnswered("its arguments have no layout in common")
     attempt, answered = max(attempts, key=lambda each: len(each[1]))

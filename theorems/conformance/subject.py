@@ -73,12 +73,9 @@ class Subject:
         sizes = [len(v) if isinstance(v := run.case[role], list) else v for run in runs]
         raised = [size for size, run in zip(sizes, runs, strict=True) if run.error]
         answered = [size for size, run in zip(sizes, runs, strict=True) if not run.error]
-        # To divide by zero once every fit is made is no refusal: some row was never left out.
-        divides = any(
-            isinstance(run.error, ZeroDivisionError) and len(run.fits or ()) >= size
-            for size, run in zip(sizes, runs, strict=True)
-        )
-        return bool(raised) and not divides and max(raised) < min(answered, default=math.inf)
+        if self.caller.averages_nothing or any(run.averaged_nothing for run in runs):
+            return False
+        return bool(raised) and max(raised) < min(answered, default=math.inf)
 
     @property
     def is_pinned(self) -> bool:

@@ -85,6 +85,14 @@ class Run:
         """Whether it raised one of the errors with which code declines an input."""
         return isinstance(self.error, ValueError | RuntimeError | AssertionError | KeyError)
 
+    @property
+    def averaged_nothing(self) -> bool:
+        """It divided by zero well into its fits, as for a row that was never left out.
+
+        That is a fault, where a progress report that fails in the first round only wants more.
+        """
+        return isinstance(self.error, ZeroDivisionError) and len(self.fits or ()) > 2
+
 
 @dataclass(frozen=True)
 class Right:

@@ -53,6 +53,7 @@ class Caller:
     deadline: float = math.inf  # by `time.monotonic`
     blind: bool = False  # no call of its statistic can be recorded
     floors: Mapping[str, int] = field(default_factory=dict)  # by role: it declines less
+    averages_nothing: bool = False  # on the probes; larger inputs would only hide that
     reads_output: bool = False  # its answer is what it prints
     join: Join | None = None  # what predicts with its result
     expected_files: set[str] = field(default_factory=set)  # that it opens by a relative path
