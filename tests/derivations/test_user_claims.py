@@ -106,9 +106,19 @@ def test_a_file_with_json_and_a_book(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
     (tmp_path / "mine.py").write_text(FILE + UNNAMED, encoding="utf-8-sig")
-    result = run("verify", "mine.py", "--json", "--book", "book.html")
-    claims = json.loads(result.stdout)["claims"]
-    assert result.exit_code == 1 and [each["status"] for each in claims] == ["holds", "fails"]
+    command = [
+        sys.executable,
+        "-m",
+        "theorems",
+        "verify",
+        "mine.py",
+        "--json",
+        "--book",
+        "book.html",
+    ]
+    done = subprocess.run(command, capture_output=True, text=True)
+    claims = json.loads(done.stdout)["claims"]
+    assert done.returncode == 1 and [each["status"] for each in claims] == ["holds", "fails"]
     book = (tmp_path / "book.html").read_text(encoding="utf-8")
     assert "<math" in book and "A &lt;b&gt;square" in book and "<b>square" not in book
     assert sorted(each.name for each in tmp_path.iterdir()) == ["book.html", "mine.py"]

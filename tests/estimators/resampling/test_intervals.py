@@ -44,7 +44,7 @@ def test_paired_samples_agree_with_scipy_seed_for_seed(method, alternative):
     options = {"method": method, "alternative": alternative}
     theirs = stats.bootstrap((SKEWED, OTHER), ratio, paired=True, **options, **DRAWS)
     ours = est.bootstrap((SKEWED, OTHER), ratio, paired=True, **DRAWS).interval(**options)
-    assert ours == pytest.approx(theirs.confidence_interval)
+    assert ours == pytest.approx(tuple(map(float, theirs.confidence_interval)))
 
 
 def test_independent_samples_get_scipys_bca_from_the_same_replicates():
