@@ -39,7 +39,7 @@ def exposition(claim: Claim) -> list[Part]:
     findings = [(each.kind, each.description) for each in claim.evidence]
     return [
         Heading(f"{claim.id}: {claim.title}"),
-        Prose("", claim.statement.words),
+        *([Prose("", claim.statement.words)] if claim.statement.words != claim.title else []),
         *statement(claim, met),
         Prose("Standing", claim.standing),
         *erratum(claim),

@@ -80,7 +80,11 @@ class Confirmation:
 
     proof: KernelProof
     kind = "sympy"
-    description = "sympy checks the proof's identities of algebra, and the statement at one size"
+
+    @property
+    def description(self) -> str:
+        more = "" if self.proof.instance is None else ", and the statement at one size"
+        return f"sympy checks the proof's identities of algebra{more}"
 
     def run(self, settings: Settings) -> Finding:
         from theorems.claims.core.confirmation import Rejected, confirmed
