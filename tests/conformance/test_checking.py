@@ -290,3 +290,16 @@ def test_one_end_is_no_interval():
         return f(x), np.quantile(replicates, 1 - alpha / 2)
 
     assert theorems.check("interval", interval).cause == "it does not return two ends"
+
+
+def test_a_returned_loss_is_checked_though_a_parameter_names_the_loss():
+    def decompose(predictions, truth, loss="mse"):
+        mean = predictions.mean(axis=0)
+        return {
+            "loss": np.abs(predictions - truth).mean(),
+            "bias_squared": ((mean - truth) ** 2).mean(),
+            "variance": predictions.var(axis=0).mean(),
+        }
+
+    outcomes = {law.id: law.outcome for law in theorems.check("bias-variance", decompose).laws}
+    assert outcomes["bias-variance.loss"] == "failed"

@@ -157,7 +157,9 @@ class Examination:
         many = many and not self.subject.takes("n_resamples")
         if law.kind == "robustness" and many and not self.strict:
             return "thousands of resamples are built in, so it runs only under --strict"
-        if law.quantity in self.subject.caller.binding.parameters:
+        caller = self.subject.caller
+        given = law.quantity in caller.binding.parameters and caller.contract.roles[law.quantity]
+        if given and given.kind in ("number", "array"):  # a `loss` that is passed names a function
             return "it is given that, and only hands it back"
         if law.kind == "robustness" and self.subject.caller.reads_output:
             return "its answer is only printed"
