@@ -293,11 +293,13 @@ def test_one_end_is_no_interval():
 
 
 def test_a_returned_loss_is_checked_though_a_parameter_names_the_loss():
-    def decompose(predictions, truth, loss="mse"):
+    def decompose(model, X_train, y_train, X_test, y_test, n_rounds, loss="mse"):
+        bags = np.random.randint(len(y_train), size=(n_rounds, len(y_train)))
+        predictions = np.array([model.fit(X_train[b], y_train[b]).predict(X_test) for b in bags])
         mean = predictions.mean(axis=0)
         return {
-            "loss": np.abs(predictions - truth).mean(),
-            "bias_squared": ((mean - truth) ** 2).mean(),
+            "loss": np.abs(predictions - y_test).mean(),
+            "bias_squared": ((mean - y_test) ** 2).mean(),
             "variance": predictions.var(axis=0).mean(),
         }
 
