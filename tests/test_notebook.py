@@ -1,5 +1,6 @@
 """The notebook of the manual runs, and what it displays is typeset."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -27,4 +28,4 @@ def test_it_runs_and_displays_mathematics(tmp_path, monkeypatch):
     assert done.returncode == 0, done.stdout + done.stderr
     verdicts = [f">{word}</b>" for word in ("refuted", "proved", "fails")]
     assert all(each in done.stdout for each in verdicts) and done.stdout.count("<math") >= 6
-    assert "smallest input: x = [" in done.stdout
+    assert re.search(r"smallest input: x = \[(0, 1|1, 0)\]", done.stdout)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -11,16 +12,18 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from theorems.derivations.refuting.assumptions import Assumptions, Point
+from theorems.expressions.evaluate import holds
 from theorems.expressions.from_sympy import PI
-from theorems.expressions.functions import Undefined
+from theorems.expressions.functions import Irrational, Undefined
 from theorems.expressions.intervals import Unknown, rough
 from theorems.expressions.valuation import Cell
 from theorems.expressions.walk import subterms
 from theorems.kernel.propositions import Proposition, equal
-from theorems.kernel.terms import Array, Product, Relation, Sum, Term, Variable, apply
+from theorems.kernel.terms import Array, Product, Relation, Sum, Symbol, Term, Variable, apply
 
 EXPECTED = "_expected"
 EFFORT = 200_000  # parts evaluated for one example
+MAX_LEAST = 200
 _PI = Fraction(np.pi)
 
 
@@ -40,12 +43,13 @@ def arguments(
     subject = equal(term, apply("add", *sides))
     assumptions = Assumptions(given, subject)
     binders = (part for part, _ in subterms(subject) if isinstance(part, Sum | Product))
-    sizes = {v.name for binder in binders for v in binder.lower.free | binder.upper.free}
+    limits = {v for binder in binders for v in binder.lower.free | binder.upper.free}
+    sizes = {variable.name: _sizes(variable, (*given,)) for variable in limits}
     drawn: dict[Cell, Fraction] = {}
     denominator = draw(st.sampled_from([1, 2, 4, 8]))  # so that floats hold the values exactly
 
     def value(cell: Cell) -> Fraction:
-        numerator = draw(st.integers(0, 8) if cell[0] in sizes else st.integers(-20, 20))
+        numerator = draw(sizes.get(cell[0], st.integers(-20, 20)))
         whole = cell[0] in assumptions.integers
         return drawn.setdefault(cell, Fraction(numerator, 1 if whole else denominator))
 
@@ -64,6 +68,20 @@ def arguments(
         assume(False)
     read = [*point.read]
     return {v.name: _collected(v, point, read) for v in taken} | {EXPECTED: expected}
+
+
+@cache
+def _sizes(size: Variable, given: tuple[Proposition, ...]) -> st.SearchStrategy[int]:
+    """From the least that its own bounds allow, since a size that is repaired does not shrink."""
+    bounds = [each for each in given if isinstance(each, Relation) and each.free == {size}]
+
+    def allowed(value: int) -> bool:
+        with suppress(ArithmeticError, Undefined, Irrational):
+            return all(holds(each, {size.name: value}) for each in bounds)
+        return False
+
+    least = next(filter(allowed, range(MAX_LEAST)), 0) if isinstance(size, Symbol) else 0
+    return st.integers(least, least + 7)
 
 
 def _collected(variable: Variable, point: Point, read: Sequence[Cell]) -> Any:
