@@ -6,15 +6,7 @@ import sys
 import time
 
 import theorems
-
-HEADLINES = [
-    "nfl.cancellation",
-    "duckling.shared-predicates",
-    "bias-variance.identity",
-    "jackknife.mean",
-    "bootstrap.inclusion-limit",
-    "perceptron.convergence",
-]
+from tests.headlines import HEADLINES
 
 
 def seconds(*args):

@@ -12,16 +12,8 @@ from click.testing import CliRunner
 import estimators
 import theorems
 from tests.claims.faulty import Fault, faults_for
+from tests.headlines import HEADLINES
 from theorems.cli import main
-
-HEADLINES = [
-    "nfl.cancellation",
-    "duckling.shared-predicates",
-    "bias-variance.identity",
-    "jackknife.mean",
-    "bootstrap.inclusion-limit",
-    "perceptron.convergence",
-]
 
 
 def run(*args):

@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+from tests.headlines import HEADLINES
 from tests.kernel.random_terms import a, b, i, n, x
 from tests.replay.samples import hostile_names, random_steps, spellings
 from theorems.cli.export import BUILD
@@ -18,14 +19,6 @@ from theorems.kernel import rules
 from theorems.kernel.terms import Derivative, Sum, lift
 from theorems.replay.project import Entry, export
 
-HEADLINES = [
-    "nfl.cancellation",
-    "duckling.shared-predicates",
-    "bias-variance.identity",
-    "jackknife.mean",
-    "bootstrap.inclusion-limit",
-    "perceptron.convergence",
-]
 # What the standard library assumes to construct the reals, and classical logic.
 STANDARD = {"sig_forall_dec", "sig_not_dec", "functional_extensionality_dep", "classic"}
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
 from random import Random
 from typing import Any
 
@@ -17,9 +16,9 @@ from theorems.expressions.from_sympy import PI
 from theorems.expressions.functions import Irrational, Undefined
 from theorems.expressions.intervals import Unknown, rough
 from theorems.expressions.valuation import Cell
-from theorems.expressions.walk import subterms
+from theorems.expressions.walk import binders
 from theorems.kernel.propositions import Proposition, equal
-from theorems.kernel.terms import Array, Product, Relation, Sum, Symbol, Term, Variable, apply
+from theorems.kernel.terms import Array, Relation, Symbol, Term, Variable, apply
 
 EXPECTED = "_expected"
 EFFORT = 200_000  # parts evaluated for one example
@@ -27,14 +26,12 @@ MAX_LEAST = 200
 _PI = Fraction(np.pi)
 
 
-@st.composite
 def arguments(
-    draw: st.DrawFn,
     given: Sequence[Proposition],
     goals: Sequence[Relation],
     term: Term,
     taken: Sequence[Variable],
-) -> dict[str, Any]:
+) -> st.SearchStrategy[dict[str, Any]]:
     """The variables `taken`, as fractions, and the term's value there under `EXPECTED`.
 
     An array holds every element that the term or a goal reads, from index 1 or the lowest read.
@@ -42,36 +39,39 @@ def arguments(
     sides = [side for goal in goals for side in (goal.left, goal.right)]
     subject = equal(term, apply("add", *sides))
     assumptions = Assumptions(given, subject)
-    binders = (part for part, _ in subterms(subject) if isinstance(part, Sum | Product))
-    limits = {v for binder in binders for v in binder.lower.free | binder.upper.free}
-    sizes = {variable.name: _sizes(variable, (*given,)) for variable in limits}
-    drawn: dict[Cell, Fraction] = {}
-    denominator = draw(st.sampled_from([1, 2, 4, 8]))  # so that floats hold the values exactly
+    limits = {v for binder in binders(subject) for v in binder.lower.free | binder.upper.free}
+    sizes = {variable.name: _sizes(variable, given) for variable in limits}
 
-    def value(cell: Cell) -> Fraction:
-        numerator = draw(sizes.get(cell[0], st.integers(-20, 20)))
-        whole = cell[0] in assumptions.integers
-        return drawn.setdefault(cell, Fraction(numerator, 1 if whole else denominator))
+    @st.composite
+    def example(draw: st.DrawFn) -> dict[str, Any]:
+        drawn: dict[Cell, Fraction] = {}
+        denominator = draw(st.sampled_from([1, 2, 4, 8]))  # so that floats hold the values exactly
 
-    point = Point(value, {(PI.name, ()): _PI} if PI in subject.free else {}, EFFORT)
-    rng = Random(draw(st.integers(0, 2**16)))
-    assume(assumptions.settle(point, subject, rng))
-    if any(point.values[cell] != drawn[cell] for cell in drawn):
-        draw(st.booleans())  # a longer example is a worse one, so shrinking prefers plain numbers
-    try:
-        point.read = {}
-        expected = rough(point.value(term, {}))
-        for side in sides:
-            with suppress(Undefined):
-                point.value(side, {})
-    except (Undefined, Unknown):
-        assume(False)
-    read = [*point.read]
-    return {v.name: _collected(v, point, read) for v in taken} | {EXPECTED: expected}
+        def value(cell: Cell) -> Fraction:
+            numerator = draw(sizes.get(cell[0], st.integers(-20, 20)))
+            whole = cell[0] in assumptions.integers
+            return drawn.setdefault(cell, Fraction(numerator, 1 if whole else denominator))
+
+        point = Point(value, {(PI.name, ()): _PI} if PI in subject.free else {}, EFFORT)
+        rng = Random(draw(st.integers(0, 2**16)))
+        assume(assumptions.settle(point, subject, rng))
+        if any(point.values[cell] != drawn[cell] for cell in drawn):
+            draw(st.booleans())  # longer is worse, so shrinking prefers unrepaired numbers
+        try:
+            point.read = {}
+            expected = rough(point.value(term, {}))
+            for side in sides:
+                with suppress(Undefined):
+                    point.value(side, {})
+        except (Undefined, Unknown):
+            assume(False)
+        read = [*point.read]
+        return {v.name: _collected(v, point, read) for v in taken} | {EXPECTED: expected}
+
+    return example()
 
 
-@cache
-def _sizes(size: Variable, given: tuple[Proposition, ...]) -> st.SearchStrategy[int]:
+def _sizes(size: Variable, given: Sequence[Proposition]) -> st.SearchStrategy[int]:
     """From the least that its own bounds allow, since a size that is repaired does not shrink."""
     bounds = [each for each in given if isinstance(each, Relation) and each.free == {size}]
 

@@ -15,12 +15,12 @@ from theorems.derivations.parsing.tree import WrittenStep
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.repair import advice, alternatives, missing_fact
 from theorems.derivations.report import Outcome, StepReport
-from theorems.expressions.walk import subterms
+from theorems.expressions.walk import binders, subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Proposition, conditions
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Symbol, Term
+from theorems.kernel.terms import Apply, Element, Relation, Symbol, Term
 from theorems.proving.derived import relation
 from theorems.proving.effort import limited
 
@@ -207,7 +207,7 @@ def _as_written(theorem: Theorem, problem: Problem) -> Theorem:
 
 def _among_terms(goal: Relation) -> Iterator[Relation]:
     """The x_j beside a sum of the x_i is one of its terms."""
-    sums = [part for part, _ in subterms(goal) if isinstance(part, Sum | Product)]
+    sums = binders(goal)
     ends = {v for s in sums for v in s.lower.free | s.upper.free}
     loose = {
         slot

@@ -23,10 +23,10 @@ from theorems.expressions.intervals import ENCLOSED_PI, Unknown, compare
 from theorems.expressions.latex import latex
 from theorems.expressions.printing import text
 from theorems.expressions.valuation import Cell, Valuation
-from theorems.expressions.walk import subterms
+from theorems.expressions.walk import binders
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Product, Relation, Sum, Term
+from theorems.kernel.terms import Relation, Term
 from theorems.outcome import UsageError, VerificationError
 from theorems.proving.calculation import Stuck
 
@@ -179,13 +179,13 @@ def _parts(goal: Any) -> Sequence[Any]:
 
 
 def _sizes(given: Any) -> set[Any]:
-    binders = given.atoms(sympy.Sum, sympy.Product)
-    return {s for b in binders for _, *ends in b.limits for end in ends for s in end.free_symbols}
+    ranged = given.atoms(sympy.Sum, sympy.Product)
+    return {s for b in ranged for _, *ends in b.limits for end in ends for s in end.free_symbols}
 
 
 def decided(problem: SympyProblem, timeout: float = TIMEOUT) -> ProofReport:
     # A sum in a hypothesis cannot vouch for its own range.
-    sure = Theory([each for each in problem.given if not _has_range(each)])
+    sure = Theory([each for each in problem.given if not binders(each)])
     unsure = [each for each in problem.needed if not sure.proves(each, 1)]
     theory = Theory([*problem.given, *unsure])
     report = ProofReport("undecided", problem.goals, problem.given, notes=problem.notes)
@@ -228,10 +228,6 @@ def _with_pi_itself(found: Refutation, theory: Theory, goal: Relation) -> Verdic
         if not assumed and not found.solved and compare(left, goal.negation.sign, right):
             return Verdict("refuted", refutation=Refutation(values, left, right, {}))
     return Verdict("undecided", stopped="it fails with a number near pi in place of pi")
-
-
-def _has_range(proposition: Proposition) -> bool:
-    return any(isinstance(part, Sum | Product) for part, _ in subterms(proposition))
 
 
 def _helped(

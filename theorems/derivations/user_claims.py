@@ -19,8 +19,8 @@ from theorems.claims.verification import verify
 from theorems.derivations.arguments import EXPECTED, arguments
 from theorems.derivations.sympy_goals import SympyProblem, claims, decided, listed, read
 from theorems.expressions.printing import text
-from theorems.expressions.walk import subterms
-from theorems.kernel.terms import Apply, Array, Product, Sum, Term, Variable
+from theorems.expressions.walk import binders, subterms
+from theorems.kernel.terms import Apply, Array, Term, Variable
 from theorems.outcome import UsageError
 from theorems.proving.calculation import Checked, Result, Stuck
 from theorems.proving.lemmas.library import library
@@ -153,9 +153,8 @@ def _parameters(function: Any, name: str, term: Term, problem: SympyProblem) -> 
     for variable in term.free:
         if isinstance(variable, Array) and variable.real_arguments:
             raise UsageError(f"{variable.name} is an unknown function, which cannot be drawn")
-    parts = (part for each in (term, *problem.goals) for part, _ in subterms(each))
-    binders = [part for part in parts if isinstance(part, Sum | Product)]
-    sizes = {v for b in binders if b.body.free & {*taken} for v in b.lower.free | b.upper.free}
+    over_taken = (each for each in binders(term, *problem.goals) if each.body.free & {*taken})
+    sizes = {v for each in over_taken for v in each.lower.free | each.upper.free}
     if missing := sorted(v.name for v in term.free - {*taken, *sizes} if v.name != "pi"):
         raise UsageError(f"{name} does not take {', '.join(missing)}, which {text(term)} needs")
     return taken

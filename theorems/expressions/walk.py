@@ -49,6 +49,12 @@ def subterms(
             assert_never(subject)
 
 
+def binders(*subjects: Term | Proposition) -> list[Sum | Product]:
+    """The sums and products in them, outermost first."""
+    parts = (part for subject in subjects for part, _ in subterms(subject))
+    return [part for part in parts if isinstance(part, Sum | Product)]
+
+
 def closed_subterms(*subjects: Term | Proposition) -> list[Term]:
     """The distinct parts that depend on no index bound around them."""
     parts = (part for subject in subjects for part in subterms(subject))

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from theorems.expressions.printing import text
-from theorems.expressions.walk import subterms
+from theorems.expressions.walk import binders
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
@@ -213,7 +213,7 @@ class Proof:
 
     def split_last(self, term: Term) -> Theorem:
         """The first sum or product in the term, with its last summand or factor apart."""
-        s = next(part for part, _ in subterms(term) if isinstance(part, Sum | Product))
+        s = binders(term)[0]
         if isinstance(s, Product):
             return self.apply(rules.last_factor(s), "the last factor apart")
         parts = Sum(s.body, s.index, s.lower, s.upper - 1) + s.body.replace({s.index: s.upper})
