@@ -15,6 +15,7 @@ from random import Random
 import numpy as np
 
 from theorems.contracts.model import (
+    Answer,
     Case,
     Comparison,
     Contract,
@@ -25,15 +26,18 @@ from theorems.contracts.model import (
     Right,
     Role,
     Slot,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
-from theorems.contracts.shared import layouts, observing, samme, values
+from theorems.contracts.shared import layouts, observing, samme, values, vectors
 from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
 from theorems.contracts.shared.learners import is_positive
 from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.shrinks import fewer
 from theorems.contracts.shared.stumps import WeightedStump
+from theorems.contracts.signs import DEEP_LEARNING, Sign
 
 N_ROUNDS = Role(
     "n_rounds",
@@ -229,6 +233,56 @@ def _few(rng: Random, trial: Trial) -> list[Case]:
     return probes(trial.takes)
 
 
+def _vectors() -> Iterator[Vector]:
+    grid = [[a, b] for a in range(4) for b in range(4)]
+    for name, catches, rounds, seed in [
+        ("weights-fixed", "The rows' weights never change.", 3, 26),
+        ("half-exponent", "Mistakes gain the factor sqrt((1 - e)/e), not (1 - e)/e.", 3, 4),
+        ("equal-say", "Every stump has the same say.", 5, 63),
+    ]:
+        drawn = vectors.table(15, 3, 4, seed)
+        X, y = [row[:2] for row in drawn], [row[2] % 2 for row in drawn]
+        found = []
+        for rule in STUMPS:
+            ensemble = boost(rule, X, y, rounds)
+            assert ensemble, "each round must have one best stump"
+            classes = [1 if vote > 0 else -1 for vote in margins(ensemble, grid)]
+            errors = [error for _, error in ensemble]
+            found.append(Answer("predictions", classes, (rule,)))
+            found.append(Answer("weighted_errors", errors, (rule,), scale=1.0))
+        case = {"X": X, "y": [2 * label - 1 for label in y], "n_rounds": rounds, "X_test": grid}
+        yield Vector(name, catches, case, found)
+    yield _many_classes()
+
+
+def _many_classes() -> Vector:
+    drawn = vectors.table(30, 3, 12, 0)
+    X = [[row[0] % 4, row[1] % 4] for row in drawn]
+    case = {"X": X, "y": [row[2] % samme.CLASSES for row in drawn], "n_rounds": 4}
+    grid, found = [[a, b] for a in range(4) for b in range(4)], []
+    for rule in STUMPS:
+        votes = samme.votes(case, rule, samme.samme, np.array(grid, float))
+        assert votes is not None, "each round must have one best stump"
+        found.append(Answer("predictions", votes.argmax(axis=1).tolist(), (rule, "samme")))
+    catches = "On three classes, a stump's say lacks ln(K - 1)."
+    return Vector("two-class-say", catches, {**case, "X_test": grid}, found)
+
+
+_SUITE = Suite(
+    "Each round has one best stump. weighted_errors has that stump's error in each round, "
+    "under weights that add up to 1. Predictions are at X_test.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign(
+        "reweights iterates says:ada,*boost*,stump*,weaklearner*,weakclass*,samme",
+        f"{DEEP_LEARNING} calls:*Regressor named:regress*,gradient,r2,plot*",
+    ),
+)
+
+
 CONTRACT = Contract(
     "adaboost",
     "AdaBoost on decision stumps, for two classes or more.",
@@ -255,6 +309,8 @@ CONTRACT = Contract(
         values.same_seed("adaboost", _few),
     ),
     (STUMPS, samme.MANY_CLASSES),
+    signs=_SIGNS,
+    suite=_SUITE,
     promised={"samme": "samme"},
     methods=("fit", "train"),
     unshown=("X_test", "voters"),

@@ -1,6 +1,7 @@
 """Bagging: the prediction is worked out again from the rows that each member was fitted on."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from theorems.contracts.model import (
     OMIT,
+    Answer,
     Case,
     Comparison,
     Contract,
@@ -18,13 +20,16 @@ from theorems.contracts.model import (
     Law,
     Right,
     Role,
+    Suite,
     Trial,
+    Vector,
 )
-from theorems.contracts.shared import values
+from theorems.contracts.shared import values, vectors
 from theorems.contracts.shared.learners import (
     is_full,
     noisy_labels,
     predict,
+    predicted_classes,
     recorded_fits,
     rows_keep_their_labels,
 )
@@ -39,6 +44,7 @@ from theorems.contracts.shared.roles import (
     SEED,
 )
 from theorems.contracts.shared.shrinks import fewer
+from theorems.contracts.signs import Sign
 
 COMBINING = {"vote": "the members' majority, with any rule for ties", "mean": "their mean"}
 SIZE = {"full-size": "a resample has n rows", "smaller": "it has fewer"}
@@ -152,6 +158,38 @@ def _asks_members_without_the_row(trial: Trial, case: Case) -> Iterator[Comparis
     yield Comparison(what, got, Expected([Right(perfect)]), hint=hint)
 
 
+def _vectors() -> Iterator[Vector]:
+    y = [0, 1, 1, 0, 1, 0, 0, 1]
+    points = [row + 0.25 for row in range(len(y))]
+    for name, catches, members in [
+        ("last-member", "All members are one object, so the last fit decides.", 5),
+        ("truncated-mean", "The mean is cut to an integer, so class 1 needs every vote.", 7),
+    ]:
+        indices = vectors.resamples(len(y), members, seed=members)
+        case = {**vectors.labelled(y), "indices": indices, "X_test": [[point] for point in points]}
+        ballots = sum(predicted_classes({"learner": "nearest", "y": y}, r, points) for r in indices)
+        shares = [Fraction(int(count), members) for count in ballots]  # type: ignore[union-attr]
+        found = [
+            Answer("predictions", [round(share) for share in shares], ("vote",)),
+            Answer("predictions", shares, ("mean",), scale=1.0),
+        ]
+        yield Vector(name, catches, case, found)
+
+
+_SUITE = Suite(
+    f"Member b is fitted on the rows indices[b]. {vectors.LEARNER_NOTE} Predictions are at X_test.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign(
+        "draws fits repeats says:bag*,ensemble*,members|offers:predict* resamples|named:bag*",
+        "blends reweights squares-bias bounds named:plot*,boost*,ada*,ransac",
+    ),
+)
+
+
 _few = _sized((30, 7), (34, 12))
 
 CONTRACT = Contract(
@@ -205,5 +243,7 @@ CONTRACT = Contract(
         values.same_seed("bagging", _few),
     ),
     (COMBINING, SIZE),
+    signs=_SIGNS,
+    suite=_SUITE,
     methods=("fit", "train"),
 )

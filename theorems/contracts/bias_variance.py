@@ -24,9 +24,11 @@ from theorems.contracts.model import (
     Run,
     Shrink,
     Slot,
+    Suite,
     Trial,
+    Vector,
 )
-from theorems.contracts.shared import containers, layouts, values, zero_one
+from theorems.contracts.shared import containers, layouts, values, vectors, zero_one
 from theorems.contracts.shared.learners import (
     REGRESSORS,
     Floats,
@@ -50,6 +52,7 @@ from theorems.contracts.shared.roles import (
 )
 from theorems.contracts.shared.shrinks import cuts, plainer, shorter, without
 from theorems.contracts.shared.statistic import distinct_values, lopsided_values
+from theorems.contracts.signs import DEEP_LEARNING, Sign
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bias_variance
 
@@ -305,6 +308,51 @@ _SPLIT = (
     ),
 )
 
+
+def _vectors() -> Iterator[Vector]:
+    for seed, (name, catches, rounds, points) in enumerate(
+        [
+            ("wrong-axis", "The variance is taken across points, not across rounds.", 4, 4),
+            ("squared-late", "The bias is squared after the mean over points.", 5, 3),
+            ("loss-of-mean", "The loss is that of the mean prediction.", 3, 5),
+        ]
+    ):
+        truth, *predictions = vectors.table(rounds + 1, points, 10, seed)
+        case = {"predictions": predictions, "truth": truth}
+        found = [
+            answer
+            for quantity in ("loss", "bias_squared", "variance")
+            for answer in vectors.answers(quantity, expect(Run(case, {}), quantity))
+        ]
+        yield Vector(name, catches, case, found)
+    truth, *predictions = vectors.table(6, 8, 2, 1)
+    case = {"predictions": predictions, "truth": truth, "loss": "zero-one"}
+    run, quantities = Run(case, {}), ("loss", "bias_squared", "variance")
+    found = [answer for q in quantities for answer in vectors.answers(q, expect(run, q))]
+    yield Vector("terms-added", "Zero-one loss is taken to be bias plus variance.", case, found)
+
+
+_SUITE = Suite(
+    "predictions[b][i] is round b at point i. Each term is a mean over the points. "
+    "Loss is squared, unless the case says zero-one.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign(
+        "squares-bias uses:var,variance* uses:pred*,fit*,hat|named:decomp*,biasvar*",
+        f"{DEEP_LEARNING} named:plot*",
+    ),
+    Sign(
+        "squares-bias returns:bias* returns:var,variance*",
+        f"{DEEP_LEARNING} draws leaves-out inflates",
+    ),
+    Sign("summarises named:bias named:var* predicts|takes:pred*", f"{DEEP_LEARNING} named:plot*"),
+    Sign("summarises named:decomp* returns:bias* returns:var*", f"{DEEP_LEARNING} named:plot*"),
+)
+
+
 CONTRACT = Contract(
     "bias-variance",
     "Squared or zero-one loss split into bias and variance, averaged over test points.",
@@ -356,5 +404,7 @@ CONTRACT = Contract(
         containers.column_targets("bias-variance", probes),
     ),
     (zero_one.DECOMPOSITION, DIVISOR, BALANCE),
+    signs=_SIGNS,
+    suite=_SUITE,
     fewest_rows=6,
 )

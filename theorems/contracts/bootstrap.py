@@ -12,15 +12,18 @@ from typing import Any
 import numpy as np
 
 from theorems.contracts.model import (
+    Answer,
     Case,
     Contract,
     Expected,
     Numbers,
     Right,
     Run,
+    Suite,
     Trial,
+    Vector,
 )
-from theorems.contracts.shared import containers, replicates, scheme_laws, schemes, values
+from theorems.contracts.shared import containers, replicates, scheme_laws, schemes, values, vectors
 from theorems.contracts.shared.estimates import (
     AMBIGUOUS,
     DIVISOR,
@@ -31,17 +34,15 @@ from theorems.contracts.shared.estimates import (
 )
 from theorems.contracts.shared.ideal import ROUNDS, Ideal
 from theorems.contracts.shared.resamples import BALANCE
-from theorems.contracts.shared.roles import (
-    CONFIDENCE,
-    N_RESAMPLES,
-    SEED,
-)
+from theorems.contracts.shared.roles import CONFIDENCE, N_RESAMPLES, SEED
 from theorems.contracts.shared.statistic import (
     BUILT_IN,
     distinct_values,
     lopsided_values,
     tied_values,
 )
+from theorems.contracts.shared.vectors import FAR, GROUPS, ONE_PASS, SKEWED, SMALL, WIDE
+from theorems.contracts.signs import Feed, Sign
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
 
@@ -189,6 +190,65 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
         yield from _row_cases(rng, trial)
 
 
+def _vector(name: str, catches: str, data: list[int], statistic: str, **more: Any) -> Vector:
+    case = vectors.with_resamples({"data": data, "statistic": statistic, **more}, 6)
+    indices = case["indices"]
+    observed, *drawn = vectors.exact_replicates(case, [range(len(data)), *indices])
+    known = {"B": len(indices), "observed": observed, "replicate": drawn}
+    scale = 4 * max(map(float, [*drawn, *data]))
+    exact = {"observed": observed, "replicates": drawn}
+    for quantity in "replicate_mean", "bias", "corrected":
+        exact[quantity] = evaluate(getattr(bootstrap, quantity), known)
+    found = [Answer(quantity, value, scale=scale) for quantity, value in exact.items()]
+    for ddof, divisor in enumerate(DIVISOR):
+        variance = evaluate(bootstrap.variance, {**known, "ddof": ddof})
+        found.append(Answer("variance", variance, (divisor,), 2 * scale * math.sqrt(variance)))
+        found.append(vectors.root(found[-1], scale))
+    return Vector(name, catches, case, found)
+
+
+def _vectors() -> Iterator[Vector]:
+    off_centre = "Deviations are taken from the statistic of the data, not the replicates' mean."
+    for name, catches, data, statistic in [
+        ("root-b", "The standard error is divided by the root of B.", SMALL, "mean"),
+        ("bias-sign", "The bias is observed - replicate_mean.", SKEWED, "variance"),
+        ("bias-added", "The bias is added to the estimate, not subtracted.", SMALL, "variance"),
+        ("off-centre", off_centre, SMALL, "median"),
+        ("repeats-lost", "A row that is drawn twice counts once, as in a mask.", SKEWED, "mean"),
+        ("one-pass", ONE_PASS, FAR, "mean"),
+    ]:
+        yield _vector(name, catches, data, statistic)
+    catches = "A group that is drawn twice is used once."
+    yield _vector("group-once", catches, WIDE, "mean", groups=GROUPS)
+    catches = "A block stops at the last row, and does not wrap round."
+    yield _vector("no-wrap", catches, WIDE, "mean", block_size=3)
+
+
+_SUITE = Suite(f"{vectors.RESAMPLES_NOTE} {vectors.VARIANCE_NOTE}", _vectors)
+
+
+BOOT_WORDS = "boot*,bs,resampl*"
+TAKES_REPLICATES = "takes:replicate*,reps,boot*,theta*,estimates,resampled,resamples,distribution"
+_ERROR = "se,sem,sd,std*,var*,bias,err*,sigma,uncertainty"
+NO_BOOTSTRAP = (
+    "fits simulates says:percolat*,coupon* uses:lr,learningrate,epoch*,grad*,gradient* "
+    "named:plot*,test,pvalue,pval*,permut*"
+)
+
+
+def _sign(needs: str, never: str = "", feed: Feed | None = "sample") -> Sign:
+    return Sign(needs, f"{NO_BOOTSTRAP} {never}", feed, adds="spreads")
+
+
+_SIGNS = (
+    _sign(f"resamples&repeats summarises spreads&is-short|says:{BOOT_WORDS}", "bounds tallies"),
+    _sign(f"draws&repeats summarises named:{BOOT_WORDS}", "bounds", feed=None),
+    _sign(f"draws&repeats spreads says:{BOOT_WORDS} returns:{_ERROR}", "named:ci,interval*"),
+    _sign(f"draws&repeats spreads says:{BOOT_WORDS}", "bounds tallies"),
+    _sign(f"spreads named:boot* {TAKES_REPLICATES}", "bounds", feed=None),
+)
+
+
 _value = partial(scheme_laws.value_law, "bootstrap", NUMBERS, cases)
 
 CONTRACT = Contract(
@@ -221,6 +281,8 @@ CONTRACT = Contract(
         containers.series_index("bootstrap", probes),
     ),
     (schemes.SCHEMES, DIVISOR, BALANCE),
+    signs=_SIGNS,
+    suite=_SUITE,
     built_in={"statistic": BUILT_IN},
     follow_ups=FOLLOW_UPS,
     promised=schemes.PROMISES,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from itertools import product
 from random import Random
@@ -23,12 +24,15 @@ from theorems.contracts.model import (
     Role,
     Run,
     Slot,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
 from theorems.contracts.names import key
-from theorems.contracts.shared import layouts, values
+from theorems.contracts.shared import layouts, values, vectors
 from theorems.contracts.shared.shrinks import fewer, simply
+from theorems.contracts.signs import Sign
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas import criteria
@@ -241,7 +245,47 @@ def _saturated(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield Comparison("value", run["value"], exactly(smaller["value"]), ">=", hint)
 
 
-def _contract(name: str, summary: str, statement: str, claim: str, *more: Law) -> Contract:
+def _vectors(criterion: str, *own: tuple[str, str]) -> Iterator[Vector]:
+    from theorems.expressions.sympy_forms import to_sympy  # checking code starts without sympy
+
+    for (name, catches), fit, d, n in [
+        *((mistake, -12.5, 3 + 2 * i, 50 + i) for i, mistake in enumerate(own)),
+        (("fit-not-doubled", "The log-likelihood lacks its factor 2."), -140.25, 2, 100),
+        (("absolute-fit", "A positive log-likelihood loses its sign."), 7.5, 4, 30),
+    ]:
+        case = {"log_likelihood": fit, "n_parameters": d, "n": n}
+        answer, *_ = vectors.answers("value", expect(criterion, Run(case, {}), "value"))
+        known = {"log_likelihood": Fraction(fit), "d": d, "n": n}
+        formula = to_sympy(getattr(criteria, criterion))
+        exact = formula.subs({s: known[s.name] for s in formula.free_symbols}).doit()
+        answer = replace(answer, value=float(answer.value), variants=(), closed_form=str(exact))
+        yield Vector(name, catches, case, [answer])
+
+
+_FIT_WORDS = "l,ll*,log*,ln*,*likel*,nll,rss,sse,ssr,mse,resid*,chi*,deviance"
+_SIZE = "uses:k,p,d,m,df,dof,*param*,npar*,*free,coef*,*features,order,degree,dim*,*vars,predictors"
+_NO_CRITERION = "fits calls:upper,strip,match,startswith named:plot*,weight*,delta,select*,best"
+
+
+def _signs(names: str, others: str) -> tuple[Sign, ...]:
+    never = f"{_NO_CRITERION} named:{others}"
+    return (
+        Sign(f"penalises named:{names} uses:{_FIT_WORDS},y,model,fit* {_SIZE}", never),
+        Sign(f"penalises returns:{names} uses:{_FIT_WORDS} {_SIZE}", never),
+        Sign(f"penalises says:{names} takes:{_FIT_WORDS} {_SIZE}", never),
+        Sign(f"penalises named:{names} takes:{_FIT_WORDS}", f"named:{others},delta", "terms"),
+    )
+
+
+def _contract(
+    name: str,
+    summary: str,
+    statement: str,
+    claim: str,
+    *more: Law,
+    signs: tuple[Sign, ...],
+    suite: Suite,
+) -> Contract:
     numbers = Numbers((Quantity("value", f"{name} value criterion score"),), partial(expect, name))
     # An optional n may ask AIC for its small-sample correction.
     rows = replace(_ROWS, required=False, on_demand=True)
@@ -262,6 +306,8 @@ def _contract(name: str, summary: str, statement: str, claim: str, *more: Law) -
             *more,
         ),
         (SCALE, CONSTANT, COUNTED),
+        signs=signs,
+        suite=suite,
         other_methods=_RELATIVES if name == "aicc" else f"aicc {_RELATIVES}",
     )
 
@@ -271,6 +317,11 @@ AIC = _contract(
     "Akaike's information criterion.",
     "AIC = -2 * log_likelihood + 2 * n_parameters",
     "criteria.optimism",
+    signs=_signs("aic,aics,akaike", "aicc,c,qaic,corrected,small,caic,bic,schwarz"),
+    suite=Suite(
+        "Smaller is better. n plays no part.",
+        partial(_vectors, "aic", ("penalty-halved", "The penalty is k, not 2k.")),
+    ),
 )
 AICC = _contract(
     "aicc",
@@ -287,10 +338,29 @@ AICC = _contract(
         "value",
         shrinks=False,
     ),
+    signs=(
+        *_signs("aicc", "bic")[:2],
+        Sign("penalises named:aicc|named:aic,akaike&named:corrected,small", _NO_CRITERION),
+        Sign("penalises named:ai named:cc", _NO_CRITERION),  # the words of `AICc`
+    ),
+    suite=Suite(
+        "Smaller is better.",
+        partial(_vectors, "aicc", ("term-doubled", "The small-sample term is doubled.")),
+    ),
 )
 BIC = _contract(
     "bic",
     "The Bayesian information criterion.",
     "BIC = -2 * log_likelihood + n_parameters * ln(n)",
     "criteria.bic-tougher",
+    signs=_signs("bic,bics,schwarz,sbc", "aic,aicc,akaike"),
+    suite=Suite(
+        "Smaller is better. log is the natural logarithm.",
+        partial(
+            _vectors,
+            "bic",
+            ("aic-penalty", "The penalty is 2k, not k log n."),
+            ("base-ten", "The logarithm has base 10."),
+        ),
+    ),
 )

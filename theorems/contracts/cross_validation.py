@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 
 from theorems.contracts.model import (
+    Answer,
     Case,
     Comparison,
     Contract,
@@ -21,10 +22,12 @@ from theorems.contracts.model import (
     Quantity,
     Right,
     Run,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
-from theorems.contracts.shared import containers, folds, measures, schemes, values
+from theorems.contracts.shared import containers, folds, measures, schemes, values, vectors
 from theorems.contracts.shared.learners import (
     blocky_labels,
     is_full,
@@ -44,6 +47,15 @@ from theorems.contracts.shared.roles import (
     PREDICT,
     SEED,
     SHUFFLE,
+)
+from theorems.contracts.signs import (
+    DEEP_LEARNING,
+    FOLD_WORDS,
+    IN_TIME,
+    MODEL_WORDS,
+    SPLITTERS,
+    TUNING,
+    Sign,
 )
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import cross_validation
@@ -314,6 +326,64 @@ def _all_tests(trial: Trial, case: Case) -> folds.Folds:
     return [test for _, test in _splits(trial.run(case))]
 
 
+def _vectors() -> Iterator[Vector]:
+    for name, catches, k in [
+        ("scored-on-training", "Each fit is scored on its own training rows.", 3),
+        ("last-fold", "Only the last fold counts.", 4),
+        ("nominal-size", "A fold's mistakes are divided by n // k, not by its size.", 3),
+    ]:
+        n = len(vectors.LABELS)
+        tests = [list(range(fold, n, k)) for fold in range(k)]
+        case = {**vectors.labelled(vectors.LABELS), "test_folds": tests}
+        run = vectors.fitted_run({**case, "k": k}, [vectors.outside(n, test) for test in tests])
+        losses = [int(misses(run.case, vectors.outside(n, test))[test].sum()) for test in tests]
+        known = {"size": list(map(len, tests)), "loss": losses}
+        rates = [evaluate(cross_validation.fold_error(fold + 1), known) for fold in range(k)]
+        found = [
+            *vectors.answers("error", expect(run, "error")),
+            *vectors.answers("accuracy", expect(run, "accuracy")),
+            Answer("fold_errors", rates, scale=1.0),
+            Answer("fold_accuracies", [1 - rate for rate in rates], scale=1.0),
+        ]
+        yield Vector(name, catches, case, found)
+    labels, tests = (
+        [*vectors.LABELS, 1, 1, 0, 1, 0, 0, 0, 1],
+        [list(range(f, 19, 3)) for f in range(3)],
+    )
+    case = {**vectors.labelled(labels), "test_folds": tests}
+    run = vectors.fitted_run(case, [vectors.outside(len(labels), test) for test in tests])
+    found = [a for q in ("r2", "auc") for a in vectors.answers(q, expect(run, q))]
+    yield Vector("auc-of-classes", "The AUC is taken of predicted classes.", case, found)
+    yield Vector("r2-swapped", "R2 has its targets and predictions swapped.", case, found)
+
+
+_SUITE = Suite(
+    f"Each of test_folds is held out in turn. {vectors.LEARNER_NOTE} Loss is zero-one. "
+    "For the AUC, it gives its class at row i the probability 1/2 + (1 + 5i mod 7)/16.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign(
+        f"fits loops partitions|leaves-out|holds-out says:{FOLD_WORDS} "
+        f"named:{FOLD_WORDS},valid*,eval*|takes:k,*fold*,*splits,cv",
+        f"calls:cross_val_score,GridSearchCV resamples {DEEP_LEARNING} {TUNING} {IN_TIME} "
+        "returns:best",
+    ),
+    Sign(
+        f"refits predicts calls:array_split|deletes takes:{MODEL_WORDS}",
+        f"resamples searches {DEEP_LEARNING} {TUNING} returns:best "
+        "named:importance,influence,cook*",
+    ),
+    Sign(
+        f"refits predicts partitions says:{FOLD_WORDS} calls:fit",
+        f"{SPLITTERS} calls:cross_val_score resamples searches {DEEP_LEARNING}",
+        "folds",
+    ),
+)
+
+
 _value = partial(values.value_law, "cross-validation", NUMBERS, cases)
 
 CONTRACT = Contract(
@@ -402,6 +472,8 @@ CONTRACT = Contract(
         containers.column_targets("cross-validation", probes),
     ),
     (POOLING, measures.BASELINE, folds.SIZES, folds.ORDER),
+    signs=_SIGNS,
+    suite=_SUITE,
     fewest_rows=4,
     other_methods=f"{folds.OTHER_METHODS} nested",
 )

@@ -5,16 +5,19 @@ seen its test labels somewhere. The answer is read as an accuracy.
 """
 
 import math
+import statistics
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
 from random import Random
-from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
 
 from theorems.contracts.model import (
+    Answer,
     Case,
     Comparison,
     Contract,
@@ -25,11 +28,14 @@ from theorems.contracts.model import (
     Right,
     Role,
     Slot,
+    Suite,
     Trial,
+    Vector,
 )
-from theorems.contracts.shared import betting, values
-from theorems.contracts.shared.learners import Floats
+from theorems.contracts.shared import betting, values, vectors
+from theorems.contracts.shared.learners import Floats, misses
 from theorems.contracts.shared.roles import FEATURES, LABELS, SEED
+from theorems.contracts.signs import DEEP_LEARNING, FOLD_WORDS, MODEL_WORDS, TUNING, Sign
 
 ROWS, COLUMNS, MOST_CALLS = 60, 200, 250
 FALSE_ALARM = 5e-7  # for each of the two laws
@@ -81,13 +87,19 @@ def _is_clear(scores: list[float], level: float) -> bool:
     """Whether an arm may pass early for lack of time, which must not let a usual leak through."""
     if betting.upper_bound(scores, RISK) > level + WEAKEST:
         return False
-    return fmean(scores) + 3 * stdev(scores) / math.sqrt(len(scores)) < level + SMALLEST_USUAL
+    return (
+        statistics.fmean(scores) + 3 * statistics.stdev(scores) / math.sqrt(len(scores))
+        < level + SMALLEST_USUAL
+    )
 
 
 def _stands_out(scores: list[float], level: float) -> bool:
     """A reason to go on, where the bets are slow to profit from a small excess. It is no proof."""
     count = len(scores)
-    return count >= MOST_CALLS and fmean(scores) - 2.5 * stdev(scores) / math.sqrt(count) > level
+    return (
+        count >= MOST_CALLS
+        and statistics.fmean(scores) - 2.5 * statistics.stdev(scores) / math.sqrt(count) > level
+    )
 
 
 def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: float) -> _Arm:
@@ -117,7 +129,7 @@ def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: floa
 
 
 def _judged(labels: str, arm: _Arm, level: float, calls: int, hint: str) -> Comparison:
-    mean = fmean(arm.scores)
+    mean = statistics.fmean(arm.scores)
     what = f"mean accuracy of {len(arm.scores)} calls on {labels} noise"
     if not arm.leaks and (arm.suspect or arm.bound > level + WEAKEST):
         raise Inapplicable(
@@ -173,6 +185,64 @@ def _drawn(role: Role) -> Role:
     return replace(role, supply=supply, instead=instead, beside=beside)
 
 
+def _vectors() -> Iterator[Vector]:
+    n, folds = 6, [[0, 1], [2, 3], [4, 5]]
+    labelings = [list(labels) for labels in product((0, 1), repeat=n)]
+    # By No Free Lunch, every honest learner gives the same mean as this one.
+    accuracy = statistics.mean(
+        Fraction(int(not misses({"learner": "nearest", "y": y}, vectors.outside(n, test))[row]))
+        for y in labelings
+        for test in folds
+        for row in test
+    )
+    for name, catches, columns in [
+        ("trains-on-test", "The learner is fitted on all rows, the tested ones included.", 2),
+        ("selects-first", "Features are selected on all rows, before the split.", 12),
+    ]:
+        case = {
+            "X": vectors.table(n, columns, 100, columns),
+            "labelings": labelings,
+            "test_folds": folds,
+        }
+        yield Vector(name, catches, case, [Answer("mean_accuracy", accuracy, scale=1.0)])
+
+
+_SUITE = Suite(
+    "No single accuracy is right, but their mean over all labelings is. Run the procedure "
+    "once with each of labelings as y, holding out test_folds, and average its accuracies. "
+    "The folds must not depend on y, and a training set may have one class only.",
+    _vectors,
+)
+
+
+_REGRESSION = (
+    "calls:*Regressor,*Regressor*,LinearRegression,Ridge,RidgeCV,Lasso,LassoCV,ElasticNet,SVR,OLS"
+    "|calls:polyfit,mean_squared_error,mean_absolute_error,r2_score|uses:mse,rmse,mae"
+)
+_EXAMPLES = "takes:x,features,data,inputs takes:y,labels,target*"
+_GIVEN_A_MODEL = f"takes:{MODEL_WORDS},test,train,val"
+_SIGNS = (
+    Sign(
+        f"fits scores holds-out calls:fit,fit_*,train*,cross_val* {_EXAMPLES}",
+        f"{_REGRESSION} {DEEP_LEARNING} blends squares-bias {TUNING} {_GIVEN_A_MODEL}",
+        fallback=True,
+        adds="takes:x,features,data,inputs",
+    ),
+    Sign(
+        f"scores partitions loops {_EXAMPLES} named:{FOLD_WORDS},accuracy,eval*",
+        f"{_REGRESSION} {DEEP_LEARNING} {TUNING} {_GIVEN_A_MODEL}",
+        fallback=True,
+        adds="takes:x,features,data,inputs",
+    ),
+    Sign(
+        "fits scores holds-out calls:fit,fit_*,train*,cross_val*",
+        f"{_REGRESSION} {DEEP_LEARNING}",
+        "noise",
+        fallback=True,
+    ),
+)
+
+
 CONTRACT = Contract(
     "evaluation",
     "A procedure that trains and scores a classifier, without letting test labels leak in.",
@@ -204,5 +274,7 @@ CONTRACT = Contract(
         ),
     ),
     stops_at_failure=True,
+    signs=_SIGNS,
+    suite=_SUITE,
     legend="from which every call gets fresh random features and unrelated labels",
 )

@@ -4,10 +4,14 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from random import Random
+from typing import Any
 
-from theorems.contracts import bootstrap
+import numpy as np
+
+from theorems.contracts.bootstrap import BOOT_WORDS, NO_BOOTSTRAP, OTHER_METHODS, TAKES_REPLICATES
 from theorems.contracts.model import (
     Case,
     Choice,
@@ -22,25 +26,29 @@ from theorems.contracts.model import (
     Right,
     Run,
     Slot,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
-from theorems.contracts.shared import containers, ends, replicates, scheme_laws, schemes, values
+from theorems.contracts.shared import (
+    containers,
+    ends,
+    replicates,
+    scheme_laws,
+    schemes,
+    values,
+    vectors,
+)
 from theorems.contracts.shared.estimates import DIVISOR, FOLLOW_UPS
 from theorems.contracts.shared.ideal import ROUNDS
-from theorems.contracts.shared.quantiles import RULES
+from theorems.contracts.shared.quantiles import RULES, quantiles
 from theorems.contracts.shared.resamples import BALANCE
-from theorems.contracts.shared.roles import (
-    CONFIDENCE,
-    N_RESAMPLES,
-    SEED,
-)
-from theorems.contracts.shared.statistic import (
-    BUILT_IN,
-    distinct_values,
-    lopsided_values,
-)
+from theorems.contracts.shared.roles import CONFIDENCE, N_RESAMPLES, SEED
+from theorems.contracts.shared.statistic import BUILT_IN, distinct_values, lopsided_values
 from theorems.contracts.shared.studentized import STANDARD_ERROR
+from theorems.contracts.shared.vectors import GROUPS, WIDE
+from theorems.contracts.signs import Sign
 
 USUAL_LEVELS = (0.95, 0.9, 0.99)
 
@@ -172,6 +180,77 @@ def _is_stated(level: float, name: str, docstring: str, texts: Sequence[str]) ->
     return f"{100 * level:.0f}" in said
 
 
+def _exact_quantiles(ordered: Sequence[Fraction], level: Fraction) -> dict[str, Fraction]:
+    """On the numbers 0, 1, 2, ... each rule gives its rank, a multiple of 1/(2 denominator)."""
+    found, steps = {}, 2 * level.denominator
+    for rule, rank, _ in quantiles(np.arange(float(len(ordered))), float(level)):
+        below, part = divmod(Fraction(round(rank * steps), steps), 1)
+        above = ordered[min(below + 1, len(ordered) - 1)]
+        found[rule] = ordered[below] + part * (above - ordered[below])
+    return found
+
+
+def _vector(name: str, catches: str, statistic: str, confidence: float, **more: Any) -> Vector:
+    case = vectors.with_resamples(
+        {"data": WIDE, "statistic": statistic, "confidence": confidence, **more}, 50
+    )
+    pooled, indices = [*WIDE, *case.get("second", ())], case["indices"]
+    cuts = (slice(None),) if "second" not in case else (slice(0, None, 2), slice(1, None, 2))
+    samples = [tuple(float(pooled[row]) for row in rows[cut]) for rows in indices for cut in cuts]
+    run = Run({**case, "n_resamples": len(indices)}, {}, samples=samples)
+    if "second" in case:  # the difference of two means is the mean of the pairs' differences
+        case = {**case, "indices": case["draws"]}
+        del case["draws"]
+    gaps = [x - y for x, y in zip(WIDE, case.get("second", [0] * len(WIDE)), strict=True)]
+    observed, *drawn = vectors.exact_replicates(
+        {**case, "data": gaps}, [range(len(gaps)), *case["indices"]]
+    )
+    found = []
+    for end, side in zip(NUMBERS.ordered, (-1, 1), strict=True):
+        level = (1 + side * Fraction(str(confidence))) / 2
+        exact: dict[tuple[str, ...], Fraction] = {}
+        for rule, value in _exact_quantiles(sorted(drawn), level).items():
+            exact["percentile", rule] = value
+        for rule, value in _exact_quantiles(sorted(drawn), 1 - level).items():
+            exact["basic", rule] = 2 * observed - value
+        # Where a variant leaves a convention open, the first is the one that the notes give.
+        usual = {each.variants: each for each in reversed(vectors.answers(end, expect(run, end)))}
+        for variants, each in reversed(usual.items()):
+            if "quantile-nearby" not in variants:  # a range of rules, with no one value
+                found.append(replace(each, value=exact.get(variants[-2:], each.value)))
+    return Vector(name, catches, case, found)
+
+
+def _vectors() -> Iterator[Vector]:
+    for name, catches, statistic, confidence in [
+        ("tail-not-halved", "Each tail holds all of 1 - confidence, not half.", "mean", 0.9),
+        ("always-95", "The interval is the 95% one, whatever is asked for.", "mean", 0.8),
+        ("acceleration-sign", "BCa's acceleration has the wrong sign.", "variance", 0.8),
+    ]:
+        yield _vector(name, catches, statistic, confidence)
+    yield _vector("t-not-reflected", "The quantiles of t are not reflected.", "mean", 0.9)
+    catches = "BCa's acceleration leaves out rows, where groups were drawn."
+    yield _vector("acceleration-by-rows", catches, "mean", 0.8, groups=GROUPS)
+    second = [8, 20, 153, 92, 391, 149, 45, 24, 67]
+    catches = "The second sample is not resampled with the rows of the first."
+    yield _vector("pairs-broken", catches, "mean", 0.9, second=second)
+
+
+_SUITE = Suite(
+    f"{vectors.RESAMPLES_NOTE} {vectors.VARIANCE_NOTE} With second, the statistic is that of "
+    "data less that of second, on the same rows. A studentized interval takes s/sqrt(n) for every "
+    "standard error. No replicate ties with the observed value.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign("resamples&repeats bounds summarises is-short", NO_BOOTSTRAP, "sample", adds="bounds"),
+    Sign(f"draws&repeats bounds says:{BOOT_WORDS}", NO_BOOTSTRAP, "sample", adds="bounds"),
+    Sign(f"bounds says:boot* named:ci,interval* {TAKES_REPLICATES}", NO_BOOTSTRAP, adds="bounds"),
+)
+
+
 _LEVEL = replace(CONFIDENCE, choices=_scales, stated=_is_stated)
 _value = partial(scheme_laws.value_law, "interval", NUMBERS, cases)
 
@@ -201,6 +280,8 @@ CONTRACT = Contract(
         containers.series_index("interval", probes),
     ),
     (schemes.SCHEMES, ends.METHODS, RULES, ends.CRITICAL, DIVISOR, BALANCE),
+    signs=_SIGNS,
+    suite=_SUITE,
     built_in={"statistic": BUILT_IN, "confidence": (*USUAL_LEVELS, 0.68)},
     follow_ups=("interval", "confidence_interval", "conf_int", "ci", *FOLLOW_UPS),
     promised={
@@ -211,6 +292,6 @@ CONTRACT = Contract(
         "bootstrap t": "studentized normal normal-corrected normal-replicate-mean",
         **schemes.PROMISES,
     },
-    other_methods=f"{bootstrap.OTHER_METHODS} hdi hpd sided symmetric",
+    other_methods=f"{OTHER_METHODS} hdi hpd sided symmetric",
     fewest_rows=7,
 )

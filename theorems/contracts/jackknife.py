@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from theorems.contracts.model import (
+    Answer,
     Case,
     Contract,
     Expected,
@@ -19,9 +20,11 @@ from theorems.contracts.model import (
     Quantity,
     Right,
     Run,
+    Suite,
     Trial,
+    Vector,
 )
-from theorems.contracts.shared import containers, leaving_out, schemes, values
+from theorems.contracts.shared import containers, leaving_out, schemes, values, vectors
 from theorems.contracts.shared.estimates import (
     AMBIGUOUS,
     FILLERS,
@@ -38,6 +41,8 @@ from theorems.contracts.shared.statistic import (
     lopsided_values,
     tied_values,
 )
+from theorems.contracts.shared.vectors import FAR, GROUPS, ONE_PASS, SKEWED, SMALL, WIDE
+from theorems.contracts.signs import Feed, Sign
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 
@@ -166,6 +171,60 @@ def cases(rng: Random, trial: Trial) -> list[Case]:
     return [*leaving_out.cases(rng, trial), *_row_cases(rng, trial)]
 
 
+def _vector(name: str, catches: str, data: list[int], statistic: str, **more: Any) -> Vector:
+    case = {"data": data, "statistic": statistic, **more}
+    run, rows = Run(case, {}), range(len(data))
+    scale = expect(run, "observed").scale
+    rests = [[row for row in rows if row not in unit] for unit in leaving_out.left_out(run)]
+    found = [
+        answer
+        for quantity in ("observed", "replicate_mean", "bias", "corrected", "variance")
+        for answer in vectors.answers(quantity, expect(run, quantity))
+    ]
+    found += [vectors.root(each, scale) for each in found if each.quantity == "variance"]
+    found.append(Answer("replicates", vectors.exact_replicates(case, rests), scale=scale))
+    return Vector(name, catches, case, found)
+
+
+def _vectors() -> Iterator[Vector]:
+    for name, catches, data, statistic in [
+        ("not-inflated", "The variance of the replicates lacks the factor n - 1.", SMALL, "mean"),
+        ("bias-not-inflated", "The bias lacks the factor n - 1.", SMALL, "variance"),
+        ("bias-added", "The bias is added to the estimate, not subtracted.", SKEWED, "variance"),
+        ("by-value", "Rows are removed by value, so equal ones leave.", [2, 0, 2, 7, 2], "mean"),
+        ("truncated", "The replicates are stored as integers, like the data.", SKEWED, "mean"),
+        ("one-pass", ONE_PASS, FAR, "mean"),
+    ]:
+        yield _vector(name, catches, data, statistic)
+    catches = "The factor counts rows, where groups are left out."
+    yield _vector("factor-of-rows", catches, WIDE, "variance", groups=GROUPS)
+
+
+_SUITE = Suite(f"Replicate i leaves out row i, or group i. {vectors.VARIANCE_NOTE}", _vectors)
+
+
+_JACKKNIFE = "jack,jackk*,jackn*,jk,jknife"
+_SPREAD = "spreads|inflates"
+
+
+def _sign(needs: str, feed: Feed | None = None) -> Sign:
+    never = "fits predicts resamples cubes simulates named:accel*,plot*,encod*,target,knn,kde"
+    return Sign(needs, never, feed, adds=_SPREAD)
+
+
+_SIGNS = (
+    _sign(
+        "deletes inflates is-short spreads|uses:bias uses:mean*,avg,average,variance,std*,se,bias",
+        "sample",
+    ),
+    _sign(f"leaves-out named:{_JACKKNIFE} deletes|aggregates"),
+    _sign(f"deletes says:{_JACKKNIFE},pseudovalue* summarises", "sample"),
+    _sign(f"leaves-out says:{_JACKKNIFE},loo,leaveone {_SPREAD}", "sample"),
+    _sign("leaves-out named:loo,leaveone,deleteone summarises"),
+    _sign(f"{_SPREAD} named:{_JACKKNIFE} aggregates"),
+)
+
+
 _DATA = replace(schemes.DATA, instead=(JACKKNIFE_REPLICATES,))
 _value = partial(values.value_law, "jackknife", NUMBERS, cases)
 
@@ -224,6 +283,8 @@ CONTRACT = Contract(
         containers.masked_input("jackknife", probes),
     ),
     (CENTRE, WEIGHTING),
+    signs=_SIGNS,
+    suite=_SUITE,
     built_in={"statistic": BUILT_IN},
     follow_ups=FOLLOW_UPS,
     fewest_rows=3,

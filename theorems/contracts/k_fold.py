@@ -6,13 +6,16 @@ from dataclasses import replace
 from random import Random
 
 from theorems.contracts.model import (
+    Answer,
     Case,
     Comparison,
     Contract,
     Form,
     Inapplicable,
     Law,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
 from theorems.contracts.shared import schemes, values
@@ -35,6 +38,7 @@ from theorems.contracts.shared.folds import (
 )
 from theorems.contracts.shared.learners import noisy_labels
 from theorems.contracts.shared.roles import FOLDS, LABELS, ROWS, SEED, SHUFFLE
+from theorems.contracts.signs import FOLD_WORDS, IN_TIME, SPLITTERS, Sign
 
 
 def _size(case: Case) -> int:
@@ -153,6 +157,51 @@ def _shuffling(rng: Random, trial: Trial) -> Iterator[Case]:
     return (case for case in cases(rng, trial) if case.get("shuffle") and _size(case) > 9)
 
 
+def _vectors() -> Iterator[Vector]:
+    for name, catches, n, k in [
+        ("remainder-lost", "The n % k rows left over by n // k are never tested.", 11, 3),
+        ("fixed-chunks", "Chunks of ceil(n/k) rows make fewer than k folds.", 9, 4),
+        ("end-included", "Each fold ends one row too far.", 10, 5),
+        ("trains-on-test", "Test rows are also trained on.", 5, 5),
+    ]:
+        folds = [range(fold, n, k) for fold in range(k)]
+        found = [
+            Answer("sorted_test_sizes", sorted(right.value), right.variants)
+            for right in fold_sizes(folds, None).expected.rights
+        ]
+        tested = [sum(row in fold for fold in folds) for row in range(n)]
+        found.append(Answer("times_tested", tested))
+        found.append(Answer("times_trained", [k - times for times in tested]))
+        yield Vector(name, catches, {"n": n, "k": k}, found)
+    groups = [0, 1, 0, 2, 3, 2, 4, 1, 2, 4]
+    found = [Answer("times_tested", [1] * len(groups)), Answer("groups_split", 0)]
+    case = {"n": len(groups), "k": 3, "groups": groups}
+    yield Vector("groups-ignored", "Rows are dealt out without regard to groups.", case, found)
+
+
+_SUITE = Suite(
+    "There is no single right split, so the answers hold for every one: the sizes of the test "
+    "folds in rising order, and for each row how many folds test it and how many train on it. "
+    "groups_split counts the groups that have rows in two test folds.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign(
+        f"partitions named:{FOLD_WORDS},split*,partition*|returns:fold* says:{FOLD_WORDS},nsplits"
+        " says:folds,kfold*,nsplits,cv,cross*,train*,test*,valid*"
+        " takes:k,*fold*,*splits,cv,parts|named:kfold*,folds",
+        f"fits predicts scores {SPLITTERS} {IN_TIME} named:plot*,unfold*,phase"
+        " named:shufflesplit*,montecarlo,holdout takes:testsize,trainsize,ratio,frac*",
+    ),
+    Sign(
+        "loops takes:group*,cluster*,subject* named:fold*,kfold*,logo,leave*",
+        f"fits predicts scores spreads summarises {SPLITTERS} {IN_TIME} named:plot*",
+    ),
+)
+
+
 _LABELS = replace(
     LABELS,
     spellings="y labels targets target classes strata",
@@ -220,6 +269,8 @@ CONTRACT = Contract(
         values.same_seed("k-fold", _shuffling),
     ),
     (SIZES, ORDER),
+    signs=_SIGNS,
+    suite=_SUITE,
     methods=("split",),
     fewest_rows=3,
     other_methods=OTHER_METHODS,

@@ -8,13 +8,14 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache, cached_property
 from inspect import Parameter
 from random import Random
 from typing import Any, Literal, Protocol
 
 from theorems.contracts.names import words
+from theorems.contracts.signs import Sign
 
 # One input, by the role of each argument, in values that JSON can hold. A statistic or learner
 # is given by name, class labels are 0 and 1, and a role that is left out keeps its default.
@@ -358,6 +359,32 @@ class Numbers:
 
 
 @dataclass(frozen=True)
+class Answer:
+    quantity: str
+    value: Any  # a number or a list of them. A float is taken to be inexact
+    variants: tuple[str, ...] = ()
+    scale: float | None = None  # as in `Expected`. None leaves no room for rounding
+    margin: float = 0.0
+    closed_form: str | None = None  # of a value that is not rational
+
+
+@dataclass(frozen=True)
+class Vector:
+    """A fixed input with its right answers, for a port to another language."""
+
+    id: str  # names the mistake
+    catches: str
+    input: Case
+    answers: Sequence[Answer]
+
+
+@dataclass(frozen=True)
+class Suite:
+    notes: str  # what a porter needs beyond the schema
+    vectors: Callable[[], Iterable[Vector]]
+
+
+@dataclass(frozen=True)
 class Contract:
     name: str
     summary: str
@@ -368,6 +395,9 @@ class Contract:
     laws: tuple[Law, ...]  # causes before their effects
     # Each choice that an implementation may make: {variant: description}, the usual one first.
     variants: tuple[Mapping[str, str], ...] = ()
+    _: KW_ONLY
+    signs: tuple[Sign, ...]  # by which a scan finds its implementations
+    suite: Suite
     # What an implementation without the argument may have built in.
     built_in: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     methods: tuple[str, ...] = ()  # for a class: the method that does the work

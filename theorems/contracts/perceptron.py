@@ -13,6 +13,7 @@ import numpy as np
 
 from theorems.contracts.model import (
     OMIT,
+    Answer,
     Case,
     Cases,
     Choice,
@@ -27,7 +28,9 @@ from theorems.contracts.model import (
     Role,
     Run,
     Slot,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
 from theorems.contracts.shared import layouts, values
@@ -41,6 +44,7 @@ from theorems.contracts.shared.separable import (
     separable,
 )
 from theorems.contracts.shared.shrinks import fewer
+from theorems.contracts.signs import Sign
 
 LIMIT = Role(
     "max_updates",
@@ -363,6 +367,62 @@ _DIMENSION = Role(
     supply=lambda slot: len(slot.case["X"][0]),
 )
 
+
+def _separable_vectors() -> Iterator[Vector]:
+    for name, catches, X, y in [
+        (
+            "tie-is-right",
+            "A score of exactly 0 is not a mistake, so weights that start at zero stay there.",
+            [[2, 1], [-1, -2], [1, 3], [-3, -1]],
+            [1, -1, 1, -1],
+        ),
+        ("bias-fixed", "The bias is never updated.", [[1, 1], [3, 3], [1, 0], [4, 3]], [-1, 1] * 2),
+        (
+            "last-weight-fixed",
+            "The last feature's weight is never updated.",
+            [[1, 2], [1, -2], [-2, 1], [-2, -1]],
+            [1, -1, 1, -1],
+        ),
+        (
+            "one-epoch",
+            "It stops after one pass, while mistakes remain.",
+            [[1, 3], [2, 1], [-2, -1], [3, 1], [-1, -3]],
+            [1, -1, 1, -1, -1],
+        ),
+    ]:
+        # Separability is all that the answer rests on.
+        assert is_easy({"X": X, "y": [int(label > 0) for label in y]}, bias=True), name
+        yield Vector(name, catches, {"X": X, "y": y}, [Answer("training_errors", 0)])
+
+
+def _pocket_vectors() -> Iterator[Vector]:
+    yield from _separable_vectors()
+    X = [[3, 1], [-2, -1], [1, 2], [-1, -3], [2, 2], [-3, -2], [2, 3], [-2, -2]]
+    case = {"X": X, "y": [1, -1, 1, -1, -1, -1, 1, 1], "max_updates": 24}
+    catches = "It returns the last weights, not the best so far."
+    yield Vector("last-weights", catches, case, [Answer("rises", 0)])
+
+
+_ANY_WEIGHTS = (
+    "No single set of weights is right, since start, rate and order are free. The answer is the "
+    "number of training rows that the fitted rule, with a bias, gets wrong. The textbook rules "
+    f"need at most {EASY} epochs here."
+)
+
+
+_NO_PERCEPTRON = (
+    "hinges calls:exp,tanh,sigmoid,softmax,relu,backward "
+    "uses:svm,hinge,pegasos,winnow,kernel*,dual,voted,averag*,avg,hidden,layer*,backprop*,adaline "
+    "named:multi*,mlp,structured,margin,plot*,passive,logistic,regress*"
+)
+_LEARNS = (
+    "says:perceptron*,pla,pocket*,epoch*,train,training,lr,learningrate,mistakes,misclass*,predict"
+    " is-short|says:perceptron*,pla,pocket*"
+    " uses:w,ws,weight*,theta*,coef*,beta|says:perceptron*,neuron*"
+)
+_POCKET = "named:pocket*|sets:pocket*,best|keeps-best"
+
+
 PERCEPTRON = Contract(
     "perceptron",
     "A linear rule that separates separable data, whatever its start, rate and order.",
@@ -381,6 +441,11 @@ PERCEPTRON = Contract(
         ),
     ),
     methods=_METHODS,
+    signs=(
+        Sign(f"corrects-mistakes iterates {_LEARNS}", f"{_NO_PERCEPTRON} {_POCKET}", "examples"),
+        Sign("adjusts iterates named:perceptron*,pla", f"{_NO_PERCEPTRON} {_POCKET}"),
+    ),
+    suite=Suite(_ANY_WEIGHTS, _separable_vectors),
     fewest_rows=2,
     patience=3.0,
 )
@@ -410,6 +475,15 @@ POCKET = Contract(
         ),
     ),
     (KEPT,),
+    signs=(
+        Sign(f"corrects-mistakes iterates {_LEARNS} {_POCKET}", _NO_PERCEPTRON),
+        Sign(f"adjusts iterates branches {_POCKET} says:pocket*", _NO_PERCEPTRON),
+    ),
+    suite=Suite(
+        f"{_ANY_WEIGHTS} Where max_updates is given, the data is inseparable: run it with each "
+        "limit from 1 to that, under one seed, and count the rises in its training errors.",
+        _pocket_vectors,
+    ),
     methods=_METHODS,
     fewest_rows=3,
     patience=3.0,

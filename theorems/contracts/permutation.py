@@ -8,6 +8,7 @@ so that rounding splits no tie.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from inspect import Parameter
 from random import Random
 from typing import Any
@@ -16,6 +17,7 @@ import numpy as np
 
 from theorems.contracts.model import (
     OMIT,
+    Answer,
     Case,
     Choice,
     Comparison,
@@ -30,7 +32,9 @@ from theorems.contracts.model import (
     Role,
     Run,
     Slot,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
 from theorems.contracts.shared import layouts, schemes, values
@@ -38,6 +42,7 @@ from theorems.contracts.shared.ideal import sampling_margin
 from theorems.contracts.shared.rearrangements import DESIGNS, SIDES, Null, nulls
 from theorems.contracts.shared.resamples import FALSE_ALARM, as_many_as_asked, binomial
 from theorems.contracts.shared.roles import N_RESAMPLES, SEED, STATISTIC
+from theorems.contracts.signs import Sign
 
 _ROUNDS = 3002
 _FEWEST_BUILT_IN = 500  # rounds that code is taken to draw, where their number cannot be set
@@ -321,6 +326,41 @@ _SAMPLES = replace(
     supply=lambda slot: tuple(layouts.array(slot, slot.case[k]) for k in ("data", "second")),
 )
 
+
+def _vectors() -> Iterator[Vector]:
+    for name, catches, first, second in [
+        ("ties-dropped", "Ties with the observed value do not count.", [5, 3, 8, 6], [1, 3, 4, 6]),
+        ("sign-kept", "The observed value keeps its sign.", [1, 2, 7], [4, 9, 6, 12, 3]),
+        ("cut-in-half", "The pooled rows are cut in half.", [9, 14], [1, 2, 4, 8, 11, 3, 7]),
+    ]:
+        found = []
+        for null in nulls(first, second):
+            for side, tail in null.tails().items() if null.statistic == "mean" else ():
+                share = Fraction(round(tail * len(null.values)), len(null.values))
+                p = min(2 * share, Fraction(1)) if side == "doubled" else share
+                found.append(Answer("p_value", p, (null.design, side), scale=1.0))
+        yield Vector(name, catches, {"data": first, "second": second, "statistic": "mean"}, found)
+
+
+_SUITE = Suite(
+    "The statistic is the mean of data less that of second. p_value is exact: it goes through "
+    "every rearrangement, of which the data is one.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign(
+        "shuffles&loops|shuffles&repeats|calls:permuted tallies says:permut*,shuffl*,randomi* "
+        "uses:p,pval*,null,obs,observed&is-short|says:pval*,significan*|named:permut*,perm",
+        "fits simulates resamples named:plot*,importance*",
+        "samples",
+        adds="tallies",
+    ),
+    Sign("tallies named:permut*,randomi*,flip* named:test,p,pval*,paired", "fits named:plot*"),
+)
+
+
 CONTRACT = Contract(
     "permutation-test",
     "The p-value of a statistic of two samples, from rearranging their rows.",
@@ -381,6 +421,8 @@ CONTRACT = Contract(
         values.same_seed("permutation-test", _decimals),
     ),
     (DESIGNS, SIDES, ORDER),
+    signs=_SIGNS,
+    suite=_SUITE,
     built_in={"statistic": ("mean", "median")},
     promised={
         "paired": "paired",

@@ -21,16 +21,20 @@ from theorems.contracts.model import (
     Quantity,
     Right,
     Role,
+    Run,
     Slot,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
 from theorems.contracts.names import key
-from theorems.contracts.shared import containers, out_of_bag, values
+from theorems.contracts.shared import containers, out_of_bag, values, vectors
 from theorems.contracts.shared.learners import blocky_labels, noisy_labels, rows_keep_their_labels
 from theorems.contracts.shared.point632_rules import (
     CLIPPING,
     COMBINING,
+    ERRORS,
     FINITE_WEIGHT,
     MANY_ROWS,
     WEIGHT,
@@ -49,6 +53,7 @@ from theorems.contracts.shared.roles import (
     SAMPLE_SIZE,
     SEED,
 )
+from theorems.contracts.signs import Sign
 
 
 def _numbers(plus: bool) -> Numbers:
@@ -238,6 +243,60 @@ def _survives_empty_rounds(trial: Trial, case: Case) -> Iterator[Comparison]:
         yield Comparison(quantity, run[quantity], _A_RATE, hint=hint)
 
 
+def _vector(plus: bool, name: str, catches: str, given: Sequence[float] | None) -> Vector:
+    """From the errors that are given, or else from a learner."""
+    if given:
+        run = Run(case := dict[str, object](zip(ERRORS, given, strict=False)), {})
+    else:
+        indices = vectors.resamples(len(vectors.LABELS), 3, seed=1)
+        run = vectors.fitted_run(
+            case := {**vectors.labelled(vectors.LABELS), "indices": indices}, indices
+        )
+    found = [
+        # 1 - 1/e is a fraction there only because a float is one.
+        replace(each, value=float(each.value)) if "weight-1-1/e" in each.variants else each
+        for each in vectors.answers("error", expect(plus, run, "error"))
+    ]
+    return Vector(name, catches, case, found)
+
+
+_NEVER_OUT = "A row that is never out of bag counts as correct, instead of being left out."
+
+
+def _plain_vectors() -> Iterator[Vector]:
+    for name, catches, given in [
+        ("weights-swapped", "0.632 weighs the training error.", (0.125, 0.375)),
+        ("never-out-of-bag", _NEVER_OUT, None),
+        ("all-rows", "The out-of-bag error is taken on all rows, fitted ones included.", None),
+    ]:
+        yield _vector(False, name, catches, given)
+
+
+def _plus_vectors() -> Iterator[Vector]:
+    for name, catches, given in [
+        ("no-correction", "This is the plain .632 estimate.", (0.125, 0.25, 0.5)),
+        ("rate-above-one", "The overfitting rate R is not capped at 1.", (0, 1, 0.5)),
+        ("rate-below-zero", "R is negative where Err1 is below err.", (0.25, 0.125, 0.5)),
+        ("zero-over-zero", "R is 0/0 where gamma equals err.", (0.25, 0.25, 0.25)),
+        ("never-out-of-bag", _NEVER_OUT, None),
+    ]:
+        yield _vector(True, name, catches, given)
+
+
+_NOTES = (
+    "A case gives either the errors themselves, or X, y and the rows indices[b] of each resample. "
+    f"{vectors.LEARNER_NOTE} Loss is zero-one, and accuracy is 1 - error."
+)
+_PLUS = "named:plus|uses:gamma,noinf*,overfit*,relative"
+_PLAIN_SIGNS = (
+    Sign("blends uses:train*,resub*,apparent uses:oob,boot*,test*,out", _PLUS),
+    Sign("blends says:632 takes:method,plus"),
+    Sign("blends says:632", _PLUS),
+    Sign("blends takes:train*,resub*,apparent,oob,boot*", _PLUS, "terms"),
+)
+_PLUS_SIGNS = (Sign(f"blends says:632 {_PLUS}", "takes:method,plus"),)
+
+
 def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -> Contract:
     numbers = _numbers(plus)
     few = _learner_cases((30, 12), (34, 17))
@@ -293,6 +352,8 @@ def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -
             *([out_of_bag.NO_INFORMATION, COMBINING] if plus else []),
             BALANCE,
         ),
+        signs=_PLUS_SIGNS if plus else _PLAIN_SIGNS,
+        suite=Suite(_NOTES, _plus_vectors if plus else _plain_vectors),
         fewest_rows=6,
     )
 

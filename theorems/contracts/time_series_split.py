@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from random import Random
 
 from theorems.contracts.model import (
+    Answer,
     Case,
     Comparison,
     Contract,
@@ -15,13 +16,16 @@ from theorems.contracts.model import (
     Law,
     Right,
     Role,
+    Suite,
     Trial,
+    Vector,
     exactly,
 )
 from theorems.contracts.shared.folds import ROW_COUNT
 from theorems.contracts.shared.resamples import naming
 from theorems.contracts.shared.roles import FOLDS, ROWS
 from theorems.contracts.shared.shrinks import fewer
+from theorems.contracts.signs import FOLD_WORDS, IN_TIME, SPLITTERS, Sign
 
 Split = tuple[Sequence[int], Sequence[int]]
 
@@ -164,6 +168,35 @@ def _no_wrap(trial: Trial, case: Case) -> Iterator[Comparison]:
     return _leaks(_splits(trial, case), hint)
 
 
+def _vectors() -> Iterator[Vector]:
+    for name, catches, n, k, gap in [
+        ("end-included", "The training window ends on the first test row.", 20, 3, 0),
+        ("gap-after-test", "The gap is cut from the end of the test window.", 31, 4, 2),
+        ("trains-on-future", "All rows outside the test window are trained on.", 17, 2, 1),
+    ]:
+        found = [Answer("rows_between", [gap] * k)]
+        yield Vector(name, catches, {"n": n, "k": k, "gap": gap}, found)
+
+
+_SUITE = Suite(
+    "The windows' sizes are free, so the answer is what the laws state: for each of the k "
+    "splits, its first test row less its last training row, less 1.",
+    _vectors,
+)
+
+
+_SIGNS = (
+    Sign(
+        f"partitions {IN_TIME} named:split*,{FOLD_WORDS}|uses:train*&uses:test*,val*",
+        f"fits predicts scores {SPLITTERS} named:plot*,purged",
+    ),
+    Sign(
+        f"loops {IN_TIME} named:{FOLD_WORDS},split*,origin*|takes:trainsize,trainwindow",
+        f"fits predicts scores summarises {SPLITTERS} named:plot*",
+    ),
+)
+
+
 _ROW_COUNT = replace(ROW_COUNT, shrinks=())
 _SPLITS = replace(FOLDS, usual=False, spellings=f"{FOLDS.spellings} n_windows n_periods")
 
@@ -216,6 +249,8 @@ CONTRACT = Contract(
         ),
     ),
     (WINDOW,),
+    signs=_SIGNS,
+    suite=_SUITE,
     methods=("split",),
     promised={"expanding": "expanding"},
     other_methods="combinatorial cpcv purged blocked block",

@@ -11,12 +11,11 @@ from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from theorems.contracts.model import Contract, Form
+from theorems.contracts.model import Answer, Contract, Form, Suite, Vector
 from theorems.outcome import UsageError
 from theorems.user_contracts.inputs import Inputs
 from theorems.user_contracts.laws import Reference, property_law, value_law
 from theorems.vectors import document
-from theorems.vectors.model import Answer, Suite, Vector, rounding
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 Strategy = st.SearchStrategy[Any]
@@ -46,6 +45,7 @@ def contract(
         raise UsageError(f"tolerance is {tolerance!r}; wanted a number that is not negative")
     right = Reference(reference, Inputs(reference, inputs), tolerance)
     probes = right.answered(PROBES)
+    notes = f"The answers are those of {right.name}. An array is given row by row."
     return UserContract(
         name,
         (inspect.getdoc(reference) or f"As {right.name} computes it.").partition("\n")[0],
@@ -53,9 +53,18 @@ def contract(
         "value",
         lambda takes: probes,
         (value_law(name, right),),
+        signs=(),
+        suite=Suite(notes, lambda: _vectors(right)),
         unshown=(),
         reference=right,
     )
+
+
+def _vectors(reference: Reference) -> Iterator[Vector]:
+    for number, case in enumerate(reference.answered(VECTORS), start=1):
+        expected = reference.expected(case)
+        answer = Answer("value", expected.rights[0].value, (), expected.scale, reference.tolerance)
+        yield Vector(f"case-{number}", "Any other answer than the reference's.", case, [answer])
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -81,15 +90,3 @@ class UserContract(Contract):
     def vectors(self) -> dict[str, Any]:
         """Inputs with the reference's answers, as `theorems vectors` prints them."""
         return document(self)
-
-    @property
-    def suite(self) -> Suite:
-        notes = f"The answers are those of {self.reference.name}. An array is given row by row."
-        return Suite(notes, self._vectors)
-
-    def _vectors(self) -> Iterator[Vector]:
-        for number, case in enumerate(self.reference.answered(VECTORS), start=1):
-            expected = self.reference.expected(case)
-            room = rounding(expected.scale) + self.reference.tolerance
-            answer = Answer("value", expected.rights[0].value, tolerance=room)
-            yield Vector(f"case-{number}", "Any other answer than the reference's.", case, [answer])

@@ -12,7 +12,7 @@ from theorems.conformance.discovery.finding import candidates_in
 from theorems.conformance.targets.lifting import lifts
 from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import CONTRACTS
-from theorems.contracts.signs import NEVER, SIGNS
+from theorems.contracts.signs import NEVER
 
 CASES = {case.name: case for case in cases()}
 # One for each way of lifting, with the text of the line that a fault must be reported at.
@@ -36,10 +36,11 @@ def test_a_file_is_taken_for_what_it_is_with_or_without_its_fault(case, tmp_path
 
 
 def test_every_contract_has_signs_and_every_deed_is_in_one():
-    terms = " ".join(f"{s.needs} {s.never} {s.adds}" for each in SIGNS.values() for s in each)
+    signs = [sign for each in CONTRACTS.values() for sign in each.signs]
+    terms = " ".join(f"{sign.needs} {sign.never} {sign.adds}" for sign in signs)
     used = {each for each in terms.replace("|", " ").replace("&", " ").split() if ":" not in each}
     assert {*used, *NEVER} == set(DEEDS)
-    assert set(SIGNS) == set(CONTRACTS)
+    assert all(each.signs for each in CONTRACTS.values())
 
 
 def reports_on(folder, name, text, *flags):

@@ -12,7 +12,8 @@ from theorems.conformance.discovery.glance import Text
 from theorems.conformance.discovery.routines import Routine, routines_of, with_helpers
 from theorems.conformance.targets.code import Code
 from theorems.conformance.targets.source import SourceFile
-from theorems.contracts.signs import SIGNS, Sign
+from theorems.contracts import CONTRACTS
+from theorems.contracts.signs import Sign
 
 # What a class calls the method that does all its work, from the steps that other methods take.
 _WORKERS = ("fit", "train", "learn", "split", "run", "compute", "__call__", "__iter__")
@@ -64,7 +65,7 @@ def _is_private(routine: Routine) -> bool:
 def _is_named_for(source: SourceFile, routine: Routine, contract: str) -> bool:
     """By its own name, not that of its class."""
     own = replace(evidence_of(source, routine, []), named=[routine.method or routine.name])
-    terms = (term for sign in SIGNS[contract] for term in sign.needs.split())
+    terms = (term for sign in CONTRACTS[contract].signs for term in sign.needs.split())
     return any(own.shows(term) for term in terms if term.startswith("named:"))
 
 
@@ -148,8 +149,8 @@ def candidates_in(source: SourceFile, contract: str | None = None) -> list[Candi
     names, text = glance.names_defined(whole), Text(whole)
     signs = [
         (name, sign)
-        for name, every in SIGNS.items()
-        for sign in every
+        for name, each in CONTRACTS.items()
+        for sign in each.signs
         if contract in (None, name) and glance.allows(sign, names, [text])
     ]
     if not signs:

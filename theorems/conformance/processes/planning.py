@@ -18,7 +18,6 @@ from theorems.conformance.targets.lifting.script import Excerpt
 from theorems.conformance.targets.source import SUFFIXES, NotPython, SourceFile
 from theorems.conformance.targets.target import Target
 from theorems.contracts import contract_named
-from theorems.contracts.signs import SIGNS
 from theorems.outcome import UsageError
 
 # For each of several targets, so that one list that grows for ever does not starve the others.
@@ -55,7 +54,8 @@ def _with_variables(order: Order, found: Sequence[Candidate], name: str | None) 
     """The top-level code that `--input` and `--output` are about."""
     scripts = [each for each in found if each.excerpt and name in (None, each.name)]
     if not scripts and order.contract and order.outputs:
-        feeds = [s.feed for s in SIGNS.get(order.contract, ()) if s.feed and s.feed != "terms"]
+        signs = contract_named(order.contract).signs
+        feeds = [sign.feed for sign in signs if sign.feed and sign.feed != "terms"]
         if not feeds:
             raise UsageError(f"{order.contract} checks functions and classes, not top-level code")
         scripts = [Candidate(order.contract, name, 1, None, excerpt=Excerpt(feeds[0], name))]
