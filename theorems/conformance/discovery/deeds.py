@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theorems.conformance.targets.code import Code, Loop, argument, number, targets, variable
 from theorems.conformance.targets.lifting.scores import is_score
-from theorems.conformance.targets.statements import last_name
 from theorems.contracts.names import words
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import Loop, argument, last_name, number, targets, variable
 
 _TOTALS = ("sum", "fsum", "nansum", "total")
 _MODELS = ("self", "models", "learners", "estimators", "classifiers")

@@ -9,10 +9,10 @@ from functools import cache
 from itertools import pairwise
 
 from theorems.conformance.discovery.deeds import DEEDS
-from theorems.conformance.targets.code import Code, targets, variable
-from theorems.conformance.targets.statements import Function, body_of, in_scope, last_name
 from theorems.contracts.names import words
 from theorems.contracts.signs import NEVER, Sign
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import Function, body_of, in_scope, last_name, targets, variable
 
 
 @cache

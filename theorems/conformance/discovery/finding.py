@@ -10,10 +10,10 @@ from theorems.conformance.discovery.candidate import Candidate, located
 from theorems.conformance.discovery.evidence import Evidence
 from theorems.conformance.discovery.glance import Text
 from theorems.conformance.discovery.routines import Routine, routines_of, with_helpers
-from theorems.conformance.targets.code import Code
 from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import CONTRACTS
 from theorems.contracts.signs import Sign
+from theorems.syntax.code import Code
 
 # What a class calls the method that does all its work, from the steps that other methods take.
 _WORKERS = ("fit", "train", "learn", "split", "run", "compute", "__call__", "__iter__")

@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from theorems.conformance.discovery.glance import Text
 from theorems.conformance.targets.flow import as_imported
 from theorems.conformance.targets.source import SourceFile
-from theorems.conformance.targets.statements import Function, free, last_name, parameters, walk
+from theorems.syntax.nodes import Function, last_name, parameters, walk
+from theorems.syntax.scopes import free
 
 _MOST_HELPERS = 12  # the nearest ones; a method of ours that needs more is a framework's
 

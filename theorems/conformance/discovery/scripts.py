@@ -14,20 +14,15 @@ from theorems.conformance.discovery.routines import (
     used_by,
     with_helpers,
 )
-from theorems.conformance.targets.code import Code, variable
 from theorems.conformance.targets.flow import sized_global
 from theorems.conformance.targets.lifting import formulas, noise, scores
 from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable
 from theorems.conformance.targets.source import SourceFile
-from theorems.conformance.targets.statements import (
-    Definition,
-    Function,
-    ScriptStatement,
-    free,
-    in_scope,
-    last_name,
-)
+from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.signs import Sign
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import Definition, Function, in_scope, last_name, variable
+from theorems.syntax.scopes import free
 
 Signs = Sequence[tuple[str, Sign]]
 

@@ -5,16 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from theorems.conformance.targets.source import SourceFile
-from theorems.conformance.targets.statements import (
-    Definition,
-    Function,
-    ScriptStatement,
-    changed,
-    in_scope,
-    last_name,
-    parameters,
-    root,
-)
+from theorems.conformance.targets.statements import ScriptStatement
+from theorems.syntax.nodes import Definition, Function, in_scope, last_name, parameters, root
+from theorems.syntax.scopes import changed
 
 Setters = dict[str, tuple[ScriptStatement, ...]]
 

@@ -15,10 +15,10 @@ from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.importing import Importer
 from theorems.conformance.targets.modules import LazyModule
 from theorems.conformance.targets.source import SourceFile
-from theorems.conformance.targets.statements import Definition
 from theorems.contracts.model import Contract
 from theorems.contracts.names import words
 from theorems.outcome import UsageError, unknown_name
+from theorems.syntax.nodes import Definition
 
 # A routine that trains may leave predicting to a function with one of these words in its name.
 _PREDICTORS = ("predict", "classif", "hypothesis", "vote", "apply")

@@ -18,7 +18,8 @@ from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.flow import Flow, as_imported
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.stand_ins import Absence, StandIn
-from theorems.conformance.targets.statements import Definition, ScriptStatement, in_scope
+from theorems.conformance.targets.statements import ScriptStatement
+from theorems.syntax.nodes import Definition, in_scope
 
 # Code that uses one of these may reach any definition by a name that is only a string.
 _REFLECTION = {"globals", "eval", "exec", "vars"}

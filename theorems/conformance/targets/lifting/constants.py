@@ -4,11 +4,12 @@ import ast
 import copy
 from collections.abc import Iterator
 
-from theorems.conformance.targets.code import Code, argument, number
 from theorems.conformance.targets.flow import Flow
 from theorems.conformance.targets.lifting.inputs import SETTINGS, Input
-from theorems.conformance.targets.statements import ScriptStatement, last_name
+from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.names import words
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import argument, last_name, number
 
 _ROWS, COUNT = "len(__input_0)", "__count"
 _FILLERS = ("zeros", "ones", "rand", "randn", "random", "uniform", "normal", "standard_normal")

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from inspect import Parameter
 from operator import itemgetter
 
-from theorems.conformance.targets.code import number, variable
 from theorems.conformance.targets.lifting.lifted import Lifted, needed_for
 from theorems.conformance.targets.lifting.script import Excerpt, Unliftable, assignment
 from theorems.conformance.targets.source import SourceFile
-from theorems.conformance.targets.statements import Place, ScriptStatement, last_name
+from theorems.conformance.targets.statements import Place, ScriptStatement
+from theorems.syntax.nodes import last_name, number, variable
 
 _ARITHMETIC = ("log", "ln", "log2", "log10", "float", "pi", "e")
 

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.targets.code import Code
 from theorems.conformance.targets.flow import Flow
 from theorems.conformance.targets.lifting.script import Unliftable
-from theorems.conformance.targets.statements import Definition, ScriptStatement, free, last_name
+from theorems.conformance.targets.statements import ScriptStatement
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import Definition, last_name
+from theorems.syntax.scopes import free
 
 # What makes no data, whatever it is given.
 SETTINGS = {

@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from theorems.conformance.targets.code import targets, variable
 from theorems.conformance.targets.lifting.scores import CROSS_VALIDATORS
-from theorems.conformance.targets.statements import last_name
 from theorems.contracts.names import words
+from theorems.syntax.nodes import last_name, targets, variable
 
 # What takes the labels of all rows by right.
 _HARMLESS = (*CROSS_VALIDATORS, "train_test_split", "split", "len", "drop", "unique", "print")

@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.targets.code import Code, number, targets, variable
 from theorems.conformance.targets.flow import Flow
 from theorems.conformance.targets.lifting import scores
 from theorems.conformance.targets.lifting.leaks import leak_in
 from theorems.conformance.targets.lifting.lifted import Lifted, needed_for, setting, where
 from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable, rewritten
 from theorems.conformance.targets.lifting.tables import LoadedTable, label_variables, table_of
-from theorems.conformance.targets.statements import ScriptStatement, free, last_name
+from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.names import words
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import last_name, number, targets, variable
+from theorems.syntax.scopes import free
 
 _LOADERS = {
     "frame": r"read_(csv|table|excel|parquet|pickle|json|feather|stata|hdf|sql.*)|load_dataset",

@@ -7,7 +7,6 @@ from functools import partial
 from inspect import Parameter
 from typing import Any
 
-from theorems.conformance.targets.code import Code
 from theorems.conformance.targets.flow import Flow
 from theorems.conformance.targets.lifting import constants, results
 from theorems.conformance.targets.lifting.inputs import (
@@ -28,6 +27,7 @@ from theorems.conformance.targets.lifting.script import (
 )
 from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.names import words
+from theorems.syntax.code import Code
 
 # The parameters of the lifted function: those for the data, and the one for the rounds.
 _PARAMETERS = {

@@ -4,16 +4,12 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from theorems.conformance.targets.code import Code, argument, variable
 from theorems.conformance.targets.lifting.script import SHOWN, Script
-from theorems.conformance.targets.statements import (
-    Definition,
-    ScriptStatement,
-    free,
-    in_scope,
-    last_name,
-)
+from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.names import words
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import Definition, argument, in_scope, last_name, variable
+from theorems.syntax.scopes import free
 
 CROSS_VALIDATORS = ("cross_val_score", "cross_validate", "cross_val_predict")
 _SCORERS = ("accuracy_score", "balanced_accuracy_score", "roc_auc_score", "score", "accuracy")

@@ -9,15 +9,10 @@ from dataclasses import dataclass, replace
 from theorems.conformance.targets.flow import Flow, as_imported, as_run
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.stand_ins import PASSED_THROUGH
-from theorems.conformance.targets.statements import (
-    LOOKS,
-    Definition,
-    Function,
-    Place,
-    ScriptStatement,
-    last_name,
-)
+from theorems.conformance.targets.statements import Place, ScriptStatement
 from theorems.contracts.signs import Feed
+from theorems.syntax.nodes import Definition, Function, last_name
+from theorems.syntax.scopes import ONLY_SHOWS
 
 SHOWN = "__shown_"  # starts the name of a printed value
 _PRINTS = ("print", "display", "pprint", "info", "debug", "write", "echo")
@@ -120,7 +115,7 @@ class _Quieter(ast.NodeTransformer):
                 return self.shown(call.args, node)
             case ast.Expr(value=ast.Call() as call) if _first_name(
                 call
-            ) in self.plotters or LOOKS.fullmatch(last_name(call)):
+            ) in self.plotters or ONLY_SHOWS.fullmatch(last_name(call)):
                 return self.shown([], node)
             case ast.Return(value=ast.Dict(keys=keys, values=values)):
                 pairs = zip(keys, values, strict=True)

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.targets.code import Code, argument, number, targets, variable
 from theorems.conformance.targets.lifting.scores import CROSS_VALIDATORS
 from theorems.conformance.targets.lifting.script import Unliftable
-from theorems.conformance.targets.statements import last_name
 from theorems.contracts.names import words
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import argument, last_name, number, targets, variable
 
 _LABEL_WORDS = {"y", "label", "labels", "target", "targets", "outcome", "response"}
 _NO_COLUMNS = {"values", "iloc", "loc", "T", "shape", "size", "columns", "index", "cat", "codes"}

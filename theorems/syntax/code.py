@@ -4,41 +4,18 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
 
-from theorems.conformance.targets.statements import Function, children, last_name, parameters, walk
-
-Node = TypeVar("Node", bound=ast.AST)
-Loop = ast.For | ast.While | ast.ListComp | ast.GeneratorExp | ast.DictComp | ast.SetComp
-
-
-def variable(node: ast.AST) -> str:
-    """The w of `w`, `w[i]` and `self.w[1:]`."""
-    while isinstance(node, ast.Subscript | ast.Starred):
-        node = node.value
-    return last_name(node) if isinstance(node, ast.Name | ast.Attribute) else ""
-
-
-def number(node: ast.AST | None) -> float | None:
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        return None if (value := number(node.operand)) is None else -value
-    if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-        return node.value  # type: ignore[return-value]
-    return None
-
-
-def argument(call: ast.Call, place: int | None, *names: str) -> ast.expr | None:
-    by_name = (word.value for word in call.keywords if word.arg in names)
-    by_place = call.args[place] if place is not None and place < len(call.args) else None
-    return next(by_name, by_place)
-
-
-def targets(node: ast.AST) -> list[ast.expr]:
-    """What an assignment or a loop assigns to, with tuples taken apart."""
-    found = list(getattr(node, "targets", ())) + ([node.target] if hasattr(node, "target") else [])
-    while any(isinstance(each, ast.Tuple | ast.List) for each in found):
-        found = [part for each in found for part in getattr(each, "elts", [each])]
-    return found
+from theorems.syntax.nodes import (
+    Function,
+    Node,
+    children,
+    last_name,
+    number,
+    parameters,
+    targets,
+    variable,
+    walk,
+)
 
 
 class Code:
@@ -61,13 +38,13 @@ class Code:
         return [node for node in self.every(ast.BinOp) if isinstance(node.op, kinds)]
 
     @cached_property
-    def _parents(self) -> dict[ast.AST, ast.AST]:
+    def parents(self) -> dict[ast.AST, ast.AST]:
         return {child: node for node in self.nodes for child in children(node)}
 
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         """What it stands in, from the inside outwards."""
-        while node in self._parents:
-            yield (node := self._parents[node])
+        while node in self.parents:
+            yield (node := self.parents[node])
 
     @cached_property
     def _values(self) -> dict[str, list[ast.AST]]:

@@ -1,0 +1,1 @@
+"""Questions about the syntax tree of Python code. Nothing here runs it."""
