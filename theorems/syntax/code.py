@@ -7,8 +7,11 @@ from functools import cached_property
 
 from theorems.syntax.nodes import (
     Function,
+    Loop,
     Node,
     children,
+    is_comparison,
+    is_operation,
     last_name,
     number,
     parameters,
@@ -37,6 +40,19 @@ class Code:
     def operations(self, *kinds: type[ast.operator]) -> list[ast.BinOp]:
         return [node for node in self.every(ast.BinOp) if isinstance(node.op, kinds)]
 
+    def comparisons(self, *kinds: type[ast.cmpop]) -> list[ast.Compare]:
+        return [node for node in self.every(ast.Compare) if is_comparison(node, *kinds)]
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        return {variable(each) for node in self.every(ast.Assign) for each in targets(node)}
+
+    @cached_property
+    def fields(self) -> list[ast.Attribute]:
+        """The attributes that are not called."""
+        called = {call.func for call in self.every(ast.Call)}
+        return [node for node in self.every(ast.Attribute) if node not in called]
+
     @cached_property
     def parents(self) -> dict[ast.AST, ast.AST]:
         return {child: node for node in self.nodes for child in children(node)}
@@ -45,6 +61,9 @@ class Code:
         """What it stands in, from the inside outwards."""
         while node in self.parents:
             yield (node := self.parents[node])
+
+    def loops_around(self, node: ast.AST) -> int:
+        return sum(isinstance(outer, Loop) for outer in self.around(node))
 
     @cached_property
     def _values(self) -> dict[str, list[ast.AST]]:
@@ -70,6 +89,10 @@ class Code:
 
     def values(self, name: str) -> list[ast.AST]:
         return self._values.get(name, [])
+
+    def nearby(self, node: ast.AST) -> list[ast.AST]:
+        """Its parts, and those of its value if it is a variable."""
+        return [part for each in (node, *self.values(variable(node))) for part in ast.walk(each)]
 
     def origin(self, *nodes: ast.AST | None) -> list[ast.AST]:
         """The nodes, with all that goes into the variables and functions among them."""
@@ -121,8 +144,7 @@ class Code:
             operations = [
                 part
                 for part in walk(value)
-                if (isinstance(getattr(part, "op", None), kinds) and isinstance(part, ast.BinOp))
-                or last_name(part) in ("add", "multiply")
+                if is_operation(part, *kinds) or last_name(part) in ("add", "multiply")
             ]
             varies = operations and number(getattr(operations[0], "right", None)) is None
             if varies and name in map(variable, walk(value)):
@@ -130,5 +152,4 @@ class Code:
 
     @cached_property
     def parameters(self) -> set[str]:
-        functions = [node for node in self.nodes if isinstance(node, Function)]
-        return {name for function in functions for name in parameters(function)}
+        return {name for n in self.nodes if isinstance(n, Function) for name in parameters(n)}

@@ -1,20 +1,30 @@
 """What one node is, and what stands in it."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Loop = ast.For | ast.While | ast.ListComp | ast.GeneratorExp | ast.DictComp | ast.SetComp
+INEQUALITIES = ast.Lt, ast.LtE, ast.Gt, ast.GtE
 
 
 def last_name(node: ast.AST) -> str:
     """The f of `f`, `a.f` and `a.f(x)`."""
     node = node.func if isinstance(node, ast.Call) else node
     return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def last_names(nodes: Iterable[ast.AST]) -> set[str]:
+    return set(map(last_name, nodes))
+
+
+def receiver(call: ast.Call) -> ast.expr:
+    """The a of `a.f(x)`, and the f of `f(x)`."""
+    return call.func.value if isinstance(call.func, ast.Attribute) else call.func
 
 
 def root(node: ast.AST) -> str:
@@ -39,6 +49,19 @@ def number(node: ast.AST | None) -> float | None:
     return None
 
 
+def is_operation(node: ast.AST, *kinds: type[ast.operator]) -> bool:
+    return isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, kinds)
+
+
+def is_comparison(node: ast.AST, *kinds: type[ast.cmpop]) -> TypeGuard[ast.Compare]:
+    return isinstance(node, ast.Compare) and isinstance(node.ops[0], kinds)
+
+
+def compares_variables(node: ast.AST, *kinds: type[ast.cmpop]) -> bool:
+    """As `i != j` does, and `i != 0` does not."""
+    return is_comparison(node, *kinds) and not isinstance(node.comparators[0], ast.Constant)
+
+
 def argument(call: ast.Call, place: int | None, *names: str) -> ast.expr | None:
     by_name = (word.value for word in call.keywords if word.arg in names)
     by_place = call.args[place] if place is not None and place < len(call.args) else None
@@ -51,6 +74,11 @@ def targets(node: ast.AST) -> list[ast.expr]:
     while any(isinstance(each, ast.Tuple | ast.List) for each in found):
         found = [part for each in found for part in getattr(each, "elts", [each])]
     return found
+
+
+def entries(node: ast.Dict) -> list[tuple[str, ast.expr]]:
+    """Its values, each with the text of its key."""
+    return [(str(getattr(k, "value", "")), v) for k, v in zip(node.keys, node.values, strict=True)]
 
 
 def body_of(node: Function | ast.Lambda) -> Sequence[ast.AST]:
@@ -81,6 +109,15 @@ def walk(node: ast.AST) -> tuple[ast.AST, ...]:
     for each in found:
         found += children(each)
     return tuple(found)
+
+
+def parts(node: ast.AST, *kinds: type[Node]) -> list[Node]:
+    """Those of these kinds, from the outside inwards."""
+    return [each for each in ast.walk(node) if isinstance(each, kinds)]
+
+
+def strings(node: ast.AST) -> list[str]:
+    return [each.value for each in parts(node, ast.Constant) if isinstance(each.value, str)]
 
 
 def in_scope(*nodes: ast.AST) -> Iterator[ast.AST]:

@@ -7,12 +7,11 @@ from click.testing import CliRunner
 
 from tests.conformance.discovery.cases import cases, save
 from theorems.cli import main
-from theorems.conformance.discovery.deeds import DEEDS
 from theorems.conformance.discovery.finding import candidates_in
 from theorems.conformance.targets.lifting import lifts
 from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import CONTRACTS
-from theorems.contracts.signs import NEVER
+from theorems.contracts.signs import DEEDS, NEVER
 
 CASES = {case.name: case for case in cases()}
 # One for each way of lifting, with the text of the line that a fault must be reported at.

@@ -8,9 +8,9 @@ from fnmatch import translate
 from functools import cache
 from itertools import pairwise
 
-from theorems.conformance.discovery.deeds import DEEDS
+import theorems.contracts.deeds  # noqa: F401
 from theorems.contracts.names import words
-from theorems.contracts.signs import NEVER, Sign
+from theorems.contracts.signs import DEEDS, NEVER, Sign
 from theorems.syntax.code import Code
 from theorems.syntax.nodes import Function, body_of, in_scope, last_name, targets, variable
 

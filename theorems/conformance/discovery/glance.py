@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
-from theorems.conformance.discovery.deeds import DEEDS
-from theorems.contracts.signs import Sign
+from theorems.contracts.signs import DEEDS, Sign
 
 _DEFINITIONS = [re.compile(each) for each in (r"def (\w+)", r"class (\w+)", r"\n(\w+) *= *lambda")]
 
@@ -18,8 +17,8 @@ _SHORT = 4  # letters, up to which a word is too often a part of others
 @cache
 def _hints(term: str) -> list[bytes]:
     _, colon, listed = term.partition(":")
-    hints = re.sub(r"[*_]", "", listed).lower().split(",") if colon else DEEDS[term].hints or [""]
-    return [each.encode() for each in hints]
+    hints = re.sub(r"[*_]", "", listed).lower().replace(",", " ") if colon else DEEDS[term].hints
+    return hints.encode().split() or [b""]
 
 
 @cache
@@ -61,7 +60,7 @@ class Text:
                 found = (word for hint, word in pairs if hint in self._squashed)
                 self._spelled[term] = any(not word or word in self._spaced for word in found)
             else:
-                self._spelled[term] = bool(DEEDS[term].shape.search(self._squashed))
+                self._spelled[term] = bool(re.search(DEEDS[term].shape.encode(), self._squashed))
         return self._spelled[term]
 
 

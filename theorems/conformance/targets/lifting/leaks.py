@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from theorems.conformance.targets.lifting.scores import CROSS_VALIDATORS
+from theorems.contracts.deeds.learning import CROSS_VALIDATORS
 from theorems.contracts.names import words
 from theorems.syntax.nodes import last_name, targets, variable
 

@@ -16,6 +16,7 @@ from theorems.conformance.targets.lifting.lifted import Lifted, needed_for, sett
 from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable, rewritten
 from theorems.conformance.targets.lifting.tables import LoadedTable, label_variables, table_of
 from theorems.conformance.targets.statements import ScriptStatement
+from theorems.contracts.deeds.learning import OTHER_METRICS
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
 from theorems.syntax.nodes import last_name, number, targets, variable
@@ -57,7 +58,7 @@ class _Replacer(ast.NodeTransformer):
             return ast.copy_location(
                 ast.Call(ast.Name("__load", ast.Load()), [ast.Constant(kind)], options), node
             )
-        if last_name(node) in scores.OTHER_METRICS and len(node.args) >= 2:
+        if last_name(node) in OTHER_METRICS and len(node.args) >= 2:
             return ast.copy_location(
                 ast.Call(ast.Name("__accuracy", ast.Load()), node.args[:2], []), node
             )

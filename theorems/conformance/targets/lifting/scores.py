@@ -6,40 +6,17 @@ from dataclasses import dataclass
 
 from theorems.conformance.targets.lifting.script import SHOWN, Script
 from theorems.conformance.targets.statements import ScriptStatement
+from theorems.contracts.deeds.learning import CROSS_VALIDATORS, is_score
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
-from theorems.syntax.nodes import Definition, argument, in_scope, last_name, variable
+from theorems.syntax.nodes import Definition, argument, in_scope, last_name, receiver, variable
 from theorems.syntax.scopes import free
 
-CROSS_VALIDATORS = ("cross_val_score", "cross_validate", "cross_val_predict")
-_SCORERS = ("accuracy_score", "balanced_accuracy_score", "roc_auc_score", "score", "accuracy")
-# Of these only the two arguments matter: if predictions leak, their accuracy shows it.
-OTHER_METRICS = ("f1_score", "precision_score", "recall_score", "classification_report")
 _HELD_OUT = {"test", "testing", "val", "valid", "validation", "holdout", "held", "te", "nested"}
 _NO_ESTIMATE = {"train", "training", "tr", "std", "sd", "var", "deviation", "baseline", "params"}
 _SCORE_WORDS = {"accuracy", "acc", "score", "scores", "error", "err", "auc", "cv", "accuracies"}
 # What may be done to scores, and leave a score.
 _KEEPS_SCORE = ("mean", "average", "max", "median", "array", "round", "float", "sum", "len")
-
-
-def is_score(node: ast.AST) -> bool:
-    if isinstance(node, ast.Attribute):
-        return node.attr == "best_score_"
-    if not isinstance(node, ast.Call):
-        return False
-    if last_name(node) in ("mean", "sum", "average", "count_nonzero"):
-        parts = [getattr(each, "elt", each) for each in (*node.args[:1], _owner(node))]
-        return any(
-            isinstance(each, ast.Compare)
-            and isinstance(each.ops[0], ast.Eq | ast.NotEq)
-            and not isinstance(each.comparators[0], ast.Constant)
-            for each in parts
-        )
-    return last_name(node) in (*_SCORERS, *OTHER_METRICS, *CROSS_VALIDATORS[:2])
-
-
-def _owner(call: ast.Call) -> ast.AST:
-    return call.func.value if isinstance(call.func, ast.Attribute) else call.func
 
 
 @dataclass(frozen=True)
@@ -58,7 +35,7 @@ def _scorers(value: ast.AST, code: Code) -> Iterator[ast.AST]:
         if is_score(node):
             yield node
         elif isinstance(node, ast.Call) and last_name(node) in _KEEPS_SCORE:
-            waiting += [*node.args[:1], _owner(node)]
+            waiting += [*node.args[:1], receiver(node)]
         elif isinstance(node, ast.Call | ast.Name) and last_name(node) not in seen:
             seen.add(last_name(node))
             given = code.values(last_name(node))

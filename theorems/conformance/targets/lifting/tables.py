@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.targets.lifting.scores import CROSS_VALIDATORS
 from theorems.conformance.targets.lifting.script import Unliftable
+from theorems.contracts.deeds.learning import CROSS_VALIDATORS
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
 from theorems.syntax.nodes import argument, last_name, number, targets, variable
