@@ -164,7 +164,7 @@ class Examination:
         if law.kind == "robustness" and self.subject.caller.reads_output:
             return "its answer is only printed"
         for each in self.findings:
-            if each.failures and law.after and each.law.id.startswith(law.after):
+            if each.failures and law.after is not None and each.law.name.startswith(law.after):
                 return f"{each.law.id} does not hold"
         costly = self.subject.caller.contract.stops_at_failure
         if self._broken and (law.kind == "robustness" or costly):

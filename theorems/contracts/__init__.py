@@ -1,50 +1,50 @@
 """The laws of each kind of implementation, one module per kind. Start with `model`."""
 
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 
-from theorems.contracts import (
-    adaboost,
-    bagging,
-    bias_variance,
-    bootstrap,
-    criteria,
-    cross_validation,
-    evaluation,
-    interval,
-    jackknife,
-    k_fold,
-    perceptron,
-    permutation,
-    point632,
-    time_series_split,
-)
 from theorems.contracts.model import Contract
 from theorems.outcome import UsageError, unknown_name
 
-CONTRACTS = {
-    contract.name: contract
-    for contract in (
-        jackknife.CONTRACT,
-        bootstrap.CONTRACT,
-        interval.CONTRACT,
-        permutation.CONTRACT,
-        k_fold.CONTRACT,
-        time_series_split.CONTRACT,
-        cross_validation.CONTRACT,
-        point632.PLAIN,
-        point632.PLUS,
-        bias_variance.CONTRACT,
-        criteria.AIC,
-        criteria.AICC,
-        criteria.BIC,
-        perceptron.PERCEPTRON,
-        perceptron.POCKET,
-        bagging.CONTRACT,
-        adaboost.CONTRACT,
-        evaluation.CONTRACT,
-    )
+_REGISTRY = {
+    "jackknife": "jackknife:CONTRACT",
+    "bootstrap": "bootstrap:CONTRACT",
+    "interval": "interval:CONTRACT",
+    "permutation-test": "permutation:CONTRACT",
+    "k-fold": "k_fold:CONTRACT",
+    "time-series-split": "time_series_split:CONTRACT",
+    "cross-validation": "cross_validation:CONTRACT",
+    "point632": "point632:PLAIN",
+    "point632-plus": "point632:PLUS",
+    "bias-variance": "bias_variance:CONTRACT",
+    "aic": "criteria:AIC",
+    "aicc": "criteria:AICC",
+    "bic": "criteria:BIC",
+    "perceptron": "perceptron:PERCEPTRON",
+    "pocket": "perceptron:POCKET",
+    "bagging": "bagging:CONTRACT",
+    "adaboost": "adaboost:CONTRACT",
+    "evaluation": "evaluation:CONTRACT",
 }
+
+
+class _Contracts(Mapping[str, Contract]):
+    """Each is imported when it is first needed, for a process that checks code needs only one."""
+
+    def __getitem__(self, name: str) -> Contract:
+        contract: Contract = resolve_name(f"{__name__}.{_REGISTRY[name]}")
+        return contract
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_REGISTRY)
+
+    def __len__(self) -> int:
+        return len(_REGISTRY)
+
+
+CONTRACTS = _Contracts()
 
 
 @cache
@@ -54,7 +54,7 @@ def _offered() -> dict[str, EntryPoint]:
 
 def contract_names() -> list[str]:
     """Ours, then those that installed packages offer."""
-    return [*(CONTRACTS | _offered())]
+    return [*{**_REGISTRY, **_offered()}]
 
 
 def contract_named(name: str) -> Contract:

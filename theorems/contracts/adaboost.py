@@ -22,7 +22,6 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Right,
     Role,
     Slot,
@@ -30,6 +29,7 @@ from theorems.contracts.model import (
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.shared import layouts, observing, samme, values, vectors
 from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
@@ -116,7 +116,9 @@ def _bound_cases(rng: Random, trial: Trial) -> Iterator[Case]:
         yield _majority(rng, n, 1, 5)
 
 
+@law("training-bound", _bound_cases, "boosting.training-bound")
 def _training_bound(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """The training error is at most the product over rounds of 2 * sqrt(e * (1 - e))."""
     if len(set(case["y"])) < 2:
         raise Inapplicable("there is only one class")
     # Each row has most of the voters right, so their mean weighted error is at most this.
@@ -195,7 +197,9 @@ def _require_stumps(trial: Trial, case: Case) -> None:
         raise Inapplicable("its own weak learner is no stump", undecided=True)
 
 
+@law("ensemble", _unique_cases, "boosting.reweighting")
 def _exact_ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Where each round has one best stump, it predicts as the exact ensemble does."""
     ensembles = _ensembles(case)
     if ensembles is None:
         raise Inapplicable("the best stump is not unique")
@@ -290,23 +294,11 @@ CONTRACT = Contract(
     "predictor",
     probes,
     (
-        Law(
-            "adaboost.training-bound",
-            "The training error is at most the product over rounds of 2 * sqrt(e * (1 - e)).",
-            _bound_cases,
-            _training_bound,
-            "boosting.training-bound",
-        ),
-        Law(
-            "adaboost.ensemble",
-            "Where each round has one best stump, it predicts as the exact ensemble does.",
-            _unique_cases,
-            _exact_ensemble,
-            "boosting.reweighting",
-        ),
+        _training_bound,
+        _exact_ensemble,
         samme.LAW,
-        values.input_unchanged("adaboost", _few),
-        values.same_seed("adaboost", _few),
+        values.input_unchanged(_few),
+        values.same_seed(_few),
     ),
     (STUMPS, samme.MANY_CLASSES),
     signs=_SIGNS,

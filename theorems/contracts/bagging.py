@@ -17,21 +17,20 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Right,
     Role,
     Suite,
     Trial,
     Vector,
+    law,
 )
 from theorems.contracts.shared import values, vectors
 from theorems.contracts.shared.learners import (
-    is_full,
+    labels_law,
     noisy_labels,
+    partial_fits,
     predict,
     predicted_classes,
-    recorded_fits,
-    rows_keep_their_labels,
 )
 from theorems.contracts.shared.resamples import fitted_resamples, resampling_laws
 from theorems.contracts.shared.roles import (
@@ -91,10 +90,12 @@ def _cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield _case(rng, n, members, learner)
 
 
+@law("prediction", _cases, "bagging.vote")
 def _prediction(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """The prediction is the vote or the mean of all members."""
     run = trial.run(case)
     got = np.array(run["predictions"])
-    fits = [fit for fit in recorded_fits(run) if not is_full(fit, len(case["y"]))]
+    fits = partial_fits(run)
     if not fits or len(fits) != case.get("n_members", len(fits)):
         raise Inapplicable("its members could not be told from its other fits")
     # An ensemble may recode the labels for its members, so predictions are put on its own scale.
@@ -138,16 +139,24 @@ def _out_of_bag_score(trial: Trial, case: Case) -> Any:
     return run["out_of_bag_score"]
 
 
+@law("out-of-bag-score", _parity_cases(2), "bootstrap.inclusion", "robustness", shrinks=False)
 def _counts_rows_left_out(trial: Trial, case: Case) -> Iterator[Comparison]:
-    """A learner that is always right has the perfect score, be that an accuracy or a loss."""
+    """An oob_score_ counts only the rows that some member left out.
+
+    A learner that is always right has the perfect score, be that an accuracy or a loss.
+    """
     got = _out_of_bag_score(trial, case)
     perfect = _out_of_bag_score(trial, {**case, "n_members": _MANY})
     hint = "Rows that no member left out have no prediction, yet count in oob_score_. Drop them."
     yield Comparison("oob_score_", got, Expected([Right(perfect)]), hint=hint)
 
 
+@law("out-of-bag-rows", _parity_cases(_MANY), "bootstrap.inclusion", "structure", shrinks=False)
 def _asks_members_without_the_row(trial: Trial, case: Case) -> Iterator[Comparison]:
-    """Out of bag, this learner cannot be told from one that is always right."""
+    """An oob_score_ asks, of each row, only the members that were not fitted on it.
+
+    Out of bag, this learner cannot be told from one that is always right.
+    """
     perfect = _out_of_bag_score(trial, case)
     got = _out_of_bag_score(trial, {**case, "learner": "parity if unseen"})
     hint = (
@@ -199,48 +208,19 @@ CONTRACT = Contract(
     "predictor",
     probes,
     (
-        Law(
-            "bagging.labels",
-            "Every row reaches a member with its own label.",
-            _few,
-            rows_keep_their_labels,
-            kind="structure",
-        ),
+        labels_law(_few, "a member"),
         *resampling_laws(
-            "bagging",
             fitted_resamples,
             _few,
             _sized((14, 300)),
             count="n_members",
             smaller_allowed=True,
         ),
-        Law(
-            "bagging.prediction",
-            "The prediction is the vote or the mean of all members.",
-            _cases,
-            _prediction,
-            "bagging.vote",
-        ),
-        Law(
-            "bagging.out-of-bag-rows",
-            "An oob_score_ asks, of each row, only the members that were not fitted on it.",
-            _parity_cases(_MANY),
-            _asks_members_without_the_row,
-            "bootstrap.inclusion",
-            "structure",
-            shrinks=False,
-        ),
-        Law(
-            "bagging.out-of-bag-score",
-            "An oob_score_ counts only the rows that some member left out.",
-            _parity_cases(2),
-            _counts_rows_left_out,
-            "bootstrap.inclusion",
-            "robustness",
-            shrinks=False,
-        ),
-        values.input_unchanged("bagging", _few),
-        values.same_seed("bagging", _few),
+        _prediction,
+        _asks_members_without_the_row,
+        _counts_rows_left_out,
+        values.input_unchanged(_few),
+        values.same_seed(_few),
     ),
     (COMBINING, SIZE),
     signs=_SIGNS,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -16,7 +17,6 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Numbers,
     Quantity,
     Right,
@@ -27,16 +27,16 @@ from theorems.contracts.model import (
     Suite,
     Trial,
     Vector,
+    law,
 )
 from theorems.contracts.shared import containers, layouts, values, vectors, zero_one
 from theorems.contracts.shared.learners import (
     REGRESSORS,
     Floats,
-    is_full,
+    labels_law,
     noisy_labels,
+    partial_fits,
     predict,
-    recorded_fits,
-    rows_keep_their_labels,
 )
 from theorems.contracts.shared.resamples import BALANCE, fitted_resamples, resampling_laws
 from theorems.contracts.shared.roles import (
@@ -76,7 +76,7 @@ def _table(run: Run) -> tuple[Floats, Floats]:
     run.require_answer()
     if "predictions" in case:
         return np.array(case["predictions"], float), np.array(case["truth"], float)
-    fits = [fit for fit in recorded_fits(run) if not is_full(fit, len(case["y_train"]))]
+    fits = partial_fits(run)
     if len(fits) < 2 or len(fits) != case.get("n_resamples", len(fits)):
         raise Inapplicable("its resamples could not be told from its other fits")
     table = [predict(case["learner"], fit, case["X_test"]) for fit in fits]
@@ -210,20 +210,16 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {"predictions": table, "truth": distinct_values(rng, points)}
 
 
+@law("identity", cases, "bias-variance.identity")
 def _adds_up(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """The variance is the one for which loss = bias_squared + variance."""
     if not all(map(trial.returns, ("loss", "bias_squared", "variance"))):
         raise Inapplicable("it does not return all three terms")
     if _has_classes(case):
         raise Inapplicable("zero-one loss is no plain sum of its terms")
     # Stated through the variance, so that the rounding of one returned term is allowed for.
-    run = trial.run(case)
-    expected = expect(run, "variance")
-    yield Comparison(
-        "variance",
-        run["variance"],
-        Expected(expected.rights[:1], expected.scale, expected.mistakes, expected.sizes),
-        quantity="variance",
-    )
+    found = values.comparison(NUMBERS, trial.run(case), "variance")
+    yield found.against(rights=found.expected.rights[:1])
 
 
 def _numeric_cases(rng: Random, trial: Trial) -> Iterator[Case]:
@@ -232,19 +228,11 @@ def _numeric_cases(rng: Random, trial: Trial) -> Iterator[Case]:
     return cases(rng, trial)
 
 
-def _value(quantity: str, statement: str, claim: str) -> Law:
-    law = values.value_law("bias-variance", NUMBERS, cases, quantity, statement, claim)
-
-    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
-        found = values.comparison(NUMBERS, trial.run(case), quantity)
-        if _has_classes(case) and not _ignores_the_coding(trial, case):
-            # On 0 and 1, squares of votes cannot be told from squared loss with a slip in it.
-            found = replace(
-                found, expected=replace(found.expected, rights=found.expected.rights[:2])
-            )
-        yield found
-
-    return replace(law, compare=compare)
+def _without_squared_votes(found: Comparison, trial: Trial, case: Case) -> Comparison:
+    """On 0 and 1, squares of votes cannot be told from squared loss with a slip in it."""
+    if _has_classes(case) and not _ignores_the_coding(trial, case):
+        return found.against(rights=found.expected.rights[:2])
+    return found
 
 
 def _ignores_the_coding(trial: Trial, case: Case) -> bool:
@@ -253,6 +241,7 @@ def _ignores_the_coding(trial: Trial, case: Case) -> bool:
     return trial.run(recoded).answer == trial.run(case).answer
 
 
+_value = partial(values.value_law, NUMBERS, cases, adjust=_without_squared_votes)
 _few = _fitted((30, 5, 8), (33, 6, 11))
 
 
@@ -363,14 +352,8 @@ CONTRACT = Contract(
     NUMBERS,
     probes,
     (
-        Law(
-            "bias-variance.labels",
-            "Every row reaches the learner with its own target.",
-            _few,
-            rows_keep_their_labels,
-            kind="structure",
-        ),
-        *resampling_laws("bias-variance", fitted_resamples, _few, _fitted((14, 2, 300))),
+        labels_law(_few, what="target"),
+        *resampling_laws(fitted_resamples, _few, _fitted((14, 2, 300))),
         _value(
             "bias_squared",
             "bias_squared = mean of (mean prediction - truth)**2, or the share of wrong majorities",
@@ -387,21 +370,13 @@ CONTRACT = Contract(
             "bias-variance.zero-one",
         ),
         _value("loss", "loss = the mean loss of all predictions", "bias-variance.identity"),
-        Law(
-            "bias-variance.identity",
-            "The variance is the one for which loss = bias_squared + variance.",
-            cases,
-            _adds_up,
-            "bias-variance.identity",
-        ),
-        values.precision("bias-variance", NUMBERS, cases),
-        *values.number_types(
-            "bias-variance", NUMBERS, _numeric_cases, "predictions", "truth", "y_train", "y_test"
-        ),
-        values.input_unchanged("bias-variance", cases),
-        values.same_seed("bias-variance", _few),
-        containers.series_index("bias-variance", probes),
-        containers.column_targets("bias-variance", probes),
+        _adds_up,
+        values.precision(NUMBERS, cases),
+        *values.number_types(NUMBERS, _numeric_cases, "predictions", "truth", "y_train", "y_test"),
+        values.input_unchanged(cases),
+        values.same_seed(_few),
+        containers.series_index(probes),
+        containers.column_targets(probes),
     ),
     (zero_one.DECOMPOSITION, DIVISOR, BALANCE),
     signs=_SIGNS,

@@ -249,7 +249,7 @@ _SIGNS = (
 )
 
 
-_value = partial(scheme_laws.value_law, "bootstrap", NUMBERS, cases)
+_value = partial(values.value_law, NUMBERS, cases, adjust=scheme_laws.if_comparable)
 
 CONTRACT = Contract(
     "bootstrap",
@@ -258,9 +258,9 @@ CONTRACT = Contract(
     NUMBERS,
     probes,
     (
-        *scheme_laws.laws("bootstrap", 10),
-        _value("observed", "The observed value is the statistic of all rows.", None),
-        _value("replicates", "Replicate b is the statistic of resample b.", None),
+        *scheme_laws.laws(10),
+        _value("observed", "The observed value is the statistic of all rows."),
+        _value("replicates", "Replicate b is the statistic of resample b."),
         _value("replicate_mean", "replicate_mean = sum(replicates) / B", "bootstrap.mean"),
         _value("bias", "bias = replicate_mean - observed", "bootstrap.bias"),
         _value("corrected", "corrected = 2 * observed - replicate_mean", "bootstrap.bias"),
@@ -274,11 +274,11 @@ CONTRACT = Contract(
             "The standard error is the standard deviation of the replicates.",
             "bootstrap.variance",
         ),
-        values.precision("bootstrap", NUMBERS, cases),
-        *values.number_types("bootstrap", NUMBERS, cases, "data", "second"),
-        values.input_unchanged("bootstrap", cases),
-        values.same_seed("bootstrap", cases),
-        containers.series_index("bootstrap", probes),
+        values.precision(NUMBERS, cases),
+        *values.number_types(NUMBERS, cases, "data", "second"),
+        values.input_unchanged(cases),
+        values.same_seed(cases),
+        containers.series_index(probes),
     ),
     (schemes.SCHEMES, DIVISOR, BALANCE),
     signs=_SIGNS,

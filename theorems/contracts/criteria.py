@@ -28,6 +28,7 @@ from theorems.contracts.model import (
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.names import key
 from theorems.contracts.shared import layouts, values, vectors
@@ -233,7 +234,16 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield _case(trial.takes, fit, rng.randint(1, min(n - (4 if squares else 2), 20)), n)
 
 
+@law(
+    "saturated",
+    lambda rng, trial: [_case(trial.takes, -12.5, 8, 8)],
+    "criteria.aicc",
+    "robustness",
+    quantity="value",
+    shrinks=False,
+)
 def _saturated(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """With more parameters than rows it refuses, or is no smaller than with one parameter."""
     run = trial.run(case)
     if run.error is not None or not math.isfinite(run["value"]):
         yield Comparison("outcome", "no number", exactly("no number"))
@@ -301,8 +311,8 @@ def _contract(
         numbers,
         probes,
         (
-            values.value_law(name, numbers, cases, "value", statement, claim),
-            values.precision(name, numbers, lambda rng, trial: probes(trial.takes)),
+            values.value_law(numbers, cases, "value", statement, claim),
+            values.precision(numbers, lambda rng, trial: probes(trial.takes)),
             *more,
         ),
         (SCALE, CONSTANT, COUNTED),
@@ -328,16 +338,7 @@ AICC = _contract(
     "AIC with its correction for small samples.",
     "AICc = AIC + 2k(k + 1)/(n - k - 1), for k parameters",
     "criteria.aicc",
-    Law(
-        "aicc.saturated",
-        "With more parameters than rows it refuses, or is no smaller than with one parameter.",
-        lambda rng, trial: [_case(trial.takes, -12.5, 8, 8)],
-        _saturated,
-        "criteria.aicc",
-        "robustness",
-        "value",
-        shrinks=False,
-    ),
+    _saturated,
     signs=(
         *_signs("aicc", "bic")[:2],
         Sign("penalises named:aicc|named:aic,akaike&named:corrected,small", _NO_CRITERION),

@@ -1,7 +1,7 @@
 """Cross-validation: the error is worked out again from the folds that the learner was fitted on."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -17,7 +17,6 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Numbers,
     Quantity,
     Right,
@@ -26,14 +25,14 @@ from theorems.contracts.model import (
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.shared import containers, folds, measures, schemes, values, vectors
 from theorems.contracts.shared.learners import (
     blocky_labels,
-    is_full,
     misses,
     noisy_labels,
-    recorded_fits,
+    partial_fits,
     rows_keep_their_labels,
 )
 from theorems.contracts.shared.recording import BARE
@@ -67,17 +66,13 @@ POOLING = {
 }
 
 
-def _count_of_splits(run: Run) -> int:
-    return sum(not is_full(fit, len(run.case["y"])) for fit in run.fits or ())
-
-
 def _splits(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
     """(training rows, held-out rows) of each fit, a final one on all rows aside."""
     labels = run.case["y"]
     if run.refused and min(labels.count(0), labels.count(1)) < run.case.get("k", 10):
         raise Inapplicable("it declines a class so small")
     if folds.is_too_small_to_stratify(run.case) and (
-        run.error is not None or _count_of_splits(run) < run.case["k"]
+        run.error is not None or not run.fits or len(partial_fits(run)) < run.case["k"]
     ):
         raise Inapplicable("no class has a row for every fold")
     if run.error is not None and run.case["learner"] == "graded":
@@ -93,12 +88,8 @@ def _require_both_classes(run: Run) -> None:
 
 
 def _recorded_splits(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
-    labels = run.case["y"]
-    return [
-        (fit.rows, sorted(set(range(len(labels))) - set(fit.rows)))
-        for fit in recorded_fits(run)
-        if not is_full(fit, len(labels))
-    ]
+    rows = set(range(len(run.case["y"])))
+    return [(fit.rows, sorted(rows - set(fit.rows))) for fit in partial_fits(run)]
 
 
 def _partitioned(run: Run) -> list[tuple[tuple[int, ...], list[int]]]:
@@ -207,7 +198,30 @@ NUMBERS = Numbers(
 _STOPPING = "eval_set validation_data stopping patience"
 
 
+def cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    if _is_measured(trial):
+        for n, k in (41, 2), (50, 3), (63, 4), (83, 5), (102, 4), (121, 6):
+            case = {"y": noisy_labels(rng, n, 0.4), "k": k, "seed": values.draw_seed(rng)}
+            yield {"learner": "graded", **case, "shuffle": n > 50}
+        return
+    shapes = [(7, 3), (8, 2), (11, 3), (14, 4), (20, 5), (23, 5), (29, 6), (43, 10), (8, 8)]
+    shapes.append(folds.SHAPES[-1])
+    if not trial.takes("k"):
+        shapes = [(n, 0) for n in (30, 31, 33, 37)]
+    for n, k in shapes:
+        for learner, share in ("nearest", 0.5), ("majority", 0.35), ("nearest", 0.35):
+            yield {
+                "learner": learner,
+                "y": noisy_labels(rng, n, share),
+                "k": k,
+                "shuffle": share < 0.5,
+                "seed": values.draw_seed(rng),
+            }
+
+
+@law("held-out", cases, "cv.partition", "structure")
 def _held_out(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """There are k fits, and every row is held out of exactly one."""
     splits, n = _splits(trial.run(case)), len(case["y"])
     held_out = [test for _, test in splits if test]
     if not held_out:
@@ -242,40 +256,34 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
     ]
 
 
-def cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    if _is_measured(trial):
-        for n, k in (41, 2), (50, 3), (63, 4), (83, 5), (102, 4), (121, 6):
-            case = {"y": noisy_labels(rng, n, 0.4), "k": k, "seed": values.draw_seed(rng)}
-            yield {"learner": "graded", **case, "shuffle": n > 50}
-        return
-    shapes = [(7, 3), (8, 2), (11, 3), (14, 4), (20, 5), (23, 5), (29, 6), (43, 10), (8, 8)]
-    shapes.append(folds.SHAPES[-1])
-    if not trial.takes("k"):
-        shapes = [(n, 0) for n in (30, 31, 33, 37)]
-    for n, k in shapes:
-        for learner, share in ("nearest", 0.5), ("majority", 0.35), ("nearest", 0.35):
-            yield {
-                "learner": learner,
-                "y": noisy_labels(rng, n, share),
-                "k": k,
-                "shuffle": share < 0.5,
-                "seed": values.draw_seed(rng),
-            }
+@law("sizes", cases, "cv.partition", "structure")
+def _sizes(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Folds have about n/k rows, with one rule for the remainder."""
+    yield folds.fold_sizes(_first_round(trial, case), case["y"])
+
+
+@law("order", folds.large_case, kind="structure", shrinks=False)
+def _order(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Rows go to folds in the order of the pinned variant, if any."""
+    yield folds.fold_order(_first_round(trial, case), case["y"])
 
 
 def _shuffling(rng: Random, trial: Trial) -> Iterator[Case]:
     return (case for case in cases(rng, trial) if case["shuffle"] and len(case["y"]) > 13)
 
 
+@law("labels", cases, kind="structure")
 def _labels_law(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Every row reaches the learner with its own label."""
     _splits(trial.run(case))
     return rows_keep_their_labels(trial, case)
 
 
+@law("fresh-model", _shuffling, "cv.partition", "structure")
 def _fresh(trial: Trial, case: Case) -> Iterator[Comparison]:
-    run, n = trial.run(case), len(case["y"])
-    _splits(run)
-    refits = [fit for fit in recorded_fits(run) if fit.earlier and not is_full(fit, n)]
+    """Each fold fits a model that has not been fitted on its test rows before."""
+    _splits(run := trial.run(case))
+    refits = [fit for fit in partial_fits(run) if fit.earlier]
     seen = sum(bool(set(fit.earlier[-1].rows) - set(fit.rows)) for fit in refits)
     hint = (
         "One model is refitted in every fold. A learner that starts from its last fit, as with "
@@ -284,23 +292,16 @@ def _fresh(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield Comparison("fits of a model that had seen its test rows", seen, exactly(0), hint=hint)
 
 
-def _measure_law(quantity: str, statement: str) -> Law:
-    law = _value(quantity, statement, "cv.pooling")
-
-    def compare(trial: Trial, case: Case) -> Iterable[Comparison]:
-        found = values.comparison(NUMBERS, trial.run(case), quantity)
-        if not values.is_near(found):
-            _require_both_classes(trial.run(case))
-        if sum(map(trial.returns, ("error", "accuracy", *measures.NAMES))) > 1:
-            # Each of several scores may be pooled or not.
-            rights = [
-                replace(each, variants=tuple(set(each.variants) - set(POOLING)))
-                for each in found.expected.rights
-            ]
-            found = replace(found, expected=replace(found.expected, rights=rights))
-        return [found]
-
-    return replace(law, compare=compare)
+def _each_pooled_or_not(found: Comparison, trial: Trial, case: Case) -> Comparison:
+    """Code that returns several scores need not pool them all alike."""
+    if not values.is_near(found):
+        _require_both_classes(trial.run(case))
+    if sum(map(trial.returns, ("error", "accuracy", *measures.NAMES))) < 2:
+        return found
+    rights = found.expected.rights
+    return found.against(
+        rights=[replace(r, variants=(*{*r.variants} - {*POOLING},)) for r in rights]
+    )
 
 
 def _single_rows(rng: Random, trial: Trial) -> list[Case]:
@@ -310,7 +311,9 @@ def _single_rows(rng: Random, trial: Trial) -> list[Case]:
     return [{"learner": "graded", "y": labels, "k": 12, "seed": values.draw_seed(rng)}]
 
 
+@law("single-rows", _single_rows, kind="robustness", shrinks=False)
 def _defined(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """With a fold for each row, R2 and AUC are pooled, or refused."""
     run = trial.run(case)
     if values.declines(run):
         raise Inapplicable("it declines folds of one row")
@@ -384,7 +387,8 @@ _SIGNS = (
 )
 
 
-_value = partial(values.value_law, "cross-validation", NUMBERS, cases)
+_value = partial(values.value_law, NUMBERS, cases)
+_measure_law = partial(_value, claim="cv.pooling", adjust=_each_pooled_or_not)
 
 CONTRACT = Contract(
     "cross-validation",
@@ -399,40 +403,13 @@ CONTRACT = Contract(
     NUMBERS,
     probes,
     (
-        Law(
-            "cross-validation.labels",
-            "Every row reaches the learner with its own label.",
-            cases,
-            _labels_law,
-            kind="structure",
-        ),
-        Law(
-            "cross-validation.held-out",
-            "There are k fits, and every row is held out of exactly one.",
-            cases,
-            _held_out,
-            "cv.partition",
-            "structure",
-        ),
-        *folds.scheme_laws("cross-validation", _all_tests),
-        Law(
-            "cross-validation.sizes",
-            "Folds have about n/k rows, with one rule for the remainder.",
-            cases,
-            lambda trial, case: [folds.fold_sizes(_first_round(trial, case), case["y"])],
-            "cv.partition",
-            "structure",
-        ),
-        Law(
-            "cross-validation.order",
-            "Rows go to folds in the order of the pinned variant, if any.",
-            folds.large_case,
-            lambda trial, case: [folds.fold_order(_first_round(trial, case), case["y"])],
-            kind="structure",
-            shrinks=False,
-        ),
-        _value("fold_errors", "A fold's error is its mistakes over its size.", None),
-        _value("fold_accuracies", "A fold's accuracy is its hits over its size.", None),
+        _labels_law,
+        _held_out,
+        *folds.scheme_laws(_all_tests),
+        _sizes,
+        _order,
+        _value("fold_errors", "A fold's error is its mistakes over its size."),
+        _value("fold_accuracies", "A fold's accuracy is its hits over its size."),
         _value(
             "error",
             "The error is the mean of the folds' errors, or all mistakes over all rows.",
@@ -449,27 +426,13 @@ CONTRACT = Contract(
             for prefix, whose in [("fold_", "A fold's"), ("", "The")]
         ),
         _measure_law("brier", "The Brier score is that of the held-out probabilities."),
-        Law(
-            "cross-validation.fresh-model",
-            "Each fold fits a model that has not been fitted on its test rows before.",
-            _shuffling,
-            _fresh,
-            "cv.partition",
-            "structure",
-        ),
-        Law(
-            "cross-validation.single-rows",
-            "With a fold for each row, R2 and AUC are pooled, or refused.",
-            _single_rows,
-            _defined,
-            kind="robustness",
-            shrinks=False,
-        ),
-        values.precision("cross-validation", NUMBERS, _shuffling),
-        values.input_unchanged("cross-validation", _shuffling),
-        values.same_seed("cross-validation", _shuffling),
-        containers.series_index("cross-validation", probes),
-        containers.column_targets("cross-validation", probes),
+        _fresh,
+        _defined,
+        values.precision(NUMBERS, _shuffling),
+        values.input_unchanged(_shuffling),
+        values.same_seed(_shuffling),
+        containers.series_index(probes),
+        containers.column_targets(probes),
     ),
     (POOLING, measures.BASELINE, folds.SIZES, folds.ORDER),
     signs=_SIGNS,

@@ -24,13 +24,13 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Right,
     Role,
     Slot,
     Suite,
     Trial,
     Vector,
+    law,
 )
 from theorems.contracts.shared import betting, values, vectors
 from theorems.contracts.shared.learners import Floats, misses
@@ -143,7 +143,13 @@ def _judged(labels: str, arm: _Arm, level: float, calls: int, hint: str) -> Comp
     return Comparison(what, mean, expected, "<=", hint, remark=remark, examples=calls)
 
 
+def _one(rng: Random, trial: Trial) -> list[Case]:
+    return [{"seed": values.draw_seed(rng)}]
+
+
+@law("even-noise", _one, "nfl.cancellation", shrinks=False)
 def _even_noise(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """On labels that are pure noise, the expected accuracy is at most 1/2."""
     # Stratified folds alone beat 1/2 on coin flips, and leave-one-out can on balanced labels.
     # Only a leak does both.
     labels, arm = "balanced", _arm(trial, "balanced", 0.5, case["seed"], 0.4)
@@ -161,17 +167,15 @@ def _even_noise(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield _judged(labels, arm, 0.5, calls, hint)
 
 
+@law("uneven-noise", _one, "nfl.cancellation", shrinks=False)
 def _uneven_noise(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """On noise that is 70% one class, the expected accuracy is at most 0.72."""
     arm = _arm(trial, "70%", 0.72, case["seed"], 0.8)
     hint = (
         "Copies of a row lie on both sides of the split, as when the rarer class is oversampled "
         "first. Resample inside each training fold."
     )
     yield _judged("70%", arm, 0.72, len(arm.scores), hint)
-
-
-def _one(rng: Random, trial: Trial) -> list[Case]:
-    return [{"seed": values.draw_seed(rng)}]
 
 
 def _drawn(role: Role) -> Role:
@@ -256,22 +260,8 @@ CONTRACT = Contract(
     "score",
     probes,
     (
-        Law(
-            "evaluation.even-noise",
-            "On labels that are pure noise, the expected accuracy is at most 1/2.",
-            _one,
-            _even_noise,
-            "nfl.cancellation",
-            shrinks=False,
-        ),
-        Law(
-            "evaluation.uneven-noise",
-            "On noise that is 70% one class, the expected accuracy is at most 0.72.",
-            _one,
-            _uneven_noise,
-            "nfl.cancellation",
-            shrinks=False,
-        ),
+        _even_noise,
+        _uneven_noise,
     ),
     stops_at_failure=True,
     signs=_SIGNS,

@@ -20,7 +20,6 @@ from theorems.contracts.model import (
     Deferred,
     Expected,
     Inapplicable,
-    Law,
     Numbers,
     Quantity,
     Right,
@@ -30,6 +29,7 @@ from theorems.contracts.model import (
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.shared import (
     containers,
@@ -129,6 +129,15 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
         yield from _row_cases(rng, trial)
 
 
+def _if_two_sided(found: Comparison, trial: Trial, case: Case) -> Comparison:
+    scheme_laws.if_comparable(found, trial, case)
+    if sum(math.isinf(trial.run(case).answer.get(end, 0)) for end in NUMBERS.ordered) == 1:
+        raise Inapplicable("one end is infinite, so the interval is one-sided", undecided=True)
+    if found.got in (0, 1) and not values.is_near(found) and trial.says("clip max maximum"):
+        raise Inapplicable("it keeps its answer within 0 and 1, as for a share", undecided=True)
+    return found
+
+
 def _tied_median(rng: Random, trial: Trial) -> Iterator[Case]:
     """Ratings, whose median stays the same whichever one is left out."""
     schemes.require_known(trial)
@@ -139,7 +148,9 @@ def _tied_median(rng: Random, trial: Trial) -> Iterator[Case]:
     yield {"data": data, "statistic": "median", "n_resamples": 400, "confidence": 0.9, "seed": seed}
 
 
+@law("finite", _tied_median, "jackknife.median", "structure", shrinks=False)
 def _finite(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """The ends are numbers, also for the median of tied data."""
     run = trial.run(case)
     # numpy's own warnings, and those about its interface, say nothing of the interval.
     warnings = set(run.extra.get("warnings", ())) - {
@@ -252,7 +263,7 @@ _SIGNS = (
 
 
 _LEVEL = replace(CONFIDENCE, choices=_scales, stated=_is_stated)
-_value = partial(scheme_laws.value_law, "interval", NUMBERS, cases)
+_value = partial(values.value_law, NUMBERS, cases, adjust=_if_two_sided)
 
 CONTRACT = Contract(
     "interval",
@@ -261,23 +272,15 @@ CONTRACT = Contract(
     NUMBERS,
     probes,
     (
-        *scheme_laws.laws("interval", 200),
-        _value("low", "The lower end is that of one method, at level (1 - confidence)/2.", None),
-        _value("high", "The upper end is that of the same, at level (1 + confidence)/2.", None),
-        Law(
-            "interval.finite",
-            "The ends are numbers, also for the median of tied data.",
-            _tied_median,
-            _finite,
-            "jackknife.median",
-            "structure",
-            shrinks=False,
-        ),
-        values.precision("interval", NUMBERS, _quick_cases),
-        *values.number_types("interval", NUMBERS, _quick_cases, "data", "second"),
-        values.input_unchanged("interval", _quick_cases),
-        values.same_seed("interval", _quick_cases),
-        containers.series_index("interval", probes),
+        *scheme_laws.laws(200),
+        _value("low", "The lower end is that of one method, at level (1 - confidence)/2."),
+        _value("high", "The upper end is that of the same, at level (1 + confidence)/2."),
+        _finite,
+        values.precision(NUMBERS, _quick_cases),
+        *values.number_types(NUMBERS, _quick_cases, "data", "second"),
+        values.input_unchanged(_quick_cases),
+        values.same_seed(_quick_cases),
+        containers.series_index(probes),
     ),
     (schemes.SCHEMES, ends.METHODS, RULES, ends.CRITICAL, DIVISOR, BALANCE),
     signs=_SIGNS,

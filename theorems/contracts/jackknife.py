@@ -15,7 +15,6 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Numbers,
     Quantity,
     Right,
@@ -32,15 +31,10 @@ from theorems.contracts.shared.estimates import (
     QUANTITIES,
     with_roots,
 )
+from theorems.contracts.shared.leaving_out import left_out, row_cases, scheme_cases
 from theorems.contracts.shared.roles import CONFIDENCE, JACKKNIFE_REPLICATES, STATISTIC
 from theorems.contracts.shared.schemes import Unit
-from theorems.contracts.shared.statistic import (
-    BUILT_IN,
-    STATISTICS,
-    distinct_values,
-    lopsided_values,
-    tied_values,
-)
+from theorems.contracts.shared.statistic import BUILT_IN, STATISTICS, lopsided_values
 from theorems.contracts.shared.vectors import FAR, GROUPS, ONE_PASS, SKEWED, SMALL, WIDE
 from theorems.contracts.signs import Feed, Sign
 from theorems.expressions.evaluate import evaluate
@@ -82,7 +76,7 @@ def _by_size(
 
 
 def expect(run: Run, quantity: str) -> Expected:
-    data, units = run.case["data"], leaving_out.left_out(run)
+    data, units = run.case["data"], left_out(run)
     schemes.require_answer(run)
     n, rows = len(units), len(data)
     observed, replicates = _statistics(run.case["statistic"], tuple(data), units)
@@ -158,24 +152,15 @@ def probes(takes: Callable[[str], bool]) -> list[Case]:
     ]
 
 
-def _row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    schemes.require_known(trial)
-    # The size changes fastest, so that the first few failures show how a factor depends on it.
-    for statistic in ("mean", "variance", "median", "maximum"):
-        for draw in (distinct_values, tied_values):
-            for n in (5, 6, 7, 10, 13, 24):
-                yield {"data": draw(rng, n), "statistic": statistic}
-
-
 def cases(rng: Random, trial: Trial) -> list[Case]:
-    return [*leaving_out.cases(rng, trial), *_row_cases(rng, trial)]
+    return [*scheme_cases(rng, trial), *row_cases(rng, trial)]
 
 
 def _vector(name: str, catches: str, data: list[int], statistic: str, **more: Any) -> Vector:
     case = {"data": data, "statistic": statistic, **more}
     run, rows = Run(case, {}), range(len(data))
     scale = expect(run, "observed").scale
-    rests = [[row for row in rows if row not in unit] for unit in leaving_out.left_out(run)]
+    rests = [[row for row in rows if row not in unit] for unit in left_out(run)]
     found = [
         answer
         for quantity in ("observed", "replicate_mean", "bias", "corrected", "variance")
@@ -226,7 +211,7 @@ _SIGNS = (
 
 
 _DATA = replace(schemes.DATA, instead=(JACKKNIFE_REPLICATES,))
-_value = partial(values.value_law, "jackknife", NUMBERS, cases)
+_value = partial(values.value_law, NUMBERS, cases)
 
 CONTRACT = Contract(
     "jackknife",
@@ -235,25 +220,9 @@ CONTRACT = Contract(
     NUMBERS,
     probes,
     (
-        Law(
-            "jackknife.leave-one-out",
-            "The statistic is taken of the data without row i, for every i.",
-            _row_cases,
-            leaving_out.one_at_a_time,
-            "jackknife.leave-one-out-mean",
-            "structure",
-        ),
-        Law(
-            "jackknife.groups",
-            "Given groups or blocks, it leaves out each of them whole, in turn.",
-            leaving_out.required_cases,
-            leaving_out.together,
-            "jackknife.groups",
-            "structure",
-            every_case=True,
-            shrinks=False,
-        ),
-        _value("observed", "The observed value is the statistic of all rows.", None),
+        leaving_out.one_at_a_time,
+        leaving_out.together,
+        _value("observed", "The observed value is the statistic of all rows."),
         _value(
             "replicates",
             "Replicate i is the statistic without row i.",
@@ -276,11 +245,11 @@ CONTRACT = Contract(
             "standard_error = sqrt((n - 1)/n * sum((replicate - replicate_mean)**2))",
             "jackknife.variance",
         ),
-        values.precision("jackknife", NUMBERS, _row_cases),
-        *values.number_types("jackknife", NUMBERS, _row_cases, "data"),
-        values.input_unchanged("jackknife", _row_cases),
-        containers.series_index("jackknife", probes),
-        containers.masked_input("jackknife", probes),
+        values.precision(NUMBERS, row_cases),
+        *values.number_types(NUMBERS, row_cases, "data"),
+        values.input_unchanged(row_cases),
+        containers.series_index(probes),
+        containers.masked_input(probes),
     ),
     (CENTRE, WEIGHTING),
     signs=_SIGNS,

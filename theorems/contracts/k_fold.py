@@ -12,11 +12,12 @@ from theorems.contracts.model import (
     Contract,
     Form,
     Inapplicable,
-    Law,
+    Run,
     Suite,
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.shared import schemes, values
 from theorems.contracts.shared.folds import (
@@ -36,24 +37,21 @@ from theorems.contracts.shared.folds import (
     scheme_laws,
     sized,
 )
+from theorems.contracts.shared.layouts import row_count
 from theorems.contracts.shared.learners import noisy_labels
 from theorems.contracts.shared.roles import FOLDS, LABELS, ROWS, SEED, SHUFFLE
 from theorems.contracts.signs import FOLD_WORDS, IN_TIME, SPLITTERS, Sign
 
 
-def _size(case: Case) -> int:
-    return len(case["y"]) if "y" in case else int(case["n"])
-
-
-def _rows(case: Case) -> Counter[int]:
+def _rows(run: Run) -> Counter[int]:
     """Rows are numbered, and `ties` makes some equal to the first where data is passed."""
-    n = _size(case)
-    return Counter(0 if row in case.get("ties", ()) else row for row in range(n))
+    ties = run.case.get("ties", ()) if run["by_value"] else ()
+    return Counter(0 if row in ties else row for row in range(row_count(run.case)))
 
 
 def _tests(trial: Trial, case: Case) -> Folds:
     run = trial.run(case)
-    if run.refused and _size(case) < 2 * case.get("k", _size(case)):
+    if run.refused and row_count(case) < 2 * case.get("k", row_count(case)):
         raise Inapplicable("it declines folds so small")
     if run.refused and trial.takes("y") and case["y"].count(1) < case.get("k", 10):
         raise Inapplicable("it declines a class so small")
@@ -62,76 +60,11 @@ def _tests(trial: Trial, case: Case) -> Folds:
     return [test for _, test in run["folds"]]
 
 
-def _count(trial: Trial, case: Case) -> Iterator[Comparison]:
-    if "k" not in case:
-        raise Inapplicable("it takes no k")
-    hint = (
-        "Cutting chunks of a fixed size, or drawing a fold for each row, may not give k folds. "
-        "Give each fold n // k rows, and the first n % k folds one more."
-    )
+def _partitioned(trial: Trial, case: Case) -> Folds:
     tests = _tests(trial, case)
-    yield Comparison("folds", len(tests), exactly(case["k"]), hint=hint)
-    yield Comparison("empty folds", sum(not test for test in tests), exactly(0), hint=hint)
-
-
-def _partition(trial: Trial, case: Case) -> Iterator[Comparison]:
-    tests = _tests(trial, case)
-    tested = Counter(row for test in tests for row in test)
-    due = _rows(case) if trial.run(case)["by_value"] else Counter(range(_size(case)))
-    yield from partition(tested, due, max(len(tests), 1))
-
-
-def _complement(trial: Trial, case: Case) -> Iterator[Comparison]:
-    _tests(trial, case)
-    run = trial.run(case)
-    everything = _rows(case) if run["by_value"] else Counter(range(_size(case)))
-    for number, (train, test) in enumerate(run["folds"]):
-        if train is None:
-            raise Inapplicable("it returns test folds only")
-        due = sorted((everything - Counter(test)).elements())
-        if Counter(train) - Counter(due):
-            hint = "Test rows are also trained on, which flatters the learner."
-        elif case.get("ties"):
-            hint = "Rows are removed by value, so equal rows leave together. Remove by position."
-        else:
-            hint = "Some rows are neither trained on nor tested."
-        yield Comparison(f"training rows of fold {number}", sorted(train), exactly(due), hint=hint)
-
-
-def _labels(trial: Trial, case: Case) -> Iterator[Comparison]:
-    _tests(trial, case)
-    if "ties" in case:
-        raise Inapplicable("equal rows have different labels")
-    hint = "X and y are shuffled or cut separately. Index both with the same rows."
-    for rows, labels in trial.run(case)["labels"]:
-        due = [case["y"][row] for row in rows]
-        yield Comparison(f"labels of the rows {list(rows)}", labels, exactly(due), hint=hint)
-
-
-def _sizes(trial: Trial, case: Case) -> Iterator[Comparison]:
-    tests = _tests(trial, case)
-    if sorted(row for test in tests for row in test) != list(range(_size(case))):
+    if sorted(row for test in tests for row in test) != list(range(row_count(case))):
         raise Inapplicable("the folds are no partition")
-    yield fold_sizes(tests, case.get("y"))
-
-
-def _order(trial: Trial, case: Case) -> Iterator[Comparison]:
-    tests = _tests(trial, case)
-    if sorted(row for test in tests for row in test) != list(range(_size(case))):
-        raise Inapplicable("the folds are no partition")
-    if trial.takes("shuffle"):
-        on, off = (trial.run({**case, "shuffle": flag}) for flag in (True, False))
-        if not (on.error or off.error) and on["folds"] == off["folds"]:
-            hint = "`shuffle` has no effect. np.random.permutation returns a copy: use that."
-            yield Comparison("folds with and without shuffle", "equal", exactly("other"), hint=hint)
-    yield fold_order(tests, case.get("y"))
-
-
-def probes(takes: Callable[[str], bool]) -> list[Case]:
-    return [
-        {**sized(takes, [i % 2 for i in range(n)]), "k": k, "seed": n}
-        for n, k in [(32, 4), (37, 5), (40, 5)]
-    ]
+    return tests
 
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
@@ -153,8 +86,85 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
         }
 
 
+@law("count", cases, "cv.partition")
+def _count(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """There are k folds, and none is empty."""
+    if "k" not in case:
+        raise Inapplicable("it takes no k")
+    hint = (
+        "Cutting chunks of a fixed size, or drawing a fold for each row, may not give k folds. "
+        "Give each fold n // k rows, and the first n % k folds one more."
+    )
+    tests = _tests(trial, case)
+    yield Comparison("folds", len(tests), exactly(case["k"]), hint=hint)
+    yield Comparison("empty folds", sum(not test for test in tests), exactly(0), hint=hint)
+
+
+@law("partition", cases, "cv.partition")
+def _partition(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Every row is in exactly one test fold."""
+    tests = _tests(trial, case)
+    tested = Counter(row for test in tests for row in test)
+    yield from partition(tested, _rows(trial.run(case)), max(len(tests), 1))
+
+
+@law("complement", cases, "cv.partition")
+def _complement(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """A fold trains on exactly the rows that it does not test."""
+    _tests(trial, case)
+    run = trial.run(case)
+    for number, (train, test) in enumerate(run["folds"]):
+        if train is None:
+            raise Inapplicable("it returns test folds only")
+        due = sorted((_rows(run) - Counter(test)).elements())
+        if Counter(train) - Counter(due):
+            hint = "Test rows are also trained on, which flatters the learner."
+        elif case.get("ties"):
+            hint = "Rows are removed by value, so equal rows leave together. Remove by position."
+        else:
+            hint = "Some rows are neither trained on nor tested."
+        yield Comparison(f"training rows of fold {number}", sorted(train), exactly(due), hint=hint)
+
+
+@law("labels", cases, kind="structure", quantity="labels")
+def _labels(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Rows that come back with labels have their own."""
+    _tests(trial, case)
+    if "ties" in case:
+        raise Inapplicable("equal rows have different labels")
+    hint = "X and y are shuffled or cut separately. Index both with the same rows."
+    for rows, labels in trial.run(case)["labels"]:
+        due = [case["y"][row] for row in rows]
+        yield Comparison(f"labels of the rows {list(rows)}", labels, exactly(due), hint=hint)
+
+
+@law("sizes", cases, "cv.partition", "structure")
+def _sizes(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Folds have about n/k rows, with one rule for the remainder."""
+    yield fold_sizes(_partitioned(trial, case), case.get("y"))
+
+
+@law("order", large_case, kind="structure", shrinks=False)
+def _order(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """`shuffle` changes the folds, and their order is that of the pinned variant, if any."""
+    tests = _partitioned(trial, case)
+    if trial.takes("shuffle"):
+        on, off = (trial.run({**case, "shuffle": flag}) for flag in (True, False))
+        if not (on.error or off.error) and on["folds"] == off["folds"]:
+            hint = "`shuffle` has no effect. np.random.permutation returns a copy: use that."
+            yield Comparison("folds with and without shuffle", "equal", exactly("other"), hint=hint)
+    yield fold_order(tests, case.get("y"))
+
+
+def probes(takes: Callable[[str], bool]) -> list[Case]:
+    return [
+        {**sized(takes, [i % 2 for i in range(n)]), "k": k, "seed": n}
+        for n, k in [(32, 4), (37, 5), (40, 5)]
+    ]
+
+
 def _shuffling(rng: Random, trial: Trial) -> Iterator[Case]:
-    return (case for case in cases(rng, trial) if case.get("shuffle") and _size(case) > 9)
+    return (case for case in cases(rng, trial) if case.get("shuffle") and row_count(case) > 9)
 
 
 def _vectors() -> Iterator[Vector]:
@@ -225,48 +235,15 @@ CONTRACT = Contract(
     "folds",
     probes,
     (
-        Law(
-            "k-fold.partition",
-            "Every row is in exactly one test fold.",
-            cases,
-            _partition,
-            "cv.partition",
-        ),
-        Law("k-fold.count", "There are k folds, and none is empty.", cases, _count, "cv.partition"),
-        Law(
-            "k-fold.complement",
-            "A fold trains on exactly the rows that it does not test.",
-            cases,
-            _complement,
-            "cv.partition",
-        ),
-        Law(
-            "k-fold.labels",
-            "Rows that come back with labels have their own.",
-            cases,
-            _labels,
-            kind="structure",
-            quantity="labels",
-        ),
-        *scheme_laws("k-fold", _tests),
-        Law(
-            "k-fold.sizes",
-            "Folds have about n/k rows, with one rule for the remainder.",
-            cases,
-            _sizes,
-            "cv.partition",
-            "structure",
-        ),
-        Law(
-            "k-fold.order",
-            "`shuffle` changes the folds, and their order is that of the pinned variant, if any.",
-            large_case,
-            _order,
-            kind="structure",
-            shrinks=False,
-        ),
-        values.input_unchanged("k-fold", _shuffling),
-        values.same_seed("k-fold", _shuffling),
+        _partition,
+        _count,
+        _complement,
+        _labels,
+        *scheme_laws(_tests),
+        _sizes,
+        _order,
+        values.input_unchanged(_shuffling),
+        values.same_seed(_shuffling),
     ),
     (SIZES, ORDER),
     signs=_SIGNS,

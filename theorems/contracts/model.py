@@ -8,7 +8,7 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache, cached_property
 from inspect import Parameter
 from random import Random
@@ -146,6 +146,10 @@ class Comparison:
     error_bar: float | None = None  # as in `Quantity`
     error: Exception | None = None  # what it raised where an answer was due
 
+    def against(self, **changes: Any) -> "Comparison":
+        """With these fields of `expected` changed."""
+        return replace(self, expected=replace(self.expected, **changes))
+
 
 class Trial(Protocol):
     """An implementation, once it has been read."""
@@ -173,22 +177,39 @@ class Trial(Protocol):
 
 Cases = Callable[[Random, Trial], Iterable[Case]]
 Compare = Callable[[Trial, Case], Iterable[Comparison]]
+LawKind = Literal["value", "structure", "robustness"]
 
 
 @dataclass(frozen=True)
 class Law:
     """Only a `value` law can make an implementation conform; a `robustness` law only warns."""
 
-    id: str
+    id: str  # the contract that lists it puts its own name in front
     statement: str
     cases: Cases
     compare: Compare
     claim: str | None = None
-    kind: Literal["value", "structure", "robustness"] = "value"
+    kind: LawKind = "value"
     quantity: str | None = None  # the law is skipped unless this is returned
     shrinks: bool = True
-    after: str | None = None  # how the ids start of the laws whose failure would explain its own
+    after: str | None = None  # how the names start of the laws whose failure would explain its own
     every_case: bool = False  # each case shows another fault, so none is spared to save effort
+
+    @property
+    def name(self) -> str:
+        return self.id.rpartition(".")[2]
+
+
+def law(
+    name: str, cases: Cases, claim: str | None = None, kind: LawKind = "value", **more: Any
+) -> Callable[[Compare], Law]:
+    """Makes a law of the function that compares. Its docstring opens with the statement."""
+
+    def stated(compare: Compare) -> Law:
+        statement = " ".join((compare.__doc__ or name).partition("\n\n")[0].split())
+        return Law(name, statement, cases, compare, claim, kind, **more)
+
+    return stated
 
 
 @dataclass(frozen=True)
@@ -412,6 +433,9 @@ class Contract:
     # What a case holds for the laws' own use, and would say nothing to a reader.
     unshown: tuple[str, ...] = ("X_test",)
     legend: str = ""  # follows an input that is shown
+
+    def __post_init__(self) -> None:
+        vars(self)["laws"] = tuple(replace(w, id=f"{self.name}.{w.name}") for w in self.laws)
 
     @cached_property
     def roles(self) -> dict[str, Role]:

@@ -32,6 +32,7 @@ from theorems.contracts.model import (
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.shared import layouts, values
 from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
@@ -212,7 +213,11 @@ def _settles(trial: Trial, case: Case) -> bool:
     return len({tuple(run["scores"]) for run in runs}) <= 4
 
 
+@law("never-worse", _inseparable, "perceptron.pocket")
 def _never_worse(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Under one seed, its training errors never rise with max_updates, unless it keeps the longest
+    run.
+    """
     if len(set(case["y"])) < 2:
         raise Inapplicable("there is only one class")
     if trial.run(case)["scores"] != trial.run({**case, "repeat": 1})["scores"]:
@@ -249,7 +254,9 @@ def _one_conflict(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {**case, "X": [*case["X"], case["X"][-1]], "y": [*case["y"], 1 - case["y"][-1]]}
 
 
+@law("improves", _one_conflict, shrinks=False, after="separates")
 def _improves(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Where one row alone spoils the separation, it does better than a constant rule."""
     if not trial.takes("max_updates"):
         raise Inapplicable("it takes no max_updates")
     constant = min(case["y"].count(0), case["y"].count(1))
@@ -279,16 +286,18 @@ def _on_a_line(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {"X": rows, "y": [0] * (n - ones) + [1] * ones, "seed": values.draw_seed(rng)}
 
 
+@law("plateau", _on_a_line, "perceptron.convergence", "robustness")
 def _outlasts_plateaus(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """It separates evenly spaced points on a line, where some epochs bring no gain."""
     if trial.run({**case, "max_updates": LIMITS[0]}).error is not None:
         raise Inapplicable("it declines a single feature")
     return _separates("It may stop when the loss no longer falls, with mistakes left.")(trial, case)
 
 
-def _laws(name: str, *more: Law) -> tuple[Law, ...]:
-    def separation(law: str, statement: str, cases: Cases, usual: str) -> Law:
+def _laws(*more: Law) -> tuple[Law, ...]:
+    def separation(name: str, statement: str, cases: Cases, usual: str) -> Law:
         compare, claim = _separates(usual), "perceptron.convergence"
-        return Law(f"{name}.{law}", statement, cases, compare, claim, after=f"{name}.separates")
+        return Law(name, statement, cases, compare, claim, after="separates")
 
     stops = "It stops while mistakes remain, or its update is not y * x."
     return (
@@ -312,14 +321,14 @@ def _laws(name: str, *more: Law) -> tuple[Law, ...]:
         ),
         *more,
         Law(
-            f"{name}.integer-input",
+            "integer-input",
             "It also separates data that is given as integers.",
             _integers,
             _separates("The weights may take the input's integer type."),
             kind="robustness",
         ),
-        values.input_unchanged(name, _limited),
-        values.same_seed(name, _limited),
+        values.input_unchanged(_limited),
+        values.same_seed(_limited),
     )
 
 
@@ -430,15 +439,7 @@ PERCEPTRON = Contract(
     "weights",
     probes,
     _laws(
-        "perceptron",
-        Law(
-            "perceptron.plateau",
-            "It separates evenly spaced points on a line, where some epochs bring no gain.",
-            _on_a_line,
-            _outlasts_plateaus,
-            "perceptron.convergence",
-            "robustness",
-        ),
+        _outlasts_plateaus,
     ),
     methods=_METHODS,
     signs=(
@@ -456,23 +457,8 @@ POCKET = Contract(
     "weights",
     probes,
     _laws(
-        "pocket",
-        Law(
-            "pocket.never-worse",
-            "Under one seed, its training errors never rise with max_updates, "
-            "unless it keeps the longest run.",
-            _inseparable,
-            _never_worse,
-            "perceptron.pocket",
-        ),
-        Law(
-            "pocket.improves",
-            "Where one row alone spoils the separation, it does better than a constant rule.",
-            _one_conflict,
-            _improves,
-            shrinks=False,
-            after="pocket.separates",
-        ),
+        _never_worse,
+        _improves,
     ),
     (KEPT,),
     signs=(

@@ -25,7 +25,6 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Numbers,
     Quantity,
     Right,
@@ -36,6 +35,7 @@ from theorems.contracts.model import (
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.shared import layouts, schemes, values
 from theorems.contracts.shared.ideal import sampling_margin
@@ -154,7 +154,9 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield _case(first, second, values.draw_seed(rng), alternative=alternative)
 
 
+@law("p-value", cases, "cv.permutation-test", quantity="p_value", shrinks=False, every_case=True)
 def _agrees_with_all(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """p is the share of rearrangements that are at least as extreme as the data."""
     if trial.takes("recording"):
         _rearranged(trial, _distinct(Random(0), trial)[0])  # which says if it can be followed
     if case.get("alternative") in _ONE_SIDED and trial.run(case).error is not None:
@@ -163,7 +165,7 @@ def _agrees_with_all(trial: Trial, case: Case) -> Iterator[Comparison]:
     # Other slips give 1 too, but only where the samples differ in one direction.
     if found.got == 1 and all(trial.run(each)["p_value"] == 1 for each in probes(trial.takes)):
         unused = "The rearranged samples are never used, or no row changes its sample."
-        found = replace(found, expected=replace(found.expected, mistakes=[(unused, 1.0)]))
+        found = found.against(mistakes=[(unused, 1.0)])
     yield found
 
 
@@ -188,7 +190,9 @@ def _extremes(rng: Random, trial: Trial) -> Iterator[Case]:
         }
 
 
+@law("range", _extremes, "cv.permutation-test", "structure", quantity="p_value", shrinks=False)
 def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """p is at most 1, and never 0: the data is one of its own rearrangements."""
     p = trial.run(case)["p_value"]
     hint = "Count the data itself among the rearrangements: p = (count + 1) / (n_resamples + 1)."
     n = len(case["data"])
@@ -223,7 +227,9 @@ def _rearranged(trial: Trial, case: Case) -> list[tuple[float, ...]]:
     return [sample for sample in run.samples if sorted(sample) not in wholes]
 
 
+@law("rearrangements", _distinct, "cv.permutation-test", "structure", shrinks=False)
 def _rearrangements(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Each rearrangement deals all rows afresh to two samples of the old sizes."""
     samples, n, m = _rearranged(trial, case), len(case["data"]), len(case["second"])
     if not samples:
         raise Inapplicable("it takes pairs only")
@@ -255,7 +261,17 @@ def _decimals(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {"data": first, "second": [round(x, 1) for x in rng.sample(second, 6)], **case}
 
 
+@law(
+    "rounded-ties",
+    _decimals,
+    "cv.permutation-test",
+    "robustness",
+    quantity="p_value",
+    shrinks=False,
+    every_case=True,
+)
 def _keeps_ties(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Tenths give the same p-value as whole numbers in the same proportions."""
     whole = {**case, **{k: [round(10 * x) * 3.0 for x in case[k]] for k in ("data", "second")}}
     due = trial.run(whole)["p_value"]
     if trial.run({**whole, "repeat": 1})["p_value"] != due:
@@ -377,48 +393,12 @@ CONTRACT = Contract(
     NUMBERS,
     probes,
     (
-        Law(
-            "permutation-test.rearrangements",
-            "Each rearrangement deals all rows afresh to two samples of the old sizes.",
-            _distinct,
-            _rearrangements,
-            "cv.permutation-test",
-            "structure",
-            shrinks=False,
-        ),
-        Law(
-            "permutation-test.p-value",
-            "p is the share of rearrangements that are at least as extreme as the data.",
-            cases,
-            _agrees_with_all,
-            "cv.permutation-test",
-            quantity="p_value",
-            shrinks=False,
-            every_case=True,
-        ),
-        Law(
-            "permutation-test.range",
-            "p is at most 1, and never 0: the data is one of its own rearrangements.",
-            _extremes,
-            _within_range,
-            "cv.permutation-test",
-            "structure",
-            "p_value",
-            shrinks=False,
-        ),
-        Law(
-            "permutation-test.rounded-ties",
-            "Tenths give the same p-value as whole numbers in the same proportions.",
-            _decimals,
-            _keeps_ties,
-            "cv.permutation-test",
-            "robustness",
-            "p_value",
-            shrinks=False,
-            every_case=True,
-        ),
-        values.input_unchanged("permutation-test", _extremes),
-        values.same_seed("permutation-test", _decimals),
+        _rearrangements,
+        _agrees_with_all,
+        _within_range,
+        _keeps_ties,
+        values.input_unchanged(_extremes),
+        values.same_seed(_decimals),
     ),
     (DESIGNS, SIDES, ORDER),
     signs=_SIGNS,

@@ -27,10 +27,11 @@ from theorems.contracts.model import (
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.names import key
 from theorems.contracts.shared import containers, out_of_bag, values, vectors
-from theorems.contracts.shared.learners import blocky_labels, noisy_labels, rows_keep_their_labels
+from theorems.contracts.shared.learners import blocky_labels, labels_law, noisy_labels
 from theorems.contracts.shared.point632_rules import (
     CLIPPING,
     COMBINING,
@@ -231,7 +232,9 @@ def _tiny(rng: Random, trial: Trial) -> Iterator[Case]:
     yield _learner_case(rng, "nearest", [0, 0, 0, 1, 1], 400)
 
 
+@law("empty-round", _tiny, kind="robustness", shrinks=False)
 def _survives_empty_rounds(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """It still answers when a round leaves no row out of bag."""
     run = trial.run(case)
     if run.refused:
         raise Inapplicable("it declines so few rows")
@@ -300,7 +303,7 @@ _PLUS_SIGNS = (Sign(f"blends says:632 {_PLUS}", "takes:method,plus"),)
 def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -> Contract:
     numbers = _numbers(plus)
     few = _learner_cases((30, 12), (34, 17))
-    value = partial(values.value_law, name, numbers, cases)
+    value = partial(values.value_law, numbers, cases)
     fitted = (LEARNER, FEATURES, LABELS, N_RESAMPLES, SEED)
     return Contract(
         name,
@@ -312,16 +315,10 @@ def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -
         numbers,
         probes,
         (
+            labels_law(few),
+            *resampling_laws(fitted_resamples, few, _learner_cases((14, 300))),
             Law(
-                f"{name}.labels",
-                "Every row reaches the learner with its own label.",
-                few,
-                rows_keep_their_labels,
-                kind="structure",
-            ),
-            *resampling_laws(name, fitted_resamples, few, _learner_cases((14, 300))),
-            Law(
-                f"{name}.range",
+                "range",
                 "An error rate or an accuracy lies between 0 and 1.",
                 cases,
                 partial(_within_range, plus),
@@ -330,19 +327,12 @@ def _contract(name: str, summary: str, statement: str, claim: str, plus: bool) -
             ),
             value("error", statement, claim),
             value("accuracy", f"accuracy = 1 - error, where {statement}", claim),
-            values.precision(name, numbers, cases),
-            Law(
-                f"{name}.empty-round",
-                "It still answers when a round leaves no row out of bag.",
-                _tiny,
-                _survives_empty_rounds,
-                kind="robustness",
-                shrinks=False,
-            ),
-            values.input_unchanged(name, few),
-            values.same_seed(name, few),
-            containers.series_index(name, probes),
-            containers.column_targets(name, probes),
+            values.precision(numbers, cases),
+            _survives_empty_rounds,
+            values.input_unchanged(few),
+            values.same_seed(few),
+            containers.series_index(probes),
+            containers.column_targets(probes),
         ),
         (
             *([CLIPPING] if plus else []),

@@ -13,13 +13,13 @@ from theorems.contracts.model import (
     Expected,
     Form,
     Inapplicable,
-    Law,
     Right,
     Role,
     Suite,
     Trial,
     Vector,
     exactly,
+    law,
 )
 from theorems.contracts.shared.folds import ROW_COUNT
 from theorems.contracts.shared.resamples import naming
@@ -94,7 +94,9 @@ def _leaks(splits: Sequence[Split], hint: str) -> Iterator[Comparison]:
         yield Comparison(what, len(late), exactly(0), hint=hint)
 
 
+@law("past", cases, "cv.forward-splits", shrinks=False)
 def _past(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Every training row comes before every test row, and no window is empty."""
     splits = _splits(trial, case)
     if all(train and test and test[-1] < train[0] for train, test in splits):
         reason = "its two parts could not be told apart. Name them with --returns train,test"
@@ -114,7 +116,9 @@ def _past(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield Comparison("empty windows", empty, exactly(0), hint=hint)
 
 
+@law("gap", cases, "cv.forward-splits", "structure", shrinks=False)
 def _gap(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """`gap` rows lie between the training window and the test window."""
     if "gap" not in case:
         raise Inapplicable("it takes no gap")
     without = _filled(trial, {**case, "gap": 0})[0]
@@ -129,7 +133,9 @@ def _gap(trial: Trial, case: Case) -> Iterator[Comparison]:
         )
 
 
+@law("windows", cases, "cv.forward-splits", "structure", shrinks=False)
 def _windows(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Windows are runs of rows that move forward, as many and as long as asked for."""
     splits = _filled(trial, case)
     holes = sum(list(p) != list(range(p[0], p[-1] + 1)) for split in splits for p in split)
     hint = "A window is a run of successive rows, each taken once."
@@ -163,7 +169,9 @@ def _wide_gap(rng: Random, trial: Trial) -> list[Case]:
     return [_case(trial.takes, 24, 3, 14, 4)]
 
 
+@law("wide-gap", _wide_gap, "cv.forward-splits", "robustness", shrinks=False)
 def _no_wrap(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """A gap longer than the first training window is refused, or leaks nothing."""
     hint = "start - gap is negative, so the slice counts from the end. Refuse such a gap."
     return _leaks(_splits(trial, case), hint)
 
@@ -212,41 +220,10 @@ CONTRACT = Contract(
     "folds",
     probes,
     (
-        Law(
-            "time-series-split.past",
-            "Every training row comes before every test row, and no window is empty.",
-            cases,
-            _past,
-            "cv.forward-splits",
-            shrinks=False,
-        ),
-        Law(
-            "time-series-split.gap",
-            "`gap` rows lie between the training window and the test window.",
-            cases,
-            _gap,
-            "cv.forward-splits",
-            "structure",
-            shrinks=False,
-        ),
-        Law(
-            "time-series-split.windows",
-            "Windows are runs of rows that move forward, as many and as long as asked for.",
-            cases,
-            _windows,
-            "cv.forward-splits",
-            "structure",
-            shrinks=False,
-        ),
-        Law(
-            "time-series-split.wide-gap",
-            "A gap longer than the first training window is refused, or leaks nothing.",
-            _wide_gap,
-            _no_wrap,
-            "cv.forward-splits",
-            "robustness",
-            shrinks=False,
-        ),
+        _past,
+        _gap,
+        _windows,
+        _no_wrap,
     ),
     (WINDOW,),
     signs=_SIGNS,

@@ -6,7 +6,7 @@ It is an ordinary `Contract`, so the engine that checks ours checks it too.
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
@@ -52,7 +52,7 @@ def contract(
         (Form(right.inputs.roles()),),
         "value",
         lambda takes: probes,
-        (value_law(name, right),),
+        (value_law(right),),
         signs=(),
         suite=Suite(notes, lambda: _vectors(right)),
         unshown=(),
@@ -82,7 +82,8 @@ class UserContract(Contract):
         """
         if function is None:
             return lambda later: self.law(later, **more)
-        law = property_law(self.name, self.reference, function, more)
+        law = property_law(self.reference, function, more)
+        law = replace(law, id=f"{self.name}.{law.name}")
         # A notebook may run the cell again, with the law changed.
         vars(self)["laws"] = (*(each for each in self.laws if each.id != law.id), law)
         return function

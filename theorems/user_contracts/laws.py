@@ -74,18 +74,18 @@ class Reference:
         return found[:: max(len(found) // count, 1)][-count:]
 
 
-def value_law(contract: str, reference: Reference) -> Law:
+def value_law(reference: Reference) -> Law:
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         right = reference.result(case)
         got = _like(right, trial.run(case)["value"])
         yield Comparison("value", got, reference.expected(case, right), quantity="value")
 
     statement = f"It returns what {reference.name} returns."
-    return _law(f"{contract}.value", statement, reference.inputs.cases, compare)
+    return _law("value", statement, reference.inputs.cases, compare)
 
 
 def property_law(
-    contract: str, reference: Reference, function: Any, more: Mapping[str, st.SearchStrategy[Any]]
+    reference: Reference, function: Any, more: Mapping[str, st.SearchStrategy[Any]]
 ) -> Law:
     inputs, name = reference.inputs, function.__name__.strip("_<>").replace("_", "-")
     wanted = [*inspect.signature(function).parameters]
@@ -134,10 +134,10 @@ def property_law(
     further = st.fixed_dictionaries(dict(more)).map(inputs.case)
     cases = st.builds(lambda first, second: {**first, **second}, inputs.cases, further)
     statement = " ".join((inspect.getdoc(function) or name.replace("-", " ")).split())
-    return _law(f"{contract}.{name}", statement, cases, compare)
+    return _law(name, statement, cases, compare)
 
 
-def _law(id: str, statement: str, drawn: st.SearchStrategy[Case], compare: Compare) -> Law:
+def _law(name: str, statement: str, drawn: st.SearchStrategy[Case], compare: Compare) -> Law:
     def cases(rng: Random, trial: Trial) -> list[Case]:
         def fails(case: Case) -> bool:
             with suppress(Inapplicable, Interrupted):
@@ -152,7 +152,7 @@ def _law(id: str, statement: str, drawn: st.SearchStrategy[Case], compare: Compa
         least = smallest(drawn, fails, seed, EXAMPLES) if any(map(fails, examples)) else None
         return examples if least is None else [least, *examples]
 
-    return Law(id, statement, cases, compare, shrinks=False)
+    return Law(name, statement, cases, compare, shrinks=False)
 
 
 def _holds(comparisons: Iterable[Comparison]) -> bool:

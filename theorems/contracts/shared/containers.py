@@ -109,7 +109,7 @@ def _is_finite(answer: Case) -> bool:
 
 
 def _law(
-    law_id: str,
+    name: str,
     statement: str,
     cases: Cases,
     plain: Callable[[Case], Sequence[Case]],
@@ -118,17 +118,17 @@ def _law(
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         return _alike(trial, case, plain(case), hint)
 
-    return Law(law_id, statement, cases, compare, kind="robustness", shrinks=False)
+    return Law(name, statement, cases, compare, kind="robustness", shrinks=False)
 
 
-def series_index(contract: str, probes: Probes) -> Law:
+def series_index(probes: Probes) -> Law:
     def plain(case: Case) -> list[Case]:
         if _pandas() is None:
             raise Inapplicable("pandas cannot be imported")
         return [{**case, "container": SERIES}]
 
     return _law(
-        f"{contract}.series-index",
+        "series-index",
         "If it takes a pandas Series, the index makes no difference.",
         _cases(probes, OFFSET_SERIES),
         plain,
@@ -136,9 +136,9 @@ def series_index(contract: str, probes: Probes) -> Law:
     )
 
 
-def column_targets(contract: str, probes: Probes) -> Law:
+def column_targets(probes: Probes) -> Law:
     return _law(
-        f"{contract}.column-targets",
+        "column-targets",
         "Targets in a column give the same answer as flat ones, or are refused.",
         _cases(probes, COLUMN),
         lambda case: [_plain(case)],
@@ -146,9 +146,9 @@ def column_targets(contract: str, probes: Probes) -> Law:
     )
 
 
-def masked_input(contract: str, probes: Probes) -> Law:
+def masked_input(probes: Probes) -> Law:
     return _law(
-        f"{contract}.masked-input",
+        "masked-input",
         "A masked row is left out throughout, counted throughout, or refused.",
         _cases(probes, MASKED),
         lambda case: [_plain(case), {**_plain(case), "data": [*case["data"], _HIDDEN]}],

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial, wraps
 from random import Random
 
 from theorems.contracts.model import (
@@ -14,13 +15,14 @@ from theorems.contracts.model import (
     Role,
     Trial,
     exactly,
+    law,
 )
 from theorems.contracts.shared import layouts, schemes, values
 from theorems.contracts.shared.learners import noisy_labels
 from theorems.contracts.shared.resamples import naming
 
 Folds = Sequence[Sequence[int]]
-Holds = Callable[[Folds, Trial, Case], Iterator[Comparison]]
+FoldsOf = Callable[[Trial, Case], Folds]
 
 SIZES = {
     "even-folds": "fold sizes differ by at most one",
@@ -104,11 +106,14 @@ def sized(takes: Callable[[str], bool], labels: list[int]) -> Case:
     return {"y": labels} if takes("y") else {"n": len(labels)}
 
 
+def _case(rng: Random, trial: Trial, labels: list[int], k: int, **more: object) -> Case:
+    learner = {"learner": "majority"} if trial.takes("learner") else {}
+    return {**sized(trial.takes, labels), **learner, "k": k, "seed": values.draw_seed(rng), **more}
+
+
 def large_case(rng: Random, trial: Trial) -> list[Case]:
     """The classes lie in blocks, so that folds of rows in order are far from stratified."""
-    labels = [int(row % 8 == 0 or row >= 150) for row in range(200)]
-    learner = {"learner": "majority"} if trial.takes("learner") else {}
-    return [{**sized(trial.takes, labels), **learner, "k": 8, "seed": values.draw_seed(rng)}]
+    return [_case(rng, trial, [int(row % 8 == 0 or row >= 150) for row in range(200)], 8)]
 
 
 def _fewer_rows(case: Case, fewest_rows: int) -> Iterator[Case]:
@@ -136,11 +141,6 @@ REPEATS = Role(
 STRATIFY = Role("stratify", "stratify stratified", "flag", supply=lambda slot: True)
 
 
-def _case(rng: Random, trial: Trial, labels: list[int], k: int, **more: object) -> Case:
-    learner = {"learner": "majority"} if trial.takes("learner") else {}
-    return {**sized(trial.takes, labels), **learner, "k": k, "seed": values.draw_seed(rng), **more}
-
-
 def _class_cases(rng: Random, trial: Trial) -> Iterator[Case]:
     if not (trial.takes("y") and (trial.takes("stratify") or _is_named(trial, "stratified strat"))):
         raise Inapplicable("it does not promise to stratify")
@@ -150,12 +150,13 @@ def _class_cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield _case(rng, trial, order, k, shuffle=order is labels)
 
 
-def _stratified(tests: Folds, trial: Trial, case: Case) -> Iterator[Comparison]:
+def _stratified(folds_of: FoldsOf, trial: Trial, case: Case) -> Iterator[Comparison]:
+    """If it says that it stratifies, each fold has its share of each class."""
     hint = (
         "The classes are not dealt out evenly. Split the rows of each class on their own, and "
         "after a shuffle look the labels up by the shuffled rows."
     )
-    for label, counts in enumerate(_class_counts(tests, case["y"])):
+    for label, counts in enumerate(_class_counts(folds_of(trial, case), case["y"])):
         if _divided(counts) or _divided(counts[::-1]):
             due = Expected([Right(count) for count in counts])
         else:  # a greedy rule, as for groups, may be a row or two off
@@ -178,8 +179,9 @@ def _group_cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield _case(rng, trial, labels, k, groups=order, shuffle=order is groups)
 
 
-def _groups_whole(tests: Folds, trial: Trial, case: Case) -> Iterator[Comparison]:
-    groups = case["groups"]
+def _groups_whole(folds_of: FoldsOf, trial: Trial, case: Case) -> Iterator[Comparison]:
+    """No group has rows on both sides of a split."""
+    tests, groups = folds_of(trial, case), case["groups"]
     places = Counter(group for test in tests for group in {groups[row] for row in test})
     split = sum(count > 1 for count in places.values())
     # scikit-learn's splitters and cross_val_score accept groups=None, and mostly ignore it.
@@ -199,7 +201,9 @@ def _repeat_cases(rng: Random, trial: Trial) -> Iterator[Case]:
     yield _case(rng, trial, noisy_labels(rng, 60), 4, n_repeats=3, shuffle=True)
 
 
-def _repeats_differ(tests: Folds, trial: Trial, case: Case) -> Iterator[Comparison]:
+def _repeats_differ(folds_of: FoldsOf, trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Each repeat is a partition of its own."""
+    tests = folds_of(trial, case)
     repeats, tested = case["n_repeats"], Counter(row for test in tests for row in test)
     due = Counter(dict.fromkeys(range(layouts.row_count(case)), repeats))
     yield from partition(tested, due, len(tests) // repeats)
@@ -208,33 +212,12 @@ def _repeats_differ(tests: Folds, trial: Trial, case: Case) -> Iterator[Comparis
     yield Comparison("different test folds", different, exactly(len(tests)), hint=hint)
 
 
-def scheme_laws(contract: str, tests: Callable[[Trial, Case], Folds]) -> Iterator[Law]:
+def scheme_laws(folds_of: FoldsOf) -> Iterator[Law]:
     """What a name or a parameter promises beyond a partition."""
-    for name, statement, cases, holds, claim in [
-        (
-            "groups",
-            "No group has rows on both sides of a split.",
-            _group_cases,
-            _groups_whole,
-            "cv.group-leak",
-        ),
-        (
-            "stratified",
-            "If it says that it stratifies, each fold has its share of each class.",
-            _class_cases,
-            _stratified,
-            "cv.partition",
-        ),
-        (
-            "repeats",
-            "Each repeat is a partition of its own.",
-            _repeat_cases,
-            _repeats_differ,
-            "cv.partition",
-        ),
+    for name, cases, compare, claim in [
+        ("groups", _group_cases, _groups_whole, "cv.group-leak"),
+        ("stratified", _class_cases, _stratified, "cv.partition"),
+        ("repeats", _repeat_cases, _repeats_differ, "cv.partition"),
     ]:
-
-        def compare(trial: Trial, case: Case, holds: Holds = holds) -> Iterator[Comparison]:
-            return holds(tests(trial, case), trial, case)
-
-        yield Law(f"{contract}.{name}", statement, cases, compare, claim, "structure", None, False)
+        bound = wraps(compare)(partial(compare, folds_of))
+        yield law(name, cases, claim, "structure", shrinks=False)(bound)

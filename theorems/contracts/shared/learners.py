@@ -10,7 +10,18 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from theorems.contracts.model import Case, Comparison, Fit, Inapplicable, Run, Trial, exactly
+from theorems.contracts.model import (
+    Case,
+    Cases,
+    Comparison,
+    Fit,
+    Inapplicable,
+    Law,
+    Run,
+    Trial,
+    exactly,
+)
+from theorems.contracts.shared.layouts import row_count
 
 Floats = NDArray[np.float64]
 
@@ -87,8 +98,10 @@ def recorded_fits(run: Run) -> Sequence[Fit]:
     return run.fits
 
 
-def is_full(fit: Fit, n: int) -> bool:
-    return sorted(fit.rows) == list(range(n))
+def partial_fits(run: Run) -> list[Fit]:
+    """Every fit but those on the data as a whole."""
+    whole = list(range(row_count(run.case)))
+    return [fit for fit in recorded_fits(run) if sorted(fit.rows) != whole]
 
 
 def noisy_labels(rng: Random, n: int, share: float = 0.5) -> list[int]:
@@ -117,3 +130,8 @@ def rows_keep_their_labels(trial: Trial, case: Case) -> Iterator[Comparison]:
         exactly(0),
         hint="X and y are shuffled or resampled separately. Index both with the same rows.",
     )
+
+
+def labels_law(cases: Cases, whom: str = "the learner", what: str = "label") -> Law:
+    statement = f"Every row reaches {whom} with its own {what}."
+    return Law("labels", statement, cases, rows_keep_their_labels, kind="structure")

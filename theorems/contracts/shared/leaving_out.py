@@ -6,10 +6,10 @@ from functools import reduce
 from operator import or_
 from random import Random
 
-from theorems.contracts.model import Case, Comparison, Inapplicable, Run, Trial, exactly
+from theorems.contracts.model import Case, Comparison, Inapplicable, Run, Trial, exactly, law
 from theorems.contracts.shared import schemes
 from theorems.contracts.shared.schemes import Unit
-from theorems.contracts.shared.statistic import distinct_values
+from theorems.contracts.shared.statistic import distinct_values, tied_values
 
 
 def _samples(trial: Trial, case: Case) -> list[tuple[float, ...]]:
@@ -22,7 +22,18 @@ def _samples(trial: Trial, case: Case) -> list[tuple[float, ...]]:
     return list(run.samples)
 
 
+def row_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    schemes.require_known(trial)
+    # The size changes fastest, so that the first few failures show how a factor depends on it.
+    for statistic in ("mean", "variance", "median", "maximum"):
+        for draw in (distinct_values, tied_values):
+            for n in (5, 6, 7, 10, 13, 24):
+                yield {"data": draw(rng, n), "statistic": statistic}
+
+
+@law("leave-one-out", row_cases, "jackknife.leave-one-out-mean", "structure")
 def one_at_a_time(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """The statistic is taken of the data without row i, for every i."""
     if not schemes.is_plain(case):
         raise Inapplicable("it leaves out several rows at a time")
     samples, data = _samples(trial, case), case["data"]
@@ -82,7 +93,31 @@ def left_out(run: Run) -> tuple[Unit, ...]:
     return tuple(found) if found and alike and schemes.has_blocks(run.case) else due
 
 
+def scheme_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    """Blocks fill the data, since there are many fair ways to deal with a remainder."""
+    if trial.takes("groups"):
+        for sizes in [3] * 4, [2, 5, 3, 2, 4], [4, 1, 2, 6, 3, 2, 2]:
+            groups = schemes.scattered(rng, sizes)
+            for statistic in "mean", "variance":
+                data = distinct_values(rng, len(groups))
+                yield {"data": data, "groups": groups, "statistic": statistic}
+    if schemes.takes_blocks(trial):
+        # In floats, 49 * (3 / 147) is less than 1, and 30 / 44 * 22 less than 15.
+        for n, size in (12, 3), (20, 4), (30, 5), (44, 2), (147, 49):
+            for statistic in "mean", "variance":
+                case = {"data": distinct_values(rng, n), "statistic": statistic}
+                yield {**case, **schemes.blocks(trial, n, size)}
+
+
+def _required_cases(rng: Random, trial: Trial) -> list[Case]:
+    if not (found := list(scheme_cases(rng, trial))):
+        raise Inapplicable(schemes.NOT_TAKEN)
+    return found
+
+
+@law("groups", _required_cases, "jackknife.groups", "structure", every_case=True, shrinks=False)
 def together(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Given groups or blocks, it leaves out each of them whole, in turn."""
     _samples(trial, case)
     found, due, n = _recorded(trial.run(case)), _due(case), len(case["data"])
     if found is None:
@@ -101,25 +136,3 @@ def together(trial: Trial, case: Case) -> Iterator[Comparison]:
         yield Comparison("rows left out together", len(unit), exactly(size), hint=hint)
     covered = len({row for unit in found for row in unit})
     yield Comparison("rows that were left out", covered, exactly(n), hint="The blocks overlap.")
-
-
-def cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    """Blocks fill the data, since there are many fair ways to deal with a remainder."""
-    if trial.takes("groups"):
-        for sizes in [3] * 4, [2, 5, 3, 2, 4], [4, 1, 2, 6, 3, 2, 2]:
-            groups = schemes.scattered(rng, sizes)
-            for statistic in "mean", "variance":
-                data = distinct_values(rng, len(groups))
-                yield {"data": data, "groups": groups, "statistic": statistic}
-    if schemes.takes_blocks(trial):
-        # In floats, 49 * (3 / 147) is less than 1, and 30 / 44 * 22 less than 15.
-        for n, size in (12, 3), (20, 4), (30, 5), (44, 2), (147, 49):
-            for statistic in "mean", "variance":
-                case = {"data": distinct_values(rng, n), "statistic": statistic}
-                yield {**case, **schemes.blocks(trial, n, size)}
-
-
-def required_cases(rng: Random, trial: Trial) -> list[Case]:
-    if not (found := list(cases(rng, trial))):
-        raise Inapplicable(schemes.NOT_TAKEN)
-    return found

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,10 @@ from theorems.contracts.model import (
     Run,
     Trial,
     exactly,
+    law,
 )
-from theorems.contracts.shared.learners import is_full, recorded_fits
+from theorems.contracts.shared.layouts import row_count
+from theorems.contracts.shared.learners import partial_fits
 
 Resamples = Sequence[Sequence[int]]
 NO_ROW = -1  # stands for a value that is not in the data
@@ -137,17 +140,10 @@ def as_many_as_asked(drawn: int, asked: int, role: str, unsure: int = 0) -> Comp
 
 
 def fitted_resamples(run: Run) -> Resamples:
-    """The rows of every fit but those on the data as a whole."""
-    n = len(run.case.get("y") or run.case["y_train"])
-    return [fit.rows for fit in recorded_fits(run) if not is_full(fit, n)]
-
-
-def _rows(case: Case) -> int:
-    return len(case.get("data") or case.get("y") or case["y_train"])
+    return [fit.rows for fit in partial_fits(run)]
 
 
 def resampling_laws(
-    contract: str,
     drawn: Callable[[Run], Resamples],
     few: Cases,
     many: Cases,
@@ -161,8 +157,10 @@ def resampling_laws(
     `batches` has both.
     """
 
+    @law("resamples", few, "bootstrap.duplicates", "structure", shrinks=False)
     def resamples(trial: Trial, case: Case) -> Iterator[Comparison]:
-        run, n = trial.run(case), _rows(case)
+        """It draws the number of resamples asked for, each of {} rows with replacement."""
+        run, n = trial.run(case), row_count(case)
         found = drawn(run)
         run.require_answer()
         yield Comparison(
@@ -196,11 +194,16 @@ def resampling_laws(
             raise Inapplicable("its resamples are not rows of the data")
         if len(found) < 20 or len({len(rows) for rows in found}) > 1:
             raise Inapplicable("too few resamples of one size were drawn to test them")
-        return np.array([np.bincount(rows, minlength=_rows(case)) for rows in found])
+        return np.array([np.bincount(rows, minlength=row_count(case)) for rows in found])
 
+    def many_or_tied(rng: Random, trial: Trial) -> list[Case]:
+        return [*many(rng, trial), *tied(rng, trial)]
+
+    @law("uniform", many_or_tied, "bootstrap.inclusion", "structure", shrinks=False)
     def uniform(trial: Trial, case: Case) -> Iterator[Comparison]:
+        """Every row is equally likely to be drawn."""
         table = counts(trial, case)
-        values = case.get("data", range(_rows(case)))
+        values = case.get("data", range(row_count(case)))
         by_value = table @ np.equal.outer(values, values)
         if (by_value == by_value[0]).all():
             raise Inapplicable("all resamples are the same")
@@ -212,10 +215,14 @@ def resampling_laws(
             balance = "balanced" if np.ptp(table.sum(axis=0)) == 0 else "independent"
             yield naming("resampling", balance, BALANCE)
 
+    @law("independent", many, "bootstrap.dependence", "structure", shrinks=False, after="uniform")
     def independent(trial: Trial, case: Case) -> Iterator[Comparison]:
+        """Draws are independent, within a resample and from one to the next."""
         return independent_draws(counts(trial, case), "row", FALSE_ALARM)
 
+    @law("distinct", batches or few, "bootstrap.dependence", "structure", shrinks=False)
     def distinct(trial: Trial, case: Case) -> Iterator[Comparison]:
+        """With many rows no resample recurs, as it would if workers shared a copied generator."""
         run = trial.run(case)
         if count not in case or (run.error is not None and "n_jobs" in case):
             raise Inapplicable("its number of resamples cannot be set, or it has no workers")
@@ -231,43 +238,5 @@ def resampling_laws(
         )
         yield Comparison("different resamples", len(set(found)), exactly(case[count]), ">=", hint)
 
-    size = "at most n" if smaller_allowed else "n"
-    return (
-        Law(
-            f"{contract}.resamples",
-            f"It draws the number of resamples asked for, each of {size} rows with replacement.",
-            few,
-            resamples,
-            "bootstrap.duplicates",
-            "structure",
-            shrinks=False,
-        ),
-        Law(
-            f"{contract}.distinct",
-            "With many rows no resample recurs, as it would if workers shared a copied generator.",
-            batches or few,
-            distinct,
-            "bootstrap.dependence",
-            "structure",
-            shrinks=False,
-        ),
-        Law(
-            f"{contract}.uniform",
-            "Every row is equally likely to be drawn.",
-            lambda rng, trial: [*many(rng, trial), *tied(rng, trial)],
-            uniform,
-            "bootstrap.inclusion",
-            "structure",
-            shrinks=False,
-        ),
-        Law(
-            f"{contract}.independent",
-            "Draws are independent, within a resample and from one to the next.",
-            many,
-            independent,
-            "bootstrap.dependence",
-            "structure",
-            shrinks=False,
-            after=f"{contract}.uniform",
-        ),
-    )
+    statement = resamples.statement.format("at most n" if smaller_allowed else "n")
+    return replace(resamples, statement=statement), distinct, uniform, independent

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from theorems.contracts.model import Case, Comparison, Expected, Inapplicable, Law, Right, Trial
+from theorems.contracts.model import Case, Comparison, Expected, Inapplicable, Right, Trial, law
 from theorems.contracts.shared import values
 from theorems.contracts.shared.boosting import STUMPS
 from theorems.contracts.shared.learners import Floats
@@ -139,7 +139,9 @@ def _cases(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {**case, "X_test": GRID.tolist(), "seed": values.draw_seed(rng)}
 
 
+@law("many-classes", _cases, "boosting.reweighting", shrinks=False)
 def _ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """If it takes three classes, it predicts as the exact ensemble of SAMME or of M1 does."""
     run, named = trial.run(case), trial.is_named("samme") or trial.is_named("multiclass")
     if not named and (run.error is not None or not {*run["predictions"]} <= {*range(CLASSES)}):
         raise Inapplicable("it is for two classes")
@@ -170,11 +172,4 @@ def _ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield Comparison(what, got, Expected(rights, 0.0, mistakes), hint=hint)
 
 
-LAW = Law(
-    "adaboost.many-classes",
-    "If it takes three classes, it predicts as the exact ensemble of SAMME or of M1 does.",
-    _cases,
-    _ensemble,
-    "boosting.reweighting",
-    shrinks=False,
-)
+LAW = _ensemble

@@ -17,18 +17,17 @@ from numpy.typing import NDArray
 
 from theorems.contracts.model import (
     Case,
-    Cases,
     Comparison,
     Expected,
     Form,
     Inapplicable,
     Law,
-    Numbers,
     Right,
     Role,
     Run,
     Trial,
     exactly,
+    law,
 )
 from theorems.contracts.shared import replicates, schemes, values
 from theorems.contracts.shared.ideal import ROUNDS
@@ -49,7 +48,6 @@ from theorems.contracts.shared.statistic import distinct_values, lopsided_values
 # A target has at most ten pools to test, in two ways each.
 _FALSE_ALARM = FALSE_ALARM / 20
 _ROUNDS = 600
-_CLIPPING = "clip max maximum"
 
 WORKERS = Role("n_jobs", "n_jobs n_workers workers processes n_procs n_cpus n_cores", "count")
 INNER = Role(
@@ -155,7 +153,17 @@ def _within_pools(counts: NDArray[Any], scheme: schemes.Scheme, hint: str) -> It
         yield from _draws(counts[:, np.ravel(pool.units)], pool.draws, "row", hint)
 
 
+def _group_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    _require(trial, schemes.takes_groups(trial) or schemes.takes_strata(trial))
+    if schemes.takes_groups(trial):
+        yield _case(rng, 27, _ROUNDS, groups=schemes.scattered(rng, [3, 2, 7, 2, 2, 4, 2, 3, 2]))
+    if schemes.takes_strata(trial):
+        yield _case(rng, 23, _ROUNDS, strata=schemes.scattered(rng, [5, 11, 7]))
+
+
+@law("groups", _group_cases, "bootstrap.groups", "structure", shrinks=False)
 def _groups(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Whole groups are drawn with replacement, or rows within each stratum."""
     drawn, basics = _drawn(trial, case)
     (scheme,) = schemes.candidates(case)
     yield from basics[:1]
@@ -172,14 +180,6 @@ def _groups(trial: Trial, case: Case) -> Iterator[Comparison]:
     # One variant is named, so code that offers several schemes goes by one of them.
     if not schemes.takes_blocks(trial) and not (name == "strata" and schemes.takes_groups(trial)):
         yield naming("scheme", name, schemes.SCHEMES)
-
-
-def _group_cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    _require(trial, schemes.takes_groups(trial) or schemes.takes_strata(trial))
-    if schemes.takes_groups(trial):
-        yield _case(rng, 27, _ROUNDS, groups=schemes.scattered(rng, [3, 2, 7, 2, 2, 4, 2, 3, 2]))
-    if schemes.takes_strata(trial):
-        yield _case(rng, 23, _ROUNDS, strata=schemes.scattered(rng, [5, 11, 7]))
 
 
 def _stationary(rows: NDArray[Any], size: int) -> Iterator[Comparison]:
@@ -205,7 +205,15 @@ def _stationary(rows: NDArray[Any], size: int) -> Iterator[Comparison]:
     yield from uniform_draws(np.bincount(starts, minlength=n)[None], "start", _FALSE_ALARM)
 
 
+def _block_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    _require(trial, schemes.takes_blocks(trial))
+    for n, size, rounds in (24, 3, _ROUNDS), (40, 5, _ROUNDS), (43, 4, 100):
+        yield _case(rng, n, rounds, **schemes.blocks(trial, n, size))
+
+
+@law("blocks", _block_cases, "bootstrap.blocks", "structure", shrinks=False)
 def _blocks(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Blocks of successive rows are drawn with replacement, from every start alike."""
     drawn, basics = _drawn(trial, case)
     yield from basics
     n, size = len(case["data"]), schemes.block_size(case)
@@ -232,13 +240,15 @@ def _blocks(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield naming("scheme", scheme.name, schemes.SCHEMES)
 
 
-def _block_cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    _require(trial, schemes.takes_blocks(trial))
-    for n, size, rounds in (24, 3, _ROUNDS), (40, 5, _ROUNDS), (43, 4, 100):
-        yield _case(rng, n, rounds, **schemes.blocks(trial, n, size))
+def _pair_cases(rng: Random, trial: Trial) -> Iterator[Case]:
+    _require(trial, trial.takes("second"))
+    for n, m in (11, 11), (10, 14):
+        yield {**_case(rng, n, _ROUNDS), **schemes.two_samples(rng, n, m)}
 
 
+@law("pairs", _pair_cases, "bootstrap.groups", "structure", shrinks=False)
 def _pairs(trial: Trial, case: Case) -> Iterator[Comparison]:
+    """Two samples are resampled in pairs, or each on its own and at its own size."""
     drawn, basics = _drawn(trial, case)
     n, m = len(case["data"]), len(case["second"])
     paired = replicates.is_paired(case, drawn)
@@ -259,13 +269,7 @@ def _pairs(trial: Trial, case: Case) -> Iterator[Comparison]:
     yield naming("scheme", "paired" if paired else "two-sample", schemes.SCHEMES)
 
 
-def _pair_cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    _require(trial, trial.takes("second"))
-    for n, m in (11, 11), (10, 14):
-        yield {**_case(rng, n, _ROUNDS), **schemes.two_samples(rng, n, m)}
-
-
-def laws(contract: str, few_rounds: int) -> tuple[Law, ...]:
+def laws(few_rounds: int) -> tuple[Law, ...]:
     def sized(*sizes: tuple[int, int]) -> Callable[[Random, Trial], Iterator[Case]]:
         def draw(rng: Random, trial: Trial) -> Iterator[Case]:
             schemes.require_known(trial)
@@ -285,35 +289,9 @@ def laws(contract: str, few_rounds: int) -> tuple[Law, ...]:
         case = _case(rng, 40, 1100, data=[round(rng.random(), 12) for _ in range(40)])
         yield {**case, "n_jobs": 2} if trial.takes("n_jobs") else case
 
-    def law(name: str, statement: str, cases: Cases, compare: Any, claim: str) -> Law:
-        claim = f"bootstrap.{claim}"
-        return Law(f"{contract}.{name}", statement, cases, compare, claim, "structure", None, False)
-
     few = sized((28, few_rounds), (31, few_rounds + 3), (130, few_rounds))
-    return (
-        *resampling_laws(contract, _single_rows, few, sized((9, 2000)), tied=tied, batches=batches),
-        law(
-            "groups",
-            "Whole groups are drawn with replacement, or rows within each stratum.",
-            _group_cases,
-            _groups,
-            "groups",
-        ),
-        law(
-            "blocks",
-            "Blocks of successive rows are drawn with replacement, from every start alike.",
-            _block_cases,
-            _blocks,
-            "blocks",
-        ),
-        law(
-            "pairs",
-            "Two samples are resampled in pairs, or each on its own and at its own size.",
-            _pair_cases,
-            _pairs,
-            "groups",
-        ),
-    )
+    of_rows = resampling_laws(_single_rows, few, sized((9, 2000)), tied=tied, batches=batches)
+    return *of_rows, _groups, _blocks, _pairs
 
 
 def _schemed(rng: Random, trial: Trial, seen: bool) -> dict[str, list[Case]]:
@@ -366,27 +344,13 @@ def _is_a_difference(trial: Trial, case: Case) -> bool:
     )
 
 
-def value_law(
-    contract: str, numbers: Numbers, cases: Cases, quantity: str, statement: str, claim: str | None
-) -> Law:
+def if_comparable(found: Comparison, trial: Trial, case: Case) -> Comparison:
     """Two samples may be compared in ways that are not known here, such as by a correlation."""
-
-    def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
-        found = values.comparison(numbers, trial.run(case), quantity)
-        unknown = "second" in case and np.isfinite(found.got).all() and not values.is_near(found)
-        if unknown and not _is_a_difference(trial, case):
-            reason = "it compares its two samples neither by a difference nor by a ratio"
-            raise Inapplicable(reason, undecided=True)
-        ends = [trial.run(case).answer.get(end, 0) for end in numbers.ordered]
-        if sum(map(math.isinf, ends)) == 1:
-            raise Inapplicable("one end is infinite, so the interval is one-sided", undecided=True)
-        at_a_bound = quantity in numbers.ordered and found.got in (0, 1)
-        if at_a_bound and not values.is_near(found) and trial.says(_CLIPPING):
-            raise Inapplicable("it keeps its answer within 0 and 1, as for a share", undecided=True)
-        yield found
-
-    law = values.value_law(contract, numbers, cases, quantity, statement, claim)
-    return replace(law, compare=compare)
+    unknown = "second" in case and np.isfinite(found.got).all() and not values.is_near(found)
+    if unknown and not _is_a_difference(trial, case):
+        reason = "it compares its two samples neither by a difference nor by a ratio"
+        raise Inapplicable(reason, undecided=True)
+    return found
 
 
 def probe_data(takes: Callable[[str], bool], values: list[float]) -> Case:

@@ -23,6 +23,8 @@ from theorems.contracts.model import (
 )
 
 OFFSET = 1e9
+# Changes what counts as right for one implementation, or raises `Inapplicable`.
+Adjust = Callable[[Comparison, Trial, Case], Comparison]
 
 
 def comparison(numbers: Numbers, run: Run, quantity: str) -> Comparison:
@@ -43,13 +45,18 @@ def is_near(found: Comparison) -> bool:
 
 
 def value_law(
-    contract: str, numbers: Numbers, cases: Cases, quantity: str, statement: str, claim: str | None
+    numbers: Numbers,
+    cases: Cases,
+    quantity: str,
+    statement: str,
+    claim: str | None = None,
+    adjust: Adjust = lambda found, trial, case: found,
 ) -> Law:
     return Law(
-        f"{contract}.{quantity.replace('_', '-')}",
+        quantity.replace("_", "-"),
         statement,
         cases,
-        lambda trial, case: [comparison(numbers, trial.run(case), quantity)],
+        lambda trial, case: [adjust(comparison(numbers, trial.run(case), quantity), trial, case)],
         claim,
         # Handing back the statistic of the data shows nothing about the method.
         kind="structure" if quantity == "observed" else "value",
@@ -76,16 +83,14 @@ def _varied(cases: Cases, change: Callable[[Case], Case], count: int = 4) -> Cas
     return varied
 
 
-def _robustness(contract: str, name: str, statement: str, cases: Cases, compare: Compare) -> Law:
-    return Law(f"{contract}.{name}", statement, cases, compare, kind="robustness")
+def _robustness(name: str, statement: str, cases: Cases, compare: Compare) -> Law:
+    return Law(name, statement, cases, compare, kind="robustness")
 
 
-def precision(contract: str, numbers: Numbers, cases: Cases) -> Law:
+def precision(numbers: Numbers, cases: Cases) -> Law:
     hint = "The answer is rounded, or computed in single precision. Round only to display it."
     statement = "The answer has the full precision of float64."
-    return _robustness(
-        contract, "precision", statement, _varied(cases, dict, 8), every_value(numbers, hint)
-    )
+    return _robustness("precision", statement, _varied(cases, dict, 8), every_value(numbers, hint))
 
 
 def _mapped(change: Callable[[float], float], values: Any) -> Any:
@@ -94,7 +99,7 @@ def _mapped(change: Callable[[float], float], values: Any) -> Any:
     )
 
 
-def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> tuple[Law, ...]:
+def number_types(numbers: Numbers, cases: Cases, *roles: str) -> tuple[Law, ...]:
     """Laws for real-valued input in `roles`: as integers, as float32 and far from zero."""
 
     def law(
@@ -110,8 +115,8 @@ def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> 
             summed = dtype == "int64" and trial.takes("recording")
             return [*found, {**found[0], "statistic": "sum"}] if summed else found
 
-        found = _robustness(contract, name, statement, drawn, every_value(numbers, hint))
-        return replace(found, after=f"{contract}.precision")
+        found = _robustness(name, statement, drawn, every_value(numbers, hint))
+        return replace(found, after="precision")
 
     integers = law(
         "integer-input",
@@ -130,7 +135,7 @@ def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> 
 
     return (
         # Counts and ratings are ordinary input, so a wrong answer on them is a violation.
-        replace(integers, compare=on_integers, kind="structure", after=f"{contract}."),
+        replace(integers, compare=on_integers, kind="structure", after=""),
         law(
             "float32-input",
             "float32 input gives the same answer as the equal float64.",
@@ -148,7 +153,7 @@ def number_types(contract: str, numbers: Numbers, cases: Cases, *roles: str) -> 
     )
 
 
-def input_unchanged(contract: str, cases: Cases) -> Law:
+def input_unchanged(cases: Cases) -> Law:
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         run = trial.run(case)
         if run.error is not None:
@@ -159,7 +164,7 @@ def input_unchanged(contract: str, cases: Cases) -> Law:
         )
 
     statement = "The caller's data is left as it was."
-    return _robustness(contract, "input-unchanged", statement, _varied(cases, dict), compare)
+    return _robustness("input-unchanged", statement, _varied(cases, dict), compare)
 
 
 def outcome_of(run: Run) -> str:
@@ -167,7 +172,7 @@ def outcome_of(run: Run) -> str:
     return repr((dict(run.answer), run.samples, run.fits))
 
 
-def same_seed(contract: str, cases: Cases) -> Law:
+def same_seed(cases: Cases) -> Law:
     def seeded(rng: Random, trial: Trial) -> Iterator[Case]:
         if not trial.takes("seed"):
             raise Inapplicable("it takes no seed")
@@ -184,7 +189,7 @@ def same_seed(contract: str, cases: Cases) -> Law:
             "A test such as `if seed:` also drops the seed 0.",
         )
 
-    return _robustness(contract, "same-seed", "One seed gives one answer.", seeded, compare)
+    return _robustness("same-seed", "One seed gives one answer.", seeded, compare)
 
 
 def declines(run: Run) -> bool:
