@@ -11,6 +11,7 @@ from typing import Any
 from theorems.conformance import remedies, variants
 from theorems.conformance.calls.binding import Binding, Unbound, bindings
 from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
+from theorems.conformance.calls.workspace import Workspace
 from theorems.conformance.explanation import explain
 from theorems.conformance.judging import Doubt, ReadingJudge
 from theorems.conformance.options import Options as Options
@@ -99,11 +100,12 @@ def examine(
         return not examination.failed
 
     nearest: Binding | None
+    workspace = Workspace()
     try:
         ways = bindings(contract, implementation, options.pins(contract), options.method)
         nearest = ways[0]
         prober = Prober(name, options.returns, _built_in(contract, options, ways), show_progress)
-        caller = Caller(contract, implementation, ways[0], {}, deadline)
+        caller = Caller(contract, implementation, workspace, ways[0], {}, deadline)
         examination, doubt = ReadingJudge(
             prober, caller, ways, options, examined, holds_throughout
         ).verdict()
@@ -117,6 +119,8 @@ def examine(
     except Interrupted as cause:
         option = remedies.MORE_TIME if isinstance(cause, OutOfTime) else cause.option
         report = inconclusive(contract, target, str(cause), remedy=option)
+    finally:
+        workspace.close()
     if report.verdict == "inconclusive" and not report.remedy:
         report = replace(report, remedy=remedies.adapter(contract, origin.name, nearest))
     line = first_line(implementation, options.method)
@@ -161,7 +165,7 @@ def _report(
         target,
         verdict,
         str(reading),
-        () if examination.failed else tuple(names),
+        () if examination.failed else names,
         laws,
         doubt.cause if doubt else None,
         binding=reading,

@@ -15,7 +15,7 @@ from theorems.conformance.reproduction import Origin, pasted_test
 from theorems.conformance.running import Failure, Finding, first_failure, matching, slack_of
 from theorems.conformance.shrinking import shrink
 from theorems.conformance.subject import Subject
-from theorems.conformance.variants import Profiles, following, pinned
+from theorems.conformance.variants import Profiles, pinned
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law
 from theorems.formatting import for_json
 
@@ -78,13 +78,13 @@ def _other_variant(
     """The diagnosis where the answers are right, but under a variant that was ruled out."""
     fitting = pinned(subject.caller.contract, ())
     for failure in finding.failures:
-        fitting = following(fitting, matching(finding.law, subject, failure.comparison))
+        fitting = fitting.accepting(matching(finding.law, subject, failure.comparison))
     if not fitting or finding.law.kind == "robustness":
         return None
-    left = finding.failures[0].profiles
-    differences = sorted((p - q for p in fitting for q in left[:8]), key=len)
-    names = ", ".join(sorted(differences[0]))
-    if not set(fitting) & set(pins):
+    left = list(finding.failures[0].profiles)[:8]
+    difference = min((p - q for p in fitting for q in left), key=len)
+    names = ", ".join(sorted(difference))
+    if not fitting.bits & pins.bits:
         return f"This is right for the variant {names}, but another one is pinned."
     return listed or f"No one variant gives all its answers. This one fits only {names}."
 
@@ -119,8 +119,10 @@ def explain(
     if law.shrinks:
         failure = _smallest(law, subject, failure, diagnosis, attempts)
     found = failure.comparison
-    allowed = [right for right in found.expected.rights if following(failure.profiles, [right])]
-    usual = [right for right in allowed if following(finding.failures[0].profiles[:1], [right])]
+    allowed = [right for right in found.expected.rights if failure.profiles.accepting([right])]
+    usual = [
+        right for right in allowed if finding.failures[0].profiles.most_usual.accepting([right])
+    ]
     choices = usual if diagnosis and usual else allowed or found.expected.rights
     nearest = min(choices, key=lambda right: distance(found.got, right.value))
     contract = subject.caller.contract
@@ -143,6 +145,6 @@ def explain(
 
 
 def _alone(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> Failure | None:
-    if not following(pins, matching(law, subject, failure.comparison)):
+    if not pins.accepting(matching(law, subject, failure.comparison)):
         return Failure(failure.case, failure.comparison, pins)
     return None

@@ -297,8 +297,9 @@ class ReadingJudge:
         if not best.failed:
             return best, undecided(best, self.options)
         root_is_doubtful = _unfounded(best) is not None
-        with suppress(OutOfTime):
-            best = self.examine(best.subject, False)
+        best.screening = False
+        if not self.options.replay:
+            best.apply_all(self.caller.contract.laws, self.options.seed)
         doubt = _unfounded(best) or self._by_a_setting(best)
         if root_is_doubtful and not doubt and not _mistakes(best):
             _keep_only_deeds(best)

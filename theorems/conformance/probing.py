@@ -144,7 +144,7 @@ class Prober:
 
     def _read(self, caller: Caller, runs: list[Run]) -> Subject:
         try:
-            with surroundings(0, caller.contract.patience, caller.expected_files):
+            with surroundings(caller.workspace, 0, caller.contract.patience):
                 decoder = self._decoder(caller, runs)
         except Unreadable as refusal:
             raise Unread(str(refusal), refusal.option) from None

@@ -11,7 +11,7 @@ from theorems.conformance.calls.calling import Interrupted, OutOfTime
 from theorems.conformance.calls.surroundings import described
 from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.subject import Subject
-from theorems.conformance.variants import Profiles, following
+from theorems.conformance.variants import Profiles
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Raised, Right, exactly
 
 # Enough for a diagnosis not to fit by chance.
@@ -75,7 +75,7 @@ def matching(law: Law, subject: Subject, comparison: Comparison) -> list[Right]:
 
 def first_failure(law: Law, subject: Subject, case: Case, profiles: Profiles) -> Failure | None:
     for comparison in comparisons(law, subject, case):
-        left = following(profiles, matching(law, subject, comparison))
+        left = profiles.accepting(matching(law, subject, comparison))
         if not left:
             return Failure(case, comparison, profiles)
         profiles = left
@@ -111,7 +111,8 @@ class Examination:
         return self.findings.index(failed[0]), failed[0].clean_start
 
     def apply_all(self, laws: Sequence[Law], seed: int) -> None:
-        for law in laws:
+        """Goes on from where it stopped, if it has."""
+        for law in laws[len(self.findings) :]:
             self.subject.show_progress(law.id)
             # One stream for all laws, so that those with the same cases share their calls.
             self.apply(law, partial(law.cases, Random(seed), self.subject))
@@ -125,7 +126,7 @@ class Examination:
             return
         # Robustness is judged by the variants that will be reported, not by a looser one.
         settled = law.kind == "robustness" and any(each.passed for each in self.findings)
-        profiles = self.profiles[:1] if settled else self.profiles
+        profiles = self.profiles.most_usual if settled else self.profiles
         # A call that may loop runs to its limit when it fails, and its failure has no formula.
         contract = self.subject.caller.contract
         wanted = 1 if contract.stops_at_failure or contract.patience else FAILURES_WANTED
@@ -177,7 +178,7 @@ class Examination:
             for comparison in comparisons(law, self.subject, case):
                 rights = matching(law, self.subject, comparison)
                 examples, remark = comparison.examples, comparison.remark
-                if not (left := following(left, rights)):
+                if not (left := left.accepting(rights)):
                     if not finding.failures:
                         finding.clean_start = finding.examples
                     finding.examples += examples

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,13 +18,13 @@ from theorems.conformance.calls.binding import Binding, Stage
 from theorems.conformance.calls.joining import Join
 from theorems.conformance.calls.printed import Printed
 from theorems.conformance.calls.surroundings import Stalled, described, surroundings, whereabouts
+from theorems.conformance.calls.workspace import Workspace
 from theorems.contracts.model import OMIT, Case, Contract, Dialect, Each, Log, Role, Run, Slot
 
 # Turns what a call returned into the answer that laws read.
 Digest = Callable[[Any, Case], Mapping[str, Any]]
 
 _MOST_ITEMS = 100_000
-_MOST_FILES = 8
 
 
 class Interrupted(Exception):
@@ -48,6 +47,7 @@ class CallTooLong(Interrupted):
 class Caller:
     contract: Contract
     target: Any
+    workspace: Workspace
     binding: Binding
     dialect: Dialect
     deadline: float = math.inf  # by `time.monotonic`
@@ -56,7 +56,6 @@ class Caller:
     averages_nothing: bool = False  # on the probes; larger inputs would only hide that
     reads_output: bool = False  # its answer is what it prints
     join: Join | None = None  # what predicts with its result
-    expected_files: set[str] = field(default_factory=set)  # that it opens by a relative path
     values_given: defaultdict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
 
     @property
@@ -105,13 +104,7 @@ class Caller:
 
     def call(self, case: Case, digest: Digest) -> Run:
         run = self._call(case, digest)
-        missing = run.error.filename if isinstance(run.error, FileNotFoundError) else None
-        if missing and len(self.expected_files) < _MOST_FILES:
-            path = Path(str(missing))
-            if not (path.is_absolute() or ".." in path.parts or str(path) in self.expected_files):
-                self.expected_files.add(str(path))
-                return self.call(case, digest)
-        return run
+        return self.call(case, digest) if self.workspace.provide_for(run.error) else run
 
     def _call(self, case: Case, digest: Digest) -> Run:
         left = self.deadline - time.monotonic()
@@ -132,7 +125,7 @@ class Caller:
         global_seed = case.get("global_seed", case.get("seed", 0)) + 2**31
         limit = seconds if math.isfinite(seconds) else None
         try:
-            with surroundings(global_seed, limit, self.expected_files):
+            with surroundings(self.workspace, global_seed, limit):
                 with (
                     self._observing(case, log),
                     redirect_stdout(printed),

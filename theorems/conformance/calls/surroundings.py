@@ -4,15 +4,13 @@ import builtins
 import dis
 import io
 import random
-import shutil
 import signal
 import sys
-import tempfile
 import threading
 import traceback
 import warnings
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, chdir, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from types import FrameType
@@ -21,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.calls.workers import in_this_process
+from theorems.conformance.calls.workspace import Workspace
 from theorems.contracts.shared.observing import patch
 
 _OURS = str(Path(__file__).parents[2])
@@ -110,34 +109,14 @@ def _no_input(prompt: object = "") -> str:
 
 
 @contextmanager
-def _new_folder(expected: Collection[str]) -> Iterator[None]:
-    """Holds only what is `expected`: a copy of each such file, or else a folder to write it in."""
-    home = Path.cwd()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
-        for path in map(Path, expected):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if (home / path).is_file():
-                shutil.copy(home / path, path)
-        # In a notebook or a shell, the empty entry is how the user's own modules are found.
-        entries = list(sys.path)
-        sys.path[:] = [entry or str(home) for entry in entries]
-        try:
-            yield
-        finally:
-            sys.path[:] = entries
-
-
-@contextmanager
-def surroundings(
-    seed: int, seconds: float | None, expected_files: Collection[str] = ()
-) -> Iterator[None]:
+def surroundings(workspace: Workspace, seed: int, seconds: float | None) -> Iterator[None]:
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(np.errstate(all="ignore"))
         # Several times as quick as the default for code that prints each step.
         stack.enter_context(np.printoptions(formatter={"float_kind": str}))
         stack.enter_context(_seeded(seed))
-        stack.enter_context(_new_folder(expected_files))
+        stack.enter_context(workspace.entered())
         stack.enter_context(in_this_process())
         patch(stack, builtins, "input", _no_input)
         patch(stack, sys, "stdin", io.StringIO())

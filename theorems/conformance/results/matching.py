@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations, pairwise
 from statistics import fmean
 from typing import Any
@@ -35,7 +36,7 @@ class Field:
     hinted: frozenset[str] = frozenset()  # what the variable that is returned is named after
     unit: int = 1
 
-    @property
+    @cached_property
     def slack(self) -> float:
         """Half a unit in the last place, if the probes' long decimals were all cut short."""
         seen = np.concatenate([value.ravel() for value in self.values])
