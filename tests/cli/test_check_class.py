@@ -91,6 +91,11 @@ def test_a_script_that_cannot_run_loads_as_far_as_needed(options):
     assert check("a.py", *options).exit_code == 1
 
 
+def test_a_script_that_waits_for_ever_loads_as_far_as_needed():
+    write("a.py", f"import time\n{WRONG}time.sleep(600)")
+    assert check("a.py", "--timeout", "4").exit_code == 1
+
+
 @posix_only
 def test_ctrl_c_leaves_no_process_and_keeps_the_old_table(tmp_path):
     files = [write(f"{name}.py", SPAWNS) for name in "abc"]

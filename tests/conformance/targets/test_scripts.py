@@ -1,13 +1,14 @@
 """Notebooks, and scripts that are loaded by their definitions only."""
 
 import json
+import signal
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 import pytest
 
 from theorems import UsageError
-from theorems.conformance.targets import modules, notebooks, stand_ins
+from theorems.conformance.targets import loading, modules, notebooks, stand_ins
 from theorems.conformance.targets.source import SourceFile
 
 
@@ -90,6 +91,18 @@ def lazy(source):
     module.work = lambda *_: ran.append(1)
     modules.make_lazy(module, SourceFile(Path("work.py"), {None: source}))
     return module, ran
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer of CPU time")
+@pytest.mark.parametrize(("work", "is_whole"), [("time.sleep(0.3)", True), ("while 1: 0", False)])
+def test_the_limit_on_loading_counts_cpu_time_and_not_the_clock(work, is_whole):
+    def module_of(source):
+        return importer.lazily or exec(f"import time\n{work}")
+
+    importer = SimpleNamespace(lazily=False, module_of=module_of)
+    importer.start_over = vars(importer).update
+    loading.load(importer, SourceFile(Path("work.py"), {}), 0.1)
+    assert importer.lazily is not is_whole
 
 
 DEMO = """

@@ -89,8 +89,12 @@ def _seeded(seed: int) -> Iterator[None]:
 
 
 @contextmanager
-def _limited(seconds: float) -> Iterator[None]:
-    """Limit CPU time, which a busy machine does not use up."""
+def cpu_limited(seconds: float | None) -> Iterator[None]:
+    """Raises `Stalled` after this much CPU time, which a busy machine does not use up."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if seconds is None or not (is_main and hasattr(signal, "setitimer")):
+        yield
+        return
 
     def stop(number: int, frame: FrameType | None) -> None:
         raise Stalled
@@ -124,7 +128,5 @@ def surroundings(workspace: Workspace, seed: int, seconds: float | None) -> Iter
             before = set(pyplot.get_fignums())
             stack.callback(lambda: [pyplot.close(n) for n in set(pyplot.get_fignums()) - before])
             patch(stack, pyplot, "show", lambda *given, **named: None)
-        main = threading.current_thread() is threading.main_thread()
-        if seconds is not None and main and hasattr(signal, "setitimer"):
-            stack.enter_context(_limited(seconds))
+        stack.enter_context(cpu_limited(seconds))
         yield

@@ -144,10 +144,7 @@ def _watch(
     return request.obstructed(None, "the check was stopped")
 
 
-def check_in_child(
-    request: Request, show_progress: Callable[[str], None], stop: Event
-) -> CheckReport:
-    """Ends early once `stop` is set. Raises `UsageError` if the options do not fit the target."""
+def _run(request: Request, show_progress: Callable[[str], None], stop: Event) -> CheckReport:
     with TemporaryDirectory(prefix="theorems-", ignore_cleanup_errors=True) as temporary:
         home = Path(temporary)
         (home / "scratch").mkdir()
@@ -176,3 +173,21 @@ def check_in_child(
             finally:
                 _end(child)
             return _with_last_words(report, request, output)
+
+
+def check_in_child(
+    request: Request, show_progress: Callable[[str], None], stop: Event
+) -> CheckReport:
+    """Ends early once `stop` is set. Raises `UsageError` if the options do not fit the target."""
+    stages = list[str]()
+
+    def note(stage: str) -> None:
+        stages.append(stage)
+        show_progress(stage)
+
+    report = _run(request, note, stop)
+    if report.obstacle != "timeout" or stages != ["loading"] or request.lazily:
+        return report
+    # A script that sleeps or waits uses no CPU time. Its definitions may load all the same.
+    again = _run(replace(request, lazily=True), show_progress, stop)
+    return report if again.obstacle == "no-function" else again

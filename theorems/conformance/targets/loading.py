@@ -2,15 +2,13 @@
 
 import ast
 import inspect
-import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import reduce
 from types import ModuleType
 from typing import Any
 
 from theorems.conformance.calls.binding import Unbound, bindings
-from theorems.conformance.calls.surroundings import described, whereabouts
+from theorems.conformance.calls.surroundings import Stalled, cpu_limited, described, whereabouts
 from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.importing import Importer
 from theorems.conformance.targets.modules import LazyModule
@@ -32,28 +30,8 @@ class NoFunction(UsageError):
         self.is_missing = is_missing
 
 
-class _TooSlow(BaseException):
-    """No `except Exception` in a script can swallow it."""
-
-
-@contextmanager
-def _at_most(seconds: float) -> Iterator[None]:
-    def stop(*_: object) -> None:
-        raise _TooSlow
-
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
-    signal.signal(signal.SIGALRM, stop)
-    signal.setitimer(signal.ITIMER_REAL, seconds, 0.5)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-
-
 def load(importer: Importer, place: SourceFile | str, seconds: float) -> ModuleType:
-    """A file, or a module by its name: whole if it runs within the time, else as far as needed."""
+    """A file, or a module by its name: whole if that CPU time will do, else as far as needed."""
 
     def module() -> ModuleType:
         return importer.module_named(place) if isinstance(place, str) else importer.module_of(place)
@@ -61,9 +39,9 @@ def load(importer: Importer, place: SourceFile | str, seconds: float) -> ModuleT
     if importer.lazily:
         return module()
     try:
-        with _at_most(seconds):
+        with cpu_limited(seconds):
             return module()
-    except _TooSlow as error:
+    except Stalled as error:
         failure = f"it was still running after {seconds:g} s{whereabouts(error)}"
     except BaseException as error:  # SystemExit too
         failure = described(error)
