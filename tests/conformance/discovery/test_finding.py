@@ -81,3 +81,9 @@ def test_variables_can_be_named_where_nothing_is_recognised(tmp_path):
     flags = "jackknife", "--input", "v", "--output", "u"
     (report,), _ = reports_on(tmp_path, "a.py", text, *flags)
     assert report["verdict"] == "conforms"
+
+
+def test_the_test_to_paste_for_a_script_repeats_the_options(tmp_path):
+    flags = "bic", "--seed", "7"
+    (report,), _ = reports_on(tmp_path, "orders.py", CASES["orders.py"].faulty, *flags)
+    assert "'--seed', '7'" in report["laws"][0]["counterexample"]["test"]

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +18,7 @@ from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.flow import sized_global
 from theorems.conformance.targets.importing import Importer, project_root, public_name
 from theorems.conformance.targets.lifting import lifts
-from theorems.conformance.targets.lifting.script import Excerpt, Unliftable
+from theorems.conformance.targets.lifting.script import Unliftable
 from theorems.conformance.targets.loading import NoFunction, callable_named, load, only_fitting
 from theorems.conformance.targets.modules import LazyModule
 from theorems.conformance.targets.shielding import shield
@@ -49,21 +49,9 @@ def _absent(request: Request, absence: stand_ins.Absence) -> CheckReport:
     )
 
 
-def _with_test(request: Request, report: CheckReport, excerpt: Excerpt) -> CheckReport:
-    """There is no function to import, so the test to paste runs the command again."""
-    flags = [part for name in excerpt.inputs for part in ("--input", name)]
-    flags += [part for name in excerpt.outputs for part in ("--output", name)]
-    command = request.command(*flags, *(["--strict"] if request.options.strict else []))
-    test = (
-        f"import subprocess\nimport sys\n\ndef test_{request.contract.replace('-', '_')}():\n"
-        f"    command = {command!r}\n"
-        "    assert subprocess.run([sys.executable, '-m', *command]).returncode == 0\n"
-    )
-    laws = [
-        replace(law, counterexample=law.counterexample and replace(law.counterexample, test=test))
-        for law in report.laws
-    ]
-    return replace(report, laws=tuple(laws))
+def _naming(inputs: Sequence[str], outputs: Sequence[str]) -> list[str]:
+    flags = [("--input", name) for name in inputs] + [("--output", name) for name in outputs]
+    return [part for pair in flags for part in pair]
 
 
 def _judge_script(
@@ -97,7 +85,11 @@ def _judge_script(
             report = _withdrawn(request, report, lifted.doubts_pass, naming)
         elif report.verdict == "violates":
             cell, line = lifted.leak or (report.cell, report.line)
-            return replace(_with_test(request, report, excerpt), cell=cell, line=line)
+            return replace(
+                request.with_tests(report, *_naming(excerpt.inputs, excerpt.outputs)),
+                cell=cell,
+                line=line,
+            )
         elif report.verdict == "inconclusive":
             report = replace(report, remedy=wrapping if excerpt.outputs else naming)
         if report and excerpt.feed == "noise":  # its ways differ only in how the noise is held

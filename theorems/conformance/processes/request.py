@@ -5,9 +5,17 @@ from pathlib import Path
 
 from theorems.conformance.checking import Options, inconclusive
 from theorems.conformance.discovery.candidate import Candidate
-from theorems.conformance.report import CheckReport, Obstacle
+from theorems.conformance.report import CheckReport, LawReport, Obstacle
 from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import contract_named
+
+_TEST = """import subprocess
+import sys
+
+def test_{name}():
+    command = {command!r}
+    assert subprocess.run([sys.executable, '-m', *command]).returncode == 0
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,4 +57,21 @@ class Request:
     def command(self, *flags: str) -> list[str]:
         """What checks this alone."""
         target = f"{self.place}:{self.name}" if self.name else self.place
-        return ["theorems", "check", self.contract, target, *flags]
+        named = ["--command", self.target] if self.is_command else [target]
+        return ["theorems", "check", self.contract, *named, *flags]
+
+    def with_tests(self, report: CheckReport, *flags: str) -> CheckReport:
+        """Where there is no function to import, the test to paste runs the command again."""
+        options, command = self.options, self.command(*flags)
+        command += ["--returns", ",".join(options.returns)] if options.returns else []
+        command += ["--variant", ",".join(options.variants)] if options.variants else []
+        command += [part for each in options.arguments for part in ("--arg", each)]
+        command += ["--seed", str(options.seed)] if options.seed else []
+
+        def with_test(law: LawReport) -> LawReport:
+            strict = ["--strict"] if options.strict or law.outcome == "warned" else []
+            test = _TEST.format(name=self.contract.replace("-", "_"), command=command + strict)
+            found = law.counterexample
+            return replace(law, counterexample=replace(found, test=test)) if found else law
+
+        return replace(report, laws=tuple(map(with_test, report.laws)))

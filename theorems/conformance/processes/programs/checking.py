@@ -8,7 +8,7 @@ from theorems.conformance.processes.programs.channel import Breakdown, Channel
 from theorems.conformance.processes.programs.greeting import greet
 from theorems.conformance.processes.programs.proxy import Proxy
 from theorems.conformance.processes.request import Request
-from theorems.conformance.report import CheckReport, LawReport
+from theorems.conformance.report import CheckReport
 from theorems.conformance.reproduction import Origin
 from theorems.contracts import contract_named
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Trial
@@ -24,24 +24,6 @@ def _over_json(law: Law) -> Law:
         return law.compare(trial, case)
 
     return replace(law, compare=compare)
-
-
-def _with_test(law: LawReport, request: Request) -> LawReport:
-    """There is no function to import, so the test to paste runs the command again."""
-    if law.counterexample is None:
-        return law
-    options = request.options
-    command = ["theorems", "check", request.contract, "--command", request.target]
-    command += ["--returns", ",".join(options.returns)] if options.returns else []
-    command += ["--variant", ",".join(options.variants)] if options.variants else []
-    command += ["--seed", str(options.seed)] if options.seed else []
-    command += ["--strict"] * (options.strict or law.outcome == "warned")
-    test = (
-        f"import subprocess\nimport sys\n\ndef test_{request.contract.replace('-', '_')}():\n"
-        f"    command = {command!r}\n"
-        "    assert subprocess.run([sys.executable, '-m', *command]).returncode == 0\n"
-    )
-    return replace(law, counterexample=replace(law.counterexample, test=test))
 
 
 def check_program(
@@ -72,4 +54,4 @@ def check_program(
     if "def adapted" in (report.remedy or ""):  # Python cannot wrap a program
         names = ", ".join(contract.quantities)
         report = replace(report, remedy=f"# Let the program give its results by name: {names}")
-    return replace(report, laws=tuple(_with_test(law, request) for law in report.laws))
+    return request.with_tests(report)
