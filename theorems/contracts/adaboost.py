@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 from random import Random
 
 import numpy as np
@@ -32,7 +31,7 @@ from theorems.contracts.model import (
     law,
 )
 from theorems.contracts.shared import layouts, observing, samme, values, vectors
-from theorems.contracts.shared.boosting import STUMPS, Ensemble, boost, margins, odds
+from theorems.contracts.shared.boosting import GRID, STUMPS, Ensemble, boost, margins, odds
 from theorems.contracts.shared.learners import is_positive
 from theorems.contracts.shared.roles import FEATURES, QUERIES, SEED, SIGNS
 from theorems.contracts.shared.shrinks import fewer
@@ -81,7 +80,6 @@ _POINTS = replace(
         layouts.axes_choice(slot),
     ],
 )
-_GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]
 
 
 def _majority(rng: Random, n: int, voters: int, rounds: int) -> Case:
@@ -89,7 +87,7 @@ def _majority(rng: Random, n: int, voters: int, rounds: int) -> Case:
     features = rng.sample(range(3), voters)
     stumps = [(feature, rng.randrange(3), rng.random() < 0.5) for feature in features]
     while True:
-        rows = rng.sample(_GRID, n)
+        rows = rng.sample(GRID, n)
         votes = [sum((row[j] > cut) ^ flip for j, cut, flip in stumps) for row in rows]
         labels = [int(2 * count > voters) for count in votes]
         if 2 <= sum(labels) <= n - 2:
@@ -99,7 +97,7 @@ def _majority(rng: Random, n: int, voters: int, rounds: int) -> Case:
 
 def probes(takes: Callable[[str], bool]) -> list[Case]:
     # Of another number than the training rows, whose predictions may be returned too.
-    asked = {"X_test": _GRID[::9]} if takes("X_test") else {}
+    asked = {"X_test": GRID[::9]} if takes("X_test") else {}
     return [{**_majority(Random(n), n, 3, 4), **asked} for n in (20, 24)]
 
 
@@ -160,7 +158,7 @@ def _unique_cases(rng: Random, trial: Trial) -> Iterator[Case]:
     _need_rounds(trial)
     for rounds in (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8):
         for _ in range(300):
-            rows = rng.sample(_GRID, rng.randint(17, 27))
+            rows = rng.sample(GRID, rng.randint(17, 27))
             tilt = [rng.uniform(-1, 1) for _ in range(3)]
             leans = [sum(t * (x - 1.5) for t, x in zip(tilt, row, strict=True)) for row in rows]
             labels = [int(lean + rng.gauss(0, 0.7) > 0) for lean in leans]
@@ -171,13 +169,13 @@ def _unique_cases(rng: Random, trial: Trial) -> Iterator[Case]:
 
 
 def _mistakes(case: Case, rule: str, right: Ensemble) -> Iterator[tuple[str, list[float]]]:
-    yield "Every stump has the same say.", margins(right, _GRID, lambda error: 1)
-    yield "A stump's say is not ln((1 - e)/e).", margins(right, _GRID, lambda e: float(odds(e)))
-    yield "A stump's say is not ln((1 - e)/e).", margins(right, _GRID, lambda e: float(1 - e))
-    yield "A stump's say has the wrong sign.", [-margin for margin in margins(right, _GRID)]
-    yield "Only the last stump votes.", margins(right[-1:], _GRID)
-    yield "Only the first stump counts: the weights never change.", margins(right[:1], _GRID)
-    yield "It runs one round too few.", margins(right[:-1], _GRID)
+    yield "Every stump has the same say.", margins(right, GRID, lambda error: 1)
+    yield "A stump's say is not ln((1 - e)/e).", margins(right, GRID, lambda e: float(odds(e)))
+    yield "A stump's say is not ln((1 - e)/e).", margins(right, GRID, lambda e: float(1 - e))
+    yield "A stump's say has the wrong sign.", [-margin for margin in margins(right, GRID)]
+    yield "Only the last stump votes.", margins(right[-1:], GRID)
+    yield "Only the first stump counts: the weights never change.", margins(right[:1], GRID)
+    yield "It runs one round too few.", margins(right[:-1], GRID)
     reweightings: dict[str, Callable[[Fraction], Fraction]] = {
         "Mistakes gain the factor sqrt((1 - e)/e) on the rest. It should be (1 - e)/e.": (
             lambda error: Fraction(math.sqrt(odds(error)))
@@ -188,7 +186,7 @@ def _mistakes(case: Case, rule: str, right: Ensemble) -> Iterator[tuple[str, lis
     }
     for wording, reweighting in reweightings.items():
         if wrong := boost(rule, case["X"], case["y"], case["n_rounds"], reweighting):
-            yield wording, margins(wrong, _GRID)
+            yield wording, margins(wrong, GRID)
 
 
 def _require_stumps(trial: Trial, case: Case) -> None:
@@ -203,14 +201,14 @@ def _exact_ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
     ensembles = _ensembles(case)
     if ensembles is None:
         raise Inapplicable("the best stump is not unique")
-    asked = {**case, "X_test": _GRID}
+    asked = {**case, "X_test": GRID}
     got = is_positive(trial.run(asked)["predictions"]).astype(int).tolist()
 
     def classes(votes: list[float]) -> list[int]:
         """A vote that is all but even may go either way."""
         return [own if abs(v) < 1e-3 else int(v > 0) for v, own in zip(votes, got, strict=True)]
 
-    rights = [Right(classes(margins(each, _GRID)), (rule,)) for rule, each in ensembles.items()]
+    rights = [Right(classes(margins(each, GRID)), (rule,)) for rule, each in ensembles.items()]
     is_wrong = all(right.value != got for right in rights)
     # Boosting by resampling may well draw the same stump twice, so a wrong answer gets more seeds.
     for seed in range(12 if is_wrong else 1):
@@ -265,7 +263,7 @@ def _many_classes() -> Vector:
     case = {"X": X, "y": [row[2] % samme.CLASSES for row in drawn], "n_rounds": 4}
     grid, found = [[a, b] for a in range(4) for b in range(4)], []
     for rule in STUMPS:
-        votes = samme.votes(case, rule, samme.samme, np.array(grid, float))
+        votes = samme.votes(case, rule, samme.samme, grid)
         assert votes is not None, "each round must have one best stump"
         found.append(Answer("predictions", votes.argmax(axis=1).tolist(), (rule, "samme")))
     catches = "On three classes, a stump's say lacks ln(K - 1)."

@@ -5,6 +5,7 @@ Any start, rate or order is right, so the laws ask only for what the convergence
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice, pairwise
 from random import Random
 from typing import Any
@@ -85,7 +86,8 @@ _RUN_WORDS = "run runs streak consecutive survival survived"
 _BRISK = 0.1
 
 
-def probes(takes: Callable[[str], bool]) -> list[Case]:
+@cache
+def _probes() -> list[Case]:
     """Two through the origin, which need no bias, and two that need one of either sign."""
     rng, settings = Random(0), {"max_updates": LIMITS[0], "least_learning_rate": _BRISK}
     return [
@@ -202,7 +204,7 @@ def _inseparable(rng: Random, trial: Trial) -> Iterator[Case]:
 
 def _path_depends_on_limit(trial: Trial) -> bool:
     """Once the data is separated, a higher limit should change nothing."""
-    runs = [trial.run({**probes(trial.takes)[0], "max_updates": limit}) for limit in (300, 303)]
+    runs = [trial.run({**_probes()[0], "max_updates": limit}) for limit in (300, 303)]
     separated = all(run.error is None and not max(errors(run)) for run in runs)
     return separated and runs[0]["scores"] != runs[1]["scores"]
 
@@ -437,7 +439,7 @@ PERCEPTRON = Contract(
     "A linear rule that separates separable data, whatever its start, rate and order.",
     (Form((_POINTS, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, QUERIES, *_START)),),
     "weights",
-    probes,
+    lambda takes: _probes(),
     _laws(
         _outlasts_plateaus,
     ),
@@ -455,7 +457,7 @@ POCKET = Contract(
     "A perceptron that returns the best weights it has seen.",
     (Form((_POINTS, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, QUERIES, *_START)),),
     "weights",
-    probes,
+    lambda takes: _probes(),
     _laws(
         _never_worse,
         _improves,

@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 
 Row = Sequence[float]
+
+GRID = [[float(value) for value in point] for point in product(range(4), repeat=3)]
 
 STUMPS = {
     "least-error": "each stump has the least weighted error among the proper splits",
@@ -37,38 +40,36 @@ def odds(error: Fraction) -> Fraction:
     return (1 - error) / error
 
 
-def _impurity(rule: str, masses: Sequence[float]) -> float:
+def _leaf_costs(rule: str, masses: Sequence[float]) -> list[float]:
+    """By the class that the leaf predicts. A tree's leaf predicts one that is heaviest."""
     total = sum(masses)
+    if rule.startswith("least-error"):
+        return [total - mass for mass in masses]
     if rule == "gini":
-        return 2 * masses[0] * masses[1] / total
-    return -sum(mass * math.log(mass / total) for mass in masses if mass)
+        impurity = total - sum(mass**2 for mass in masses) / total
+    else:
+        impurity = -sum(mass * math.log(mass / total) for mass in masses if mass)
+    return [impurity if mass > max(masses) - _CLEAR else math.inf for mass in masses]
 
 
-def _best_stump(
-    rule: str, X: Sequence[Row], y: Sequence[int], weights: list[float]
+def best_stump(
+    rule: str, X: Sequence[Row], y: Sequence[int], weights: Sequence[float], classes: int = 2
 ) -> Stump | None:
-    totals = [sum(w for w, label in zip(weights, y, strict=True) if label == c) for c in (0, 1)]
+    """None unless one is clearly the best."""
     costs: dict[Stump, float] = {}
-    if rule == "least-error-or-constant":
-        costs = {Stump(0, 0, c, c): totals[1 - c] for c in (0, 1)}
     for feature in range(len(X[0])):
         for threshold in sorted({row[feature] for row in X})[:-1]:
-            left, right = [0.0, 0.0], [0.0, 0.0]
+            masses = [0.0] * classes, [0.0] * classes
             for row, label, weight in zip(X, y, weights, strict=True):
-                (left if row[feature] <= threshold else right)[label] += weight
-            if rule.startswith("least-error"):
-                for c in (0, 1):
-                    costs[Stump(feature, threshold, c, 1 - c)] = left[1 - c] + right[c]
-            else:
-                # An even leaf has no class of its own; it counts as two stumps that tie.
-                for a in (c for c in (0, 1) if left[c] > left[1 - c] - _CLEAR):
-                    for b in (c for c in (0, 1) if right[c] > right[1 - c] - _CLEAR):
-                        cost = _impurity(rule, left) + _impurity(rule, right)
-                        costs[Stump(feature, threshold, a, b)] = cost
+                masses[row[feature] > threshold][label] += weight
+            left, right = (_leaf_costs(rule, each) for each in masses)
+            for a, b in product(range(classes), repeat=2):
+                if a != b or not rule.startswith("least-error"):
+                    costs[Stump(feature, threshold, a, b)] = left[a] + right[b]
+                elif rule == "least-error-or-constant":
+                    costs[Stump(0, 0, a, a)] = left[a] + right[a]
     ranked = sorted(costs, key=costs.__getitem__)
-    if len(ranked) < 2 or costs[ranked[1]] - costs[ranked[0]] < _CLEAR:
-        return None
-    return ranked[0]
+    return ranked[0] if ranked[1:] and costs[ranked[1]] - costs[ranked[0]] >= _CLEAR else None
 
 
 def boost(
@@ -78,7 +79,7 @@ def boost(
     weights = [Fraction(1, len(y))] * len(y)
     ensemble: Ensemble = []
     for _ in range(rounds):
-        stump = _best_stump(rule, X, y, list(map(float, weights)))
+        stump = best_stump(rule, X, y, list(map(float, weights)))
         if stump is None:
             return None
         wrong = [stump(row) != label for row, label in zip(X, y, strict=True)]

@@ -37,15 +37,17 @@ class RecordingStatistic:
 
     def __call__(self, sample: Any, second: Any = None, /, axis: Any = None, **_: Any) -> Any:
         """Of two samples, it is the difference of their statistics."""
-        if np.ndim(second):
+        if second is not None and np.ndim(second):
             return self(sample, axis=axis) - self(second, axis=axis)
         axis = axis if second is None else second
-        if np.ma.isMaskedArray(sample) and sample.ndim == 1:
+        if isinstance(sample, np.ma.MaskedArray) and sample.ndim == 1:
             sample = sample.compressed()
-        given = np.array(sample if hasattr(sample, "__len__") else list(sample))
-        values = given.astype(float)
-        samples = values.reshape(1, -1) if axis is None else np.moveaxis(values, axis, -1)
-        if samples.size:
+        given = np.asarray(sample if hasattr(sample, "__len__") else list(sample))
+        values = given.astype(float, copy=False)
+        if values.size and axis is None:
+            _log(self.log).samples.append(tuple(values.ravel().tolist()))
+        elif values.size:
+            samples = np.moveaxis(values, axis, -1)
             _log(self.log).samples += map(tuple, samples.reshape(-1, samples.shape[-1]).tolist())
         # As with numpy's own functions, the sum of integers is an integer.
         value = STATISTICS[self.name].compute(given if given.dtype == int else values, axis=axis)

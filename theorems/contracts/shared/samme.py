@@ -1,18 +1,15 @@
 """AdaBoost on three classes with stumps, and the law that holds code to it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import product
 from random import Random
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from theorems.contracts.model import Case, Comparison, Expected, Inapplicable, Right, Trial, law
 from theorems.contracts.shared import values
-from theorems.contracts.shared.boosting import STUMPS
+from theorems.contracts.shared.boosting import GRID, STUMPS, Row, best_stump
 from theorems.contracts.shared.learners import Floats
 
 MANY_CLASSES = {
@@ -20,42 +17,9 @@ MANY_CLASSES = {
     "m1": "it is ln((1 - e)/e), and boosting stops at the first error of 1/2 or more",
 }
 CLASSES = 3
-GRID = np.array(list(product(range(4), repeat=3)), float)
-_CLEAR = 1e-6  # how far ahead the best stump must be for any code to choose it
 
-Stump = tuple[int, int, int, int]  # feature, cut, class on the left, class on the right
 # From a weighted error, the say and the logarithm of the factor for mistakes; None to stop.
 Round = Callable[[float], tuple[float, float] | None]
-
-
-def _classes(stump: Stump, points: Floats) -> NDArray[Any]:
-    feature, cut, left, right = stump
-    return np.where(points[:, feature] <= cut, left, right)
-
-
-def _cost(rule: str, masses: NDArray[Any], label: int) -> float:
-    """Of a leaf that predicts this label. A tree's leaf predicts its heaviest class."""
-    total = float(masses.sum())
-    if rule.startswith("least-error"):
-        return total - float(masses[label])
-    if masses[label] < masses.max() - _CLEAR:
-        return math.inf
-    if rule == "gini":
-        return total - float(masses @ masses) / total
-    return -sum(float(mass) * math.log(mass / total) for mass in masses if mass)
-
-
-def _best_stump(rule: str, X: Floats, y: NDArray[Any], weights: Floats) -> Stump | None:
-    costs: dict[Stump, float] = {}
-    for feature, cut in product(range(X.shape[1]), range(3)):
-        sides = X[:, feature] <= cut, X[:, feature] > cut
-        masses = [np.bincount(y[side], weights[side], CLASSES) for side in sides]
-        left, right = ([_cost(rule, each, c) for c in range(CLASSES)] for each in masses)
-        for a, b in product(range(CLASSES), repeat=2):
-            if a != b or rule != "least-error":
-                costs[feature, cut, a, b] = left[a] + right[b]
-    best, second = sorted(costs, key=costs.__getitem__)[:2]
-    return best if costs[second] - costs[best] > _CLEAR else None
 
 
 def _log_odds(error: float) -> float:
@@ -88,17 +52,17 @@ _SLIPS: dict[str, Round] = {
 }
 
 
-def votes(case: Case, rule: str, each_round: Round, points: Floats = GRID) -> Floats | None:
+def votes(case: Case, rule: str, each_round: Round, points: Sequence[Row] = GRID) -> Floats | None:
     """For each class at each point; None unless every round has one best stump."""
-    X, y = np.array(case["X"], float), np.array(case["y"])
+    X, y = case["X"], case["y"]
     weights, found = np.full(len(y), 1 / len(y)), np.zeros((len(points), CLASSES))
     for _ in range(case["n_rounds"]):
-        if (stump := _best_stump(rule, X, y, weights)) is None:
+        if (stump := best_stump(rule, X, y, weights.tolist(), CLASSES)) is None:
             return None
-        wrong = _classes(stump, X) != y
+        wrong = np.not_equal([*map(stump, X)], y)
         if (step := each_round(float(weights @ wrong))) is None:
             break
-        found[np.arange(len(points)), _classes(stump, points)] += step[0]
+        found[np.arange(len(points)), [*map(stump, points)]] += step[0]
         weights = weights * np.exp(step[1] * wrong)
         weights /= weights.sum()
     return found
@@ -119,7 +83,7 @@ def _is_telling(case: Case) -> bool:
 def telling_case(seed: int, rounds: int) -> Case:
     rng = Random(seed)
     while True:
-        rows = rng.sample(GRID.tolist(), rng.randint(36, 48))
+        rows = rng.sample(GRID, rng.randint(36, 48))
         labels = [
             rng.randrange(CLASSES) if rng.random() < 0.45 else int(row[0] + row[1] + 1) // 3
             for row in rows
@@ -136,7 +100,7 @@ def _cases(rng: Random, trial: Trial) -> Iterator[Case]:
         raise Inapplicable("nothing shows that it is meant for more than two classes")
     for rounds in 3, 5, 6, 8:
         case = telling_case(rng.randrange(1000), rounds)
-        yield {**case, "X_test": GRID.tolist(), "seed": values.draw_seed(rng)}
+        yield {**case, "X_test": GRID, "seed": values.draw_seed(rng)}
 
 
 @law("many-classes", _cases, "boosting.reweighting", shrinks=False)

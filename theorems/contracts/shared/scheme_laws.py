@@ -7,8 +7,8 @@ independent, as the rows of an ordinary bootstrap are.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import cycle
+from functools import lru_cache, partial
+from itertools import cycle, pairwise
 from random import Random
 from typing import Any
 
@@ -93,13 +93,15 @@ def _continuing(rows: NDArray[Any], n: int) -> NDArray[np.bool_]:
     return np.diff(rows) % n == 1  # type: ignore[no-any-return]
 
 
+@lru_cache(maxsize=8)
 def _single_rows(run: Run) -> Resamples:
     drawn, data = replicates.drawn_rows(run), run.case["data"]
     n, positive = len(data), {row for row, value in enumerate(data) if value > 0}
     if min(data) < 0 and positive == {row for rows in drawn for row in rows}:
         raise Inapplicable("it keeps the positive values only", undecided=True)
-    steps = [_continuing(np.array(rows), n) for rows in drawn if list(rows) != sorted(rows)]
-    if len(set(map(tuple, drawn))) > 5 and steps and np.concatenate(steps).mean() > 0.35:
+    unsorted = (rows for rows in drawn if list(rows) != sorted(rows))
+    steps = [(after - row) % n for rows in unsorted for row, after in pairwise(rows)]
+    if len(set(map(tuple, drawn))) > 5 and steps.count(1) > 0.35 * len(steps):
         reason = "it draws blocks of rows. Name their size with --arg NAME=@block_size"
         raise Inapplicable(reason, undecided=True)
     return drawn
