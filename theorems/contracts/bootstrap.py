@@ -46,6 +46,8 @@ from theorems.contracts.signs import Feed, Sign
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
 
+_WIDENED = "small-sample-factor"
+FACTORS = {**DIVISOR, _WIDENED: "either, times n/(n - 1) for n rows or groups, as a mean needs"}
 OTHER_METHODS = (
     "parametric bayesian smooth smoothed wild weighted poisson tapered sieve "
     "m-out-of-n m-of-n rescaled rao-wu subsampling margin"
@@ -103,6 +105,12 @@ def _from_ideal(limit: Ideal, observed: float, quantity: str) -> Right:
     return Right(value, margin=room)
 
 
+def _widened(case: Case, rights: Sequence[Right], power: float) -> list[Right]:
+    n = len(set(case.get("groups", ()))) or len(case["data"])
+    factor = (n / max(n - 1, 1)) ** power
+    return [Right(r.value * factor, (*{*r.variants} - {*DIVISOR}, _WIDENED)) for r in rights]
+
+
 def expect(run: Run, quantity: str) -> Expected:
     case = run.case
     observed = replicates.observed_values(case)
@@ -120,6 +128,9 @@ def expect(run: Run, quantity: str) -> Expected:
         rights += map(account.named, found)
     if quantity in ("variance", "standard_error"):
         mistakes.append(("Every replicate is the same: nothing is resampled.", 0.0))
+        # Unseen resamples of n - 1 rows, which are a slip, would give the same factor.
+        if not isinstance(drawn, Ideal):
+            rights += _widened(case, rights, 1 if quantity == "variance" else 0.5)
     if quantity == "variance":
         scale *= 2 * math.sqrt(rights[0].value)
     summary = (lambda got: [np.mean(got), np.var(got)]) if isinstance(drawn, Ideal) else sorted
@@ -280,7 +291,7 @@ CONTRACT = Contract(
         values.same_seed(cases),
         containers.series_index(probes),
     ),
-    (schemes.SCHEMES, DIVISOR, BALANCE),
+    (schemes.SCHEMES, FACTORS, BALANCE),
     signs=_SIGNS,
     suite=_SUITE,
     built_in={"statistic": BUILT_IN},

@@ -53,28 +53,32 @@ ORDER = {
     "first-minus-second": "`greater` means that the first sample is the larger",
     "second-minus-first": "it means that the second is",
 }
+TIES = {
+    "whole-ties": "a rearrangement that ties with the data counts as at least as extreme",
+    "mid-p": "it counts half, so p is right on average but may be too small",
+}
 
 
-def _p_value(null: Null, side: str, rounds: int, *, ties: bool = True) -> Right:
-    tail, factor = null.tails(ties=ties)[side], 2 if side == "doubled" else 1
+def _p_value(null: Null, side: str, rounds: int, ties: float = 1) -> Right:
+    tail, factor = null.tails(ties)[side], 2 if side == "doubled" else 1
     margin = sampling_margin(tail * (1 - tail), 1, rounds) + 1 / rounds
     return Right(min(factor * tail, 1), (null.design, side), factor * margin)
 
 
-def _asked(case: Case, null: Null, rounds: int, *, ties: bool = True) -> Iterator[Right]:
+def _asked(case: Case, null: Null, rounds: int, ties: float) -> Iterator[Right]:
     if side := _ONE_SIDED.get(case.get("alternative", "")):
         for order, each in zip(ORDER, (side, _REVERSED[side]), strict=True):
-            yield replace(_p_value(null, each, rounds, ties=ties), variants=(null.design, order))
+            yield replace(_p_value(null, each, rounds, ties), variants=(null.design, order))
         return
     for each in list(SIDES)[: 2 if "alternative" in case else 4]:
-        yield _p_value(null, each, rounds, ties=ties)
+        yield _p_value(null, each, rounds, ties)
 
 
 def _mistakes(case: Case, null: Null, rounds: int) -> Iterator[tuple[str, Any]]:
     def near(value: float) -> Right:
         return Right(value, margin=sampling_margin(0.25, 1, rounds))
 
-    for right in _asked(case, null, rounds, ties=False):
+    for right in _asked(case, null, rounds, ties=0):
         yield "Rearrangements that tie with the data are not counted. Compare with >=.", right
     if case.get("alternative") in _ONE_SIDED:
         for side in list(SIDES)[:2]:
@@ -105,7 +109,12 @@ def expect(run: Run, quantity: str) -> Expected:
     rounds = case.get("n_resamples", _FEWEST_BUILT_IN)
     # Code may build a t statistic around the mean that it is given.
     found = [null for null in found if null.statistic in (case["statistic"], "t")]
-    rights = [right for null in found for right in _asked(case, null, rounds)]
+    rights = [
+        replace(right, variants=(*right.variants, name))
+        for name, ties in zip(TIES, (1, 0.5), strict=True)
+        for null in found
+        for right in _asked(case, null, rounds, ties)
+    ]
     mistakes = [each for null in given[:2] for each in _mistakes(case, null, rounds)]
     return Expected(rights, mistakes=mistakes)
 
@@ -200,7 +209,8 @@ def _within_range(trial: Trial, case: Case) -> Iterator[Comparison]:
     least = drawn if not _may_enumerate(trial) else min(drawn, 1 / math.comb(2 * n, n))
     if p == 0:
         yield Comparison("p-value", "0", exactly("more than 0"), hint=hint)
-    yield Comparison("p-value", p, exactly(least * (1 - 1e-3)), ">=", hint, "p_value")
+    floors = [Right(0.999 * least), Right(0.499 * least, ("mid-p",))]
+    yield Comparison("p-value", p, Expected(floors, 0.0), ">=", hint, "p_value")
     hint = "A doubled tail must be capped at 1, and count + 1 is divided by n_resamples + 1."
     yield Comparison("p-value", p, exactly(1), "<=", hint)
 
@@ -400,7 +410,7 @@ CONTRACT = Contract(
         values.input_unchanged(_extremes),
         values.same_seed(_decimals),
     ),
-    (DESIGNS, SIDES, ORDER),
+    (DESIGNS, SIDES, ORDER, TIES),
     signs=_SIGNS,
     suite=_SUITE,
     built_in={"statistic": ("mean", "median")},

@@ -71,7 +71,22 @@ def samme(weak_learner, X, y, n_rounds):
     return predict
 
 
+def widened(data, statistic, n_resamples, seed):
+    n, rng = len(data), np.random.default_rng(seed)
+    replicates = statistic(rng.choice(data, (n_resamples, n)), axis=1)
+    return {"se": np.sqrt(n / (n - 1) * np.var(replicates, ddof=1))}
+
+
+def mid_p(x, y, n_resamples, seed):
+    pooled = np.random.default_rng(seed).permuted(np.tile(np.r_[x, y], (n_resamples, 1)), axis=1)
+    null = abs(pooled[:, : len(x)].mean(axis=1) - pooled[:, len(x) :].mean(axis=1))
+    excess = np.round(np.append(null - abs(np.mean(x) - np.mean(y)), 0), 9)
+    return np.mean(excess > 0) + np.mean(excess == 0) / 2
+
+
 CORRECT = [
+    Correct("bootstrap", widened, "small-sample-factor"),
+    Correct("permutation-test", mid_p, "mid-p"),
     Correct("bias-variance", of_votes, "zero-one"),
     Correct("bias-variance", kohavi_wolpert, "zero-one-quadratic"),
     Correct("bias-variance", two_terms, "(loss, variance)"),
@@ -87,6 +102,8 @@ _TWICE = {"bag = rng.integers(0, n, n)": "bag = np.random.default_rng(_ // 2).in
 _IN_BAG = {"for bag in bags])": "for bag in bags[::-1]])"}
 
 FAULTS = [
+    Fault("bootstrap", widened, {"n / (n - 1)": "(n - 1) / n"}, "standard-error"),
+    Fault("permutation-test", mid_p, {"== 0) / 2": "== 0) / 99"}, "p-value", "tie"),
     Fault("bias-variance", of_votes, {"-dissent": "dissent"}, "net-variance loss", "Subtract"),
     Fault("aicc", aicc, {"n - k - 1)": "n - k)"}, "value"),
     Fault("aicc", aicc, {"return 2": "return round(2", "loglik if": "loglik, 3) if"}, "precision"),

@@ -32,12 +32,15 @@ class Null:
     observed: float
     values: Floats
 
-    def tails(self, *, ties: bool = True) -> dict[str, float]:
-        """By side. That of `doubled` is the smaller tail, not yet doubled."""
-        room = 1e-9 * (1 + abs(self.observed)) * (1 if ties else -1)
-        above = float(np.mean(self.values >= self.observed - room))
-        below = float(np.mean(self.values <= self.observed + room))
-        beyond = float(np.mean(np.abs(self.values) >= abs(self.observed) - room))
+    def tails(self, ties: float = 1) -> dict[str, float]:
+        """By side, with this weight for a tie. That of `doubled` is the smaller tail, undoubled."""
+
+        def share(excess: Floats) -> float:
+            tied = np.abs(excess) <= 1e-9 * (1 + abs(self.observed))
+            return float(np.mean(np.where(tied, ties, excess > 0)))
+
+        above, below = share(self.values - self.observed), share(self.observed - self.values)
+        beyond = share(np.abs(self.values) - abs(self.observed))
         return dict(zip(SIDES, (beyond, min(above, below), above, below), strict=True))
 
 
