@@ -1,7 +1,7 @@
 """Data that any right perceptron separates in a few epochs."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count, islice, product
 from random import Random
 from typing import Any
@@ -34,10 +34,14 @@ def _epochs(signed: Floats, online: bool, falling: bool = False) -> int:
     return EASY + 1
 
 
-def is_easy(case: Case, bias: bool) -> bool:
-    signed = _signed(case, bias)
+@lru_cache(maxsize=1024)  # every reading of a target meets the same cases
+def _is_easy(signed: tuple[tuple[float, ...], ...]) -> bool:
     rules = (False, True), (False, False), (True, False), (True, True)
-    return all(_epochs(signed, online, falling) <= EASY for online, falling in rules)
+    return all(_epochs(np.array(signed), online, falling) <= EASY for online, falling in rules)
+
+
+def is_easy(case: Case, bias: bool) -> bool:
+    return _is_easy(tuple(map(tuple, _signed(case, bias).tolist())))
 
 
 def separable(
