@@ -8,11 +8,16 @@ from fnmatch import translate
 from functools import cache
 from itertools import pairwise
 
-import theorems.contracts.deeds  # noqa: F401
 from theorems.contracts.names import words
 from theorems.contracts.signs import DEEDS, NEVER, Sign
 from theorems.syntax.code import Code
-from theorems.syntax.nodes import Function, body_of, in_scope, last_name, targets, variable
+from theorems.syntax.nodes import (
+    Function,
+    body_of,
+    in_scope,
+    last_name,
+    last_names,
+)
 
 
 @cache
@@ -39,7 +44,7 @@ class Evidence:
     _places: dict[str, set[str]] = field(default_factory=dict)
 
     def _returned(self) -> Iterator[str]:
-        """By the routine itself, which is the first of the code, or left in its object."""
+        """The names in what the first routine returns, prints, or stores in an attribute."""
         root = self.code.roots[0]
         for node in in_scope(*body_of(root)) if isinstance(root, Function | ast.Lambda) else ():
             if isinstance(node, ast.Return) or last_name(node) == "print":
@@ -55,11 +60,11 @@ class Evidence:
             case "named" | "takes" | "offers":
                 return _words(getattr(self, place))
             case "sets":
-                return _words(variable(n) for node in code.every(ast.Assign) for n in targets(node))
+                return _words(code.assigned)
             case "returns":
                 return _words([*self._returned(), *self.printed])
             case "calls":
-                return {last_name(call) for call in code.every(ast.Call)}
+                return last_names(code.every(ast.Call))
             case "uses":
                 names = map(last_name, code.every(ast.Name, ast.Attribute))
                 return _words([*names, *self.named, *self.takes])
@@ -83,9 +88,15 @@ class Evidence:
             )
         return self._known[term]
 
+    def starts(self, sign: Sign) -> bool:
+        """Whether it shows the first term, which is the work itself."""
+        return self.shows(sign.needs.split()[0])
+
+    def adds(self, sign: Sign) -> bool:
+        return any(map(self.shows, sign.adds.split()))
+
     def fits(self, sign: Sign) -> bool:
         # Words are quicker to look for than deeds.
         needs = sorted(sign.needs.split(), key=lambda term: ":" not in term)
-        return all(map(self.shows, needs)) and not any(
-            map(self.shows, [*sign.never.split(), *NEVER])
-        )
+        never = [*sign.never.split(), *NEVER]
+        return all(map(self.shows, needs)) and not any(map(self.shows, never))

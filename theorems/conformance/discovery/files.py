@@ -40,7 +40,7 @@ def _rules_in(folder: Path) -> list[Rules]:
     return found
 
 
-def is_ignored(path: Path, is_folder: bool, inherited: Sequence[Rules]) -> bool:
+def is_ignored(path: Path, inherited: Sequence[Rules], *, is_folder: bool = False) -> bool:
     """The rules of an inner folder outrank those of an outer one."""
     for folder, spec in reversed(inherited):
         if path.is_relative_to(folder):
@@ -56,11 +56,7 @@ def _inherited(folder: Path) -> list[Rules]:
     above = [each for each in reversed(folder.parents) if each.is_relative_to(top)]
     found = [rule for each in above for rule in _rules_in(each)]
     # Whoever names an ignored folder wants it checked.
-    return [] if is_ignored(folder, True, found) else found
-
-
-def is_excluded(path: Path, excluded: Sequence[Rules]) -> bool:
-    return is_ignored(path, False, excluded)
+    return [] if is_ignored(folder, found, is_folder=True) else found
 
 
 def _is_work(entry: "os.DirEntry[str]") -> bool:
@@ -87,9 +83,9 @@ def files_in(
             path = here / entry.name
             if entry.is_dir(follow_symlinks=False):
                 skipped = _FOREIGN_FOLDERS.fullmatch(entry.name)
-                if not (skipped or is_ignored(path, True, [*inherited, *excluded])):
+                if not (skipped or is_ignored(path, [*inherited, *excluded], is_folder=True)):
                     yield from walk(path, inherited)
-            elif _is_work(entry) and not is_ignored(path, False, [*inherited, *excluded]):
+            elif _is_work(entry) and not is_ignored(path, [*inherited, *excluded]):
                 yield path
 
     return walk(folder, _inherited(folder))

@@ -5,21 +5,22 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import theorems.contracts.deeds  # noqa: F401
 from theorems.conformance.discovery import glance, scripts
-from theorems.conformance.discovery.candidate import Candidate, located
+from theorems.conformance.discovery.candidate import Candidate, candidate_for
 from theorems.conformance.discovery.evidence import Evidence
-from theorems.conformance.discovery.glance import Text
-from theorems.conformance.discovery.routines import Routine, routines_of, with_helpers
+from theorems.conformance.discovery.glance import Signs, Text
+from theorems.conformance.discovery.routines import Routine, full_names, routines_of, with_helpers
 from theorems.conformance.targets.source import SourceFile
-from theorems.contracts import CONTRACTS
+from theorems.contracts import CONTRACTS, contract_named
 from theorems.contracts.signs import Sign
 from theorems.syntax.code import Code
 
 # What a class calls the method that does all its work, from the steps that other methods take.
-_WORKERS = ("fit", "train", "learn", "split", "run", "compute", "__call__", "__iter__")
+_MAIN_METHODS = ("fit", "train", "learn", "split", "run", "compute", "__call__", "__iter__")
+_SMALL_CLASS = 12  # methods, below which any may have prepared what another reads
 
-Signs = Sequence[tuple[str, Sign]]  # each with its contract
-Shown = Mapping[Routine, Mapping[str, Sign]]
+Shown = Mapping[Routine, Mapping[str, Sign]]  # for each contract, the first sign that it shows
 
 
 def _heading(source: SourceFile, routine: Routine) -> str:
@@ -28,64 +29,56 @@ def _heading(source: SourceFile, routine: Routine) -> str:
 
 
 def evidence_of(source: SourceFile, routine: Routine, helpers: Sequence[Routine]) -> Evidence:
-    code = Code(
-        [each.node for each in (routine, *helpers)], [*routine.constructor, *source.constants]
-    )
-    texts = [_heading(source, routine), source.text(routine.node, routine.cell)]
-    text = "\n".join([*texts, *(each.full_name for each in helpers)])
+    nodes = [each.node for each in (routine, *helpers)]
+    code = Code(nodes, [*routine.constructor, *source.constants])
+    text = "\n".join([_heading(source, routine), routine.text.raw, *full_names(helpers)])
     return Evidence(code, text, [routine.full_name], routine.takes, routine.siblings)
+
+
+def _is_private(routine: Routine) -> bool:
+    return (routine.method or routine.name).startswith("_") and routine.method not in _MAIN_METHODS
 
 
 def _signs_shown(
     source: SourceFile, routine: Routine, signs: Signs, constants: Text
 ) -> dict[str, Sign]:
-    """The first sign of each contract that it shows, with its helpers."""
-    near = with_helpers([routine], lambda each: each.near)
-    # In a small class, any method may have prepared what this one reads.
-    kin = [
-        each for each in routine.methods if each.method == "__init__" or len(routine.methods) < 12
-    ]
-    texts = [
-        Text(" ".join([_heading(source, routine), *routine.takes])),
-        *(each.text for each in (*near, *kin)),
-    ]
-    names, texts = Text(routine.full_name), [*texts, constants]
-    allowed = [(contract, sign) for contract, sign in signs if glance.allows(sign, names, texts)]
-    is_inner = routine.method and routine.method != "__init__" and _is_private(routine)
-    if not (allowed and routine.takes) or is_inner:
+    is_private_method = routine.method not in (None, "__init__") and _is_private(routine)
+    if is_private_method or not (signs and routine.takes):
+        return {}
+    near = with_helpers([routine], lambda each: each.may_call)
+    is_small = len(routine.methods) < _SMALL_CLASS
+    near += [each for each in routine.methods if is_small or each.method == "__init__"]
+    heading = Text(" ".join([_heading(source, routine), *routine.takes]))
+    texts = [heading, *(each.text for each in near), constants]
+    if not (allowed := glance.allowed(signs, Text(routine.full_name), texts)):
         return {}
     evidence = evidence_of(source, routine, routine.helpers)
     return {contract: sign for contract, sign in reversed(allowed) if evidence.fits(sign)}
 
 
-def _is_private(routine: Routine) -> bool:
-    return (routine.method or routine.name).startswith("_") and routine.method not in _WORKERS
-
-
 def _is_named_for(source: SourceFile, routine: Routine, contract: str) -> bool:
     """By its own name, not that of its class."""
     own = replace(evidence_of(source, routine, []), named=[routine.method or routine.name])
-    terms = (term for sign in CONTRACTS[contract].signs for term in sign.needs.split())
+    terms = (term for sign in contract_named(contract).signs for term in sign.needs.split())
     return any(own.shows(term) for term in terms if term.startswith("named:"))
 
 
 def _does_the_work(source: SourceFile, routine: Routine, contract: str, shown: Shown) -> bool:
     """Else it only uses a routine that does, as a demonstration or a `predict` would."""
-    sign = shown[routine][contract]
-    doers = [
+    sign, own = shown[routine][contract], evidence_of(source, routine, [])
+    workers = [
         each
         for each in routine.helpers
         if contract in shown[each] and (routine not in each.follows or each in routine.follows)
     ]
-    own = evidence_of(source, routine, [])
-    if not doers or any(map(own.shows, [sign.needs.split()[0], *sign.adds.split()])):
+    if not workers or own.starts(sign) or own.adds(sign):
         return True
-    is_front = (
-        routine.method in _WORKERS
-        or all(map(_is_private, doers))
+    is_entry_point = (
+        routine.method in _MAIN_METHODS
+        or all(map(_is_private, workers))
         or _is_named_for(source, routine, contract)
     )
-    return is_front and any(each in with_helpers(routine.calls) for each in doers)
+    return is_entry_point and any(each in with_helpers(routine.calls) for each in workers)
 
 
 def _is_inherited(routine: Routine, contract: str, shown: Shown) -> bool:
@@ -93,12 +86,14 @@ def _is_inherited(routine: Routine, contract: str, shown: Shown) -> bool:
     own = getattr(routine.owner, "body", [routine.node])
     if any(each.node in own for each in (routine, *routine.helpers)):
         return False
-    return any(
-        each.node is routine.node
-        and each.node in getattr(each.owner, "body", ())
-        and contract in shown[each]
-        for each in shown
-    )
+    definers = [each for each in shown if routine.node in getattr(each.owner, "body", ())]
+    return any(each.node is routine.node and contract in shown[each] for each in definers)
+
+
+def _is_step(helper: Routine, routine: Routine) -> bool:
+    """A private helper, or a part of a class's main method, promises nothing by itself."""
+    is_part = helper.owner is routine.owner and helper.method not in _MAIN_METHODS
+    return _is_private(helper) or (is_part and routine.method in _MAIN_METHODS)
 
 
 def _of_routines(source: SourceFile, shown: Shown) -> list[Candidate]:
@@ -109,21 +104,10 @@ def _of_routines(source: SourceFile, shown: Shown) -> list[Candidate]:
         if _does_the_work(source, routine, contract, shown)
         and not _is_inherited(routine, contract, shown)
     ]
-    # A private helper, or a step of a class's work, promises nothing by itself.
-    steps = {
-        helper
-        for routine, _ in found
-        for helper in routine.helpers
-        if _is_private(helper)
-        or (
-            routine.method in _WORKERS
-            and helper.owner is routine.owner
-            and helper.method not in _WORKERS
-        )
-    }
+    steps = {each for routine, _ in found for each in routine.helpers if _is_step(each, routine)}
     return [
         replace(
-            located(contract, source, routine),
+            candidate_for(contract, source, routine),
             method=None if routine.method == "__init__" else routine.method,
             fallback=shown[routine][contract].fallback,
         )
@@ -135,31 +119,26 @@ def _of_routines(source: SourceFile, shown: Shown) -> list[Candidate]:
 
 def _unparsed(source: SourceFile, signs: Signs) -> Iterator[Candidate]:
     """Routines with a syntax error, by their text alone. They get a row, and cannot be run."""
+    by_name = [(c, sign) for c, sign in signs if "named:" in sign.needs and not sign.feed]
     for each in source.statements:
         text = source.text(each.node, each.cell) if each.error else ""
         for name in re.findall(r"^(?:def|class) +(\w+)", text, re.M)[:1]:
-            named = [(c, sign) for c, sign in signs if "named:" in sign.needs and not sign.feed]
-            fitting = [c for c, sign in named if glance.allows(sign, Text(name), [Text(text)])]
-            yield from (Candidate(c, name, each.node.lineno, each.cell) for c in fitting[:1])
+            for contract, _ in glance.allowed(by_name, Text(name), [Text(text)])[:1]:
+                yield Candidate(contract, name, each.node.lineno, each.cell)
 
 
 def candidates_in(source: SourceFile, contract: str | None = None) -> list[Candidate]:
     """Routines, formulas and top-level code, in the order of the file. They may be run."""
+    contracts = [contract_named(contract)] if contract else CONTRACTS.values()
+    signs = [(each.name, sign) for each in contracts for sign in each.signs]
     whole = "\n".join([source.path.stem, *source.cells.values()])
-    names, text = glance.names_defined(whole), Text(whole)
-    signs = [
-        (name, sign)
-        for name, each in CONTRACTS.items()
-        for sign in each.signs
-        if contract in (None, name) and glance.allows(sign, names, [text])
-    ]
-    if not signs:
+    if not (signs := glance.allowed(signs, glance.names_defined(whole), [Text(whole)])):
         return []
     routines = routines_of(source)
-    of_routines = [each for each in signs if each[1].feed not in ("noise", "terms", "folds")]
+    of_routines = [(c, sign) for c, sign in signs if sign.feed not in ("noise", "terms", "folds")]
     constants = Text("\n".join(map(ast.unparse, source.constants)))
     shown = {
-        routine: _signs_shown(source, routine, of_routines, constants) if of_routines else {}
+        routine: _signs_shown(source, routine, of_routines, constants)
         for each in routines.values()
         for routine in each
     }

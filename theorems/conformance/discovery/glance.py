@@ -1,4 +1,7 @@
-"""Ruling signs out from text alone, so that most code is never parsed, and little is analysed."""
+"""Ruling signs out from text alone, so that most code is never parsed, and little is analysed.
+
+A term's hints are its words, or those that its deed lists. Code that has none cannot show it.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,11 +10,11 @@ from functools import cache, cached_property
 from theorems.contracts.signs import DEEDS, Sign
 
 _DEFINITIONS = [re.compile(each) for each in (r"def (\w+)", r"class (\w+)", r"\n(\w+) *= *lambda")]
-
-
 _SPACED = bytes(each if chr(each).isalnum() else 32 for each in range(256))
 _HUMP = re.compile(rb"[a-z](?=[A-Z0-9])|[A-Z](?=[A-Z][a-z]|\d)|\d(?=[A-Za-z])")
 _SHORT = 4  # letters, up to which a word is too often a part of others
+
+Signs = Sequence[tuple[str, Sign]]  # each with its contract
 
 
 @cache
@@ -33,14 +36,14 @@ def _whole_words(term: str) -> list[bytes | None]:
 
 class Text:
     def __init__(self, text: str) -> None:
-        self._text, self._bytes = text, text.encode("ascii", "ignore")
+        self.raw, self._bytes = text, text.encode("ascii", "ignore")
         self._squashed = self._bytes.lower().translate(None, b"_ ")
         self._hinted: dict[str, bool] = {}
         self._spelled: dict[str, bool] = {}
 
     @cached_property
     def identifiers(self) -> set[str]:
-        return set(re.findall(r"\w+", self._text))
+        return set(re.findall(r"\w+", self.raw))
 
     @cached_property
     def _spaced(self) -> bytes:
@@ -70,17 +73,19 @@ def names_defined(text: str) -> Text:
 
 @cache
 def _terms(sign: Sign) -> list[list[list[str]]]:
-    return [[each.split("&") for each in term.split("|")] for term in sign.needs.split()]
+    """All of any of all of these. Names come first, for they are the least text to search."""
+    terms = sorted(sign.needs.split(), key=lambda term: "|" in term or "named:" not in term)
+    return [[each.split("&") for each in term.split("|")] for term in terms]
 
 
-def allows(sign: Sign, names: Text, texts: Sequence[Text]) -> bool:
-    """False only if code with these names, and made of these texts, cannot show the sign."""
+def allowed(signs: Signs, names: Text, texts: Sequence[Text]) -> list[tuple[str, Sign]]:
+    """Less those that code with these names, and made of these texts, cannot show."""
 
-    def passes(test: Callable[[Text, str], bool]) -> bool:
+    def passes(sign: Sign, test: Callable[[Text, str], bool]) -> bool:
         def holds(term: str) -> bool:
             is_name = term.startswith("named:") and sign.feed != "terms"
             return test(names, term) if is_name else any(test(each, term) for each in texts)
 
         return all(any(all(map(holds, each)) for each in term) for term in _terms(sign))
 
-    return passes(Text.hints_at) and passes(Text.spells)
+    return [(c, s) for c, s in signs if passes(s, Text.hints_at) and passes(s, Text.spells)]

@@ -1,17 +1,17 @@
 """The functions and methods of a file, and which of them each one relies on."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from theorems.conformance.discovery.glance import Text
 from theorems.conformance.targets.flow import as_imported
 from theorems.conformance.targets.source import SourceFile
-from theorems.syntax.nodes import Function, last_name, parameters, walk
+from theorems.syntax.nodes import Function, last_name, last_names, parameters, walk
 from theorems.syntax.scopes import free
 
-_MOST_HELPERS = 12  # the nearest ones; a method of ours that needs more is a framework's
+_MOST_HELPERS = 12  # the nearest ones; code that needs more is a framework, not one method
 
 
 @dataclass(eq=False)
@@ -44,10 +44,9 @@ class Routine:
     @property
     def takes(self) -> list[str]:
         names = [name for node in (self.node, *self.constructor) for name in parameters(node)]
-        fields = [n for n in getattr(self.owner, "body", ()) if isinstance(n, ast.AnnAssign)]
-        return [n for n in names if n not in ("self", "cls")] + [
-            last_name(n.target) for n in fields
-        ]
+        body = getattr(self.owner, "body", ())
+        fields = [last_name(node.target) for node in body if isinstance(node, ast.AnnAssign)]
+        return [name for name in names if name not in ("self", "cls")] + fields
 
     @cached_property
     def _reads(self) -> set[str]:
@@ -60,7 +59,7 @@ class Routine:
     @cached_property
     def calls(self) -> list["Routine"]:
         own = [each for each in self.methods if each.method in self._reads]
-        return own + (used_by([self.node], self.file) if mentioned([self.text], self.file) else [])
+        return own + (used_by([self.node], self.file) if self._mentioned else [])
 
     @cached_property
     def follows(self) -> list["Routine"]:
@@ -70,34 +69,35 @@ class Routine:
 
     @cached_property
     def helpers(self) -> list["Routine"]:
-        # What a helper reads in the object, this routine may be the one to have left there.
+        """Only its own `follows`: a helper's would lead back to the routines that call it."""
         return with_helpers([self, *self.calls, *self.follows])[1:]
 
     @cached_property
-    def near(self) -> list["Routine"]:
-        """By its text alone: those that it may call."""
+    def _mentioned(self) -> list["Routine"]:
+        return _named(self.file, self.text.identifiers, self.text.identifiers)
+
+    @cached_property
+    def may_call(self) -> list["Routine"]:
+        """By its text alone, which is quicker than `calls`."""
         own = [each for each in self.methods if each.method in self.text.identifiers]
-        return own + mentioned([self.text], self.file)
+        return own + self._mentioned
 
 
 Routines = Mapping[str, Sequence[Routine]]
 
 
-def mentioned(texts: Sequence[Text], routines: Routines) -> list[Routine]:
-    said = {"__init__", None}.union(*(each.identifiers for each in texts))
-    return [
-        r for name in sorted(routines.keys() & said) for r in routines[name] if r.method in said
-    ]
+def full_names(routines: Iterable[Routine]) -> tuple[str, ...]:
+    return tuple(each.full_name for each in routines)
+
+
+def _named(routines: Routines, names: set[str], methods: set[str]) -> list[Routine]:
+    """Naming a class calls its constructor."""
+    named = (each for name in sorted(names & routines.keys()) for each in routines[name])
+    return [each for each in named if each.method in methods or each.method in (None, "__init__")]
 
 
 def used_by(nodes: Sequence[ast.AST], routines: Routines) -> list[Routine]:
-    used = {"__init__", None, *(last_name(part) for node in nodes for part in walk(node))}
-    return [
-        r
-        for name in sorted(free(*nodes) & routines.keys())
-        for r in routines[name]
-        if r.method in used
-    ]
+    return _named(routines, free(*nodes), last_names(n for node in nodes for n in walk(node)))
 
 
 def with_helpers(
@@ -111,23 +111,23 @@ def with_helpers(
     return found[: _MOST_HELPERS + 1]
 
 
-def _on_self(node: ast.AST, *uses: type[ast.expr_context]) -> set[str]:
+def _on_self(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
     return {
         each.attr
         for each in walk(node)
         if isinstance(each, ast.Attribute)
-        and isinstance(each.ctx, uses)
+        and isinstance(each.ctx, use)
         and getattr(each.value, "id", "") in ("self", "cls")
     }
 
 
 def _methods(node: ast.ClassDef, classes: dict[str, ast.ClassDef]) -> dict[str, Function]:
     """With those that it inherits from classes of the same file."""
-    line = [node]
-    for each in line:
+    lineage = [node]
+    for each in lineage:
         bases = [classes[last_name(base)] for base in each.bases if last_name(base) in classes]
-        line += [base for base in bases if base not in line]
-    return {f.name: f for each in reversed(line) for f in each.body if isinstance(f, Function)}
+        lineage += [base for base in bases if base not in lineage]
+    return {f.name: f for each in reversed(lineage) for f in each.body if isinstance(f, Function)}
 
 
 def routines_of(source: SourceFile) -> Routines:

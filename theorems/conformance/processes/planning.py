@@ -142,7 +142,7 @@ def _files(
                 raise UsageError(f"no such file: {text}. A module needs a contract before it")
             if not (target.is_path and path.is_dir()):
                 # A hook names every file that has changed, whatever it is.
-                if order.contract or not files.is_excluded(path, excluded):
+                if order.contract or not files.is_ignored(path, excluded):
                     yield target, True
                 continue
             for file in files.files_in(path, excluded, unreadable):

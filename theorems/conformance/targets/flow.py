@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from theorems.conformance.targets.source import SourceFile
-from theorems.conformance.targets.statements import ScriptStatement
+from theorems.conformance.targets.statements import ScriptStatement, imported
 from theorems.syntax.nodes import Definition, Function, in_scope, last_name, parameters, root
 from theorems.syntax.scopes import changed
 
@@ -20,8 +20,8 @@ def as_imported(statements: Sequence[ScriptStatement]) -> list[ScriptStatement]:
     kept = []
     for each in statements:
         if isinstance(each.node, ast.If) and each.is_main_guard:
-            kept += each.around(each.node.orelse)
-            inner = each.around(each.node.body)
+            kept += each.inner(each.node.orelse)
+            inner = each.inner(each.node.body)
             kept += [s for s in inner if outside.isdisjoint(s.binds | s.changes) and s.binds]
         else:
             kept.append(each)
@@ -33,9 +33,9 @@ def as_run(statements: Iterable[ScriptStatement]) -> Iterator[ScriptStatement]:
     for each in statements:
         match each.node:
             case ast.If(body=body) if each.is_main_guard:
-                yield from as_run(each.around(body))
-            case ast.Try() if not any(s.is_import for s in each.around(each.node.body)):
-                yield from as_run(each.around([*each.node.body, *each.node.orelse]))
+                yield from as_run(each.inner(body))
+            case ast.Try() if not any(s.is_import for s in each.inner(each.node.body)):
+                yield from as_run(each.inner([*each.node.body, *each.node.orelse]))
             case _:
                 yield each
 
@@ -51,7 +51,7 @@ def one_name_each(statements: Iterable[ScriptStatement]) -> Iterator[ScriptState
             case _:
                 yield each
                 continue
-        yield from each.around([ast.copy_location(part, node) for part in parts])
+        yield from each.inner([ast.copy_location(part, node) for part in parts])
 
 
 class Flow:
@@ -60,7 +60,7 @@ class Flow:
     def __init__(self, statements: Iterable[ScriptStatement]) -> None:
         self.statements = list(one_name_each(statements))
         self.order = {each: number for number, each in enumerate(self.statements)}
-        self.imported = {name for each in self.statements if each.is_import for name in each.binds}
+        self.imported = imported(self.statements)
         self.sources: dict[ScriptStatement, Setters] = {}
         self.sets: dict[ScriptStatement, set[str]] = {}
         # The statements that define the functions which each one may call.

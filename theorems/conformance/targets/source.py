@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Self
 
 from theorems.conformance.targets.statements import ScriptStatement
 from theorems.outcome import UsageError
+from theorems.syntax.nodes import parts
 
 SUFFIXES = (".py", ".ipynb")
 MOST_CODE = 2**20  # characters
@@ -71,12 +72,8 @@ def _statements(text: str, label: str, cell: int | None) -> Iterator[ScriptState
         node = ast.Pass(lineno=start + 1, col_offset=0, end_lineno=end, end_col_offset=0)
         broken.append(ScriptStatement(node, label, cell, error=error, unparsed=frozenset(names)))
         lines[start:end] = [""] * (end - start)
-    whole = [
-        ScriptStatement(
-            node, label, cell, shown=bool(cell) and node is nodes[-1] and type(node) is ast.Expr
-        )
-        for node in nodes
-    ]
+    shown = nodes[-1] if cell and nodes and type(nodes[-1]) is ast.Expr else None
+    whole = [ScriptStatement(node, label, cell, shown=node is shown) for node in nodes]
     yield from sorted(whole + broken, key=lambda statement: statement.node.lineno)
 
 
@@ -125,7 +122,7 @@ class SourceFile:
         return {cell: text.split("\n") for cell, text in self.cells.items()}
 
     def text(self, node: ast.stmt | ast.expr, cell: int | None) -> str:
-        """The lines of a statement, with the comments right above it."""
+        """The lines of a statement, with the comments and decorators right above it."""
         lines, start = self._lines[cell], node.lineno - 1
         while start and lines[start - 1].lstrip().startswith(("#", "@")):
             start -= 1
@@ -134,21 +131,16 @@ class SourceFile:
     @cached_property
     def constants(self) -> list[ast.stmt]:
         """The assignments of plain arithmetic, such as `W = 1 - np.exp(-1)`."""
-        kinds = ast.Constant | ast.BinOp
         nodes = [each.node for each in self.statements if isinstance(each.node, ast.Assign)]
-        return [
-            node
-            for node in nodes
-            if isinstance(node.value, kinds) and node.lineno == node.end_lineno
-        ]
+        one_line = (node for node in nodes if node.lineno == node.end_lineno)
+        return [node for node in one_line if isinstance(node.value, ast.Constant | ast.BinOp)]
 
     @property
     def does_work(self) -> bool:
         """Whether importing it would do more than define things."""
         quiet = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
         others = [s for s in self.statements if not (s.is_main_guard or isinstance(s.node, quiet))]
-        nodes = (node for each in others for node in ast.walk(each.node))
-        return any(s.error for s in self.statements) or any(type(n) is ast.Call for n in nodes)
+        return any(each.error or parts(each.node, ast.Call) for each in others)
 
     @cached_property
     def heading(self) -> str:
@@ -158,10 +150,11 @@ class SourceFile:
         is_text = first and isinstance(getattr(first.node, "value", None), ast.Constant)
         return "\n".join(line for line in lines if is_text or line.startswith("#"))
 
-    def waived(self, line: int, cell: int | None) -> tuple[str, ...]:
-        """The laws that a comment on this line asks to ignore."""
-        lists = _WAIVER.findall("".join(self._lines[cell][line - 1 : line]))
-        return tuple(law for each in lists for law in each.replace(",", " ").split())
+    def waived(self, lines: Iterable[int], cell: int | None) -> tuple[str, ...]:
+        """The laws that comments on these lines ask to ignore."""
+        texts = (text for line in lines for text in self._lines[cell][line - 1 : line])
+        lists = (listed for text in texts for listed in _WAIVER.findall(text))
+        return tuple(" ".join(lists).replace(",", " ").split())
 
 
 def _too_long(path: Path, with_outputs: bool) -> UsageError:

@@ -1,7 +1,7 @@
 """One statement of a script, and the global names that it reads and sets."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -40,15 +40,15 @@ class ScriptStatement:
 
     @property
     def reads(self) -> set[str]:
-        """As it runs."""
+        """While it runs, and not once its functions are called."""
         return self._reads_and_replaces[0]
 
     @property
     def replaces(self) -> set[str]:
         """The names whose earlier values no longer matter after it."""
-        return (
-            {self.node.name} if isinstance(self.node, Definition) else self._reads_and_replaces[1]
-        )
+        if isinstance(self.node, Definition):
+            return {self.node.name}
+        return self._reads_and_replaces[1]
 
     @cached_property
     def binds(self) -> set[str]:
@@ -67,7 +67,7 @@ class ScriptStatement:
 
     @cached_property
     def later_reads(self) -> set[str]:
-        """When a function that it defines is called."""
+        """What is read when a function that it defines is called."""
         if not self._functions:
             return set()
         inside = {name for function in self._functions for name in read_when_called(function)}
@@ -78,8 +78,8 @@ class ScriptStatement:
         bodies = [n for f in self._functions if isinstance(f, Function) for n in f.body]
         return (changed(*bodies) & self.later_reads) | declared_global(self.node)
 
-    def around(self, body: Sequence[ast.stmt]) -> list["ScriptStatement"]:
-        """Statements that stand inside this one, or in its place."""
+    def inner(self, body: Sequence[ast.stmt]) -> list["ScriptStatement"]:
+        """Statements of the same cell, that stand inside this one or in its place."""
         return [replace(self, node=node, shown=False) for node in body]
 
     @property
@@ -89,3 +89,7 @@ class ScriptStatement:
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+
+def imported(statements: Iterable[ScriptStatement]) -> set[str]:
+    return {name for each in statements if each.is_import for name in each.binds}

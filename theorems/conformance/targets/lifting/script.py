@@ -41,6 +41,10 @@ class Label:
     text: str  # what is printed before the value
     name: str  # of the variable that is printed, if it is one
 
+    @property
+    def words(self) -> str:
+        return f"{self.text} {self.name}"
+
 
 def _formatted(template: str, values: Sequence[ast.expr]) -> Iterator[str | ast.expr]:
     texts = _PLACEHOLDER.split(template.replace("%%", "% "))
@@ -137,12 +141,12 @@ def _body(source: SourceFile, scope: str) -> list[ScriptStatement]:
     defaults = [assignment(each.arg, value, value) for each, value in named]
     # What calls the function comes after it, and has no part in it.
     before = [s for s in outer if scope not in s.reads and s is not function]
-    return [*before, *as_run(function.around([*defaults, *node.body]))]
+    return [*before, *as_run(function.inner([*defaults, *node.body]))]
 
 
 class Script:
     def __init__(self, source: SourceFile, scope: str | None) -> None:
-        self.source = source
+        self.scope = scope
         statements = _body(source, scope) if scope else list(as_run(source.statements))
         quieter = _Quieter(
             {
@@ -165,7 +169,7 @@ class Script:
                     if each.changes and _has_effect(node)
                     else quieter.shown([node.value], node)
                 )
-            quiet += each.around(made if isinstance(made, list) else [node])
+            quiet += each.inner(made if isinstance(made, list) else [node])
         self.labels = quieter.labels
         self.flow = Flow(quiet)
         # Those of the function itself, if this is the body of one.
