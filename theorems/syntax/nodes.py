@@ -64,8 +64,8 @@ def compares_variables(node: ast.AST, *kinds: type[ast.cmpop]) -> bool:
 
 def argument(call: ast.Call, place: int | None, *names: str) -> ast.expr | None:
     by_name = (word.value for word in call.keywords if word.arg in names)
-    by_place = call.args[place] if place is not None and place < len(call.args) else None
-    return next(by_name, by_place)
+    by_place = call.args[place:] if place is not None else []
+    return next(by_name, by_place[0] if by_place else None)
 
 
 def targets(node: ast.AST) -> list[ast.expr]:
@@ -116,8 +116,8 @@ def parts(node: ast.AST, *kinds: type[Node]) -> list[Node]:
     return [each for each in ast.walk(node) if isinstance(each, kinds)]
 
 
-def strings(node: ast.AST) -> list[str]:
-    return [each.value for each in parts(node, ast.Constant) if isinstance(each.value, str)]
+def strings(nodes: Iterable[ast.AST]) -> list[str]:
+    return [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
 
 
 def in_scope(*nodes: ast.AST) -> Iterator[ast.AST]:

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from tests.conformance.discovery.cases import cases, save
 from theorems.cli import main
 from theorems.conformance.discovery.finding import candidates_in
-from theorems.conformance.targets.lifting import lifts
+from theorems.conformance.targets.lifting.feeding import lifts
 from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import CONTRACTS
 from theorems.contracts.signs import DEEDS, NEVER

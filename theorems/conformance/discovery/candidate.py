@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from theorems.conformance.discovery.routines import Routine, full_names, routines_of
-from theorems.conformance.targets.lifting.script import Excerpt
+from theorems.conformance.targets.lifting.excerpt import Excerpt
 from theorems.conformance.targets.source import SourceFile
 
 

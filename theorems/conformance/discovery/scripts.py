@@ -17,7 +17,8 @@ from theorems.conformance.discovery.routines import (
 )
 from theorems.conformance.targets.flow import sized_global
 from theorems.conformance.targets.lifting import formulas, noise, scores
-from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable
+from theorems.conformance.targets.lifting.excerpt import Excerpt, Unliftable
+from theorems.conformance.targets.lifting.script import Script
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import ScriptStatement, imported
 from theorems.syntax.code import Code

@@ -17,8 +17,7 @@ from theorems.conformance.reproduction import Origin
 from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.flow import sized_global
 from theorems.conformance.targets.importing import Importer, project_root, public_name
-from theorems.conformance.targets.lifting import lifts
-from theorems.conformance.targets.lifting.script import Unliftable
+from theorems.conformance.targets.lifting.excerpt import Unliftable
 from theorems.conformance.targets.loading import NoFunction, callable_named, load, only_fitting
 from theorems.conformance.targets.modules import LazyModule
 from theorems.conformance.targets.shielding import shield
@@ -57,6 +56,8 @@ def _naming(inputs: Sequence[str], outputs: Sequence[str]) -> list[str]:
 def _judge_script(
     request: Request, module: ModuleType, deadline: float, show_progress: Progress
 ) -> CheckReport:
+    from theorems.conformance.targets.lifting.feeding import lifts
+
     source, excerpt = request.source, request.candidate and request.candidate.excerpt
     assert source and excerpt
     contract = contract_named(request.contract)

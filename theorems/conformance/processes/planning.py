@@ -14,7 +14,7 @@ from theorems.conformance.discovery.candidate import Candidate, candidate_named
 from theorems.conformance.discovery.finding import candidates_in
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
-from theorems.conformance.targets.lifting.script import Excerpt
+from theorems.conformance.targets.lifting.excerpt import Excerpt
 from theorems.conformance.targets.source import SUFFIXES, NotPython, SourceFile
 from theorems.conformance.targets.target import Target
 from theorems.contracts import contract_named

@@ -6,7 +6,14 @@ from functools import cached_property
 
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import ScriptStatement, imported
-from theorems.syntax.nodes import Definition, Function, in_scope, last_name, parameters, root
+from theorems.syntax.nodes import (
+    Definition,
+    Function,
+    in_scope,
+    last_names,
+    parameters,
+    root,
+)
 from theorems.syntax.scopes import changed
 
 Setters = dict[str, tuple[ScriptStatement, ...]]
@@ -65,8 +72,9 @@ class Flow:
         self.sets: dict[ScriptStatement, set[str]] = {}
         # The statements that define the functions which each one may call.
         self.calls: dict[ScriptStatement, set[ScriptStatement]] = {}
+        # Those that its values may call later: also the functions that it defines itself.
         self._carried: dict[ScriptStatement, set[ScriptStatement]] = {}
-        self.final: Setters = {}
+        self.final: Setters = {}  # what each name's last value comes from
         for each in self.statements:
             self._add(each)
 
@@ -145,6 +153,11 @@ class Flow:
         return list(found)
 
     @cached_property
+    def definitions(self) -> dict[ScriptStatement, str]:
+        """The names of the functions and classes."""
+        return {s: s.node.name for s in self.statements if isinstance(s.node, Definition)}
+
+    @cached_property
     def used(self) -> set[tuple[str, ScriptStatement]]:
         """Each value that a later statement reads."""
         return {
@@ -160,6 +173,6 @@ def sized_global(source: SourceFile, name: str) -> str | None:
     flow = Flow(as_imported(source.statements))
     for read, setters in flow.resolve([name])[0].items():
         assignments = [each.node for each in setters if isinstance(each.node, ast.Assign)]
-        if any(last_name(n) in ("len", "shape", "size") for n in in_scope(*assignments)):
+        if last_names(in_scope(*assignments)) & {"len", "shape", "size"}:
             return read
     return None

@@ -78,7 +78,7 @@ class _Loader(SourceFileLoader):
         (make_lazy if self.lazily else run_whole)(module, source)
 
 
-class _Either:
+class _Overlay:
     """A module of the user's that is named like a library. The library fills in what it lacks."""
 
     def __init__(self, name: str, file: str) -> None:
@@ -106,8 +106,8 @@ class Importer:
 
     home: Path  # the folder of the file that is checked
     root: Path
-    # The other files that are checked with it, by the names of their modules. Each is somebody's
-    # own work, and none is meant where this one imports a library.
+    # The other files that are checked with it, by the names of their modules. None of them hides a
+    # library: one student's `random.py` is not what another's `import random` means.
     other_targets: Collection[str] = ()
     lazily: bool = False
     replaced: Collection[str] = ()  # packages that are passed through though they are installed
@@ -208,7 +208,7 @@ class Importer:
                 name = _OWN + name
             elif name == top and top not in self.other_targets:
                 starred = fromlist and fromlist[0] in ("*", "__name__")
-                return import_module(_OWN + top) if starred else _Either(top, str(own.origin))
+                return import_module(_OWN + top) if starred else _Overlay(top, str(own.origin))
         try:
             module = _import(name, globals, locals, fromlist, level)
         except ModuleNotFoundError as error:

@@ -16,7 +16,6 @@ from theorems.conformance.targets.source import SourceFile
 from theorems.contracts.model import Contract
 from theorems.contracts.names import words
 from theorems.outcome import UsageError, unknown_name
-from theorems.syntax.nodes import Definition
 
 # A routine that trains may leave predicting to a function with one of these words in its name.
 _PREDICTORS = ("predict", "classif", "hypothesis", "vote", "apply")
@@ -53,11 +52,10 @@ def load(importer: Importer, place: SourceFile | str, seconds: float) -> ModuleT
 
 def _defined(module: ModuleType) -> dict[str, Any]:
     if isinstance(module, LazyModule):
-        statements = module.__runner__.flow.statements
-        names = [each.node.name for each in statements if isinstance(each.node, Definition)]
+        flow = module.__runner__.flow
         module.__runner__.define_all()
-        broken = [each.error for each in statements if each.error]
-        if broken and not names:
+        broken = [each.error for each in flow.statements if each.error]
+        if broken and not flow.definitions:
             raise broken[0]
     return {
         name: value
@@ -79,7 +77,7 @@ def only_fitting(contract: Contract, module: ModuleType, place: str) -> str:
         has_method = any(hasattr(value, method) for method in contract.methods)
         if has_method or not (guessed and inspect.isclass(value)):
             guesses[name] = guessed
-    # A helper often fits by the number of its parameters. It seldom has their names.
+    # Parameters that fit by their names outrank those that fit only by their number.
     fitting = [name for name, guessed in guesses.items() if not guessed] or list(guesses)
     if len(fitting or public) == 1:
         return (fitting or list(public))[0]

@@ -19,7 +19,8 @@ from theorems.conformance.targets.flow import Flow, as_imported
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.stand_ins import Absence, StandIn
 from theorems.conformance.targets.statements import ScriptStatement
-from theorems.syntax.nodes import Definition, in_scope
+from theorems.syntax.building import assignment
+from theorems.syntax.nodes import in_scope
 
 # Code that uses one of these may reach any definition by a name that is only a string.
 _REFLECTION = {"globals", "eval", "exec", "vars"}
@@ -34,7 +35,7 @@ def compiled(statement: ScriptStatement, source: SourceFile) -> CodeType:
             for feature in each.node.names:
                 flags |= getattr(getattr(__future__, feature.name, None), "compiler_flag", 0)
     if statement.shown and isinstance(node, ast.Expr):
-        node = ast.copy_location(ast.Assign([ast.Name("_", ast.Store())], node.value), node)
+        node = assignment("_", node.value, node)
     module = ast.fix_missing_locations(ast.Module([node], []))
     return compile(module, statement.label, "exec", flags, dont_inherit=True)  # type: ignore[no-any-return]
 
@@ -79,12 +80,11 @@ class StatementRunner:
         flow, names = self.flow, set(names)
         finals, functions = flow.resolve(names)
         if _REFLECTION & finals.keys():
-            defined = (s.node.name for s in flow.statements if isinstance(s.node, Definition))
-            finals, functions = flow.resolve([*names, *defined])
+            finals, functions = flow.resolve([*names, *flow.definitions.values()])
         own = {setter for name in names for setter in finals[name] if setter in functions}
 
         def matters(name: str, setter: ScriptStatement) -> bool:
-            """A trial run of the function itself is the very thing to leave out."""
+            """A statement that only tries the wanted function out is left out."""
             return name in setter.binds or not own & flow.calls[setter] or setter in functions
 
         starts = [s for name, setters in finals.items() for s in setters if matters(name, s)]
@@ -104,8 +104,7 @@ class StatementRunner:
 
     def define_all(self) -> None:
         """Enough to read the signature of each function and class."""
-        flow = self.flow
-        for each in flow.upstream(s for s in flow.statements if isinstance(s.node, Definition)):
+        for each in self.flow.upstream(self.flow.definitions):
             self._run_once(each)
 
     def _run_once(self, statement: ScriptStatement) -> None:
@@ -142,7 +141,7 @@ class StatementRunner:
             listed = name in public if isinstance(public, list | tuple) else name[0] != "_"
             if listed and hasattr(module, name):
                 value = getattr(module, name)
-                # What is missing may hold any name, but seldom hides one that is known.
+                # A missing module seems to have every name, so it must not replace a known one.
                 known = name in self.flow.final or name in namespace or hasattr(builtins, name)
                 if not (known and isinstance(value, StandIn)):
                     namespace[name] = value
@@ -159,9 +158,8 @@ class LazyModule(ModuleType):
 
 
 def make_lazy(module: ModuleType, source: SourceFile) -> None:
-    vars(module)["__runner__"] = StatementRunner(
-        source, vars(module), as_imported(source.statements)
-    )
+    namespace = vars(module)
+    namespace["__runner__"] = StatementRunner(source, namespace, as_imported(source.statements))
     module.__class__ = LazyModule
 
 

@@ -124,12 +124,11 @@ class StandIn:
     __hash__ = object.__hash__
 
 
-_VALUES = "bool int float index len array contains round neg abs invert eq ne lt le gt ge"
-for _each in _VALUES.split():
+# Whatever asks for a value is a touch.
+_QUESTIONS = "bool int float index len array contains round neg abs invert eq ne lt le gt ge"
+_ARITHMETIC = ["add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and"]
+for _each in (*_QUESTIONS.split(), *_ARITHMETIC, *(f"r{name}" for name in _ARITHMETIC)):
     setattr(StandIn, f"__{_each}__", StandIn._value)
-for _each in ["add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and"]:
-    setattr(StandIn, f"__{_each}__", StandIn._value)
-    setattr(StandIn, f"__r{_each}__", StandIn._value)
 
 
 def absence_of(value: object) -> Absence | None:

@@ -2,16 +2,17 @@
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from inspect import Parameter
 from operator import itemgetter
 
+from theorems.conformance.targets.lifting.excerpt import Excerpt, Unliftable
 from theorems.conformance.targets.lifting.lifted import Lifted, needed_for
-from theorems.conformance.targets.lifting.script import Excerpt, Unliftable, assignment
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import Place, ScriptStatement
-from theorems.syntax.nodes import last_name, number, variable
+from theorems.syntax.building import assignment
+from theorems.syntax.nodes import entries, is_operation, last_name, number, parts, variable
 
 _ARITHMETIC = ("log", "ln", "log2", "log10", "float", "pi", "e")
 
@@ -30,7 +31,7 @@ class Formula:
 def formulas_in(source: SourceFile) -> Iterator[Formula]:
     for statement in source.statements:
         for node in ast.walk(statement.node):
-            kept: list[tuple[object, ast.AST | None]] = []
+            kept: Sequence[tuple[str, ast.AST | None]] = []
             match node:
                 case ast.Assign(targets=[ast.Subscript(slice=ast.Constant(value=str(name)))]):
                     kept = [(name, node.value)]
@@ -39,13 +40,10 @@ def formulas_in(source: SourceFile) -> Iterator[Formula]:
                 case ast.Call(func=ast.Attribute(attr="append", value=owner), args=[value]):
                     kept = [(variable(owner), value)]
                 case ast.Dict():
-                    kept = [
-                        (getattr(k, "value", ""), v)
-                        for k, v in zip(node.keys, node.values, strict=True)
-                    ]
+                    kept = entries(node)
             for key, each in kept:
                 if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Add | ast.Sub):
-                    yield Formula(str(key), each, statement)
+                    yield Formula(key, each, statement)
 
 
 class _Terms(ast.NodeTransformer):
@@ -63,12 +61,9 @@ class _Terms(ast.NodeTransformer):
         if last_name(node) in _ARITHMETIC:
             return node
         name = variable(node)
-        if (
-            not name
-            or name in ("shape", "size")
-            or self.names.setdefault(ast.unparse(node), name) != name
-        ):
+        if name in ("", "shape", "size"):
             raise Unliftable(f"it is not clear what {ast.unparse(node)} stands for")
+        self.names[ast.unparse(node)] = name
         return ast.copy_location(ast.Name(name, ast.Load()), node)
 
 
@@ -90,8 +85,8 @@ def lifted(source: SourceFile, excerpt: Excerpt) -> list[Lifted]:
     # In `2 * (d + 1)`, d is not the count that its name may suggest.
     shifted = [
         f"{ast.unparse(each)} may be what the formula counts"
-        for each in ast.walk(node)
-        if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Add) and number(each.right)
+        for each in parts(node, ast.BinOp)
+        if is_operation(each, ast.Add) and number(each.right)
     ]
     return [
         Lifted(

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance.targets.flow import Flow
-from theorems.conformance.targets.lifting.script import Unliftable
+from theorems.conformance.targets.lifting.excerpt import Unliftable
 from theorems.conformance.targets.statements import ScriptStatement
 from theorems.syntax.code import Code
-from theorems.syntax.nodes import Definition, last_name
+from theorems.syntax.nodes import Definition, last_name, last_names, parts, strings
 from theorems.syntax.scopes import free
 
 # What makes no data, whatever it is given.
@@ -39,13 +39,13 @@ _MAKERS = {
 _ARRAY_ATTRIBUTES = {"values", "size", "shape", "index", "iloc", "loc", "T", "ndim", "dtype"}
 
 
-def values_read(node: ast.AST) -> set[str]:
+def _values_read(node: ast.AST) -> set[str]:
     """The names of which more than the size is read."""
     if last_name(node) in _MEASURES and not isinstance(node, ast.Name):
         return set()
     if isinstance(node, ast.Name | Definition | ast.Lambda):
         return free(node)
-    return {name for child in ast.iter_child_nodes(node) for name in values_read(child)}
+    return {name for child in ast.iter_child_nodes(node) for name in _values_read(child)}
 
 
 def _data_statements(flow: Flow) -> set[ScriptStatement]:
@@ -54,17 +54,11 @@ def _data_statements(flow: Flow) -> set[ScriptStatement]:
     for each in flow.statements:
         if isinstance(each.node, Definition) or each.is_import:
             continue
-        nodes, read = list(ast.walk(each.node)), values_read(each.node)
-        calls = {last_name(node) for node in nodes if isinstance(node, ast.Call)}
-        listed = any(
-            isinstance(node, ast.List | ast.Tuple)
-            and len(node.elts) >= 4
-            and len({ast.dump(item) for item in node.elts}) > 1
-            for node in nodes
-        )
-        sources = {s for name in read for s in flow.sources[each].get(name, ())}
+        lists = [n.elts for n in ast.walk(each.node) if isinstance(n, ast.List | ast.Tuple)]
+        listed = any(len(items) >= 4 and len(set(map(ast.dump, items))) > 1 for items in lists)
+        makers = last_names(parts(each.node, ast.Call)) - SETTINGS - set(_MEASURES)
         is_function = isinstance(getattr(each.node, "value", None), ast.Lambda)
-        if not is_function and (listed or calls - SETTINGS - set(_MEASURES) or sources & found):
+        if not is_function and (listed or makers or _comes_from(flow, each, found)):
             found.add(each)
     return found
 
@@ -81,7 +75,7 @@ def _frontier(
     """The data whose values these statements take from outside, and that of which only the size."""
     read: dict[Input, bool] = {}
     for each in flow.upstream(inside, lambda name, setter: setter not in data - inside):
-        values = values_read(each.node)
+        values = _values_read(each.node)
         for function in flow.calls[each]:
             values |= function.later_reads
         for name, setters in flow.sources[each].items():
@@ -108,11 +102,10 @@ def inputs_of(
         later = {s for each in chosen for s in flow.downstream(each.setter)[1:]}
         sized = _frontier(flow, inside | (later & set(upstream)), data)[1]
         return chosen, [each for each in sized if each not in chosen]
-    # Starting weights may be drawn at random, and are no data for that.
+    # What the work itself changes, such as weights, is no data even if it starts at random.
     state = set.union(*(each.changes | each.binds for each in region)) - _shuffled(region)
-    data -= {
-        s for s in data if s.replaces <= state and s.replaces and not _comes_from(flow, s, data)
-    }
+    starts = [each for each in data if each.replaces and each.replaces <= state]
+    data -= {each for each in starts if not _comes_from(flow, each, data)}
     while True:
         inputs, sized = _frontier(flow, inside, data)
         setters = {each.setter for each in inputs}
@@ -131,20 +124,14 @@ def _shuffled(region: Sequence[ScriptStatement]) -> set[str]:
 
 def _comes_from(flow: Flow, statement: ScriptStatement, data: set[ScriptStatement]) -> bool:
     sources = flow.sources[statement]
-    return any(s in data for name in values_read(statement.node) for s in sources.get(name, ()))
+    return any(s in data for name in _values_read(statement.node) for s in sources.get(name, ()))
 
 
 def columns_of(statements: Sequence[ScriptStatement], imported: set[str]) -> set[str]:
     code = Code([each.node for each in statements])
-    called = {call.func for call in code.every(ast.Call)}
     keys = [node.slice for node in code.every(ast.Subscript) if isinstance(node.ctx, ast.Load)]
-    return {
-        key.value for key in keys if isinstance(key, ast.Constant) and type(key.value) is str
-    } | {
-        node.attr
-        for node in code.every(ast.Attribute)
-        if node not in called and node.attr not in _ARRAY_ATTRIBUTES and not free(node) & imported
-    }
+    fields = {node.attr for node in code.fields if not free(node) & imported}
+    return set(strings(keys)) | (fields - _ARRAY_ATTRIBUTES)
 
 
 def container_of(each: Input, flow: Flow) -> str:

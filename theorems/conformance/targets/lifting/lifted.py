@@ -13,6 +13,7 @@ from theorems.conformance.targets.modules import StatementRunner, compiled, run
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.names import words
+from theorems.syntax.building import placed
 
 Namespace = dict[str, Any]
 _PROMISES = ("bca", "basic", "percentile", "studentized", "block", "cluster", "paired")
@@ -26,7 +27,7 @@ class Lifted:
     prepare: Callable[..., Namespace]
     result: Callable[[Namespace], Any]
     says: str = ""  # what is printed beside the results
-    # Why a failure might not be one on the script's own data, or a pass might not be one.
+    # Why a failure, or a pass, may be the result of lifting, and so gives no verdict.
     doubts_failure: str | None = None
     doubts_pass: str | None = None
     leak: tuple[int | None, int] | None = None  # the cell and line to blame, if it leaks
@@ -39,7 +40,7 @@ class Lifted:
 
     def function(self, source: SourceFile, module: ModuleType) -> Callable[..., Any]:
         """Imports run once, as in a module. All else starts afresh in each call."""
-        imports = [each for each in self.statements if _only_imports(each)]
+        imports = [each for each in self.statements if _is_for_imports(each)]
         runner = StatementRunner(source, vars(module), imports)
         runner.provide(name for each in self.statements for name in each.reads | each.later_reads)
         codes = [compiled(each, source) for each in self.statements if each not in imports]
@@ -51,7 +52,7 @@ class Lifted:
             return self.result(namespace)
 
         listed = [n if v is Parameter.empty else f"{n}={v!r}" for n, v in self.parameters.items()]
-        # The checker watches what code has built in through the globals of its function.
+        # The checker looks for built-in models and statistics among the globals of a function.
         shared = {**vars(module), "__call": call}
         text = f"lambda {', '.join(listed)}: __call({', '.join(self.parameters)})"
         script: Callable[..., Any] = eval(text, shared)
@@ -59,11 +60,11 @@ class Lifted:
         return script
 
 
-def _only_imports(statement: ScriptStatement) -> bool:
+def _is_for_imports(statement: ScriptStatement) -> bool:
     return statement.is_import or "sys.path" in ast.unparse(statement.node)[:40]
 
 
-class _Unshown(ast.NodeTransformer):
+class _WithoutOtherResults(ast.NodeTransformer):
     def __init__(self, kept: Collection[str]) -> None:
         self.kept = kept
 
@@ -78,11 +79,12 @@ def needed_for(
 ) -> list[ScriptStatement]:
     """What the last values of these variables come from. Star imports may give anything."""
     flow = Flow(
-        rewritten(each, _Unshown(results)) if _shows_inside(each) else each for each in statements
+        rewritten(each, _WithoutOtherResults(results)) if _shows_inside(each) else each
+        for each in statements
     )
     starts = [setter for name in results for setter in flow.final.get(name, ())]
     setting_up = [
-        s for s in flow.statements if "*" in s.binds or (_only_imports(s) and not s.binds)
+        s for s in flow.statements if "*" in s.binds or (_is_for_imports(s) and not s.binds)
     ]
     return flow.upstream([*starts, *setting_up])
 
@@ -94,11 +96,8 @@ def _shows_inside(statement: ScriptStatement) -> bool:
 
 def setting(statement: ScriptStatement, values: Mapping[str, str]) -> list[ScriptStatement]:
     """In place of a statement, assignments of these expressions."""
-    nodes = [ast.parse(f"{name} = {value}").body[0] for name, value in values.items()]
-    for node in nodes:
-        for part in ast.walk(node):
-            ast.copy_location(part, statement.node)
-    return [replace(statement, node=node, shown=False, error=None) for node in nodes]
+    nodes = ast.parse("\n".join(f"{name} = {value}" for name, value in values.items())).body
+    return replace(statement, error=None).inner([placed(node, statement.node) for node in nodes])
 
 
 def where(statement: ScriptStatement, node: ast.AST | None = None) -> str:

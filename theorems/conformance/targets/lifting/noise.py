@@ -2,24 +2,26 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from inspect import Parameter
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from theorems.conformance.targets.flow import Flow
 from theorems.conformance.targets.lifting import scores
+from theorems.conformance.targets.lifting.excerpt import Excerpt, Unliftable
 from theorems.conformance.targets.lifting.leaks import leak_in
 from theorems.conformance.targets.lifting.lifted import Lifted, needed_for, setting, where
-from theorems.conformance.targets.lifting.script import Excerpt, Script, Unliftable, rewritten
+from theorems.conformance.targets.lifting.script import Script, rewritten
 from theorems.conformance.targets.lifting.tables import LoadedTable, label_variables, table_of
 from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.deeds.learning import OTHER_METRICS
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
-from theorems.syntax.nodes import last_name, number, targets, variable
+from theorems.syntax.nodes import last_name, last_names, number, parts, targets, variable
 from theorems.syntax.scopes import free
 
 _LOADERS = {
@@ -29,7 +31,7 @@ _LOADERS = {
     "pair": r"make_(classification|blobs|moons|circles|hastie_10_2|gaussian_quantiles)",
 }
 _ANY_LOADER = re.compile("|".join(_LOADERS.values()))
-_READERS = ("load", "loadtxt", "genfromtxt", "read_csv")
+_READERS = {"load", "loadtxt", "genfromtxt", "read_csv"}
 _FEATURE_WORDS = {"x", "features", "data", "inputs"}
 # What might let labels through, if it is done before the place where the noise comes in.
 _MIXES = re.compile(r"fit.*|corr.*|groupby|resample|sample|concat.*|merge|[vh]stack|argsort")
@@ -54,14 +56,11 @@ class _Replacer(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         if kind := kind_of(node):
-            options = [word for word in node.keywords if word.arg in ("return_X_y", "as_frame")]
-            return ast.copy_location(
-                ast.Call(ast.Name("__load", ast.Load()), [ast.Constant(kind)], options), node
-            )
-        if last_name(node) in OTHER_METRICS and len(node.args) >= 2:
-            return ast.copy_location(
-                ast.Call(ast.Name("__accuracy", ast.Load()), node.args[:2], []), node
-            )
+            node.func, node.args = ast.Name("__load", ast.Load()), [ast.Constant(kind)]
+            node.keywords = [w for w in node.keywords if w.arg in ("return_X_y", "as_frame")]
+        elif last_name(node) in OTHER_METRICS and len(node.args) >= 2:
+            node.func, node.args = ast.Name("__accuracy", ast.Load()), node.args[:2]
+            node.keywords = []
         for word in node.keywords:
             if word.arg == "scoring" and isinstance(word.value, ast.Constant):
                 word.value = ast.Constant("accuracy")
@@ -106,7 +105,7 @@ def _prepared(
     X = X - X.min() + 1 if positive else X
 
     def load(kind: str, **options: Any) -> Any:
-        # The same rows as a training file and as a test file would be a leak of our making.
+        # Giving the same rows for a training file and for a test file would add a leak.
         if loads:
             raise ImportError("it loads more than one file")
         loads.append(kind)
@@ -124,77 +123,67 @@ def _prepared(
 def _is_cleaning(statement: ScriptStatement, table: LoadedTable, labels: set[str]) -> bool:
     """It mends a column or drops rows, whatever their labels. Noise has no need of that."""
     node = statement.node
-    said = {getattr(part, "value", None) for part in ast.walk(node) if type(part) is ast.Constant}
-    said |= {last_name(part) for part in ast.walk(node)}
+    if any(getattr(each, "attr", "") == "columns" for each in targets(node)[:1]):
+        return True
+    said = {*last_names(ast.walk(node)), *(each.value for each in parts(node, ast.Constant))}
     if not isinstance(node, ast.Assign) or table.label in said or labels & said:
-        return getattr(targets(node)[0] if targets(node) else node, "attr", "") == "columns"
+        return False
     match node.targets[0], node.value:
-        case ast.Attribute(attr="columns"), _:
-            return True
         case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=str())), value:
-            return name in free(value) and not any(
-                last_name(n) == "transform" for n in ast.walk(value)
-            )
-        case ast.Name(id=name), ast.Subscript(
-            value=ast.Name(id=same), slice=ast.Compare() | ast.BinOp()
-        ):
-            return name == same
+            return name in free(value) and "transform" not in last_names(ast.walk(value))
+        case ast.Name(id=name), ast.Subscript(value=ast.Name(id=same), slice=rows):
+            return name == same and isinstance(rows, ast.Compare | ast.BinOp)
     return False
+
+
+def _called(statement: ScriptStatement) -> set[str]:
+    return last_names(parts(statement.node, ast.Call))
+
+
+def _is_constant(statement: ScriptStatement) -> bool:
+    node = statement.node
+    return isinstance(node, ast.Assign) and not free(node) and not parts(node, ast.List)
+
+
+def _data_variables(flow: Flow, labels: set[str], pinned: Sequence[str]) -> list[str]:
+    """Those that hold the features and the labels."""
+    assigned = [name for each in flow.statements for name in sorted(each.replaces)]
+    features = [name for name in assigned if _FEATURE_WORDS & set(words(name))]
+    features.sort(key=lambda name: "x" not in words(name))
+    loading = [each for each in flow.statements if _called(each) & _READERS]
+    features += [name for each in loading for name in sorted(each.replaces - labels)]
+    names = list(pinned) or [*features[:1], *[name for name in assigned if name in labels][:1]]
+    if len(names) != 2 or not set(names) <= set(assigned):
+        raise Unliftable("no two variables are known to hold its features and its labels")
+    return names
+
+
+def _sizes(maker: ScriptStatement) -> list[str]:
+    """The n and d of `X = rng.normal(size=(n, d))`, which must follow the shape of the noise."""
+    shapes = [node.elts for node in parts(maker.node, ast.Tuple) if free(node)]
+    sizes = shapes[0] if shapes else getattr(getattr(maker.node, "value", None), "args", [])
+    return [getattr(each, "id", "") for each in sizes] if len(sizes) == 2 else []
 
 
 def _cut_at_variables(
     statements: Sequence[ScriptStatement], labels: set[str], pinned: Sequence[str]
 ) -> tuple[list[ScriptStatement], str | None]:
     """The statements from where features and labels are first whole, and what is left unseen."""
-    flow = Flow(statements)
-    assigned = [name for each in flow.statements for name in sorted(each.replaces)]
-    named = [name for name in assigned if _FEATURE_WORDS & set(words(name))]
-    named.sort(key=lambda name: "x" not in words(name))
-    loading = [each for each in flow.statements if Code([each.node]).calls(*_READERS)]
-    named += [name for each in loading for name in sorted(each.replaces - labels)]
-    names = list(pinned) or [*named[:1], *[name for name in assigned if name in labels][:1]]
-    if len(names) != 2 or not set(names) <= set(assigned):
-        raise Unliftable("no two variables are known to hold its features and its labels")
-    cuts: dict[ScriptStatement, dict[str, str]] = {}
-    for name, value in zip(names, ("__X", "__y"), strict=True):
+    flow, cuts = Flow(statements), dict[ScriptStatement, dict[str, str]]()
+    for name, value in zip(_data_variables(flow, labels, pinned), ("__X", "__y"), strict=True):
         setters = [each for each in flow.statements if name in flow.sets[each]]
         # A list may be filled in a later statement than the one that makes it.
-        reading = [each for each in setters if Code([each.node]).calls("open", "reader", "load")]
-        cuts.setdefault((reading or setters)[-1 if reading else 0], {})[name] = value
-        given = flow.sources[setters[0]]
-        shape = next(
-            (n for n in ast.walk(setters[0].node) if isinstance(n, ast.Tuple) and free(n)), None
-        )
-        sizes = getattr(shape, "elts", None) or getattr(
-            getattr(setters[0].node, "value", None), "args", []
-        )
-        for axis, size in enumerate(sizes[:2] if value == "__X" and len(sizes) == 2 else ()):
-            if (
-                isinstance(size, ast.Name)
-                and given.get(size.id)
-                and _is_constant(given[size.id][-1])
-            ):
-                cuts.setdefault(given[size.id][-1], {})[size.id] = f"__X.shape[{axis}]"
-    unseen = [
-        f"what {where(each)} does comes before the noise"
-        for each in flow.upstream(cuts)
-        if any(_MIXES.fullmatch(last_name(n)) for n in Code([each.node]).every(ast.Call))
-    ]
-    cut = [
-        made
-        for each in flow.statements
-        for made in ([each] if each not in cuts or _is_constant(each) else [])
-        + setting(each, cuts.get(each, {}))
-    ]
-    return cut, unseen[0] if unseen else None
-
-
-def _is_constant(statement: ScriptStatement) -> bool:
-    return (
-        isinstance(statement.node, ast.Assign)
-        and not free(statement.node)
-        and not any(isinstance(each, ast.List) for each in ast.walk(statement.node))
-    )
+        reading = [each for each in setters if _called(each) & {"open", "reader", "load"}]
+        cuts.setdefault(reading[-1] if reading else setters[0], {})[name] = value
+        for axis, size in enumerate(_sizes(setters[0]) if value == "__X" else ()):
+            for setter in filter(_is_constant, flow.sources[setters[0]].get(size, ())[-1:]):
+                cuts.setdefault(setter, {})[size] = f"__X.shape[{axis}]"
+    cut = list[ScriptStatement]()
+    for each in flow.statements:
+        kept = [each] if each not in cuts or _is_constant(each) else []
+        cut += kept + setting(each, cuts.get(each, {}))
+    mixing = [each for each in flow.upstream(cuts) if any(map(_MIXES.fullmatch, _called(each)))]
+    return cut, f"what {where(mixing[0])} does comes before the noise" if mixing else None
 
 
 def _row_numbers(node: ast.Subscript, code: Code) -> list[float]:
@@ -221,8 +210,6 @@ def _doubts(statements: Sequence[ScriptStatement], table: LoadedTable | None) ->
 def lifted(script: Script, excerpt: Excerpt) -> list[Lifted]:
     """Ways to feed it, of which the first that gives answers counts."""
     flow = script.flow
-    if excerpt.outputs and excerpt.outputs[0] not in flow.final:
-        raise Unliftable(f"it sets no variable {excerpt.outputs[0]}")
     found = [each for each in scores.scores_of(script) if each.statement.place in excerpt.places]
     if not (found or excerpt.outputs):
         raise Unliftable("it gives no score of held-out rows")
@@ -247,13 +234,12 @@ def lifted(script: Script, excerpt: Excerpt) -> list[Lifted]:
     blamed = leak_in([each.node for each in statements], labels, column)
     cell = next((s.cell for s in statements if blamed and blamed in ast.walk(s.node)), last.cell)
     positive = any(last_name(node) in _NEEDS_POSITIVE for node in code.nodes)
-    value: Callable[[dict[str, Any]], Any] = lambda namespace: namespace[result]  # noqa: E731
     return [
         Lifted(
             statements,
             dict.fromkeys(("X", "y"), Parameter.empty),
             partial(_prepared, table, positive, as_frame),
-            value,
+            itemgetter(result),
             doubts_failure=next(_doubts(statements, table), None),
             doubts_pass=unseen,
             leak=(cell, (blamed or last.node).lineno),

@@ -9,7 +9,7 @@ from typing import Any
 from theorems.conformance.targets.lifting.script import SHOWN, Label, Script
 from theorems.conformance.targets.statements import ScriptStatement
 
-# The quantities that a name may stand for. None if it is no name of the contract's.
+# The quantities that a name may stand for. Empty if the contract does not know it.
 Meanings = Callable[[str], set[str]]
 
 # In "spread of the replicates" the spread is not said to be the answer.
@@ -36,6 +36,14 @@ def _name(label: Label, meanings: Meanings) -> str | None:
     return label.name if label.name and meanings(label.name) else None
 
 
+def _is_other_end(output: Output, label: Label, meanings: Meanings) -> bool:
+    """Whether a value that is printed right after an output makes an interval with it."""
+    if not re.fullmatch(r"[\s,;()\[\]-]*(to|and)?", label.text):
+        return False
+    is_unnamed_second = len(output.variables) == 1 and not meanings(label.name or "_")
+    return is_unnamed_second or len(meanings(output.name or "_")) == 2
+
+
 def _printed(script: Script, region: Sequence[ScriptStatement], meanings: Meanings) -> list[Output]:
     outputs, last = list[Output](), None
     for each in region:
@@ -44,10 +52,7 @@ def _printed(script: Script, region: Sequence[ScriptStatement], meanings: Meanin
         for variable in sorted(name for name in each.binds if once and name.startswith(SHOWN)):
             label = script.labels[variable]
             follows = last is not None and last.place == each.place
-            joined = follows and re.fullmatch(r"[\s,;()\[\]-]*(to|and)?", label.text.strip())
-            if (joined and len(outputs[-1].variables) == 1 and not meanings(label.name or "_")) or (
-                joined and len(meanings(outputs[-1].name or "_")) == 2
-            ):
+            if follows and _is_other_end(outputs[-1], label, meanings):
                 outputs[-1] = replace(outputs[-1], variables=(*outputs[-1].variables, variable))
             else:
                 outputs.append(Output((variable,), _name(label, meanings), label.text))

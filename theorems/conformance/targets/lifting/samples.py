@@ -9,6 +9,7 @@ from typing import Any
 
 from theorems.conformance.targets.flow import Flow
 from theorems.conformance.targets.lifting import constants, results
+from theorems.conformance.targets.lifting.excerpt import Excerpt, Unliftable
 from theorems.conformance.targets.lifting.inputs import (
     Input,
     columns_of,
@@ -18,13 +19,7 @@ from theorems.conformance.targets.lifting.inputs import (
 )
 from theorems.conformance.targets.lifting.lifted import Lifted, needed_for, setting, where
 from theorems.conformance.targets.lifting.results import Meanings, Output
-from theorems.conformance.targets.lifting.script import (
-    SHOWN,
-    Excerpt,
-    Script,
-    Unliftable,
-    rewritten,
-)
+from theorems.conformance.targets.lifting.script import SHOWN, Script, rewritten
 from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
@@ -42,12 +37,9 @@ Outputs = Sequence[tuple[Output, ScriptStatement]]  # each with the last stateme
 
 
 def _prepared(containers: Sequence[str], column: str | None, *arguments: Any) -> dict[str, Any]:
-    values = [
-        held_in(kind, column, value) for kind, value in zip(containers, arguments, strict=False)
-    ]
-    return {f"__input_{place}": v for place, v in enumerate(values)} | {
-        constants.COUNT: arguments[-1]
-    }
+    values = (held_in(kind, column, arguments[place]) for place, kind in enumerate(containers))
+    inputs = {f"__input_{place}": value for place, value in enumerate(values)}
+    return inputs | {constants.COUNT: arguments[-1]}
 
 
 def _data(
@@ -66,13 +58,13 @@ def _data(
 
 
 def _doubts(
-    statements: Sequence[ScriptStatement], excerpt: Excerpt, has_result_name: bool
+    statements: Sequence[ScriptStatement], excerpt: Excerpt, shown: Sequence[Output]
 ) -> Iterator[str]:
     for each in statements:
         places = constants.fixed_places(each.node) if excerpt.feed == "examples" else ()
         for node in (*constants.written_in(each.node), *places):
             yield f"the {ast.unparse(node)} in {where(each, node)} may suit its own data only"
-    if not (has_result_name or excerpt.outputs):
+    if not (len(shown) == 1 or any(each.name for each in shown) or excerpt.outputs):
         yield "the script does not say what its result is"
 
 
@@ -89,9 +81,8 @@ def _lift(
     size = sizes.pop() if len(sizes) == 1 and excerpt.feed != "samples" else None
     work = Code([region[0].node], [each.node for each in upstream])
     count = constants.count_of(work, size, 3 if names[0] == "X" else 20)
-    generaliser = constants.Generaliser(
-        size, count, {n for each in inputs for n in each.setter.reads}
-    )
+    size_names = {name for each in inputs for name in each.setter.reads}
+    generaliser = constants.Generaliser(size, count, size_names)
     cut: dict[ScriptStatement, dict[str, str]] = {}
     for each, place in [*((each, 0) for each in sized), *zip(inputs, range(2), strict=False)]:
         cut.setdefault(each.setter, {})[each.name] = f"__input_{place}"
@@ -105,26 +96,21 @@ def _lift(
             each = replace(each, node=constants.widened(each, width))
         return [rewritten(each, generaliser)]
 
-    stars = [each for each in flow.statements if "*" in each.binds or "sys" in each.reads]
-    statements = [
-        *(s for s in stars if s not in upstream),
-        *(s for each in upstream for s in general(each)),
-    ]
+    setting_up = [each for each in flow.statements if "*" in each.binds or "sys" in each.reads]
+    statements = [each for each in setting_up if each not in upstream]
+    statements += [made for each in upstream for made in general(each)]
     statements = needed_for([name for each in shown for name in each.variables], statements)
     columns = columns_of(statements, flow.imported)
     if len(columns) > 1:
         raise Unliftable(f"it works on the columns {', '.join(sorted(columns))} of a table")
+    containers = [container_of(each, flow) for each in inputs]
     return Lifted(
         statements,
         dict.fromkeys(names, Parameter.empty) | ({rounds: int(count)} if count else {}),
-        partial(
-            _prepared, [container_of(each, flow) for each in inputs], min(columns, default=None)
-        ),
+        partial(_prepared, containers, min(columns, default=None)),
         partial(results.result_of, shown),
         " ".join(each.text for each in shown),
-        next(
-            _doubts(statements, excerpt, len(shown) == 1 or any(each.name for each in shown)), None
-        ),
+        next(_doubts(statements, excerpt, shown), None),
     )
 
 
@@ -137,10 +123,9 @@ def _weights(region: Sequence[ScriptStatement]) -> list[tuple[Output, ScriptStat
 
 
 def lifted(script: Script, excerpt: Excerpt, meanings: Meanings) -> list[Lifted]:
-    flow, region = script.flow, script.at(excerpt.places)
+    flow = script.flow
+    region = [each for each in flow.statements if each.place in excerpt.places]
     if excerpt.outputs:
-        if unknown := [name for name in excerpt.outputs if name not in flow.final]:
-            raise Unliftable(f"it sets no variable {unknown[0]}")
         outputs = [
             (Output((n,), n if meanings(n) else None), flow.final[n][-1]) for n in excerpt.outputs
         ]
@@ -157,15 +142,15 @@ def lifted(script: Script, excerpt: Excerpt, meanings: Meanings) -> list[Lifted]
         return [_lift(script, excerpt, region, outputs)]
     outputs = list(results.outputs_of(script, region, meanings))
     # A result that needs other data as well, such as a true value to compare with, is left out.
-    alone, first_refusal = [], None
+    alone, refusals = [], []
     for each in outputs:
         try:
             _lift(script, excerpt, region, [each])
             alone.append(each)
         except Unliftable as refusal:
-            first_refusal = first_refusal or refusal
+            refusals.append(refusal)
     if not alone:
-        raise first_refusal or Unliftable("it has no result")
+        raise refusals[0] if refusals else Unliftable("it has no result")
     last = dict(alone)
     groups = results.grouped([output for output, _ in alone], meanings)
     return [_lift(script, excerpt, region, [(each, last[each]) for each in g]) for g in groups]

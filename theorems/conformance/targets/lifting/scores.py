@@ -9,7 +9,16 @@ from theorems.conformance.targets.statements import ScriptStatement
 from theorems.contracts.deeds.learning import CROSS_VALIDATORS, is_score
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
-from theorems.syntax.nodes import Definition, argument, in_scope, last_name, receiver, variable
+from theorems.syntax.nodes import (
+    Definition,
+    in_scope,
+    last_name,
+    last_names,
+    parts,
+    receiver,
+    strings,
+    variable,
+)
 from theorems.syntax.scopes import free
 
 _HELD_OUT = {"test", "testing", "val", "valid", "validation", "holdout", "held", "te", "nested"}
@@ -53,11 +62,10 @@ def _tested_on(scorer: ast.AST, code: Code) -> list[ast.AST]:
     if last_name(scorer) == "score" and isinstance(scorer, ast.Call):
         return list(scorer.args[:1])
     direct = [n for n in ast.walk(scorer) if isinstance(n, ast.Name | ast.Call)]
-    near = [
-        *direct,
-        *(m for n in direct for v in code.values(last_name(n))[-1:] for m in ast.walk(v)),
+    given = [value for node in direct for value in code.values(last_name(node))[-1:]]
+    calls = [
+        c for each in (scorer, *given) for c in parts(each, ast.Call) if "predict" in last_name(c)
     ]
-    calls = [n for n in near if isinstance(n, ast.Call) and "predict" in last_name(n)]
     return [call.args[0] for call in calls if call.args and "cross" not in last_name(call)]
 
 
@@ -66,12 +74,10 @@ def _score(script: Script, statement: ScriptStatement, name: str, value: ast.exp
     upstream = flow.upstream([statement])
     code = Code([each.node for each in upstream])
     label = script.labels.get(name)
-    said = set(words(f"{label.text} {label.name}" if label else name))
-    keys = [
-        n.value for n in ast.walk(value) if isinstance(n, ast.Constant) and type(n.value) is str
-    ]
+    said = set(words(label.words if label else name))
+    keys = set(words(" ".join(strings(ast.walk(value)))))
     scorers = list(_scorers(value, code))[-1:]
-    if not scorers or (said | set(words(" ".join(keys)))) & {"std", "sd", "time", "params", "k"}:
+    if not scorers or (said | keys) & {"std", "sd", "time", "params", "k"}:
         return None
     if isinstance(value, ast.Name) and last_name(scorers[0]) == "cross_validate":
         return None
@@ -82,30 +88,21 @@ def _score(script: Script, statement: ScriptStatement, name: str, value: ast.exp
     on_training = (named | said) & _NO_ESTIMATE or any(ast.dump(each) in fitted for each in tested)
     if on_training and not named & _HELD_OUT:
         return None
-    best = any(last_name(n) in ("max", "best_score_") for n in [*ast.walk(value), *scorers])
-    fed = [
-        argument(call, place)
-        for call in code.calls("fit", "predict", "score", *CROSS_VALIDATORS)
-        for place in range(3)
-    ]
-    names = {variable(each) for each in fed if each}
-    data = frozenset(
-        (each, s) for s in upstream for each in flow.sets[s] & names if not _makes_model(s)
-    )
-    return Score(name, statement, 2 if best or "best" in said else 0 if held_out else 1, data)
+    best = "best" in said or last_names([*ast.walk(value), *scorers]) & {"max", "best_score_"}
+    uses = code.calls("fit", "predict", "score", *CROSS_VALIDATORS)
+    fed = {variable(each) for call in uses for each in call.args[:3]}
+    data = frozenset((n, s) for s in upstream for n in flow.sets[s] & fed if not _makes_model(s))
+    return Score(name, statement, 2 if best else 0 if held_out else 1, data)
 
 
 def _makes_model(statement: ScriptStatement) -> bool:
     value = getattr(statement.node, "value", None)
-    return (
-        isinstance(value, ast.Call)
-        and last_name(value)[:1].isupper()
-        and "Frame" not in last_name(value)
-    )
+    called = last_name(value) if isinstance(value, ast.Call) else ""
+    return called[:1].isupper() and "Frame" not in called
 
 
 def scores_of(script: Script) -> list[Score]:
-    """One for each way in which the data is prepared: another model alone leaks no more."""
+    """One for each way of preparing the data. Models that share a way share its leaks."""
     found = []
     for each in script.own:
         for node in () if isinstance(each.node, Definition) else in_scope(each.node):

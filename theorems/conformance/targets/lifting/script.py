@@ -9,31 +9,16 @@ from dataclasses import dataclass, replace
 from theorems.conformance.targets.flow import Flow, as_imported, as_run
 from theorems.conformance.targets.source import SourceFile
 from theorems.conformance.targets.stand_ins import PASSED_THROUGH
-from theorems.conformance.targets.statements import Place, ScriptStatement
-from theorems.contracts.signs import Feed
-from theorems.syntax.nodes import Definition, Function, last_name
+from theorems.conformance.targets.statements import ScriptStatement, imported
+from theorems.syntax.building import assignment
+from theorems.syntax.nodes import Definition, Function, argument, last_name, receiver
 from theorems.syntax.scopes import ONLY_SHOWS
 
 SHOWN = "__shown_"  # starts the name of a printed value
 _PRINTS = ("print", "display", "pprint", "info", "debug", "write", "echo")
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#\d.]*[sdfgeir]|\{[^{}]*\}")
+_COMPUTES = re.compile(r"(nan)?(mean|std|var|sum|min|max|median)|quantile|percentile|score|sqrt")
 _ONLY_FORMATS = ("str", "repr", "round", "around", "float", "format")
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    """Which top-level code to check. The body of a `main` counts as that."""
-
-    feed: Feed
-    scope: str | None = None  # the function whose body it is
-    # The statement that does the work, and those that go on from it.
-    places: tuple[Place, ...] = ()
-    inputs: tuple[str, ...] = ()
-    outputs: tuple[str, ...] = ()
-
-
-class Unliftable(Exception):
-    """The message says what is missing."""
 
 
 @dataclass(frozen=True)
@@ -56,33 +41,28 @@ def _formatted(template: str, values: Sequence[ast.expr]) -> Iterator[str | ast.
         yield from _pieces(value)
 
 
-def _pieces(node: ast.expr) -> Iterator[str | ast.expr]:
+def _pieces(*nodes: ast.expr) -> Iterator[str | ast.expr]:
     """The text and the values of what is printed, in order."""
-    match node:
-        case ast.Constant():
-            yield str(node.value)
-        case ast.JoinedStr(values=parts) | ast.Tuple(elts=parts):
-            for part in parts:
-                yield from _pieces(part)
-        case ast.FormattedValue() | ast.Starred():
-            yield from _pieces(node.value)
-        case ast.BinOp(left=ast.Constant(value=str(template)), op=ast.Mod()):
-            yield from _formatted(template, getattr(node.right, "elts", [node.right]))
-        case ast.BinOp(op=ast.Add()) if any(isinstance(p, str) for p in _pieces(node.left)):
-            yield from (*_pieces(node.left), *_pieces(node.right))
-        case ast.Call(func=ast.Attribute(value=ast.Constant(value=str(template)), attr="format")):
-            yield from _formatted(template, [*node.args, *(word.value for word in node.keywords)])
-        case ast.Call(func=ast.Attribute(attr="round", value=value), args=[] | [ast.Constant()]):
-            yield from _pieces(value)
-        case ast.Call(args=[first, *_]) if last_name(node) in _ONLY_FORMATS:
-            yield from _pieces(first)
-        case _:
-            yield node
-
-
-def assignment(name: str, value: ast.expr, at: ast.AST) -> ast.Assign:
-    node = ast.copy_location(ast.Assign([ast.Name(name, ast.Store())], value), at)
-    return ast.fix_missing_locations(node)
+    for node in nodes:
+        match node:
+            case ast.Constant():
+                yield str(node.value)
+            case ast.JoinedStr(values=inner) | ast.Tuple(elts=inner):
+                yield from _pieces(*inner)
+            case ast.FormattedValue() | ast.Starred():
+                yield from _pieces(node.value)
+            case ast.BinOp(left=ast.Constant(value=str(template)), op=ast.Mod()):
+                yield from _formatted(template, getattr(node.right, "elts", [node.right]))
+            case ast.BinOp(op=ast.Add()) if any(isinstance(p, str) for p in _pieces(node.left)):
+                yield from _pieces(node.left, node.right)
+            case ast.Call(func=ast.Attribute(value=ast.Constant(value=str(text)), attr="format")):
+                yield from _formatted(text, [*node.args, *(word.value for word in node.keywords)])
+            case ast.Call(func=ast.Attribute(attr="round"), args=[] | [ast.Constant()]):
+                yield from _pieces(receiver(node))
+            case ast.Call(args=[first, *_]) if last_name(node) in _ONLY_FORMATS:
+                yield from _pieces(first)
+            case _:
+                yield node
 
 
 def _first_name(node: ast.AST) -> str:
@@ -92,13 +72,15 @@ def _first_name(node: ast.AST) -> str:
     return getattr(node, "id", "")
 
 
-class _Quieter(ast.NodeTransformer):
+class _Printed(ast.NodeTransformer):
+    """Turns what is printed or returned into assignments, and drops plots and assertions."""
+
     def __init__(self, plotters: set[str]) -> None:
         self.plotters, self.labels = plotters, dict[str, Label]()
 
-    def shown(self, values: Iterable[ast.expr], at: ast.AST) -> list[ast.stmt]:
+    def _assigned(self, pieces: Iterable[str | ast.expr], at: ast.AST) -> list[ast.stmt]:
         made, text = list[ast.stmt](), ""
-        for piece in (piece for value in values for piece in _pieces(value)):
+        for piece in pieces:
             if isinstance(piece, str):
                 text += f" {piece}"
                 continue
@@ -108,27 +90,46 @@ class _Quieter(ast.NodeTransformer):
             text = ""
         return made or [ast.copy_location(ast.Pass(), at)]
 
-    def visit(self, node: ast.AST) -> object:
+    def _shown_by(self, node: ast.AST) -> Iterable[str | ast.expr] | None:
+        """None for a statement that does more than show or check values."""
         match node:
-            case ast.Expr(
-                value=ast.Call(args=[ast.Constant(value=str(text)), *values]) as call
-            ) if last_name(call) in ("info", "debug"):
-                pieces = _formatted(text, values)
-                return self.shown([ast.Constant(p) if type(p) is str else p for p in pieces], node)  # type: ignore[misc]
-            case ast.Expr(value=ast.Call() as call) if last_name(call) in _PRINTS:
-                return self.shown(call.args, node)
-            case ast.Expr(value=ast.Call() as call) if _first_name(
-                call
-            ) in self.plotters or ONLY_SHOWS.fullmatch(last_name(call)):
-                return self.shown([], node)
+            case ast.Expr(value=ast.Call(args=given) as call):
+                template = getattr(argument(call, 0), "value", None)
+                if last_name(call) in ("info", "debug") and isinstance(template, str):
+                    return _formatted(template, given[1:])
+                if last_name(call) in _PRINTS:
+                    return _pieces(*given)
+                if _first_name(call) in self.plotters or ONLY_SHOWS.fullmatch(last_name(call)):
+                    return ()
             case ast.Return(value=ast.Dict(keys=keys, values=values)):
                 pairs = zip(keys, values, strict=True)
-                return self.shown([each for pair in pairs for each in pair if each], node)
-            case ast.Return():
-                return self.shown([node.value] if node.value else [], node)
-            case ast.Assert() | ast.Global():
-                return self.shown([], node)
+                return _pieces(*(each for pair in pairs for each in pair if each))
+            case ast.Return(value=ast.expr() as value):
+                return _pieces(value)
+            case ast.Return() | ast.Assert() | ast.Global():
+                return ()
+        return None
+
+    def visit(self, node: ast.AST) -> object:
+        if (pieces := self._shown_by(node)) is not None:
+            return self._assigned(pieces, node)
         return node if isinstance(node, Definition | ast.expr) else self.generic_visit(node)
+
+    def statements(self, each: ScriptStatement) -> list[ScriptStatement]:
+        node = each.node if isinstance(each.node, Definition) else copy.deepcopy(each.node)
+        made = self.visit(node)
+        # `model.fit(X, y)` at the end of a cell is shown, but is there for its effect.
+        if each.shown and made is node and isinstance(node, ast.Expr):
+            is_value = not each.changes or _COMPUTES.fullmatch(last_name(node.value))
+            made = self._assigned(_pieces(node.value), node) if is_value else node
+        return each.inner(made if isinstance(made, list) else [node])
+
+
+def _package(node: ast.AST) -> str:
+    """The first that an import names."""
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return ""
+    return (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
 
 
 def _body(source: SourceFile, scope: str) -> list[ScriptStatement]:
@@ -148,44 +149,12 @@ class Script:
     def __init__(self, source: SourceFile, scope: str | None) -> None:
         self.scope = scope
         statements = _body(source, scope) if scope else list(as_run(source.statements))
-        quieter = _Quieter(
-            {
-                name
-                for each in statements
-                if isinstance(node := each.node, ast.Import | ast.ImportFrom)
-                and (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
-                in PASSED_THROUGH
-                for name in each.binds
-            }
-        )
-        quiet = []
-        for each in statements:
-            node = each.node if isinstance(each.node, Definition) else copy.deepcopy(each.node)
-            made = quieter.visit(node)
-            if each.shown and made is node and isinstance(node, ast.Expr):
-                # `model.fit(X, y)` at the end of a cell is shown, but is there for its effect.
-                made = (
-                    [node]
-                    if each.changes and _has_effect(node)
-                    else quieter.shown([node.value], node)
-                )
-            quiet += each.inner(made if isinstance(made, list) else [node])
-        self.labels = quieter.labels
-        self.flow = Flow(quiet)
+        printed = _Printed(imported(s for s in statements if _package(s.node) in PASSED_THROUGH))
+        self.flow = Flow(made for each in statements for made in printed.statements(each))
+        self.labels = printed.labels
         # Those of the function itself, if this is the body of one.
         outer = {each.place for each in as_imported(source.statements)} if scope else set()
         self.own = [each for each in self.flow.statements if each.place not in outer]
-
-    def at(self, places: Iterable[Place]) -> list[ScriptStatement]:
-        wanted = set(places)
-        return [each for each in self.flow.statements if each.place in wanted]
-
-
-_COMPUTES = re.compile(r"(nan)?(mean|std|var|sum|min|max|median)|quantile|percentile|score|sqrt")
-
-
-def _has_effect(node: ast.Expr) -> bool:
-    return not _COMPUTES.fullmatch(last_name(node.value))
 
 
 def rewritten(statement: ScriptStatement, transformer: ast.NodeTransformer) -> ScriptStatement:

@@ -1,17 +1,17 @@
 """The table that a script expects in the file it loads, worked out from how it uses it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from theorems.conformance.targets.lifting.script import Unliftable
+from theorems.conformance.targets.lifting.excerpt import Unliftable
 from theorems.contracts.deeds.learning import CROSS_VALIDATORS
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
-from theorems.syntax.nodes import argument, last_name, number, targets, variable
+from theorems.syntax.nodes import argument, last_name, number, strings, targets
 
 _LABEL_WORDS = {"y", "label", "labels", "target", "targets", "outcome", "response"}
 _NO_COLUMNS = {"values", "iloc", "loc", "T", "shape", "size", "columns", "index", "cat", "codes"}
@@ -20,8 +20,7 @@ _NO_COLUMNS = {"values", "iloc", "loc", "T", "shape", "size", "columns", "index"
 def label_variables(code: Code) -> set[str]:
     given = [argument(call, 1) for call in code.calls("train_test_split", "fit")]
     given += [argument(call, 2, "y") for call in code.calls(*CROSS_VALIDATORS)]
-    assigned = [variable(each) for node in code.every(ast.Assign) for each in targets(node)]
-    named = {name for name in assigned if _LABEL_WORDS & set(words(name))}
+    named = {name for name in code.assigned if _LABEL_WORDS & set(words(name))}
     return named | {each.id for each in given if isinstance(each, ast.Name)}
 
 
@@ -37,33 +36,30 @@ def _key(node: ast.AST, code: Code) -> str | int | None:
     return value if isinstance(value, int) else None
 
 
-def column_of(node: ast.AST, code: Code, called: set[ast.expr]) -> str | int | None:
+def _column(node: ast.AST, code: Code) -> str | int | None:
     match node:
         case ast.Subscript(slice=ast.Tuple(elts=[ast.Slice(), key])):
             return _key(key, code)
         case ast.Subscript(slice=key) | ast.Call(func=ast.Attribute(attr="pop"), args=[key]):
             name = _key(key, code)
             return name if isinstance(name, str) else None
-        case ast.Attribute(attr=name, value=ast.Name()) if node not in called:
+        case ast.Attribute(attr=name, value=ast.Name()) if node in code.fields:
             return None if name in _NO_COLUMNS or hasattr(np, name) else name
     return None
 
 
 def _label_picks(code: Code, labels: set[str]) -> Iterator[ast.AST]:
     """The expressions that give the labels, in the order of the script."""
-    for node in (n for root in code.roots for n in ast.walk(root)):
-        if isinstance(node, ast.Assign):
-            values = getattr(node.value, "elts", [node.value])
-            for name, value in zip(targets(node), values, strict=False):
-                if isinstance(name, ast.Name) and name.id in labels:
-                    yield value
+    for node in code.every(ast.Assign):
+        pairs = zip(targets(node), getattr(node.value, "elts", [node.value]), strict=False)
+        yield from (value for name, value in pairs if getattr(name, "id", None) in labels)
     for call in code.calls("train_test_split", "fit", *CROSS_VALIDATORS):
         yield from call.args[2 if last_name(call) in CROSS_VALIDATORS else 1 :][:1]
-    for node in code.every(ast.Return):
-        yield from getattr(node.value, "elts", [])[1:2]
+    for returned in code.every(ast.Return):
+        yield from getattr(returned.value, "elts", [])[1:2]
 
 
-def _classes(code: Code, is_label: Any) -> tuple[Any, Any]:
+def _classes(code: Code, is_label: Callable[[ast.AST], bool]) -> tuple[Any, Any]:
     """Two values that the script tells apart."""
     named: list[Any] = []
     for node in code.nodes:
@@ -120,16 +116,15 @@ def _column_ranges(code: Code) -> list[slice]:
 
 
 def table_of(code: Code, labels: set[str]) -> LoadedTable:
-    called = {call.func for call in code.every(ast.Call)}
     picks = (n for value in _label_picks(code, labels) for n in ast.walk(value))
-    label = next((c for n in picks if (c := column_of(n, code, called)) is not None), None)
+    label = next((c for n in picks if (c := _column(n, code)) is not None), None)
     if label is None:
         raise Unliftable("it is not clear which column holds its labels")
 
     def is_label(node: ast.AST) -> bool:
-        return column_of(node, code, called) == label or getattr(node, "id", None) in labels
+        return _column(node, code) == label or getattr(node, "id", None) in labels
 
-    # Were the labels among the columns that it takes for features, the leak would be ours.
+    # The labels must stand outside the columns that it takes for features, or we would add a leak.
     width = label + 1 if isinstance(label, int) and label > 1 else None
     columns = range(width or 200)
     for place in [label] if isinstance(label, int) else [-1, 0, 1]:
@@ -137,7 +132,6 @@ def table_of(code: Code, labels: set[str]) -> LoadedTable:
             break
     else:
         raise Unliftable("it is not clear where its labels stand among the columns")
-    texts = [node.value for node in code.every(ast.Constant) if type(node.value) is str]
-    texts += [node.attr for node in code.every(ast.Attribute) if node not in called]
+    texts = [*strings(code.nodes), *(node.attr for node in code.fields)]
     names = tuple(name for name in dict.fromkeys(texts) if name != label)
     return LoadedTable(label, place, width, _classes(code, is_label), names)
