@@ -11,14 +11,6 @@ if TYPE_CHECKING:
 
 Rows = Iterable[tuple[str, str]]
 
-_ANSWERS = {
-    "value": "what the reference returns, in the same form",
-    "folds": "(train, test) pairs or test folds, of indices, masks or rows",
-    "weights": "weights, with the bias first, last, apart or absent; or an object with predict",
-    "predictor": "a function of X, or an object with predict",
-    "score": "an accuracy or an error rate, as a fraction or in percent",
-}
-
 
 @click.command()
 @click.argument("contract", required=False)
@@ -45,7 +37,7 @@ def _spellings(name: str, spellings: str) -> str:
 
 def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
     from theorems.conformance.processes.programs.greeting import spelled
-    from theorems.contracts.model import Numbers
+    from theorems.contracts.model import SHAPES, Numbers
 
     for index, form in enumerate(contract.forms):
         yield (
@@ -67,7 +59,7 @@ def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
         rows = [(q.name, _spellings(q.name, q.spellings)) for q in checked]
         yield "Quantities", [*rows, ("(told by value)", vague)] if vague else rows
     else:
-        yield "Result", [(", ".join(contract.quantities), _ANSWERS[answer])]
+        yield "Result", [(", ".join(contract.quantities), SHAPES[answer].accepted)]
     for heading, robustness in (
         ("Laws", False),
         ("Robustness laws (warn; fail under --strict)", True),

@@ -221,11 +221,7 @@ class ReadingJudge:
             new = raised.floors.items() - caller.floors.items()
             if all(subject.raises_only_on_the_least(role) for role, _ in new):
                 yield raised
-        # Calls that met the law of two samples were rightly taken for their resamples.
-        confirmed = caller.takes("second") and any(
-            each.passed and each.law.kind == "structure" and each.law.claim
-            for each in examination.findings
-        )
+        confirmed = any(f.passed and f.law.confirms_recording for f in examination.findings)
         observed = caller.takes("recording") and any(r.records for r in caller.observed)
         if observed and not (failed or confirmed):
             yield replace(caller, blind=True)

@@ -10,16 +10,9 @@ from collections.abc import Iterable, Mapping
 from theorems.conformance.calls.assigning import is_required
 from theorems.conformance.calls.binding import Binding, Stage
 from theorems.conformance.reading import Argument, Reading
-from theorems.contracts.model import Contract, Numbers
+from theorems.contracts.model import SHAPES, Contract, Numbers
 
 MORE_TIME = "# Give it more time:\n--timeout 600"
-_ANSWERS = {
-    "value": "what the reference returns, in the same form",
-    "folds": "a list of (training indices, test indices)",
-    "weights": "a function from rows to their classes",
-    "predictor": "a function from rows to their classes",
-    "score": "the accuracy",
-}
 
 
 def _arguments(comment: str, values: Mapping[str, object]) -> str:
@@ -111,7 +104,7 @@ def adapter(contract: Contract, name: str, binding: Binding | None) -> str:
         names = ", ".join(contract.quantities)
         lines += [f"# A dict with any of: {names}.", "return ..."]
     else:
-        lines += [f"return ...  # {_ANSWERS[contract.answer]}"]
+        lines += [f"return ...  # {SHAPES[contract.answer].simplest}"]
     return "\n".join(
         [
             "# Paste this beside it, fill in each ..., and check it instead (--function adapted).",

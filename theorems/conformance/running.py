@@ -155,7 +155,9 @@ class Examination:
         ):
             return "it is given the replicates"
         many = len(self.subject.probes[0].samples) > _MANY_RESAMPLES
-        many = many and not self.subject.takes("n_resamples")
+        # The count that can be raised is that of the resamples.
+        roles = self.subject.caller.roles
+        many = many and not any(role.kind == "count" and role.floors for role in roles)
         if law.kind == "robustness" and many and not self.strict:
             return "thousands of resamples are built in, so it runs only under --strict"
         caller = self.subject.caller

@@ -218,6 +218,7 @@ _LABELS = replace(
     stems="",
     required=False,
     choices=lambda slot: (),
+    for_programs="offered",
 )
 _SETTINGS = SHUFFLE, STRATIFY, REPEATS
 

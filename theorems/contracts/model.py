@@ -194,6 +194,8 @@ class Law:
     shrinks: bool = True
     after: str | None = None  # how the names start of the laws whose failure would explain its own
     every_case: bool = False  # each case shows another fault, so none is spared to save effort
+    needs_python: bool = False  # it is about Python's own objects, which JSON cannot show
+    confirms_recording: bool = False  # a pass shows that the right calls were taken for resamples
 
     @property
     def name(self) -> str:
@@ -304,6 +306,9 @@ class Role:
     needs: str = ""  # a role without which it means nothing
     does_the_work: bool = False  # it is resampled already, so laws of structure say nothing
 
+    # For a program in another language. By default it is offered the arguments, and no setting.
+    for_programs: Literal["offered", "required", "absent"] | None = None
+
     supply: Callable[[Slot], Any] = lambda slot: slot.value
     choices: Callable[[Slot], Iterable[Choice]] = lambda slot: ()
     fallback: Any = OMIT
@@ -380,6 +385,39 @@ class Numbers:
 
 
 @dataclass(frozen=True)
+class Shape:
+    """An answer that is read as one thing. `conformance/results` has a reader for each."""
+
+    names: tuple[str, ...]  # of its parts, for `returns`
+    accepted: str  # the forms that it may have
+    simplest: str  # the one that an adapter is asked for
+
+
+ShapeName = Literal["folds", "weights", "predictor", "score", "value"]
+_CLASSIFIER = "a function from rows to their classes"
+_REFERENCE = "what the reference returns, in the same form"
+SHAPES: Mapping[ShapeName, Shape] = {
+    "folds": Shape(
+        ("train", "test"),
+        "(train, test) pairs or test folds, of indices, masks or rows",
+        "a list of (training indices, test indices)",
+    ),
+    "weights": Shape(
+        ("weights", "bias"),
+        "weights, with the bias first, last, apart or absent; or an object with predict",
+        _CLASSIFIER,
+    ),
+    "predictor": Shape(("predictor",), "a function of X, or an object with predict", _CLASSIFIER),
+    "score": Shape(
+        ("accuracy", "error"),
+        "an accuracy or an error rate, as a fraction or in percent",
+        "the accuracy",
+    ),
+    "value": Shape(("value",), _REFERENCE, _REFERENCE),
+}
+
+
+@dataclass(frozen=True)
 class Answer:
     quantity: str
     value: Any  # a number or a list of them. A float is taken to be inexact
@@ -410,7 +448,7 @@ class Contract:
     name: str
     summary: str
     forms: tuple[Form, ...]
-    answer: Numbers | Literal["folds", "weights", "predictor", "score", "value"]
+    answer: Numbers | ShapeName
     # Lopsided cases, on which no two quantities agree, from the roles that the target takes.
     probes: Callable[[Callable[[str], bool]], Sequence[Case]]
     laws: tuple[Law, ...]  # causes before their effects
@@ -449,10 +487,4 @@ class Contract:
         """The names that `returns` accepts."""
         if isinstance(self.answer, Numbers):
             return tuple(each.name for each in self.answer.quantities if not each.companion)
-        return {
-            "folds": ("train", "test"),
-            "weights": ("weights", "bias"),
-            "predictor": ("predictor",),
-            "score": ("accuracy", "error"),
-            "value": ("value",),
-        }[self.answer]
+        return SHAPES[self.answer].names

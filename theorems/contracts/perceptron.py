@@ -59,6 +59,7 @@ LIMIT = Role(
     optional=True,
     usual=True,
     shrinks=(fewer("max_updates", 2),),
+    for_programs="offered",
 )
 
 
@@ -353,6 +354,7 @@ _POINTS = replace(
     ],
     adapted=_in_its_dimension,
 )
+_QUERIES = replace(QUERIES, for_programs="absent")  # a program gives its weights
 _STARTS = "with no bias", "with a bias"
 _START = (
     Role(
@@ -437,7 +439,7 @@ _POCKET = "named:pocket*|sets:pocket*,best|keeps-best"
 PERCEPTRON = Contract(
     "perceptron",
     "A linear rule that separates separable data, whatever its start, rate and order.",
-    (Form((_POINTS, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, QUERIES, *_START)),),
+    (Form((_POINTS, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, _QUERIES, *_START)),),
     "weights",
     lambda takes: _probes(),
     _laws(
@@ -455,7 +457,7 @@ PERCEPTRON = Contract(
 POCKET = Contract(
     "pocket",
     "A perceptron that returns the best weights it has seen.",
-    (Form((_POINTS, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, QUERIES, *_START)),),
+    (Form((_POINTS, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, _QUERIES, *_START)),),
     "weights",
     lambda takes: _probes(),
     _laws(

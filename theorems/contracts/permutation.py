@@ -347,6 +347,7 @@ _SAMPLES = replace(
     _FIRST,
     spellings="data samples groups",
     label="samples",
+    for_programs="absent",  # a tuple of arrays is Python's own
     guessable=False,
     stems="",
     supply=lambda slot: tuple(layouts.array(slot, slot.case[k]) for k in ("data", "second")),

@@ -39,7 +39,9 @@ def _size(name: str, spellings: str, stems: str, least: int = 1) -> Role:
     return Role(name, spellings, "count", stems=stems, optional=True, shrinks=(fewer(name, least),))
 
 
-_GAP = _size("gap", "gap embargo purge buffer", "gap embargo purge", 0)
+_GAP = replace(
+    _size("gap", "gap embargo purge buffer", "gap embargo purge", 0), for_programs="offered"
+)
 _TEST_SIZE = _size("test_size", "test_size horizon h fh", "test val valid horizon forecast")
 _LONGEST = _size("max_train_size", "max_train_size max_train max_window", "")
 _TRAIN_SIZE = _size(

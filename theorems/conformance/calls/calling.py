@@ -63,6 +63,11 @@ class Caller:
         """The roles that it has built in, and whose use is watched."""
         return [role for role in self.binding.built_in if not (role.records and self.blind)]
 
+    @property
+    def roles(self) -> list[Role]:
+        """Those of the contract that it takes, also by way of one that stands for several."""
+        return [role for name, role in self.contract.roles.items() if self.takes(name)]
+
     def takes(self, role: str) -> bool:
         if role == "recording":
             roles = [*(each.role for each in self.binding.assignments), *self.binding.built_in]

@@ -118,7 +118,7 @@ def _law(
     def compare(trial: Trial, case: Case) -> Iterator[Comparison]:
         return _alike(trial, case, plain(case), hint)
 
-    return Law(name, statement, cases, compare, kind="robustness", shrinks=False)
+    return Law(name, statement, cases, compare, kind="robustness", shrinks=False, needs_python=True)
 
 
 def series_index(probes: Probes) -> Law:

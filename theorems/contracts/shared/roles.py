@@ -201,6 +201,7 @@ SHUFFLE = Role(
     optional=True,
     fallback=True,
     shrinks=(simply("shuffle", False),),
+    for_programs="offered",
 )
 _FOLD_INDEX = Role(
     "fold",
@@ -374,6 +375,7 @@ QUERIES = Role(
     supply=_queries,
     choices=_query_layouts,
     beside=(_QUERY_LABELS,),
+    for_programs="required",  # a predictor cannot be sent as JSON, but its predictions can
 )
 PREDICT = Role(
     "predict",

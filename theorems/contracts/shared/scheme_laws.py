@@ -248,7 +248,7 @@ def _pair_cases(rng: Random, trial: Trial) -> Iterator[Case]:
         yield {**_case(rng, n, _ROUNDS), **schemes.two_samples(rng, n, m)}
 
 
-@law("pairs", _pair_cases, "bootstrap.groups", "structure", shrinks=False)
+@law("pairs", _pair_cases, "bootstrap.groups", "structure", shrinks=False, confirms_recording=True)
 def _pairs(trial: Trial, case: Case) -> Iterator[Comparison]:
     """Two samples are resampled in pairs, or each on its own and at its own size."""
     drawn, basics = _drawn(trial, case)

@@ -165,6 +165,7 @@ GROUPS = Role(
     supply=_groups,
     choices=_insistence,
     optional=True,
+    for_programs="offered",
 )
 _CLUSTERS_OR_STRATA = replace(GROUPS, choices=_meanings)
 
@@ -210,6 +211,7 @@ BLOCK_SIZE = Role(
     stems="block blk",
     supply=_size,
     optional=True,
+    for_programs="offered",
 )
 N_BLOCKS = Role(
     "n_blocks",

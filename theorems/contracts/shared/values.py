@@ -83,8 +83,8 @@ def _varied(cases: Cases, change: Callable[[Case], Case], count: int = 4) -> Cas
     return varied
 
 
-def _robustness(name: str, statement: str, cases: Cases, compare: Compare) -> Law:
-    return Law(name, statement, cases, compare, kind="robustness")
+def _robustness(name: str, statement: str, cases: Cases, compare: Compare, **more: Any) -> Law:
+    return Law(name, statement, cases, compare, kind="robustness", **more)
 
 
 def precision(numbers: Numbers, cases: Cases) -> Law:
@@ -116,7 +116,7 @@ def number_types(numbers: Numbers, cases: Cases, *roles: str) -> tuple[Law, ...]
             return [*found, {**found[0], "statistic": "sum"}] if summed else found
 
         found = _robustness(name, statement, drawn, every_value(numbers, hint))
-        return replace(found, after="precision")
+        return replace(found, after="precision", needs_python=dtype == "float32")
 
     integers = law(
         "integer-input",
@@ -164,7 +164,9 @@ def input_unchanged(cases: Cases) -> Law:
         )
 
     statement = "The caller's data is left as it was."
-    return _robustness("input-unchanged", statement, _varied(cases, dict), compare)
+    return _robustness(
+        "input-unchanged", statement, _varied(cases, dict), compare, needs_python=True
+    )
 
 
 def outcome_of(run: Run) -> str:

@@ -11,19 +11,12 @@ from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
 from theorems.conformance.reproduction import Origin
 from theorems.contracts import contract_named
-from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Trial
+from theorems.contracts.model import Case, Comparison, Inapplicable, Trial
 
 
-def _over_json(law: Law) -> Law:
+def _not_over_json(trial: Trial, case: Case) -> Iterable[Comparison]:
     """A law about Python's own objects could not fail here, so it must not count as passed."""
-
-    def compare(trial: Trial, case: Case) -> Iterable[Comparison]:
-        pythonic = "container" in case or case.get("dtype") == "float32"
-        if pythonic or law.id.endswith(".input-unchanged"):
-            raise Inapplicable("JSON cannot show this")
-        return law.compare(trial, case)
-
-    return replace(law, compare=compare)
+    raise Inapplicable("JSON cannot show this")
 
 
 def check_program(
@@ -31,7 +24,8 @@ def check_program(
 ) -> CheckReport:
     """The program starts in the current folder. Only the caller can end one that stalls."""
     contract = contract_named(request.contract)
-    contract = replace(contract, laws=tuple(map(_over_json, contract.laws)))
+    laws = [replace(w, compare=_not_over_json) if w.needs_python else w for w in contract.laws]
+    contract = replace(contract, laws=tuple(laws))
     show_progress("its greeting")
     try:
         channel = Channel(request.target)

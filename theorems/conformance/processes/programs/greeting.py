@@ -1,46 +1,45 @@
 """The first exchange: which arguments a program takes, and whether numbers survive the trip."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from theorems.conformance.processes.programs.channel import Channel
-from theorems.contracts.model import Contract
+from theorems.contracts.model import Contract, Role
 
 PROTOCOL = 1
 # Fifteen significant digits are enough, which is what many JSON writers give.
 PRECISION = 1e-14
 ECHO = [1 / 7, -1e9 - 1 / 7, 1e-7 / 7]
-# Of the settings that a Python function may have, these make sense for a program.
-_SETTINGS = ("shuffle", "y", "X_test", "max_updates", "groups", "block_size", "gap")
+# No generator in another process can be seeded from here, so a seed is sent unasked.
+SEED = "seed"
 
 
 @dataclass(frozen=True)
 class Greeting:
-    arguments: tuple[str, ...]
+    arguments: Mapping[str, Role]  # by the names that the protocol has for them
     first_index: int
 
 
-def forms(contract: Contract) -> list[dict[str, bool]]:
-    """For each way to call a program, its arguments and whether it must take them."""
+def _forms(contract: Contract) -> list[dict[str, Role]]:
+    """For each way to call a program, the arguments that it may take."""
     found = []
     for form in contract.forms:
-        offered = [*form.arguments, *(each for each in form.settings if each.name in _SETTINGS)]
-        found.append(
-            {
-                # A predictor cannot be sent as JSON, so it is asked for its predictions.
-                each.label or each.name: each.required or each.name == "X_test"
-                for each in offered
-                if each.name != "seed" and (each.name, contract.answer) != ("X_test", "weights")
-            }
-        )
-    return [form for form in found if "samples" not in form]  # a tuple of arrays is Python's own
+        settings = [role for role in form.settings if role.for_programs not in (None, "absent")]
+        if all(role.for_programs != "absent" for role in form.arguments):
+            found.append({role.label or role.name: role for role in (*form.arguments, *settings)})
+    return found
+
+
+def _required(form: Mapping[str, Role]) -> set[str]:
+    return {name for name, role in form.items() if role.required or role.for_programs == "required"}
 
 
 def spelled(contract: Contract) -> str:
     return "; or ".join(
-        ", ".join(name if required else f"{name}?" for name, required in form.items())
-        for form in forms(contract)
+        ", ".join(name if name in _required(form) else f"{name}?" for name in form if name != SEED)
+        for form in _forms(contract)
     )
 
 
@@ -53,7 +52,8 @@ def _is_echo(values: Any) -> bool:
 
 
 def greet(channel: Channel, contract: Contract) -> Greeting:
-    offered = sorted({"seed"}.union(*forms(contract)))
+    forms = _forms(contract)
+    offered = sorted({SEED}.union(*forms))
     reply = channel.exchange(
         {"protocol": PROTOCOL, "contract": contract.name, "echo": ECHO, "offered": offered}
     )
@@ -67,16 +67,11 @@ def greet(channel: Channel, contract: Contract) -> Greeting:
         )
     given = reply.get("arguments")
     given = [given] if isinstance(given, str) else given
-    names = [str(name) for name in given if name != "seed"] if isinstance(given, list) else []
-    if not any(
-        {name for name in form if form[name]} <= set(names) <= set(form) for form in forms(contract)
-    ):
+    names = [str(name) for name in given if name != SEED] if isinstance(given, list) else []
+    form = next((each for each in forms if _required(each) <= set(names) <= set(each)), None)
+    if form is None:
         raise channel.refusal(f'"arguments" must list {spelled(contract)}, where ? may be absent')
     first_index = reply.get("first_index", None if contract.answer == "folds" else 0)
     if first_index not in (0, 1):
         raise channel.refusal('"first_index" must say whether it counts rows from 0 or from 1')
-    # No generator in another process can be seeded from here, so a seed is always sent.
-    known = [each for form in contract.forms for each in (*form.arguments, *form.settings)]
-    tabular = {"predictions", "training_error"} & set(names)
-    seeded = any(each.name == "seed" for each in known) and not tabular
-    return Greeting((*dict.fromkeys(names), *["seed"] * seeded), int(first_index))
+    return Greeting({name: form[name] for name in [*names, SEED] if name in form}, int(first_index))

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Mapping
 from inspect import Parameter, Signature
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from theorems.conformance.processes.programs.channel import Channel
-from theorems.conformance.processes.programs.greeting import PRECISION, Greeting
+from theorems.conformance.processes.programs.greeting import PRECISION, SEED, Greeting
+from theorems.contracts.model import Role
 from theorems.contracts.shared.layouts import ROW_BASE
 from theorems.contracts.shared.learners import Floats
 
 # How JSON writers spell the numbers that JSON lacks.
 _NOT_FINITE = {None: math.nan, "NA": math.nan, "NaN": math.nan, "Inf": math.inf, "-Inf": -math.inf}
-_CALLED_BACK = ("statistic", "learner")
 
 
 class ProgramError(ValueError):
@@ -55,26 +56,25 @@ def _fold(fold: Any, first_index: int) -> Any:
     return _rows(fold, first_index)
 
 
+def _parameter(name: str, role: Role) -> Parameter:
+    """A default fixes the scale of a number: 0.95 says that a confidence is no percentage."""
+    default = role.fallback if isinstance(role.fallback, float) else Parameter.empty
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default)
+
+
 class Proxy:
     def __init__(self, channel: Channel, greeting: Greeting, *, gives_folds: bool) -> None:
         self._channel, self._greeting, self._gives_folds = channel, greeting, gives_folds
         self._calls, self._busy = 0, False
         self._numbers_folds: bool | None = None  # whether it gives each row's fold
-        # A default fixes the meaning of a confidence: it is a fraction.
-        self.__signature__ = Signature(
-            [
-                Parameter(name, Parameter.KEYWORD_ONLY, default=default)
-                for name in greeting.arguments
-                for default in [0.95 if name == "confidence" else Parameter.empty]
-            ]
-        )
+        self.__signature__ = Signature(list(starmap(_parameter, greeting.arguments.items())))
 
     def __call__(self, **given: Any) -> Any:
         bound = self.__signature__.bind(**given)
         bound.apply_defaults()
-        if np.ndim(given.get("data", ())) > 1 or not isinstance(given.get("seed", 0), int):
+        if np.ndim(given.get("data", ())) > 1 or not isinstance(given.get(SEED, 0), int):
             raise TypeError("the protocol has no such form of an argument")
-        sent = {n: _encoded(v) for n, v in bound.arguments.items() if n not in _CALLED_BACK}
+        sent = {n: _encoded(v) for n, v in bound.arguments.items() if not callable(v)}
         if self._busy:  # the next line would be the answer to an earlier call
             raise self._channel.breakdown("timeout", "a call took too long")
         self._calls, self._busy = self._calls + 1, True
