@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import zip_longest
 from typing import Any
 
 import sympy
@@ -17,11 +18,13 @@ from sympy.core.facts import InconsistentAssumptions
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
+from theorems.expressions.functions import FUNCTIONS
 from theorems.expressions.tangents import tangent
 from theorems.kernel.derivatives import expansion
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal
 from theorems.kernel.terms import (
+    SIGNATURES,
     Array,
     Derivative,
     Number,
@@ -42,16 +45,17 @@ PI = Symbol("pi")  # known only by its bounds
 PI_BOUNDS = PI > 3, Fraction(22, 7) > PI
 _SIGNS = {"positive": ">", "negative": "<", "zero": "=", "nonnegative": ">=", "nonpositive": "<="}
 _SIGNS |= {"nonzero": "!="}
-_FUNCTIONS = {
-    sympy.Abs: "abs",
-    sympy.Min: "min",
-    sympy.Max: "max",
-    sympy.exp: "exp",
-    sympy.log: "log",
-    sympy.factorial: "factorial",
-    sympy.binomial: "binomial",
-    sympy.KroneckerDelta: "delta",
-}
+
+
+def _heads() -> Iterator[tuple[type, str]]:
+    """Each class of sympy's that is one of our functions, with the same arguments."""
+    for name, sorts in SIGNATURES.items():
+        args = sympy.symbols(f"x:{len(sorts)}")
+        if (applied := FUNCTIONS[name].sympy(sympy, *args)).args == args:
+            yield type(applied), name
+
+
+_HEADS = dict(_heads())
 
 
 class SympyReader:
@@ -162,8 +166,8 @@ class SympyReader:
                 return apply("step", x) + (at_zero - 1) * apply("delta", x, 0)
             case sympy.sign():
                 return apply("step", x := self.term(e.args[0])) - apply("step", -x)
-            case sympy.Basic() if type(e) in _FUNCTIONS:
-                return self._function(_FUNCTIONS[type(e)], e)
+            case sympy.Basic() if type(e) in _HEADS:
+                return self._function(_HEADS[type(e)], e)
             case sympy.Float() | float():
                 raise UsageError(f"the Float {e} is not exact; write it with sympy.Rational")
         if e is sympy.E:
@@ -293,9 +297,8 @@ class SympyReader:
         return self._applied("div", top, bottom) if below else top
 
     def _function(self, name: str, e: Any) -> Term:
-        if name in ("factorial", "binomial"):
-            return self._applied(name, *map(self.term, e.args[:-1]), self._integer(e.args[-1]))
-        args = [self.term(arg) for arg in e.args]
+        sorts = zip_longest(e.args, SIGNATURES[name])
+        args = [self._integer(arg) if sort == "i" else self.term(arg) for arg, sort in sorts]
         if name in ("min", "max"):
             return reduce(lambda x, y: apply(name, x, y), args)
         if name == "log" and len(args) == 2:

@@ -1,4 +1,7 @@
-"""All that is known of each function outside the kernel: one row of `FUNCTIONS`."""
+"""All that is known of each function outside the kernel: one row of `FUNCTIONS`.
+
+The parsers, printers and evaluators take a function from here, and the search from its axioms.
+"""
 
 import math
 import operator
@@ -38,6 +41,7 @@ class Function:
     interval: Callable[..., Value] = _unknown  # on any values in the domain
     domain: Callable[..., bool] = lambda *_: True
     undefined: str = ""  # what a report says of an application outside the domain
+    irrational: bool = False  # whether its value at fractions may be
     affordable: Callable[..., bool] = lambda *args: max(map(bits, args)) <= MAX_BITS  # exactly
 
 
@@ -213,6 +217,7 @@ FUNCTIONS = {
         lambda sympy, x: sympy.sqrt(x),
         exact=lambda x: _root(x, 2),
         interval=intervals.sqrt,
+        irrational=True,
         domain=lambda x: compare(x, ">=", ZERO),
         undefined="is the root of a negative number",
     ),
@@ -222,6 +227,7 @@ FUNCTIONS = {
         lambda sympy, x: sympy.exp(x),
         exact=_rational_only_at(ZERO, ONE),
         interval=intervals.exp,
+        irrational=True,
     ),
     "log": Function(
         ("log", "ln"),
@@ -229,10 +235,12 @@ FUNCTIONS = {
         lambda sympy, x: sympy.log(x),
         exact=_rational_only_at(ONE, ZERO),
         interval=intervals.log,
+        irrational=True,
         domain=lambda x: compare(x, ">", ZERO),
         undefined="is the logarithm of a number that is not positive",
     ),
 }
+SPELLINGS = {spelling: name for name, row in FUNCTIONS.items() for spelling in row.spellings}
 _RING = {"add": operator.add, "mul": operator.mul}
 
 

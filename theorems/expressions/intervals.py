@@ -20,7 +20,6 @@ MAX_LOGARITHM = 10**9
 
 _iv = MPIntervalContext()  # our own, since the precision of mpmath.iv is the user's to set
 _iv.prec = 256
-# mpmath rounds exp and log outwards from an approximation, so their results are widened.
 _MARGIN = 1 + _iv.mpf([-1, 1]) / 2**240
 
 ENCLOSED_PI = +_iv.pi
@@ -56,14 +55,21 @@ def enclosed(x: Value) -> Interval:
     return _iv.mpf(x.numerator) / x.denominator if type(x) is Fraction else x
 
 
-def exp(x: Value) -> Interval:
-    if not abs(enclosed(x)).b < MAX_LOGARITHM:
+def widened(function: Callable[[Any, Interval], Interval]) -> Callable[[Value], Interval]:
+    """A transcendental function, given mpmath's intervals first.
+
+    mpmath rounds such a one outwards from an approximation, so its result gets a margin.
+    """
+    return lambda x: function(_iv, enclosed(x)) * _MARGIN
+
+
+def _exp(iv: Any, x: Interval) -> Interval:
+    if not abs(x).b < MAX_LOGARITHM:
         raise Unknown
-    return _iv.exp(enclosed(x)) * _MARGIN
+    return iv.exp(x)
 
 
-def log(x: Value) -> Interval:
-    return _iv.log(enclosed(x)) * _MARGIN
+exp, log = widened(_exp), widened(lambda iv, x: iv.log(x))
 
 
 def sqrt(x: Value) -> Interval:

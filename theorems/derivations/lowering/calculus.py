@@ -6,7 +6,7 @@ from dataclasses import replace
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.matrices import Matrices
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
-from theorems.derivations.lowering.terms import Scope, Shift, quoted, wrong_count
+from theorems.derivations.lowering.terms import SPELLINGS, Scope, Shift, quoted, wrong_count
 from theorems.derivations.parsing.tree import SHORT, Expression
 from theorems.expressions.tangents import tangent
 from theorems.kernel.derivatives import expansion
@@ -88,8 +88,9 @@ class Calculus(Matrices):
 
     def _is_opaque(self, body: Expression, by: Expression) -> bool:
         known = body.text in self.declared.defined or body.text[:1].isupper() or len(body.text) > 3
+        known |= body.text in SPELLINGS
         unknown = body.text in self.declared.functions - self.declared.defined or not known
-        return body.kind == "call" and body.parts == (by,) and unknown and body.text != "exp"
+        return body.kind == "call" and body.parts == (by,) and unknown
 
     def _check_dependence(self, body: Expression, by: Expression, *, moves: bool) -> None:
         """Authors leave it to their prose that y depends on x, and then dy/dx is not 0."""

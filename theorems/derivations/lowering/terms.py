@@ -11,7 +11,8 @@ from theorems.derivations import limits
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Algebra, Mismatch, Tensor, bound
 from theorems.derivations.parsing.tree import Caveat, Declaration, Declared, Expression, numeral
-from theorems.expressions.functions import FUNCTIONS, Undefined
+from theorems.expressions import functions
+from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown, compare
 from theorems.expressions.printing import text
 from theorems.expressions.valuation import Valuation
@@ -31,9 +32,7 @@ from theorems.kernel.terms import (
     lift,
 )
 
-SPELLINGS = {name: f for f, row in FUNCTIONS.items() for name in row.spellings} | {
-    "Rational": "div"
-}
+SPELLINGS = functions.SPELLINGS | {"Rational": "div"}
 _BINDERS: dict[str, type[Sum | Product]] = {
     **dict.fromkeys(("Sum", "sum", "Sigma"), Sum),
     "Product": Product,

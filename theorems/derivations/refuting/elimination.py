@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from theorems.expressions.functions import FUNCTIONS
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import Proposition
@@ -37,7 +38,7 @@ def eliminated(stated: Sequence[Proposition]) -> Elimination:
 def is_irrational(term: Term) -> bool:
     """Whether it may be, at rational values."""
     return any(
-        part.function in ("sqrt", "exp", "log")
+        FUNCTIONS[part.function].irrational
         or (part.function == "pow" and not part.args[1].is_integer)
         for part, _ in subterms(term)
         if isinstance(part, Apply)

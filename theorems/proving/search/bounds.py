@@ -24,11 +24,11 @@ from theorems.kernel.terms import (
 from theorems.proving.context import Context, remembered
 from theorems.proving.derived import instance, law, opened, relation, restated
 from theorems.proving.linear import ground_facts
+from theorems.proving.search.axioms import bounds_by_axioms
 from theorems.proving.search.factors import evident
+from theorems.proving.search.rewrites import Options
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
-
-Options = Iterator[Theorem | None]
 
 MAX_ALIKE = 5  # applications of one function that are compared in pairs
 MAX_SUMS = 9
@@ -54,6 +54,8 @@ def atom_bounds(context: Context, atom: Term) -> Options:
         case Apply("binomial", (m, k)) if m.is_integer:
             positive = law(context, "binomial-positive", quick, m=m, k=k)
             yield positive or law(context, "binomial-nonnegative", quick, m=m, k=k)
+        case _:
+            yield from bounds_by_axioms(context, atom)
 
 
 @remembered
@@ -62,6 +64,7 @@ def laws_about(context: Context, terms: tuple[Term, ...]) -> list[Theorem]:
     rests = [relation(simplified(context, term)).right for term in terms]
     parts = closed_subterms(*terms, *rests)
     found = [*_of_functions(context, parts), *_of_powers(context, parts), *_of_sums(context, parts)]
+    found += bounds_by_axioms(context, *parts)
     return list({each.conclusion: each for each in found if each}.values())
 
 

@@ -16,6 +16,7 @@ from theorems.proving.derived import law, relation
 from theorems.proving.linear import fact, linear
 from theorems.proving.prover import Strategy, first_of, prove, rewritten
 from theorems.proving.search import cases, equations, inequalities, sums
+from theorems.proving.search.axioms import rewrites_by_axioms
 from theorems.proving.search.bounds import atom_bounds
 from theorems.proving.search.factors import by_power, identity
 from theorems.proving.search.products import products
@@ -105,16 +106,23 @@ WITH_TESTS: tuple[Strategy, ...] = (
 
 
 def tactics(looks_false: LooksFalse = lambda context, goal: False) -> Tactics:
-    return Tactics(_rewrites, powers, atom_bounds, partial(_search, looks_false))
+    return Tactics(_rewrites, _powers, atom_bounds, partial(_search, looks_false))
 
 
 def _rewrites(context: Context, atom: Term) -> Iterator[Theorem | None]:
     if isinstance(atom, Apply):
         yield from rewrites(context, atom)
+        yield from rewrites_by_axioms(context, atom)
     elif isinstance(atom, Sum):
         yield from series(context, atom)
     elif isinstance(atom, Product):
         yield from products(context, atom)
+
+
+def _powers(context: Context, atom: Term, exponent: int) -> Iterator[Theorem | None]:
+    if exponent > 1:
+        yield from powers(context, atom, exponent)
+        yield from rewrites_by_axioms(context, atom, range(2, exponent + 1))
 
 
 def _search(

@@ -26,15 +26,15 @@ MAX_TRIAL_DIVISOR = 1000
 
 def rewrites(context: Context, atom: Apply) -> Options:
     """Equations `atom = simpler`, best first, with None for each whose premises are not known."""
-    if atom.function in _REWRITES:
-        yield from _REWRITES[atom.function](context, atom)
+    if atom.function in REWRITES:
+        yield from REWRITES[atom.function](context, atom)
 
 
 def powers(context: Context, atom: Term, exponent: int) -> Options:
     match atom:
-        case Apply("pow", (Number(value), k)) if value == -1 and k.is_integer and exponent > 1:
+        case Apply("pow", (Number(value), k)) if value == -1 and k.is_integer:
             yield _law(context, "sign-squared", k=k)
-        case Apply("exp", (u,)) if exponent > 1 and len(normal(u)) == 1:
+        case Apply("exp", (u,)) if len(normal(u)) == 1:
             ((_, c),) = normal(u)
             if c.numerator == 1 and 1 < (p := _least_prime(c.denominator)) <= exponent:
                 yield _law(context, "power-of-exp", a=u, k=p)
@@ -48,8 +48,8 @@ def _least_prime(k: int) -> int:
     return next((p for p in range(2, min(k, MAX_TRIAL_DIVISOR)) if k % p == 0), k)
 
 
-def _parts(polynomial: Polynomial) -> list[Term]:
-    """The summands, with the constant last."""
+def summands(polynomial: Polynomial) -> list[Term]:
+    """With the constant last."""
     return sorted(
         (monomial_term(m, c) for m, c in polynomial), key=lambda t: (not t.free, order(t))
     )
@@ -129,7 +129,7 @@ def _power(context: Context, atom: Apply) -> Options:
         case Apply("pow", (base, inner)) if inner.is_integer:
             yield _law(context, "power-of-power", a=base, m=inner, k=e)
     yield from _of_product(context, atom, "power", k=e)
-    parts = _parts(exponent)
+    parts = summands(exponent)
     for part in parts if len(parts) > 1 else ():
         rest = normal(e - part).term
         yield _law(context, "power-of-sum", a=a, k=part, m=rest)
@@ -147,7 +147,7 @@ def _power(context: Context, atom: Apply) -> Options:
 
 def _exp(context: Context, atom: Apply) -> Options:
     (u,) = atom.args
-    parts = _parts(normal(u))
+    parts = summands(normal(u))
     if not parts:
         yield _law(context, "exp-zero")
         return
@@ -228,7 +228,7 @@ def _binomial(context: Context, atom: Apply) -> Options:
             yield _law(context, "binomial-symmetry", m=a, k=k)
 
 
-_REWRITES = {
+REWRITES = {
     "pow": _power,
     "exp": _exp,
     "log": _log,

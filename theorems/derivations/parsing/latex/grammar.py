@@ -14,14 +14,12 @@ from theorems.derivations.parsing.tree import (
     numeral,
     power,
 )
-from theorems.expressions.functions import FUNCTIONS
+from theorems.expressions.functions import FUNCTIONS, SPELLINGS
 
 _OF_MATRICES = {"tr": "trace", "Tr": "trace", "trace": "trace", "diag": "diag"}
-_OPAQUE = ["sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan"]
-_ELEMENTARY = {
-    spelling: row.spellings[0] for row in FUNCTIONS.values() for spelling in row.spellings
-}
-_WORDS = {*_ELEMENTARY, *_OF_MATRICES, *_OPAQUE, "tanh", "sinh", "cosh"}
+_OPAQUE = {"sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan"} - {*SPELLINGS}
+_HYPERBOLIC = {"tanh", "sinh", "cosh"} - {*SPELLINGS}
+_WORDS = {*SPELLINGS, *_OF_MATRICES, *_OPAQUE, *_HYPERBOLIC}
 
 
 def _word(symbol: Glyph | None) -> str:
@@ -105,8 +103,10 @@ class Parser(Probability, Derivatives):
     def _applied(self, word: str, *arguments: Expression) -> Expression:
         if word in _OPAQUE:
             self.caveats[Caveat("doubt", f"nothing is known here of {word}")] = None
-        if word not in ("tanh", "sinh", "cosh") or len(arguments) != 1:
-            return call(_ELEMENTARY.get(word) or _OF_MATRICES.get(word, word), *arguments)
+        if word in SPELLINGS:
+            return call(FUNCTIONS[SPELLINGS[word]].spellings[0], *arguments)
+        if word not in _HYPERBOLIC or len(arguments) != 1:
+            return call(_OF_MATRICES.get(word, word), *arguments)
         up, down = (
             call("exp", *arguments),
             call("exp", Expression("minus", self.line, "", arguments)),
