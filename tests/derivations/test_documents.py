@@ -70,6 +70,7 @@ def readings(text, language="latex"):
         (r"\sqrt{x^2} = x \quad \text{for } x > 0", "proved", "proved"),
         (r"x > 0 \quad\text{or}\quad |x| = -x", "proved", "proved"),
         (r"\frac{a}{2e^b} = a/2e^b", "undecided", "undecided"),
+        (r"2 abs(x) = 2|x|", "proved", "proved"),
         (r"\Gamma(x + 1) = x\Gamma(x)", "undecided", "undecided"),
     ],
 )

@@ -16,6 +16,7 @@ from theorems.derivations.parsing.latex.symbols import (
     Glyph,
 )
 from theorems.derivations.parsing.tree import RELATIONS
+from theorems.expressions.functions import SPELLINGS
 
 INEXACT = (
     r"\approx", r"\propto", r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\asymp", r"\preceq",
@@ -31,8 +32,10 @@ _CONDITION = re.compile(
     r"\W*(for|if|when|whenever|where|with|provided|assuming|given|unless|on)\b", re.I
 )
 _CONNECTIVE = re.compile(r"\W*(and|so|then|hence|thus|therefore|i\.e|while|but|or)?\W*$", re.I)
+_FUNCTIONS = "|".join(sorted({*SPELLINGS, "sin", "cos"}, key=lambda word: (-len(word), word)))
 _KNOWN_WORDS = re.compile(
-    r"(?:[Vv]ar|[Cc]ov|Pr|[Tt]r|trace|diag|max|min|sqrt|ln)(?=[(\[_]$)|log|exp|tanh|sin(?=\($)|cos(?=\($)"
+    r"(?:[Vv]ar|[Cc]ov|Pr|[Tt]r|trace|diag|max|min|sqrt|ln)(?=[(\[_]$)|log|exp|tanh"
+    rf"|(?:{_FUNCTIONS})(?=\($)"
 )
 
 
