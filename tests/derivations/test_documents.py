@@ -143,6 +143,27 @@ def test_e_is_a_name_where_an_assumption_is_about_it():
     assert only("% assume 0 < e < 1\n\\[ 1/e > 1 \\]", strict=True)
 
 
+@pytest.mark.parametrize(
+    ("lead", "outcome"),
+    [
+        ("In the case $a = 2b$ all is well. In general,", "conditional"),
+        ("Consider the case where $a = 2b$.", "conditional"),
+        ("Let $c > 0$. It is simpler for $a = 2b$.", "conditional"),
+        ("Im Fall $a = 2b$ gilt", "conditional"),
+        ("Suppose that $$a = 2b$$ Then", "conditional"),
+        ("If $a = 3b$ it fails, but if $a = 2b$ then", "conditional"),
+        (r"If $a = 2b$ all is well. \section{In general}", "gap"),
+        ("If in doubt, ask. Let $c = 3b$ and $a = 2b$.", "proved"),
+        ("In this case $a := 2b$.", "proved"),
+        ("If $b$ is known, we define $$a = 2b$$", "proved"),
+    ],
+)
+def test_a_special_case_is_a_condition_and_no_definition(lead, outcome):
+    step = only(f"{lead} $$(a + b)^2 = 9b^2$$")
+    assert step.outcome == outcome
+    assert outcome != "conditional" or step.needs == ("a = 2b (line 1)",)
+
+
 def test_comments_in_prose_declare_nothing():
     text = "% let us see\n% random thoughts on this\n% use this later\n\\[ 2x = x + x \\]"
     source = read(text, "latex")

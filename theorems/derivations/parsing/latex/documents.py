@@ -3,17 +3,25 @@
 import json
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from theorems.derivations.limits import MAX_DOCUMENT, MAX_FORMULA, MAX_INPUTS
-from theorems.derivations.parsing.latex.macros import PARAGRAPH, Stream, TexToken, tokenised
+from theorems.derivations.parsing.latex.macros import (
+    PARAGRAPH,
+    Stream,
+    TexToken,
+    spelled,
+    tokenised,
+)
 from theorems.derivations.parsing.tokens import contents, lines
 from theorems.derivations.parsing.tree import KEYWORDS, Position
 from theorems.outcome import UsageError
 
+MAX_LEAD = 300  # tokens of prose that are kept before a formula
 DISPLAYS = re.compile(
     r"(equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
     r"|aligned|alignedat|gathered|split|multlined)\*?"
@@ -30,6 +38,7 @@ _UNTYPESET = re.compile(
     re.DOTALL,
 )
 _WORDS = re.compile(r"(?<=\s)(for|all|every|each|and|in|if|when)(?=\s)(?![^{]*\})")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.?!]\s|\n\n(?=.*\w)", re.DOTALL)
 _MARKDOWN = re.compile(
     r"<!--(?P<comment>.*?)(?:-->|\Z)"
     r"|\$`(?P<ticked>[^`\n]+)`\$"
@@ -49,6 +58,7 @@ class Piece:
     kind: Literal["display", "inline", "unclosed", "comment", "heading"]
     place: Position
     tokens: tuple[TexToken, ...] = ()
+    lead: str = ""  # the words of its sentence before a formula
 
 
 class Document:
@@ -61,6 +71,7 @@ class Document:
         self._parents: dict[str | None, str | None] = {}  # the file that inputs each file
         self._inputs = 0
         self._comments: list[TexToken] = []
+        self._sentence: deque[TexToken] = deque(maxlen=MAX_LEAD)
         file = str(path) if path else None
         cells = _markdown_cells(text, file) if language == "notebook" else [(None, text)]
         self.pieces: list[Piece] = []
@@ -94,6 +105,7 @@ class Document:
             if text[0] == "%":
                 self._comments.append(token)
             elif text in _HEADINGS:
+                self._sentence.clear()
                 yield Piece("heading", token.place)
             elif text in _INPUTS:
                 self._input(token)
@@ -108,6 +120,8 @@ class Document:
                     stream.ahead.pop()
             elif not stream.define(token) and self._opens_formula(text):
                 stream.expand(token)
+            else:
+                self._sentence.append(token)
 
     def _opens_formula(self, name: str) -> bool:
         """Other macros in prose are left alone: they may be programs that we cannot follow."""
@@ -140,9 +154,13 @@ class Document:
         yield from self._waiting_comments()
         if opener:
             aligned = any(each.text == r"\begin" for each in tokens[:2])
-            yield Piece(
-                "inline" if inline and not aligned else "display", opening.place, (*tokens,)
-            )
+            kind: Literal["inline", "display"] = "inline" if inline and not aligned else "display"
+            lead = _SENTENCE_END.split(spelled(self._sentence))[-1]
+            yield Piece(kind, opening.place, (*tokens,), lead)
+            if kind == "display":
+                self._sentence.clear()
+            else:
+                self._sentence.append(TexToken("$", opening.place, spaced=True))
         elif not inline:
             yield Piece("unclosed", opening.place)
 

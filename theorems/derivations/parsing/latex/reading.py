@@ -49,6 +49,13 @@ _WORDS = [
 ]  # fmt: skip
 _DENIALS = dict(zip(RELATIONS, ("!=", "=", ">", "<", ">=", "<="), strict=True))
 _FILLER = re.compile(r"(\b(for|all|any|each|every|if|when|whenever|where|with|and)\b|\W)*", re.I)
+# The prose never shows that a formula is true, but it may show that `a = 2b` is no definition.
+_SUPPOSING = re.compile(
+    r"\b(if|when(ever)?|unless|provided|cases?|suppos\w*|assum\w*|choos\w*|choice|example"
+    r"|instance|e\.g|particular|special)\b|\b(for|at)\W*$",
+    re.I,
+)
+_DEFINING = re.compile(r"\b(let|defin\w*|denot\w*|writ\w*|put|where|with|be|is|are)\b", re.I)
 
 
 def read(text: str, language: str, path: Path | None = None) -> Manuscript:
@@ -70,11 +77,13 @@ class _Reader:
         self._declared = Declared(())
         self._fleeting: set[int] = set()  # the ids of those that end with the section
         self._settled: set[str] = set()  # names that were defined in this section
+        self._cases: set[str] = set()  # those of them that were only given a value for a case
         self._used: set[str] = set()  # in a step
         self._last: list[Run] = []  # the sides of the chain above, which a display may go on with
         self._skipping = ""
         for number, piece in enumerate(document.pieces):
             self._formula, self._noted = formulas.get(number, Usage()), Usage()
+            self._piece = piece
             self._read(piece)
             self.formulas[number] = self._noted
             self.seen.update(self._noted)
@@ -217,7 +226,8 @@ class _Reader:
                 for each in declared.of("assume")
                 if each.stated and each.parts[0].parts[0].text == name
             )
-            if name in own | self._settled or said or body.is_variable:
+            settled = self._settled - self._cases if self._piece.kind == "inline" else self._settled
+            if name in own | settled or said or body.is_variable:
                 return False
             if found.head.is_variable and not body.names and len(chain.signs) == 1:
                 return False  # y_i = 1 is a case that is being considered
@@ -226,12 +236,14 @@ class _Reader:
         caveats = [*_hedged(found, parser).caveats]
         reused = not outright and name in self._used and name not in declared.defined
         supposed = chain.supposed and not outright and found.head.is_variable
-        if reused or supposed or (conditional and found.head.kind == "name"):
+        case = not outright and _is_case(self._piece, found.head)
+        if reused or supposed or case or (conditional and found.head.kind == "name"):
             caveats.append(
                 Caveat("guess", f"{found.parts[0].source} = {body.source} ({found.place})")
             )
-        self._declare([replace(found, stated=False, caveats=(*caveats,))], fleeting=reused)
+        self._declare([replace(found, stated=False, caveats=(*caveats,))], fleeting=reused or case)
         self._settled.add(name)
+        self._cases = self._cases | {name} if case else self._cases - {name}
         return True
 
     # Steps
@@ -432,6 +444,14 @@ def _hedged(declaration: Declaration, parser: Declarer) -> Declaration:
         for kind in ("guess", "doubt")
     )
     return replace(declaration, caveats=(*parser.caveats, *hedges))
+
+
+def _is_case(piece: Piece, head: Expression) -> bool:
+    """Whether `head = ...` may be a special case, which later steps cannot take for granted."""
+    if piece.kind == "display":
+        return bool(_SUPPOSING.search(piece.lead.rstrip(" ,").rpartition(",")[2]))
+    coined = head.kind == "call" or is_word(head.text) or re.search("_(bar|hat|tilde)", head.text)
+    return bool(_SUPPOSING.search(piece.lead)) or not (coined or _DEFINING.search(piece.lead))
 
 
 def _is_prose(kind: str, run: Run) -> bool:
