@@ -164,6 +164,23 @@ def test_a_special_case_is_a_condition_and_no_definition(lead, outcome):
     assert outcome != "conditional" or step.needs == ("a = 2b (line 1)",)
 
 
+@pytest.mark.parametrize(
+    ("formula", "outcome"),
+    [
+        (r"d(xy) = x\,dy + y\,dx", "unread"),
+        (r"d(xy) = y\,dx", "unread"),
+        (r"d\log x = x^{-1} d^1x", "unread"),
+        (r"\mathrm{d}(x + y) = (x + y)\mathrm{d}", "unread"),
+        (r"d(uv) = u\,d(v) + v\,d(u)", "undecided"),
+        (r"d(x + y) = xd + dy", "proved"),
+        (r"\frac{dx}{2} + \frac{x}{2} d = dx", "proved"),
+        (r"\frac{d}{dx} x^2 = 2x", "proved"),
+    ],
+)
+def test_an_italic_d_is_a_factor_only_where_it_is_also_a_number(formula, outcome):
+    assert only(f"$${formula}$$", strict=True).outcome == outcome
+
+
 def test_comments_in_prose_declare_nothing():
     text = "% let us see\n% random thoughts on this\n% use this later\n\\[ 2x = x + x \\]"
     source = read(text, "latex")

@@ -222,6 +222,7 @@ class Usage:
     loose: set[str] = field(default_factory=set)  # indices outside any sum over them
     indexed: set[str] = field(default_factory=set)
     tensors: set[str] = field(default_factory=set)  # transposed, or in a norm
+    factors: set[str] = field(default_factory=set)  # d, if it stands where no differential can
     words: set[str] = field(default_factory=set)  # runs of letters that are one name
     ranges: dict[str, dict[Limits, None]] = field(default_factory=lambda: defaultdict(dict))
     spellings: dict[str, str] = field(default_factory=dict)

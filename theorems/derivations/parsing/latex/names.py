@@ -11,7 +11,7 @@ from theorems.derivations.parsing.tree import Caveat, Expression, call, chained,
 INDEX_LETTERS = frozenset([*"ijklmnt", "ell", "i'", "j'", "k'", "t'"])
 _SEPARATORS = (",", ";", r"\mid")
 _MARKS = {"*": "star", r"\dagger": "dagger", "+": "plus", "-": "minus"}
-_SPECIAL = re.compile("Gamma|Phi|B|N_cal|psi")  # standard functions, of which we know nothing
+_SPECIAL = re.compile("Gamma|Phi|B|N_cal|psi|d")  # standard functions, of which we know nothing
 
 
 @dataclass
@@ -34,6 +34,9 @@ class Names(Cursor, ABC):
 
     @abstractmethod
     def raised(self, base: Expression, exponent: Run) -> Expression: ...
+
+    @abstractmethod
+    def starts_factor(self) -> bool: ...
 
     def parsed(self, run: Run) -> Expression:
         return self.within(run, self.expression)
@@ -73,6 +76,8 @@ class Names(Cursor, ABC):
                 raise self.error(f"{source_of(self.run[start : self.position])} is not understood")
         else:
             found = Expression("element" if indices else "name", self.line, name, tuple(indices))
+            if found == named("d") and not alone:
+                self._refuse_differential(start)
             if not (opens or alone):
                 self.seen.bare.add(_key(name, len(indices)))
             if is_word(name) and re.match("(?i)const|cst", name) and not self.is_stated(name):
@@ -81,6 +86,16 @@ class Names(Cursor, ABC):
             self.seen.tensors.add(name)
             found = call("transpose", found)
         return found if exponent is None else self.raised(found, exponent)
+
+    def _refuse_differential(self, start: int) -> None:
+        """An italic d before an operand is a factor only if it is a number elsewhere too."""
+        if not self.starts_factor():
+            self.seen.factors.add("d")
+        elif self.run[start].source.startswith("\\") or not (
+            "d" in self.formula.factors | self.declared.stated | self.declared.defined
+            or "d" in self.bound
+        ):
+            raise self.error(r"d may be a differential here. If it is a factor, write d \cdot")
 
     def _prime_transposes(self, name: str) -> bool:
         if f"{name}'" in self.declared.stated or name in self.declared.functions:
@@ -115,14 +130,10 @@ class Names(Cursor, ABC):
         return scripts
 
     def _with_increment(self, symbol: Glyph) -> Glyph:
-        """\\Delta x is one name, unless \\Delta is a number. An upright d is never a factor."""
+        """\\Delta x is one name, unless \\Delta is a number."""
         following = self.next
         if following is None or following.kind != "letter" or symbol.text in self.declared.stated:
             return symbol
-        if symbol.text == "d" and symbol.source.startswith("\\"):
-            raise self.error(
-                f"the differential {symbol.source}{following.source} is not understood"
-            )
         if symbol.text != "Delta":
             return symbol
         number = symbol.text in self.document.bare | self.declared.defined

@@ -82,7 +82,7 @@ class _Reader:
         self._last: list[Run] = []  # the sides of the chain above, which a display may go on with
         self._skipping = ""
         for number, piece in enumerate(document.pieces):
-            self._formula, self._noted = formulas.get(number, Usage()), Usage()
+            self._formula, self._noted = formulas.get(number, Usage(factors={"d"})), Usage()
             self._piece = piece
             self._read(piece)
             self.formulas[number] = self._noted
