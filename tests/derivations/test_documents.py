@@ -181,6 +181,23 @@ def test_an_italic_d_is_a_factor_only_where_it_is_also_a_number(formula, outcome
     assert only(f"$${formula}$$", strict=True).outcome == outcome
 
 
+@pytest.mark.parametrize(
+    ("formula", "outcome"),
+    [
+        (r"\sum_i \sum_j x_i y_j = \sum_j y_j \sum_i x_i", "proved"),
+        (r"\sum_i x_i + \sum_j y_j = \sum_k (x_k + y_k)", "proved"),
+        (r"\sum_i \sum_j \delta_{ij} x_i = \sum_i x_i", "proved"),
+        (r"\sum_{i=1}^n x_i = \sum_j x_j", "proved"),
+        (r"\sum_{i=0}^n x_i = \sum_j x_j", "conditional"),
+        (r"\sum_i (x_i + 1) - \sum_j (y_j + 1) = \sum_i x_i - \sum_j y_j", "undecided"),
+        (r"\sum_{i=1}^n \sum_j x_i = n \sum_{i=1}^n x_i", "undecided"),
+        (r"\sum_i \sum_j x_i y_j = \sum_i x_i + \sum_j y_j", "gap"),
+    ],
+)
+def test_sums_without_limits_share_a_range_only_where_their_indices_show_it(formula, outcome):
+    assert only(f"$${formula}$$").outcome == outcome
+
+
 def test_comments_in_prose_declare_nothing():
     text = "% let us see\n% random thoughts on this\n% use this later\n\\[ 2x = x + x \\]"
     source = read(text, "latex")

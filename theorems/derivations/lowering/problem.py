@@ -143,6 +143,7 @@ class _Lowering:
             if key not in invertible
         )
         rules = self._independence(terms, [p for p, _ in stated if isinstance(p, Relation)])
+        terms.tie_open_sums([goal, *(each for each, _ in stated)])
         sizes = terms.unstated
         goal = goal.replace(sizes)
         free = goal.free.union(*(each.free for each in ranges))

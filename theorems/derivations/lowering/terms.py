@@ -1,6 +1,6 @@
 """Names, lets, sums and functions to the kernel's terms, with nothing captured by accident."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -14,8 +14,9 @@ from theorems.derivations.parsing.tree import Caveat, Declaration, Declared, Exp
 from theorems.expressions import functions
 from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown, compare
-from theorems.expressions.printing import text
+from theorems.expressions.printing import quantifiers, text
 from theorems.expressions.valuation import Valuation
+from theorems.expressions.walk import binders, subterms
 from theorems.kernel.propositions import Proposition, conditions, equal
 from theorems.kernel.terms import (
     SIGNATURES,
@@ -92,6 +93,7 @@ class Terms(Algebra):
         self.uses: dict[Key, set[tuple[Term, ...]]] = {}  # of each name, the outcomes around it
         self.written_out: dict[str, Term] = {}  # the lets
         self.uncaptured: dict[tuple[str, str], None] = {}  # a let, and an index it does not take
+        self.open_sums: dict[Term, None] = {}  # the sizes of sums that state no limits
         self.work = 0
         self._lengths: dict[Term, Term] = {}  # by the index of each sum that starts at 1
         self._labels: dict[str, dict[object, str]] = {}
@@ -349,7 +351,7 @@ class Terms(Algebra):
         if call.text in SPELLINGS:
             return self._function(call, scope)
         if call.text == "size" and self.document:
-            return Tensor(self.size("terms"))
+            return Tensor(self._length_of_sum(call))
         if self.document or call.text.rstrip("'") in self.declared.functions:
             return self.unknown(call, scope)
         known = [*_BINDERS, *SPELLINGS, *self.declared.defined]
@@ -361,6 +363,28 @@ class Terms(Algebra):
             f"for an array or {call.text}*(...) for a product"
         )
         raise NotUnderstood(call.line, f"{call.text} is not a function: {advice}")
+
+    def _length_of_sum(self, size: Expression) -> Term:
+        """size(i) is that of the sums over i that state no limits, and size() that of all such."""
+        label = f"terms({''.join(map(str, size.parts))})"
+        self.open_sums[Symbol(label, integer=True)] = None
+        return self.size(label)
+
+    def tie_open_sums(self, stated: Sequence[Proposition]) -> None:
+        """Sums have one range if their indices pick from the same axis, or are compared."""
+        if not self.open_sums:
+            return
+        if (every := Symbol("terms()", integer=True)) in self.open_sums:
+            for size in self.open_sums:
+                with suppress(Mismatch):
+                    self.equate(size, every)
+        for ranges in _ranges_by_axis(stated):
+            sizes = [upper for _, upper in ranges if upper in self.open_sums]
+            given = [(lower, upper) for lower, upper in ranges if upper not in self.open_sums]
+            only = [upper for lower, upper in given if len(given) == 1 and lower == lift(1)]
+            for size in sizes:
+                with suppress(Mismatch):
+                    self.equate([*only, *sizes][0], size)
 
     def unknown(self, call: Expression, scope: Scope) -> Tensor:
         raise NotImplementedError
@@ -440,6 +464,27 @@ def quoted(expression: Expression) -> str:
 def wrong_count(call: Expression, wanted: int) -> NotUnderstood:
     arguments = {0: "no argument", 1: "one argument"}.get(wanted, f"{wanted} arguments")
     return NotUnderstood(call.line, f"{call.text} takes {arguments}, not {len(call.parts)}")
+
+
+def _ranges_by_axis(stated: Sequence[Proposition]) -> Iterable[Collection[tuple[Term, Term]]]:
+    """For each axis of an array and each comparison, the fixed ranges of its indices."""
+    found: dict[object, dict[tuple[Term, Term], None]] = {}
+    for each in stated:
+        free = each.free
+        for binder in (*quantifiers(each)[1], *binders(each)):
+            lower, upper = binder.lower, binder.upper
+            if lower is None or upper is None or not lower.free | upper.free <= free:
+                continue
+            for part, inner in subterms(binder.body):
+                match part:
+                    case _ if binder.index in inner or binder.index not in part.free:
+                        pass
+                    case Element(array, indices):
+                        for k in (k for k, index in enumerate(indices) if index == binder.index):
+                            found.setdefault((array, k), {})[lower, upper] = None
+                    case Apply("delta" | "step") if all(v.integer for v in part.free):
+                        found.setdefault(part, {})[lower, upper] = None
+    return found.values()
 
 
 def _joined(function: str, parts: Sequence[Term]) -> Term:

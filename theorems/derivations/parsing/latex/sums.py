@@ -17,6 +17,8 @@ from theorems.derivations.parsing.tree import (
     numeral,
 )
 
+_OWN_RANGE = "has a sum with no limits a range of its own, or that of the other sums"
+
 
 class Sums(Arithmetic):
     @abstractmethod
@@ -198,11 +200,19 @@ class Sums(Arithmetic):
 
     def usual_limits(self, index: str) -> Limits:
         """For a sum that states none: those that its index has elsewhere, or else any."""
-        alike = {limits for each in self.formula.ranges.values() for limits in each}
-        for found in (self.formula.ranges.get(index), self.document.ranges.get(index), alike):
+        for found in (self.formula.ranges.get(index), self.document.ranges.get(index)):
             if found and len(found) == 1:
                 only: Limits = next(iter(found))
                 return only
+        others = {limits for each in self.formula.ranges.values() for limits in each}
+        if len(others) == 1:
+            ((lower, upper),) = others
+            if lower != numeral(1):
+                guess = f"a sum over {index} runs from {lower} to {upper}"
+                self.caveats[Caveat("guess", guess)] = None
+            elif self.prefers(_OWN_RANGE, settled=True):
+                return lower, call("size", named(index))
+            return lower, upper
         sizes = [n for n in "nNm" if n in self.formula.bare and n not in self.formula.indices]
         if len(sizes) == 1 and index in "ij":
             self.caveats[Caveat("guess", f"a sum over {index} runs from 1 to {sizes[0]}")] = None
@@ -211,7 +221,8 @@ class Sums(Arithmetic):
             self.caveats[Caveat("doubt", f"the limits of the sum over {index} are not stated")] = (
                 None
             )
-        return numeral(1), call("size", named(index))
+        own = self.prefers(_OWN_RANGE, settled=True)
+        return numeral(1), call("size", named(index)) if own else call("size")
 
 
 def _letter(run: Run) -> str | None:
