@@ -198,6 +198,23 @@ def test_sums_without_limits_share_a_range_only_where_their_indices_show_it(form
     assert only(f"$${formula}$$").outcome == outcome
 
 
+@pytest.mark.parametrize(
+    ("declarations", "formula", "outcome"),
+    [
+        ("random X, X_i", "E[X_1 | X] = X_1", "refuted"),
+        ("random X, X_i", "E[X X_1 | X] = X E[X_1 | X]", "proved"),
+        ("random X", "E[X X_i | X] = X X_i", "refuted"),
+        ("random X_i", "E[X_1 | X] = X_1", "proved"),
+        ("independent X, Y; random X_i", "E[X_1 Y] = E[X_1] E[Y]", "refuted"),
+        ("independent X, Y; random X_i", "E[X_1] + E[X Y] = E[X_1] + E[X] E[Y]", "proved"),
+        ("iid X_i; random X", "E[X] + E[X_1] = E[X] + E[X_2]", "proved"),
+    ],
+)
+def test_a_variable_and_a_family_of_one_name_are_unrelated(declarations, formula, outcome):
+    comments = "".join(f"% {each}\n" for each in declarations.split("; "))
+    assert only(f"{comments}$${formula}$$", strict=True).outcome == outcome
+
+
 def test_comments_in_prose_declare_nothing():
     text = "% let us see\n% random thoughts on this\n% use this later\n\\[ 2x = x + x \\]"
     source = read(text, "latex")

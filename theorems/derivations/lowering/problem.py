@@ -20,6 +20,7 @@ from theorems.derivations.parsing.tree import (
     Declared,
     Expression,
     WrittenStep,
+    named,
     numeral,
 )
 from theorems.expressions.printing import quantifiers
@@ -74,6 +75,7 @@ class Problem:
 def lowered(step: WrittenStep, *, lenient: bool = False) -> Problem:
     """Raises `NotUnderstood`. With `lenient`, a name that counts elsewhere is an integer."""
     try:
+        step = _with_families_apart(step) if step.usage else step
         try:
             return _Lowering(step, lenient).problem()
         except Misshapen:  # a name that the prose made a matrix may have been reused since
@@ -85,6 +87,47 @@ def lowered(step: WrittenStep, *, lenient: bool = False) -> Problem:
         raise NotUnderstood(step.place.line, str(error)) from None
     except (Refusal, RecursionError):
         raise NotUnderstood(step.place.line, "it is too large") from None
+
+
+def _with_families_apart(step: WrittenStep) -> WrittenStep:
+    """X may stand for all the X_i. If it is a random number beside them, one gets a new name."""
+    assert step.relation
+    declared = Declared(step.declarations)
+    heads = [
+        head
+        for each in declared.of("random", "iid", "independent", "distribution")
+        for head in (each.parts if each.kind in ("iid", "independent") else [each.head])
+    ]
+    parts = [*step.relation.walk()]
+    given = [p for part in parts if part.calls("Given") for p in part.parts[1].walk()]
+    numbers = [p for p in parts if not any(p is each for each in given)]
+
+    def in_both_forms(uses: Sequence[Expression]) -> set[str]:
+        return {p.text for p in uses if p.kind == "name"} & {
+            p.text for p in uses if p.kind == "element"
+        }
+
+    random = declared.random | {each.text for each in given}
+    apart = (in_both_forms(heads) | in_both_forms(numbers)) & random
+    if not (apart := apart - declared.tensors - declared.defined - declared.integers):
+        return step
+    families = {head.text for head in heads if head.kind == "element"}
+
+    def renamed(part: Expression) -> Expression:
+        new = part.text in apart and part.kind == ("name" if part.text in families else "element")
+        text = f"{part.text}.0" if new else part.text
+        return replace(part, text=text, parts=tuple(map(renamed, part.parts)))
+
+    declarations = [replace(d, parts=tuple(map(renamed, d.parts))) for d in step.declarations]
+    for name in sorted(apart):
+        both = named(name), named(f"{name}.0")
+        declarations += (Declaration("random", step.place, (n,), stated=False) for n in both)
+    return replace(
+        step,
+        relation=renamed(step.relation),
+        earlier=tuple(map(renamed, step.earlier)),
+        declarations=(*declarations,),
+    )
 
 
 def _bearing(step: WrittenStep) -> list[Declaration]:
@@ -179,7 +222,7 @@ class _Lowering:
             tuple(lemmas),
             terms.written_out,
             frozenset(terms.events),
-            typing.random,
+            typing.random | {name.removesuffix(".0") for name in typing.random},
             tuple(terms.uncaptured),
             terms.work,
         )
@@ -324,8 +367,8 @@ class _Lowering:
         )
         for index, lower, upper in reversed(binders):
             name = "ω" if index in ACTUAL else index.name.split()[0]
-            named = fresh(name, ForAll(claim, index, lower, upper).free)
-            claim = ForAll(claim.replace({index: named}), named, lower, upper)
+            letter = fresh(name, ForAll(claim, index, lower, upper).free)
+            claim = ForAll(claim.replace({index: letter}), letter, lower, upper)
         return claim
 
     def _generalised(
