@@ -215,6 +215,20 @@ def test_a_variable_and_a_family_of_one_name_are_unrelated(declarations, formula
     assert only(f"{comments}$${formula}$$", strict=True).outcome == outcome
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\sum_{i=1}^n x_i = \sum_{i=n}^1 x_i$$",
+        r"$$(1 - n)! = n$$",
+        r"$$\sqrt{x} + \sqrt{-x} = x$$",
+        r"$$\sum_{i=k}^n x_i = \sum_{i=n}^k x_i$$",
+        r"Here $n < 2$. $$\sum_{i=1}^n x_i = n x_1$$",
+    ],
+)
+def test_conditions_never_force_a_value(text):
+    assert only(text).outcome == "gap"
+
+
 def test_comments_in_prose_declare_nothing():
     text = "% let us see\n% random thoughts on this\n% use this later\n\\[ 2x = x + x \\]"
     source = read(text, "latex")

@@ -22,6 +22,7 @@ from theorems.proving.effort import Exhausted, limited
 from theorems.proving.lemmas.library import library
 from theorems.proving.prover import leftover, prove
 from theorems.proving.search.engine import Setting, tactics
+from theorems.proving.signs import quick
 
 TIMEOUT = 60.0  # only a guard against a hang: the efforts below are what ends a search
 # Each round spends this effort on a witness, then searches this deep for a proof.
@@ -98,6 +99,12 @@ class Theory:
                 attempts = (self.setting.establish(goal, each) for each in range(depth + 1))
                 return any(isinstance(each, Theorem) for each in attempts)
             return prove(self.setting.context, goal, depth) is not None
+        return False
+
+    def shows(self, goal: Relation) -> bool:
+        """By linear arithmetic and evident signs alone."""
+        with suppress(*GAVE_UP), limited(BRIEF_EFFORT, TIMEOUT):
+            return quick(self.setting.context, goal) is not None
         return False
 
     def decide(

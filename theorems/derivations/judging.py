@@ -96,7 +96,7 @@ class Judge:
         try:
             for borrowed in dict.fromkeys((tuple(problem.borrowed), ())):
                 wider = self.theory((*own, *borrowed), problem.consequences)
-                supposed = (*borrowed, *_defining(wider, problem))
+                supposed = _leaving_room(theory, (*borrowed, *_defining(wider, problem)))
                 wider = self.theory((*own, *supposed), problem.consequences)
                 if not (verdict := self._decide(step, problem, wider)).obstacle:
                     return self._worded(step, problem, wider, verdict, supposed, advise)
@@ -231,6 +231,24 @@ def _slots(term: Term) -> list[tuple[object, Term]]:
         return [((term.array, k), index) for k, index in enumerate(term.indices)]
     is_delta = isinstance(term, Apply) and term.function == "delta"
     return [("delta", arg) for arg in term.args] if isinstance(term, Apply) and is_delta else []
+
+
+def _leaving_room(theory: Theory, wanted: Sequence[Proposition]) -> tuple[Proposition, ...]:
+    """Less each that, with those before it, would force a value, as n <= 1 does after n >= 1."""
+
+    def forces_value(supposed: Sequence[Proposition]) -> bool:
+        bounds = [each for each in supposed if isinstance(each, Relation) and each.sign != "="]
+        wider = theory.adding(*supposed)
+        least = (int(each.strict and each.gap.is_integer) for each in bounds)
+        tight = [each.gap <= k for each, k in zip(bounds, least, strict=True) if each.sign != "!="]
+        return any(wider.shows(each) and not theory.shows(each) for each in tight)
+
+    if not forces_value(wanted):
+        return tuple(wanted)
+    kept: list[Proposition] = []
+    for each in wanted:
+        kept += [] if forces_value([*kept, each]) else [each]
+    return tuple(kept)
 
 
 def _defining(theory: Theory, problem: Problem) -> Iterator[Proposition]:
