@@ -1,5 +1,6 @@
 """The `theorems` command. Each command imports its heavy machinery only when it runs."""
 
+import gc
 import io
 import sys
 import traceback
@@ -70,6 +71,8 @@ def main() -> None:
     Every command exits 0 if all holds, 1 if something is false, 2 on wrong usage and 3 if it
     could not decide.
     """
+    # Imports, proofs and syntax trees are many small objects with few cycles among them.
+    gc.set_threshold(100_000)
 
 
 main.add_command(verify)

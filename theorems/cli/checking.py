@@ -1,20 +1,19 @@
 """What `theorems check` does: plan, check, write the files, and print."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-
-from joblib import cpu_count
+from typing import Any
 
 from theorems.cli import findings, reviews, sarif, scan, spreadsheet
 from theorems.cli.output import progress, say, say_json
 from theorems.cli.settings import ProjectSettings, settings_for
-from theorems.conformance.checking import Options, listed
 from theorems.conformance.discovery.files import rules
-from theorems.conformance.processes.batch import checking
-from theorems.conformance.processes.planning import Job, Order, plan, side_by_side
+from theorems.conformance.options import Options, listed
+from theorems.conformance.processes.batch import check_all
+from theorems.conformance.processes.planning import Order, plan, side_by_side
 from theorems.conformance.processes.process import interpreter
 from theorems.conformance.processes.programs.channel import words_of
 from theorems.conformance.processes.request import Request
@@ -49,13 +48,9 @@ class Flags:
     sarif: str | None
     junit: str | None
 
-    @property
-    def workers(self) -> int:
-        return self.jobs or min(int(cpu_count()), 8)
-
 
 def _contract_and_targets(flags: Flags) -> tuple[str | None, tuple[str, ...]]:
-    """A contract's name is a folder's only where it stands alone."""
+    """A word that names both a contract and a folder is the folder only if it stands alone."""
     first, rest = "".join(flags.words[:1]), flags.words[1:]
     exists = os.path.lexists(first)
     if flags.commands and not first:
@@ -93,6 +88,7 @@ def _order(flags: Flags, settings: ProjectSettings) -> Order:
     return Order(
         contract,
         targets,
+        Path.cwd(),
         options,
         flags.timeout or values.get("timeout", 60.0),
         flags.function,
@@ -111,40 +107,41 @@ def _from_here(settings: ProjectSettings, target: str) -> str:
     return target if is_module else os.path.relpath(settings.folder / target)
 
 
-def _listed_orders(order: Order, settings: ProjectSettings) -> list[Order]:
-    return [
-        Order(
-            each["contract"],
-            (_from_here(settings, each["target"]),),
-            replace(
-                order.options,
-                returns=listed(each.get("returns")),
-                variants=listed(each.get("variant")),
-                arguments=each.get("arg", ()),
-                strict=each.get("strict", order.options.strict),
-                waived=order.options.waived + _known_laws(each.get("ignore", ())),
-            ),
-            order.timeout,
-            inputs=each.get("input", ()),
-            outputs=each.get("output", ()),
-            definitions_only=True,
-            python=order.python,
-        )
-        for each in settings.values.get("targets", ())
-        if order.contract in (None, each["contract"])
-    ]
+def _listed_order(order: Order, settings: ProjectSettings, entry: Mapping[str, Any]) -> Order:
+    options = replace(
+        order.options,
+        returns=listed(entry.get("returns")),
+        variants=listed(entry.get("variant")),
+        arguments=entry.get("arg", ()),
+        strict=entry.get("strict", order.options.strict),
+        waived=order.options.waived + _known_laws(entry.get("ignore", ())),
+    )
+    return replace(
+        order,
+        contract=entry["contract"],
+        targets=(_from_here(settings, entry["target"]),),
+        options=options,
+        function=None,
+        inputs=entry.get("input", ()),
+        outputs=entry.get("output", ()),
+        definitions_only=True,
+    )
 
 
-def _routine(job: Job) -> object:
-    if isinstance(job, Request) and job.source:
-        return job.source.path, job.candidate.name if job.candidate else job.name
-    return job.target
+def _routine(request: Request) -> object:
+    """Equal for two requests about one function, class or script."""
+    name = request.candidate.name if request.candidate else request.name
+    return (request.source.path, name) if request.source else request.target
 
 
-def _jobs(flags: Flags, order: Order, settings: ProjectSettings) -> list[Job]:
-    folder, values = Path.cwd(), settings.values
+def _is_among(request: Request, targets: Sequence[str]) -> bool:
+    paths = (Path(each.partition(":")[0]).absolute() for each in targets)
+    return request.source is not None and any(map(request.source.path.is_relative_to, paths))
+
+
+def _requests(flags: Flags, order: Order, settings: ProjectSettings) -> list[Request]:
+    values = settings.values
     excluded = [rules(settings.folder, values.get("exclude", ()))]
-    planned = partial(plan, folder=folder, excluded=excluded, workers=flags.workers)
     if flags.commands and not order.targets and (flags.function or flags.definitions_only):
         raise UsageError("--function and --definitions-only are for Python files, not --command")
     is_bare = not (order.targets or flags.commands)
@@ -156,29 +153,19 @@ def _jobs(flags: Flags, order: Order, settings: ProjectSettings) -> list[Job]:
     if is_bare:
         paths = values["paths"] or (() if values.get("targets") else (".",))
         order = replace(order, targets=tuple(_from_here(settings, each) for each in paths))
-    jobs = planned(order)
+    requests = plan(order, excluded, flags.jobs)
     # What the settings say of a routine holds wherever a scan comes upon it.
     if is_bare or not order.contract:
-        said = [job for each in _listed_orders(order, settings) for job in planned(each)]
-        roots = [Path(each.partition(":")[0]).absolute() for each in order.targets]
-        said = [
-            job
-            for job in said
-            if is_bare
-            or (
-                isinstance(job, Request)
-                and job.source
-                and any(map(job.source.path.is_relative_to, roots))
-            )
-        ]
+        entries = [e for e in values.get("targets", ()) if order.contract in (None, e["contract"])]
+        orders = [_listed_order(order, settings, each) for each in entries]
+        said = [request for each in orders for request in plan(each, excluded, flags.jobs)]
+        said = [each for each in said if is_bare or _is_among(each, order.targets)]
         settled = set(map(_routine, said))
-        jobs = [job for job in jobs if _routine(job) not in settled] + said
+        requests = [each for each in requests if _routine(each) not in settled] + said
     for command in flags.commands:
-        words_of(command)
-        jobs.append(
-            Request(str(order.contract), command, folder, order.options, order.timeout, True)
-        )
-    return jobs
+        words_of(command)  # refuses one that cannot be run
+        requests.append(replace(order.request(command), is_command=True))
+    return requests
 
 
 def _writers(flags: Flags, allow_undecided: bool) -> list[Writer]:
@@ -214,21 +201,18 @@ def run(flags: Flags) -> ExitCode:
     writers = _writers(flags, allow_undecided)
     with progress(None) as update:
         update("looking for implementations", 0)
-        jobs = _jobs(flags, order, settings)
+        requests = _requests(flags, order, settings)
     if flags.only_list:
         if flags.as_json:
-            say_json({"format": 1, "candidates": scan.listing(jobs)})
+            say_json({"format": 1, "candidates": list(map(scan.list_entry, requests))})
         else:
-            scan.say_listing(jobs)
-        return exit_code(false=False, undecided=not (jobs or allow_undecided))
+            scan.say_listing(requests)
+        return exit_code(false=False, undecided=not (requests or allow_undecided))
     is_scan = order.contract is None or any(map(os.path.isdir, order.targets or ["."]))
     is_scan &= not flags.commands
-    is_alone = len(jobs) == 1 and not (writers or is_scan)
-    with (
-        progress(len(jobs)) as update,
-        checking(jobs if is_alone else side_by_side(jobs), flags.workers, update) as running,
-    ):
-        reports = list(running)
+    is_alone = len(requests) == 1 and not (writers or is_scan)
+    with progress(len(requests)) as update:
+        reports = check_all(requests if is_alone else side_by_side(requests), flags.jobs, update)
     # What would be one row among many is here a mistake in the command.
     if is_alone and reports[0].obstacle == "no-function":
         raise UsageError(reports[0].cause)

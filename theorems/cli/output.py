@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from typing import IO
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
 from rich.text import Text
 
 
@@ -70,6 +69,8 @@ def progress(total: int | None) -> Iterator[Callable[[str, int], None]]:
     if not console.is_terminal:
         yield lambda text, done: None
         return
+    from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
+
     with Progress(
         SpinnerColumn(),
         MofNCompleteColumn(),

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from theorems.cli.output import say
 from theorems.conformance.outcomes import entry, failure
-from theorems.conformance.processes.planning import Job
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
 from theorems.formatting import counted
@@ -61,25 +60,20 @@ def say_scan(reports: Sequence[CheckReport]) -> None:
     say_totals(reports)
 
 
-def listing(jobs: Sequence[Job]) -> list[dict[str, object]]:
-    entries = []
-    for job in jobs:
-        known = job.obstructed(None, "") if isinstance(job, Request) else job
-        fields = "contract", "target", "file", "line", "cell"
-        entries.append(
-            {name: getattr(known, name) for name in fields} | {"cause": known.cause or None}
-        )
-    return entries
+def list_entry(request: Request) -> dict[str, object]:
+    known = request.obstructed(None, "") if request.unread is None else request.unread
+    fields = "contract", "target", "file", "line", "cell"
+    return {name: getattr(known, name) for name in fields} | {"cause": known.cause or None}
 
 
-def say_listing(jobs: Sequence[Job]) -> None:
-    for job in jobs:
-        if not isinstance(job, Request):
-            say((job.target, "bold"), f": {job.cause}")
+def say_listing(requests: Sequence[Request]) -> None:
+    for each in requests:
+        if each.unread is not None:
+            say((each.target, "bold"), f": {each.unread.cause}")
             continue
-        found = job.candidate
-        place = _place(job.place, found.line, found.cell) if found else job.target
-        name = job.name or ("the script" if found else "the callable that fits")
-        say((place, "bold"), f": {name} as ", (job.contract, "cyan"))
-    count = sum(isinstance(job, Request) for job in jobs)
+        found = each.candidate
+        place = _place(each.place, found.line, found.cell) if found else each.target
+        name = each.name or ("the script" if found else "the callable that fits")
+        say((place, "bold"), f": {name} as ", (each.contract, "cyan"))
+    count = sum(each.unread is None for each in requests)
     say((f"{counted(count, 'check')} would run", "bold"))

@@ -1,13 +1,12 @@
 """Checking many targets at once, each in a process of its own."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import groupby
 from threading import Event
 
 from theorems.conformance.discovery.candidate import Candidate
-from theorems.conformance.processes.planning import Job
+from theorems.conformance.processes.planning import workers_for
 from theorems.conformance.processes.process import check_in_child
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
@@ -23,11 +22,7 @@ def _supersedes(one: Candidate, report: CheckReport, other: Candidate, theirs: C
         # A routine may be taken for several contracts, of which one fits.
         same = (one.line, one.cell) == (other.line, other.cell)
         same |= one.name == other.name and bool(one.excerpt) and not other.excerpt
-        return (
-            (same and not one.fallback)
-            or (uses and not one.fallback)
-            or (is_used and other.fallback)
-        )
+        return ((same or uses) and not one.fallback) or (is_used and other.fallback)
     if one.contract != other.contract or uses == is_used:
         return False
     if theirs.verdict == "violates":  # a fault that both show lies in the helper
@@ -35,41 +30,43 @@ def _supersedes(one: Candidate, report: CheckReport, other: Candidate, theirs: C
     return uses
 
 
-def _telling(results: Sequence[tuple[Job, CheckReport]]) -> Iterator[CheckReport]:
+def _not_superseded(results: Sequence[tuple[Candidate | None, CheckReport]]) -> list[CheckReport]:
     """The reports on one file, less those that another makes needless."""
-    judged = [(j.candidate, r) for j, r in results if isinstance(j, Request) and j.candidate]
-    for job, report in results:
-        candidate = job.candidate if isinstance(job, Request) else None
-        if not (candidate and any(_supersedes(*each, candidate, report) for each in judged)):
-            yield report
+    judged = [(candidate, report) for candidate, report in results if candidate]
+    return [
+        report
+        for candidate, report in results
+        if not (candidate and any(_supersedes(*each, candidate, report) for each in judged))
+    ]
 
 
-@contextmanager
-def checking(
-    jobs: Sequence[Job], workers: int, show_progress: Callable[[str, int], None]
-) -> Iterator[Iterator[CheckReport]]:
-    """The reports in the order of the jobs. No process outlives the block."""
-    stop, finished = Event(), list[Job]()
+def check_all(
+    requests: Sequence[Request], most_workers: int | None, show_progress: Callable[[str, int], None]
+) -> list[CheckReport]:
+    """In the order of the requests. No process outlives the call."""
+    stop, finished = Event(), list[Request]()
 
-    def check(job: Job) -> tuple[Job, CheckReport]:
+    def check(request: Request) -> tuple[Candidate | None, CheckReport]:
         def show(stage: str) -> None:
-            show_progress(f"{job.target}: {stage}", len(finished))
+            show_progress(f"{request.target}: {stage}", len(finished))
 
         try:
-            return job, check_in_child(job, show, stop) if isinstance(job, Request) else job
+            report = (
+                check_in_child(request, show, stop) if request.unread is None else request.unread
+            )
         except UsageError as error:
             # `--returns` may fit every result but this one.
-            if len(jobs) == 1 or not isinstance(job, Request):
+            if len(requests) == 1:
                 raise
-            return job, job.obstructed(None, str(error))
-        finally:
-            finished.append(job)
-            show_progress("waiting for the slowest", len(finished))
+            report = request.obstructed(None, str(error))
+        finished.append(request)
+        show_progress("waiting for the slowest", len(finished))
+        return request.candidate, report
 
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(workers_for(len(requests), most_workers))
     try:
-        by_file = groupby(pool.map(check, jobs), lambda result: result[1].file)
-        yield (report for _, results in by_file for report in _telling(list(results)))
+        by_file = groupby(pool.map(check, requests), lambda result: result[1].file)
+        return [report for _, results in by_file for report in _not_superseded(list(results))]
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

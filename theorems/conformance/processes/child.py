@@ -9,15 +9,12 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from theorems.conformance.processes.judging import judge
-from theorems.conformance.processes.request import Request
-from theorems.conformance.report import CheckReport
 from theorems.outcome import UsageError
 
 
@@ -33,15 +30,6 @@ def _limit_memory(most: int) -> None:
 
     with suppress(ValueError):  # the limit is lower already
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
-
-
-def _check_command(
-    request: Request, deadline: float, show_progress: Callable[[str], None]
-) -> CheckReport:
-    from theorems.conformance.processes.programs.checking import check_program
-
-    os.chdir(request.folder)
-    return check_program(request, deadline, show_progress)
 
 
 def main() -> None:
@@ -60,20 +48,22 @@ def main() -> None:
         threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
         if request.most_memory:
             _limit_memory(request.most_memory)
-    # A hang inside C code would keep that thread from running.
+    # A hang inside C code would keep `_die_with` from running.
     faulthandler.dump_traceback_later(request.timeout + 30, exit=True)
     # A process that is killed cannot clear away its temporary files.
     os.environ["TMPDIR"] = str(Path.cwd())
     sys.dont_write_bytecode = True  # or the user's folder would gain a __pycache__
     try:
         if request.is_command:
-            report = _check_command(request, deadline, show_progress)
+            from theorems.conformance.processes.programs.checking import check_program
+
+            os.chdir(request.folder)
+            report = check_program(request, deadline, show_progress)
         else:
             report = judge(request, home.resolve(), deadline, show_progress)
         if report.verdict == "inconclusive" and time.monotonic() >= deadline:
-            report = replace(
-                report, obstacle=report.obstacle or "timeout", remedy=request.more_time
-            )
+            obstacle = report.obstacle or "timeout"
+            report = replace(report, obstacle=obstacle, remedy=request.more_time)
         tell(report=report.to_json())
     except UsageError as error:
         tell(usage=str(error))

@@ -4,6 +4,7 @@ Another interpreter keeps its own packages. It is lent the checker, and the libr
 for that.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ class _Lender:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # imports and checks build many objects, and few cycles
     sys.meta_path.insert(0, _Lender(sys.argv[3].split(os.pathsep)))
     from theorems.conformance.processes.child import main
 

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from joblib import Parallel, delayed
-
-from theorems.conformance.checking import Options
 from theorems.conformance.discovery import files
 from theorems.conformance.discovery.candidate import Candidate, candidate_named
 from theorems.conformance.discovery.finding import candidates_in
+from theorems.conformance.options import Options
 from theorems.conformance.processes.request import Request
 from theorems.conformance.report import CheckReport
 from theorems.conformance.targets.lifting.excerpt import Excerpt
@@ -24,9 +22,6 @@ from theorems.outcome import UsageError
 MOST_MEMORY = 4 * 2**30
 _FILES_FOR_A_WORKER = 400  # fewer are read before a process has started
 
-# A request, or the report on a file that could not be read.
-Job = Request | CheckReport
-
 
 @dataclass(frozen=True)
 class Order:
@@ -34,6 +29,7 @@ class Order:
 
     contract: str | None
     targets: tuple[str, ...]
+    folder: Path  # where the command was typed
     options: Options
     timeout: float
     function: str | None = None
@@ -42,12 +38,28 @@ class Order:
     definitions_only: bool = False
     python: str | None = None
 
+    def path(self, target: Target) -> Path:
+        """Links are not followed, so that a report names the file as the user does."""
+        return Path(os.path.abspath(self.folder / target.place))  # noqa: PTH100
 
-def _unread(order: Order, folder: Path, target: Target, cause: str) -> CheckReport:
-    file = os.path.abspath(folder / target.place)  # noqa: PTH100
+    def request(self, text: str) -> Request:
+        return Request(self.contract or "", text, self.folder, self.options, self.timeout)
+
+
+def workers_for(tasks: int, most: int | None) -> int:
+    """By default one for each core, up to 8."""
+    if tasks <= 1:
+        return 1
+    from joblib import cpu_count  # slow to import, and one task does not need it
+
+    return min(tasks, most or min(int(cpu_count()), 8))
+
+
+def _unread(order: Order, target: Target, cause: str) -> Request:
     report = CheckReport(order.contract or "", target.text, "inconclusive", None, (), (), cause)
     remedy = "# Mend the file, or list it under `exclude` in [tool.theorems]."
-    return replace(report, file=file, obstacle="load-error", remedy=remedy)
+    report = replace(report, file=str(order.path(target)), obstacle="load-error", remedy=remedy)
+    return replace(order.request(target.text), unread=report)
 
 
 def _with_variables(order: Order, found: Sequence[Candidate], name: str | None) -> list[Candidate]:
@@ -80,14 +92,13 @@ def _chosen(order: Order, source: SourceFile, name: str | None) -> list[Candidat
     return named
 
 
-def _jobs_of(order: Order, folder: Path, target: Target, is_named: bool) -> list[Job]:
+def _requests(order: Order, target: Target, is_named: bool) -> list[Request]:
     """`is_named` tells a file that the user named from one that was come upon in a folder."""
-    options = order.options
-    blank = Request(order.contract or "", target.text, folder, options, order.timeout)
+    blank = order.request(target.text)
     blank = replace(blank, place=target.place, name=target.name, python=order.python)
     if not target.is_path:
         return [replace(blank, lazily=order.definitions_only)]
-    path = Path(os.path.abspath(folder / target.place))  # noqa: PTH100
+    path = order.path(target)
     try:
         if path.suffix.lower() not in (*SUFFIXES, ""):
             raise NotPython(f"{target.place} is neither a Python file nor a notebook")
@@ -95,84 +106,84 @@ def _jobs_of(order: Order, folder: Path, target: Target, is_named: bool) -> list
         found = _chosen(order, source, target.name)
     except UsageError as error:
         passed_over = isinstance(error, NotPython) and not is_named
-        return [] if passed_over else [_unread(order, folder, target, str(error))]
+        return [] if passed_over else [_unread(order, target, str(error))]
     except Exception as error:  # such as code that is nested too deeply; it costs this row only
-        return [_unread(order, folder, target, f"it could not be analysed: {error!r}")]
-    whole = is_named and bool(order.contract) and not order.definitions_only
-    blank = replace(blank, source=SourceFile(path, source.cells), lazily=not whole)
-    # Where only private helpers are recognised, the signatures have to find what they serve.
-    if is_named and order.contract and not target.name:
-        found = found if any((each.name or "")[:1] != "_" for each in found) else []
-    if not found:
-        if is_named and target.name and not order.contract:
-            raise UsageError(
-                f"nothing named {target.name} in {target.place} looks like the work of a contract. "
-                f"Name one: theorems check CONTRACT {target.text}"
-            )
-        return [blank] if is_named and order.contract else []
-    keeps_text = is_named and order.contract and (len(found) == 1 or target.name)
+        return [_unread(order, target, f"it could not be analysed: {error!r}")]
+    if not found and is_named and target.name and not order.contract:
+        raise UsageError(
+            f"nothing named {target.name} in {target.place} looks like the work of a contract. "
+            f"Name one: theorems check CONTRACT {target.text}"
+        )
+    is_direct = is_named and bool(order.contract)  # as in `check CONTRACT FILE`
+    lazily = order.definitions_only or not is_direct
+    blank = replace(blank, source=SourceFile(path, source.cells), lazily=lazily)
+    # Where nothing but private helpers is recognised, the child looks for a signature that fits.
+    only_private = not target.name and all((each.name or "").startswith("_") for each in found)
+    if is_direct and (only_private or not found):
+        return [blank]
+    keeps_text = is_direct and (len(found) == 1 or target.name)
     return [
         replace(
             blank,
             contract=each.contract,
-            target=target.text
-            if keeps_text or not each.name
-            else f"{target.place}:{each.full_name}",
+            target=f"{target.place}:{each.full_name}"
+            if each.name and not keeps_text
+            else target.text,
             name=each.full_name,
             candidate=each,
-            options=replace(options, waived=(*options.waived, *each.waived)),
-            lazily=blank.lazily or bool(each.excerpt),
+            options=replace(order.options, waived=(*order.options.waived, *each.waived)),
+            lazily=lazily or bool(each.excerpt),
         )
         for each in found
     ]
 
 
 def _files(
-    order: Order, folder: Path, excluded: Sequence[files.Rules], unread: list[Job]
+    order: Order, excluded: Sequence[files.Rules], unread: list[Request]
 ) -> Iterator[tuple[Target, bool]]:
+    """Each with whether the user named it. A folder that cannot be read is added to `unread`."""
+
     def unreadable(path: Path, error: OSError) -> None:
-        place = os.path.relpath(path, folder)
+        place = os.path.relpath(path, order.folder)
         cause = f"the folder cannot be read: {error.strerror}"
-        unread.append(_unread(order, folder, Target(place, None, True, place), cause))
+        unread.append(_unread(order, Target(place, None, True, place), cause))
 
     for text in order.targets:
-        for target in Target.parse(text, order.function, folder).expanded(folder):
-            path = Path(os.path.abspath(folder / target.place))  # noqa: PTH100
+        for target in Target.parse(text, order.function, order.folder).expanded(order.folder):
+            path = order.path(target)
             if not (target.is_path or order.contract):
                 raise UsageError(f"no such file: {text}. A module needs a contract before it")
-            if not (target.is_path and path.is_dir()):
-                # A hook names every file that has changed, whatever it is.
-                if order.contract or not files.is_ignored(path, excluded):
-                    yield target, True
-                continue
-            for file in files.files_in(path, excluded, unreadable):
-                place = str(Path(target.place, file.relative_to(path)))
-                yield Target(place, target.name, True, place), False
+            if target.is_path and path.is_dir():
+                for file in files.files_in(path, excluded, unreadable):
+                    place = str(Path(target.place, file.relative_to(path)))
+                    yield Target(place, target.name, True, place), False
+            # A hook names every file that has changed, so `exclude` holds for named files too.
+            elif order.contract or not files.is_ignored(path, excluded):
+                yield target, True
 
 
-def plan(order: Order, folder: Path, excluded: Sequence[files.Rules], workers: int) -> list[Job]:
+def plan(order: Order, excluded: Sequence[files.Rules], most_workers: int | None) -> list[Request]:
     """In the order of the targets. Raises `UsageError` for one that does not exist."""
     if order.contract:
         order.options.validate(contract_named(order.contract))
-    jobs = list[Job]()
-    targets = list(_files(order, folder, excluded, jobs))
-    workers = min(workers, len(targets) // _FILES_FOR_A_WORKER + 1)
-    read = Parallel(workers)(delayed(_jobs_of)(order, folder, *each) for each in targets)
-    return [job for each in read for job in each] + jobs
+    unread = list[Request]()
+    targets = list(_files(order, excluded, unread))
+    read: Iterable[list[Request]] = (_requests(order, *each) for each in targets)
+    if (workers := workers_for(len(targets) // _FILES_FOR_A_WORKER + 1, most_workers)) > 1:
+        from joblib import Parallel, delayed
+
+        read = Parallel(workers)(delayed(_requests)(order, *each) for each in targets)
+    return [request for each in read for request in each] + unread
 
 
-def side_by_side(jobs: Iterable[Job]) -> list[Job]:
-    """The jobs, with what keeps each from harming the others."""
-    jobs = list(jobs)
+def side_by_side(requests: Sequence[Request]) -> list[Request]:
+    """With what keeps each from harming the others."""
     stems = defaultdict(set)
-    for each in jobs:
-        if isinstance(each, Request) and each.source:
-            stems[each.source.path.parent].add(each.source.path.stem)
+    for path in (each.source.path for each in requests if each.source):
+        stems[path.parent].add(path.stem)
     return [
-        replace(
-            each, other_targets=frozenset(stems[each.source.path.parent]), most_memory=MOST_MEMORY
-        )
-        if isinstance(each, Request) and each.source
+        replace(each, other_targets=stems[each.source.path.parent], most_memory=MOST_MEMORY)
+        if each.source
         else each
-        for each in jobs
+        for each in requests
     ]

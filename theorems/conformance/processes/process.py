@@ -23,6 +23,7 @@ from theorems.outcome import UsageError
 MOST_OUTPUT = 64 * 2**20
 # The child stops calling the target at the timeout, and has this long to write its report.
 _GRACE = 1.5
+_LAUNCH = str(Path(__file__).with_name("launch.py"))
 _PROBE = """import sys, importlib.util
 print(*sys.version_info[:2], int(importlib.util.find_spec("numpy") is not None))"""
 _ENVIRONMENT = {
@@ -84,7 +85,7 @@ def _size(output: IO[bytes]) -> int:
     return os.fstat(output.fileno()).st_size
 
 
-def _with_last_words(report: CheckReport, request: Request, output: IO[bytes]) -> CheckReport:
+def _with_output(report: CheckReport, request: Request, output: IO[bytes]) -> CheckReport:
     if request.is_command and report.verdict == "inconclusive":
         heading, most = "Its standard error ended:", 20
     elif report.obstacle in ("crash", "timeout"):
@@ -93,18 +94,18 @@ def _with_last_words(report: CheckReport, request: Request, output: IO[bytes]) -
         return report
     output.seek(max(_size(output) - 100 * most, 0))
     lines = output.read(100 * most).decode("utf-8", "replace").strip().splitlines()[-most:]
-    return (
-        replace(report, cause="\n".join([str(report.cause), heading, *lines])) if lines else report
-    )
+    cause = "\n".join([str(report.cause), heading, *lines])
+    return replace(report, cause=cause) if lines else report
 
 
 def ending(status: int) -> str:
     return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
-def _leaving_out(request: Request, stage: str) -> str | None:
+def _crashed(request: Request, stage: str, accident: str) -> CheckReport:
     is_script = stage == "loading" and not request.lazily
-    return "# Leave out the script's own work: --definitions-only" if is_script else None
+    remedy = "# Leave out the script's own work: --definitions-only" if is_script else None
+    return request.obstructed("crash", f"{accident} during {stage}.", remedy)
 
 
 def _timed_out(request: Request, stage: str) -> CheckReport:
@@ -134,11 +135,11 @@ def _watch(
             stage = event["progress"]
             show_progress(stage)
         if status is not None:
-            cause = f"the process {ending(status)} during {stage}."
-            return request.obstructed("crash", cause, _leaving_out(request, stage))
+            return _crashed(request, stage, f"the process {ending(status)}")
         if _size(output) > MOST_OUTPUT:
-            cause = f"it printed more than {MOST_OUTPUT // 2**20} MB of output during {stage}."
-            return request.obstructed("crash", cause, _leaving_out(request, stage))
+            return _crashed(
+                request, stage, f"it printed more than {MOST_OUTPUT >> 20} MB of output"
+            )
         if time.monotonic() > deadline:
             return _timed_out(request, stage)
     return request.obstructed(None, "the check was stopped")
@@ -150,11 +151,7 @@ def _run(request: Request, show_progress: Callable[[str], None], stop: Event) ->
         (home / "scratch").mkdir()
         with (home / "request").open("wb") as stream:
             _Pickler(stream, protocol=5).dump((request, time.time() + request.timeout))
-        launch = [
-            request.python or sys.executable,
-            "-P",
-            str(Path(__file__).with_name("launch.py")),
-        ]
+        launch = [request.python or sys.executable, "-P", _LAUNCH]
         with (
             (home / "output").open("w+b") as output,
             (home / "events").open("w+", encoding="utf-8") as events,
@@ -172,7 +169,7 @@ def _run(request: Request, show_progress: Callable[[str], None], stop: Event) ->
                 report = _watch(request, child, events, output, show_progress, stop)
             finally:
                 _end(child)
-            return _with_last_words(report, request, output)
+            return _with_output(report, request, output)
 
 
 def check_in_child(

@@ -1,5 +1,6 @@
 """What the command asks of one child process."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -32,9 +33,10 @@ class Request:
     candidate: Candidate | None = None
     lazily: bool = False  # without first trying to import the whole file
     python: str | None = None
-    # The files of the same folder that are checked with it, by the names of their modules.
-    other_targets: frozenset[str] = frozenset()
+    # The files of its folder that are checked with it, by the names of their modules.
+    other_targets: Collection[str] = ()
     most_memory: int | None = None  # in bytes
+    unread: CheckReport | None = None  # on a file that could not be read, and needs no child
 
     def placed(self, report: CheckReport) -> CheckReport:
         """With what was known of its place before anything ran."""
