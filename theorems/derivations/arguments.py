@@ -11,8 +11,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from theorems.derivations.refuting.assumptions import Assumptions, Point
+from theorems.expressions.encodings import PI
 from theorems.expressions.evaluate import holds
-from theorems.expressions.from_sympy import PI
 from theorems.expressions.functions import Irrational, Undefined
 from theorems.expressions.intervals import Unknown, rough
 from theorems.expressions.valuation import Cell

@@ -11,6 +11,8 @@ from typing import Literal
 from theorems.derivations.refuting.assumptions import Assumptions
 from theorems.derivations.refuting.elimination import eliminated, is_irrational
 from theorems.derivations.refuting.witness import Refutation, Search
+from theorems.expressions.encodings import PI, PI_BOUNDS
+from theorems.expressions.intervals import ENCLOSED_PI
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import MAX_EXPONENT, normal
 from theorems.kernel.polynomial import Refusal
@@ -123,6 +125,10 @@ class Theory:
             verdict = replace(verdict, stopped=f"stopped after {timeout:g} s")
         except Exception as error:  # whatever went wrong, the other steps deserve their verdicts
             verdict = replace(verdict, stopped=stopped(error))
+        for search in searches if PI_BOUNDS[0] in self.assumptions else ():
+            if search.found:  # it took any number within the bounds for pi
+                search.confirm_at((PI.name, ()), ENCLOSED_PI)
+                verdict = Verdict("undecided", stopped="it fails with a number near pi for pi")
         if found := next((each.found for each in reversed(searches) if each.found), None):
             return Verdict("refuted", refutation=found)
         if verdict.theorem is None:  # a failed search leaves much behind that no later step needs

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Literal
@@ -13,16 +12,12 @@ from theorems.claims.core.claim import Claim
 from theorems.claims.index import find
 from theorems.derivations import citing, notes
 from theorems.derivations.checking import reported
-from theorems.derivations.deciding import MODEL_EFFORT, TIMEOUT, Theory, Verdict
-from theorems.derivations.refuting.witness import Refutation
+from theorems.derivations.deciding import TIMEOUT, Theory
 from theorems.derivations.report import StepReport, Witness, details
 from theorems.expressions import markup
-from theorems.expressions.from_sympy import PI, PI_BOUNDS, SympyReader, indices_in
-from theorems.expressions.functions import Undefined
-from theorems.expressions.intervals import ENCLOSED_PI, Unknown, compare
+from theorems.expressions.from_sympy import SympyReader, indices_in
 from theorems.expressions.latex import latex
 from theorems.expressions.printing import text
-from theorems.expressions.valuation import Cell, Valuation
 from theorems.expressions.walk import binders
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
@@ -201,8 +196,6 @@ def decided(problem: SympyProblem, timeout: float = TIMEOUT) -> ProofReport:
                 failures.append(notes.obstacle(obstacle, stated, {}))
             break
         else:
-            if verdict.refutation and PI_BOUNDS[0] in problem.given:
-                verdict = _with_pi_itself(verdict.refutation, theory, goal)
             step = reported(verdict, theory, goal)
             failures += *said, *step.notes
             if step.witness:
@@ -216,18 +209,6 @@ def decided(problem: SympyProblem, timeout: float = TIMEOUT) -> ProofReport:
         for each in unsure
     ]
     return replace(report, notes=(*failures, *problem.notes))
-
-
-def _with_pi_itself(found: Refutation, theory: Theory, goal: Relation) -> Verdict:
-    """The search took pi for any number within its bounds, and a witness may not."""
-    values: dict[Cell, Any] = {cell: v for cell, v in found.values.items() if cell[0] != PI.name}
-    assumed = any(PI in each.free for each in theory.assumptions if each not in PI_BOUNDS)
-    with suppress(Undefined, Unknown, KeyError):
-        valuation = Valuation((values | {(PI.name, ()): ENCLOSED_PI}).__getitem__, MODEL_EFFORT)
-        left, right = (valuation.value(side, {}) for side in (goal.left, goal.right))
-        if not assumed and not found.solved and compare(left, goal.negation.sign, right):
-            return Verdict("refuted", refutation=Refutation(values, left, right, {}))
-    return Verdict("undecided", stopped="it fails with a number near pi in place of pi")
 
 
 def _helped(

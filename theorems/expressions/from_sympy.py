@@ -18,8 +18,8 @@ from sympy.core.facts import InconsistentAssumptions
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
+from theorems.expressions.encodings import PI, PI_BOUNDS, tangent
 from theorems.expressions.functions import FUNCTIONS
-from theorems.expressions.tangents import tangent
 from theorems.kernel.derivatives import expansion
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal
@@ -41,8 +41,6 @@ from theorems.kernel.terms import (
 )
 from theorems.outcome import UsageError
 
-PI = Symbol("pi")  # known only by its bounds
-PI_BOUNDS = PI > 3, Fraction(22, 7) > PI
 _SIGNS = {"positive": ">", "negative": "<", "zero": "=", "nonnegative": ">=", "nonpositive": "<="}
 _SIGNS |= {"nonzero": "!="}
 

@@ -8,7 +8,7 @@ from theorems.derivations.lowering.matrices import Matrices
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
 from theorems.derivations.lowering.terms import SPELLINGS, Scope, Shift, quoted, wrong_count
 from theorems.derivations.parsing.tree import SHORT, Expression
-from theorems.expressions.tangents import tangent
+from theorems.expressions.encodings import tangent
 from theorems.kernel.derivatives import expansion
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 
 from theorems.derivations.limits import MAX_DEPTH, NotUnderstood
 from theorems.derivations.lowering import guessing
@@ -23,6 +22,7 @@ from theorems.derivations.parsing.tree import (
     named,
     numeral,
 )
+from theorems.expressions.encodings import PI, PI_BOUNDS
 from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import normal
@@ -49,7 +49,6 @@ _ENTRY: dict[Variable, Term] = {
     COLUMN: Symbol("column()", integer=True),
 }
 _BUILT_IN = frozenset([*SPELLINGS, *MOMENTS, *ARITIES, *BINDERS])
-PI = Symbol("pi")
 
 
 @dataclass(frozen=True)
@@ -472,7 +471,7 @@ class _Lowering:
         elif circular and not any(
             part.function == "add" or part.args[0] == lift(-1) for part in parts
         ):
-            yield from (Fraction(333, 106) < PI, Fraction(355, 113) > PI)
+            yield from PI_BOUNDS
 
     def _check_distributions(self, goal: Relation) -> None:
         """Only two moments of a distribution are taken, so a witness must rest on no others."""

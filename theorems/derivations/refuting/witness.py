@@ -219,6 +219,16 @@ class Search:
         self.found = Refutation(values, left, right, solved)
         return True
 
+    def confirm_at(self, cell: Cell, value: Value) -> None:
+        """Keep what was found only if it is a witness also with that value, which is left out."""
+        assert self.found is not None
+        point = Point(lambda _: Fraction(0), {**self.found.values, cell: value}, 50 * BUDGET)
+        self.found = None
+        with suppress(Undefined, Unknown):
+            allowed = all(map(point.satisfies, self.assumptions.constraints(point, self.step)))
+            if allowed and self._refutes(point) and self.found:
+                self.found.values.pop(cell, None)
+
     def shrink(self) -> None:
         """Make what was found as small as possible: first the integers, then the rest."""
         limit = self._work + 300_000

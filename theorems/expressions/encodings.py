@@ -1,8 +1,12 @@
-"""Unknown functions under a derivative, for which the kernel has no rule."""
+"""What the kernel has no symbol for, written in its terms. Both front ends use these."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 from theorems.kernel.terms import Symbol, Term, lift
+
+PI = Symbol("pi")  # the prover knows it only by its bounds
+PI_BOUNDS = Fraction(333, 106) < PI, Fraction(355, 113) > PI
 
 
 def tangent(
