@@ -8,8 +8,10 @@ from typing import Any
 
 import pytest
 
-from theorems.conformance.checking import Options, check, listed
-from theorems.conformance.report import CheckReport, LawReport
+from theorems.conformance.checking import check
+from theorems.conformance.options import Options
+from theorems.conformance.outcomes import LawReport
+from theorems.conformance.report import CheckReport
 from theorems.contracts import contract_named
 from theorems.contracts.model import Contract
 from theorems.outcome import UsageError, unknown_name
@@ -36,13 +38,12 @@ def parametrize_with_laws(
     """
     __tracebackhide__ = True
     chosen = contract_named(contract) if isinstance(contract, str) else contract
-    given = (arguments,) if isinstance(arguments, str) else tuple(arguments)
-    Options(listed(returns), listed(variant), arguments=given).validate(chosen)
+    Options.of_keywords(returns, variant, arguments).validate(chosen)
     ids = [law.id for law in chosen.laws]
     reasons = _reasons(expected_failures or {}, ids)
     # Laws share one reading and one choice of variants, so one check serves them all. It is not
     # strict, since a verdict of `violates` for a robustness law would hide an inconclusive one.
-    read = partial(check, returns=returns, variant=variant, arguments=given, method=method)
+    read = partial(check, returns=returns, variant=variant, arguments=arguments, method=method)
     report = cache(partial(read, contract, implementation, seed=seed))
 
     def decorate(test: Callable[..., None]) -> Callable[..., None]:
@@ -104,5 +105,5 @@ def _conclude(report: CheckReport, law_id: str, reason: str | None, strict: bool
 
 def _failure(report: CheckReport, law: LawReport) -> str:
     alone = replace(report, verdict="violates", laws=(replace(law, outcome="failed"),))
-    root = next((each for each in report.laws if each.outcome == "failed"), law)
+    root = report.root_cause or law
     return str(alone) + ("" if root is law else f"\n\nThis may follow from {root.id}, which fails.")

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from tests.cli.processes import ends, posix_only
 from theorems.cli import main
-from theorems.conformance.checking import Options
+from theorems.conformance.options import Options
 from theorems.conformance.processes.programs.checking import check_program
 from theorems.conformance.processes.programs.greeting import spelled
 from theorems.conformance.processes.request import Request

@@ -11,8 +11,10 @@ import pytest
 
 import theorems
 from tests.contracts.specimens import evaluation, linear, resampling, styles
-from theorems.conformance.calls.binding import Unbound, bindings
-from theorems.conformance.checking import Options, examine
+from theorems.conformance.calls.assigning import Unbound
+from theorems.conformance.calls.binding import bindings
+from theorems.conformance.checking import examine
+from theorems.conformance.options import Options
 from theorems.conformance.report import CheckReport
 from theorems.conformance.reproduction import Origin
 from theorems.contracts import CONTRACTS

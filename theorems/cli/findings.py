@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from theorems.cli.output import say, say_wrapped
 from theorems.cli.scan import say_totals
@@ -19,22 +18,9 @@ _OBSTACLES = {
 }
 
 
-@dataclass(frozen=True)
-class Fault:
-    """The root cause of a violation. Two targets with the same mistake have equal faults."""
-
-    law: str
-    diagnosis: str
-
-
-def fault_of(report: CheckReport) -> Fault | None:
-    law = next((law for law in report.laws if law.outcome == "failed"), None)
-    return Fault(law.id, law.diagnosis or "") if law else None
-
-
 def summary(report: CheckReport) -> str:
-    fault = fault_of(report)
-    return " ".join((f"{fault.law}: {fault.diagnosis}" if fault else report.cause or "").split())
+    law = report.root_cause
+    return " ".join((f"{law.id}: {law.diagnosis or ''}" if law else report.cause or "").split())
 
 
 def warnings_of(report: CheckReport) -> list[str]:
@@ -42,8 +28,8 @@ def warnings_of(report: CheckReport) -> list[str]:
 
 
 def say_row(report: CheckReport, width: int) -> None:
-    if fault := fault_of(report):
-        note = fault.law
+    if report.root_cause:
+        note = report.root_cause.id
     elif report.verdict == "inconclusive":
         note = _OBSTACLES[report.obstacle]
     else:
@@ -55,15 +41,15 @@ def say_row(report: CheckReport, width: int) -> None:
 
 
 def _say_faults(reports: Sequence[CheckReport]) -> None:
-    groups: dict[Fault, list[str]] = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
     for report in reports:
-        if fault := fault_of(report):
-            groups[fault].append(report.target)
+        if law := report.root_cause:
+            diagnosis = law.diagnosis or "No known mistake explains it."
+            groups[f"{law.id}: {diagnosis}"].append(report.target)
     if groups:
         say("\n", ("Wrong mathematics", "bold red"))
     for fault, targets in sorted(groups.items(), key=lambda group: -len(group[1])):
-        diagnosis = fault.diagnosis or "No known mistake explains it."
-        say_wrapped(f"{fault.law}: {diagnosis}", f"{len(targets):>4}  ", style="bold")
+        say_wrapped(fault, f"{len(targets):>4}  ", style="bold")
         for target in targets:
             say(f"{'':8}{target}")
 

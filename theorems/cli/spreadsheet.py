@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from theorems.cli.destinations import Format
-from theorems.cli.findings import fault_of, warnings_of
+from theorems.cli.findings import warnings_of
 from theorems.conformance.report import CheckReport
 
 COLUMNS = ("file", "verdict", "obstacle", "law", "message", "warnings", "variants", "reading")
@@ -38,13 +38,13 @@ def _cell(text: str) -> str:
 
 
 def _row(report: CheckReport) -> tuple[str, ...]:
-    fault = fault_of(report)
+    fault = report.root_cause
     return (
         report.target,
         report.verdict,
         report.obstacle or "",
-        fault.law if fault else "",
-        " ".join((fault.diagnosis if fault else report.cause or "").split()),
+        fault.id if fault else "",
+        " ".join(((fault.diagnosis if fault else report.cause) or "").split()),
         " ".join(warnings_of(report)),
         " ".join(report.variants),
         report.reading or "",

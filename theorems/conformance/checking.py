@@ -9,68 +9,28 @@ from pathlib import Path
 from typing import Any
 
 from theorems.conformance import remedies, variants
-from theorems.conformance.calls.binding import Binding, Unbound, bindings
+from theorems.conformance.calls.assigning import Unbound
+from theorems.conformance.calls.binding import Binding, bindings
 from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
 from theorems.conformance.calls.workspace import Workspace
+from theorems.conformance.doubts import UNFOUNDED, Doubt
 from theorems.conformance.explanation import explain
-from theorems.conformance.judging import Doubt, ReadingJudge
-from theorems.conformance.options import Options as Options
-from theorems.conformance.options import listed as listed
-from theorems.conformance.outcomes import Outcome
+from theorems.conformance.judging import Judge
+from theorems.conformance.options import Options, listed
+from theorems.conformance.outcomes import LawReport, Outcome
 from theorems.conformance.probing import Prober
-from theorems.conformance.report import CheckReport, LawReport, Verdict
+from theorems.conformance.report import CheckReport, inconclusive
 from theorems.conformance.reproduction import Origin, first_line
 from theorems.conformance.running import Examination, Finding
-from theorems.conformance.subject import Subject
 from theorems.contracts import contract_named
 from theorems.contracts.model import Contract
 from theorems.contracts.names import has_words
 from theorems.outcome import UsageError, unknown_name
 
-# Calls for shrinking the root cause, and each failure after it.
+# Attempts at shrinking the root cause, and each failure after it.
 _SHRINKING = 150, 25
+# What is suggested for a parameter that has no role, by its kind.
 _PLAIN_VALUES = {"count": 1, "number": 1, None: 1, "flag": False}
-
-
-def inconclusive(
-    contract: Contract, target: str, cause: str, file: str | None = None, remedy: str | None = None
-) -> CheckReport:
-    laws = tuple(
-        LawReport(law.id, law.statement, law.claim, "skipped", 0, None, "nothing could be run")
-        for law in contract.laws
-    )
-    report = CheckReport(contract.name, target, "inconclusive", None, (), laws, cause, file)
-    return replace(report, remedy=remedy)
-
-
-def _apply_laws(examination: Examination, options: Options) -> None:
-    contract = examination.subject.caller.contract
-    if options.replay is None:
-        examination.apply_all(contract.laws, options.seed)
-        return
-    law_id, case = options.replay
-    case = replace(examination.subject.caller, dialect={}).coded(case)
-    laws = [law for law in contract.laws if law.id == law_id]
-    if laws[0].quantity and not examination.subject.returns(laws[0].quantity):
-        # A wrong value was taken for the nearest quantity. Once fixed it may be another.
-        laws = [law for law in contract.laws if law.quantity]
-    for law in laws:
-        examination.apply(law, lambda: [case])
-
-
-def _built_in(contract: Contract, options: Options, ways: Sequence[Binding]) -> dict[str, Any]:
-    """What `--arg` says of the roles that have no parameter, as in `--arg statistic=median`."""
-    names = [p.name for way in ways for stage in way.stages for p in stage.parameters]
-    found = {n: role.fallback for n, role in options.pins(contract).items() if n not in names}
-    for name, value in found.items():
-        if name not in contract.built_in:
-            raise unknown_name("parameter", name, names)
-        known = [*contract.built_in[name], *contract.roles[name].doubtful]
-        if value not in known and not (
-            isinstance(value, float) and isinstance(known[0], float) and 0 < value < 1
-        ):
-            raise UsageError(f"a built-in {name} is one such as {', '.join(map(str, known))}")
-    return found
 
 
 def examine(
@@ -87,38 +47,26 @@ def examine(
     name = f"{origin.name}.{options.method}" if options.method else origin.name
     promised = [v for phrase, v in contract.promised.items() if has_words(name, phrase)]
     pins = variants.pinned(contract, options.variants, promised)
-
-    def examined(subject: Subject, screening: bool) -> Examination:
-        strict = options.strict or bool(options.replay)
-        examination = Examination(subject, pins, options.waivers(contract), strict, screening)
-        _apply_laws(examination, options)
-        return examination
-
-    def holds_throughout(subject: Subject) -> bool:
-        examination = Examination(subject, pins, options.waivers(contract), screening=True)
-        examination.apply_all(contract.laws, options.seed)
-        return not examination.failed
-
     nearest: Binding | None
     workspace = Workspace()
     try:
         ways = bindings(contract, implementation, options.pins(contract), options.method)
         nearest = ways[0]
-        prober = Prober(name, options.returns, _built_in(contract, options, ways), show_progress)
-        caller = Caller(contract, implementation, workspace, ways[0], {}, deadline)
-        examination, doubt = ReadingJudge(
-            prober, caller, ways, options, examined, holds_throughout
-        ).verdict()
-        report = _report(examination, doubt, pins, origin, target, options)
+        parameters = [p.name for way in ways for stage in way.stages for p in stage.parameters]
+        built_in = options.built_in(contract, parameters)
+        prober = Prober(name, options.returns, built_in, show_progress)
+        caller = Caller(contract, implementation, workspace, nearest, {}, deadline)
+        examination, doubt = Judge(prober, caller, ways, options, pins).verdict()
+        report = _report(examination, doubt, origin, target)
         nearest = examination.subject.caller.binding
     except Unbound as refusal:
         cause = f"{refusal}. `theorems contracts {contract.name}` lists the arguments"
         plain = {name: _PLAIN_VALUES.get(use.kind) for name, use in refusal.unknown.items()}
-        option = remedies.values(plain) if plain and None not in plain.values() else None
-        report, nearest = inconclusive(contract, target, cause, remedy=option), refusal.nearest
+        remedy = remedies.values(plain) if plain and None not in plain.values() else None
+        report, nearest = inconclusive(contract, target, cause, remedy), refusal.nearest
     except Interrupted as cause:
-        option = remedies.MORE_TIME if isinstance(cause, OutOfTime) else cause.option
-        report = inconclusive(contract, target, str(cause), remedy=option)
+        remedy = remedies.MORE_TIME if isinstance(cause, OutOfTime) else cause.remedy
+        report = inconclusive(contract, target, str(cause), remedy)
     finally:
         workspace.close()
     if report.verdict == "inconclusive" and not report.remedy:
@@ -127,50 +75,38 @@ def examine(
     return replace(report, file=origin.file, line=line, waived=options.waivers(contract))
 
 
-def _report(
-    examination: Examination,
-    doubt: Doubt | None,
-    pins: variants.Profiles,
-    origin: Origin,
-    target: str,
-    options: Options,
-) -> CheckReport:
-    subject, contract = examination.subject, examination.subject.caller.contract
-    root = next((finding for finding in examination.findings if finding.failures), None)
-    is_unfounded = doubt is not None and bool(examination.failed)
-
-    def law_report(finding: Finding) -> LawReport:
-        law, counterexample, diagnosis = finding.law, None, finding.note
-        outcome: Outcome = "passed" if finding.passed else "skipped"
-        if finding.failures and is_unfounded:
-            diagnosis = "it would fail under this reading"
-        elif finding.failures:
-            outcome = "warned" if law.kind == "robustness" and not options.strict else "failed"
-            outcome = "waived" if law.id in examination.waived else outcome
-            repeated = options.keywords(strict=law.kind == "robustness")
-            calls = 0 if options.replay else _SHRINKING[finding is not root]
-            counterexample, diagnosis = explain(finding, subject, pins, origin, repeated, calls)
-        return LawReport(
-            law.id, law.statement, law.claim, outcome, finding.examples, counterexample, diagnosis
-        )
-
-    reading = subject.reading()
-    laws = tuple(map(law_report, examination.findings))
-    verdict: Verdict = "inconclusive" if doubt else "conforms"
-    if any(law.outcome == "failed" for law in laws):
-        verdict, doubt = "violates", None
-    names = variants.named(contract, examination.profiles, examination.mentioned)
-    return CheckReport(
-        contract.name,
-        target,
-        verdict,
-        str(reading),
-        () if examination.failed else names,
-        laws,
-        doubt.cause if doubt else None,
-        binding=reading,
-        remedy=doubt.option if doubt else None,
+def _law_report(
+    examination: Examination, finding: Finding, doubt: Doubt | None, origin: Origin
+) -> LawReport:
+    law, counterexample, diagnosis = finding.law, None, finding.note
+    outcome: Outcome = "passed" if finding.passed else "skipped"
+    if finding.failures and doubt and examination.failed:
+        diagnosis = UNFOUNDED
+    elif finding.failures:
+        outcome = "warned" if examination.options.only_warns(law) else "failed"
+        outcome = "waived" if law.id in examination.waived else outcome
+        root = next(each for each in examination.findings if each.failures)
+        attempts = 0 if examination.options.replay else _SHRINKING[finding is not root]
+        counterexample, diagnosis = explain(examination, finding, origin, attempts)
+    return LawReport(
+        law.id, law.statement, law.claim, outcome, finding.examples, counterexample, diagnosis
     )
+
+
+def _report(
+    examination: Examination, doubt: Doubt | None, origin: Origin, target: str
+) -> CheckReport:
+    contract, reading = examination.subject.contract, examination.subject.reading()
+    laws = tuple(_law_report(examination, each, doubt, origin) for each in examination.findings)
+    names = () if examination.failed else examination.variants
+    report = CheckReport(
+        contract.name, target, "conforms", str(reading), names, laws, binding=reading
+    )
+    if report.root_cause:
+        return replace(report, verdict="violates")
+    if doubt:
+        return replace(report, verdict="inconclusive", cause=doubt.cause, remedy=doubt.remedy)
+    return report
 
 
 def check(
@@ -203,10 +139,8 @@ def check(
         )
     if method is not None and not callable(getattr(implementation, method, None)):
         raise unknown_name("method", method, dir(implementation))
-    given = (arguments,) if isinstance(arguments, str) else tuple(arguments)
-    options = Options(
-        listed(returns), listed(variant), strict, seed, replay, given, listed(waive), method
-    )
+    options = Options.of_keywords(returns, variant, arguments, waived=listed(waive), method=method)
+    options = replace(options, strict=strict, seed=seed, replay=replay)
     for law in options.waived:
         if not replace(options, waived=(law,)).waivers(chosen):
             raise unknown_name("law", law, [each.id for each in chosen.laws])

@@ -1,4 +1,4 @@
-"""Naming a mistake from its shape. A diagnosis must explain every failing example."""
+"""Naming the mistake that gives a wrong answer. A diagnosis must explain every failing example."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +11,12 @@ import numpy as np
 
 from theorems.conformance.agreement import agrees, tolerance
 from theorems.contracts.model import Comparison, Right
+
+_SLIPS: dict[str, Callable[[float], float]] = {
+    "This is the square of the right value: a square root is missing.": lambda x: x * x,
+    "This is the square root of the right value.": lambda x: math.sqrt(abs(x)),
+    "This is 1 minus the right value: error and accuracy are mixed up.": lambda x: 1 - x,
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class _Factor:
         top, bottom = " * ".join(side(1)) or "1", " * ".join(side(-1))
         ratio = top + (f"/({bottom})" if len(side(-1)) > 1 else f"/{bottom}" if bottom else "")
         ratio = f"sqrt({ratio})" if self.root != 1 else ratio
-        constant = {1: "", -1: "-"}.get(self.constant, f"{self.constant:g} * ")  # type: ignore[call-overload]
+        constant = {1.0: "", -1.0: "-"}.get(self.constant, f"{self.constant:g} * ")
         return f"{constant}{ratio}" if any(self.powers) else f"{self.constant:g}"
 
 
@@ -62,7 +68,7 @@ def _factors() -> list[_Factor]:
     return sorted(found, key=lambda f: sum(map(abs, f.powers)) + (f.constant != 1) + 1 - f.root)
 
 
-def _shaped(
+def _is_function_of_right(
     slack: float, shape: Callable[[float, Comparison], float]
 ) -> Callable[[Comparison], bool]:
     """Whether the answer is this function of some right answer."""
@@ -100,7 +106,12 @@ def _scaled(factor: _Factor, size: str, slack: float) -> Diagnosis:
     def shape(value: float, found: Comparison) -> float:
         return value * factor.at(found.expected.sizes.get(size, 2))
 
-    return Diagnosis(_shaped(slack, shape), wording)
+    return Diagnosis(_is_function_of_right(slack, shape), wording)
+
+
+def _slip(wording: str, function: Callable[[float], float], slack: float) -> Diagnosis:
+    explains = _is_function_of_right(slack, lambda value, found: function(value))
+    return Diagnosis(explains, lambda found: wording.format(found.what))
 
 
 def _known(wording: str, slack: float) -> Diagnosis:
@@ -125,13 +136,8 @@ def _candidates(first: Comparison, slack: float) -> Iterator[Diagnosis]:
         lambda found: "Something is divided by zero, or a mean is taken of nothing.",
         kind="symptom",
     )
-    shapes: dict[str, Callable[[float, Comparison], float]] = {
-        "This is the square of the right value: a square root is missing.": lambda x, _: x * x,
-        "This is the square root of the right value.": lambda x, _: math.sqrt(abs(x)),
-        "This is 1 minus the right value: error and accuracy are mixed up.": lambda x, _: 1 - x,
-    }
-    for wording, shape in shapes.items():
-        yield Diagnosis(_shaped(slack, shape), lambda found, said=wording: said)  # type: ignore[misc]
+    for wording, function in _SLIPS.items():
+        yield _slip(wording, function, slack)
     # Within a margin for chance some elaborate factor always fits.
     plain = any(np.any(right.margin) for right in first.expected.rights)
     for factor in _factors():
@@ -139,9 +145,7 @@ def _candidates(first: Comparison, slack: float) -> Iterator[Diagnosis]:
             continue
         for size in first.expected.sizes if any(factor.powers) else [""]:
             yield _scaled(factor, size, slack)
-    yield Diagnosis(
-        _shaped(slack, lambda x, _: abs(x)), lambda found: f"The sign of the {found.what} is lost."
-    )
+    yield _slip("The sign of the {} is lost.", abs, slack)
 
 
 def diagnose(failures: Sequence[Comparison], slack: float) -> Diagnosis | None:

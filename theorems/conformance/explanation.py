@@ -1,58 +1,20 @@
 """From the failures of one law to its counterexample and its diagnosis."""
 
-import re
-from collections.abc import Mapping
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from theorems.conformance.agreement import distance
-from theorems.conformance.calls.calling import Interrupted
 from theorems.conformance.diagnosis import Diagnosis, diagnose
 from theorems.conformance.outcomes import Counterexample, assignments
 from theorems.conformance.reproduction import Origin, pasted_test
-from theorems.conformance.running import Failure, Finding, first_failure, matching, slack_of
+from theorems.conformance.running import Examination, Failure, Finding, first_failure, slack_of
 from theorems.conformance.shrinking import shrink
 from theorems.conformance.subject import Subject
-from theorems.conformance.variants import Profiles, pinned
-from theorems.contracts.model import Case, Comparison, Inapplicable, Law
+from theorems.conformance.variants import pinned
+from theorems.contracts.model import Comparison, Law
 from theorems.formatting import for_json
-
-_EFFORT_OF_AN_ATTEMPT = 200  # calls of the probes, on average
-
-
-def _kind(comparison: Comparison) -> str:
-    """Equal for two failures that differ only in their numbers."""
-    raised = comparison.got.split(":")[0] if isinstance(comparison.got, str) else ""
-    return re.sub(r"[^A-Za-z]", "", f"{comparison.what}{comparison.hint}{raised}")
-
-
-def _smallest(
-    law: Law,
-    subject: Subject,
-    failure: Failure,
-    diagnosis: Diagnosis | None,
-    attempts: int,
-) -> Failure:
-    start = subject.effort
-
-    def fails(case: Case) -> Failure | None:
-        if subject.effort - start > attempts * _EFFORT_OF_AN_ATTEMPT:
-            return None
-        try:
-            again = first_failure(law, subject, subject.adapted(case), failure.profiles)
-        except (Inapplicable, Interrupted):
-            return None
-        if again is None or _kind(again.comparison) != _kind(failure.comparison):
-            return None
-        return again if diagnosis is None or diagnosis.explains(again.comparison) else None
-
-    # A call that may loop runs to its limit each time that it fails.
-    contract = subject.caller.contract
-    return shrink(
-        contract, failure.case, failure, fails, attempts // 5 if contract.patience else attempts
-    )
 
 
 def _without_idle_seed(law: Law, subject: Subject, failure: Failure) -> dict[str, Any]:
@@ -61,10 +23,9 @@ def _without_idle_seed(law: Law, subject: Subject, failure: Failure) -> dict[str
     if subject.takes("seed") or "seed" not in case or len(case) == 1:
         return case
     seed = case.pop("seed")
-    with suppress(Inapplicable, Interrupted):
-        again = first_failure(law, subject, case, failure.profiles)
-        if again and _sides(again.comparison) == _sides(failure.comparison):
-            return case
+    again = first_failure(law, subject, case, failure.profiles)
+    if again and _sides(again.comparison) == _sides(failure.comparison):
+        return case
     return {**case, "global_seed": seed}
 
 
@@ -72,52 +33,40 @@ def _sides(found: Comparison) -> str:
     return repr((found.what, found.got, found.expected.rights))
 
 
-def _other_variant(
-    finding: Finding, subject: Subject, pins: Profiles, listed: str | None
-) -> str | None:
+def _other_variant(examination: Examination, finding: Finding, listed: str | None) -> str | None:
     """The diagnosis where the answers are right, but under a variant that was ruled out."""
-    fitting = pinned(subject.caller.contract, ())
+    fitting = pinned(examination.subject.contract, ())
     for failure in finding.failures:
-        fitting = fitting.accepting(matching(finding.law, subject, failure.comparison))
+        fitting = fitting.accepting(failure.matched)
     if not fitting or finding.law.kind == "robustness":
         return None
     left = list(finding.failures[0].profiles)[:8]
     difference = min((p - q for p in fitting for q in left), key=len)
     names = ", ".join(sorted(difference))
-    if not fitting.bits & pins.bits:
+    if not fitting.bits & examination.pins.bits:
         return f"This is right for the variant {names}, but another one is pinned."
     return listed or f"No one variant gives all its answers. This one fits only {names}."
 
 
-def diagnosis_of(
-    finding: Finding, subject: Subject, failure: Failure | None = None
-) -> Diagnosis | None:
-    """The mistake that explains this failure, or else the first, and all that are like it."""
-    first = (failure or finding.failures[0]).comparison
-    alike = [f.comparison for f in finding.failures if _kind(f.comparison) == _kind(first)]
-    slack = slack_of(finding.law, subject, first)
+def diagnosis_of(finding: Finding, subject: Subject, failure: Failure) -> Diagnosis | None:
+    """The mistake that explains this failure, and all that are like it."""
+    alike = [each.comparison for each in finding.failures if each.kind == failure.kind]
+    slack = slack_of(finding.law, subject, failure.comparison)
     return None if slack is None else diagnose(alike, slack)
 
 
 def explain(
-    finding: Finding,
-    subject: Subject,
-    pins: Profiles,
-    origin: Origin,
-    options: Mapping[str, Any],
-    attempts: int,
+    examination: Examination, finding: Finding, origin: Origin, attempts: int
 ) -> tuple[Counterexample, str | None]:
-    law = finding.law
+    law, subject, pins = finding.law, examination.subject, examination.pins
     # A case that is wrong under every variant stands on its own.
     outright = [
-        again
-        for each in finding.failures
-        if (again := _alone(law, subject, each, pins)) is not None
+        replace(f, profiles=pins) for f in finding.failures if not pins.accepting(f.matched)
     ]
     failure = (outright or finding.failures)[0]
     diagnosis = diagnosis_of(finding, subject, failure)
     if law.shrinks:
-        failure = _smallest(law, subject, failure, diagnosis, attempts)
+        failure = shrink(law, subject, failure, diagnosis, attempts)
     found = failure.comparison
     allowed = [right for right in found.expected.rights if failure.profiles.accepting([right])]
     usual = [
@@ -125,7 +74,7 @@ def explain(
     ]
     choices = usual if diagnosis and usual else allowed or found.expected.rights
     nearest = min(choices, key=lambda right: distance(found.got, right.value))
-    contract = subject.caller.contract
+    contract, options = subject.contract, examination.options.keywords(law.kind == "robustness")
     shown = subject.caller.coded(_without_idle_seed(law, subject, failure))
     told = assignments({key: value for key, value in shown.items() if key not in contract.unshown})
     legends = [role.legend(shown) for role in contract.roles.values() if role.key in shown]
@@ -141,10 +90,4 @@ def explain(
     )
     wording = diagnosis.wording(found) if diagnosis else None
     listed = wording if diagnosis and diagnosis.kind == "listed" else None
-    return counterexample, _other_variant(finding, subject, pins, listed) or wording or found.hint
-
-
-def _alone(law: Law, subject: Subject, failure: Failure, pins: Profiles) -> Failure | None:
-    if not pins.accepting(matching(law, subject, failure.comparison)):
-        return Failure(failure.case, failure.comparison, pins)
-    return None
+    return counterexample, _other_variant(examination, finding, listed) or wording or found.hint

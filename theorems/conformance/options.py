@@ -3,14 +3,16 @@
 import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from theorems.conformance import variants
-from theorems.contracts.model import Case, Contract, Role, fixed
+from theorems.contracts.model import Case, Contract, Law, Role, fixed
 from theorems.outcome import UsageError, unknown_name
 
+Names = str | Sequence[str] | None
 
-def listed(names: str | Sequence[str] | None) -> tuple[str, ...]:
+
+def listed(names: Names) -> tuple[str, ...]:
     """Names from a list, or from text with commas between them."""
     text = names if isinstance(names, str) else ",".join(names or ())
     return tuple(name.strip() for name in text.split(",") if name.strip())
@@ -35,6 +37,14 @@ class Options:
     waived: tuple[str, ...] = ()  # laws, by their id or its last part
     method: str | None = None  # of a class, that gives the answer
 
+    @classmethod
+    def of_keywords(
+        cls, returns: Names, variant: Names, arguments: str | Sequence[str], **others: Any
+    ) -> Self:
+        """From the keywords of `theorems.check`."""
+        given = (arguments,) if isinstance(arguments, str) else tuple(arguments)
+        return cls(listed(returns), listed(variant), arguments=given, **others)
+
     def pins(self, contract: Contract) -> dict[str, Role]:
         """The roles that `arguments` gives, by parameter."""
         roles = contract.roles | {r.label: r for r in contract.roles.values() if r.label}
@@ -54,10 +64,24 @@ class Options:
                 found[name] = roles[value[1:]]
         return found
 
+    def built_in(self, contract: Contract, parameters: Sequence[str]) -> dict[str, Any]:
+        """What `arguments` says of roles that have no parameter, as `statistic=median` does."""
+        found = {n: role.fallback for n, role in self.pins(contract).items() if n not in parameters}
+        for name, value in found.items():
+            if name not in contract.built_in:
+                raise unknown_name("parameter", name, parameters)
+            known = [*contract.built_in[name], *contract.roles[name].doubtful]
+            is_share = isinstance(value, float) and isinstance(known[0], float) and 0 < value < 1
+            if value not in known and not is_share:
+                raise UsageError(f"a built-in {name} is one such as {', '.join(map(str, known))}")
+        return found
+
+    def only_warns(self, law: Law) -> bool:
+        return law.kind == "robustness" and not self.strict
+
     def waivers(self, contract: Contract) -> tuple[str, ...]:
         """A routine may meet several contracts, so the laws of others are no error."""
-        ids = [law.id for law in contract.laws]
-        return tuple(each for each in ids if {each, each.partition(".")[2]} & set(self.waived))
+        return tuple(law.id for law in contract.laws if {law.id, law.name} & set(self.waived))
 
     def validate(self, contract: Contract) -> None:
         for name in self.returns:

@@ -22,14 +22,17 @@ from theorems.contracts.model import Dialect, Numbers, Run
 from theorems.outcome import UsageError
 
 _MOST_JOINS = 12
+_READERS = {
+    "folds": read_folds,
+    "weights": read_weights,
+    "predictor": read_predictor,
+    "score": read_score,
+    "value": read_value,
+}
 
 
 class NeverAnswered(Interrupted):
     """Every way to call it under one binding raised an exception."""
-
-
-class Unread(Interrupted):
-    """It answered, but with nothing that the contract knows."""
 
 
 def _probed(caller: Caller) -> list[Run]:
@@ -47,9 +50,8 @@ def _probed(caller: Caller) -> list[Run]:
 
 
 def raised_floors(caller: Caller) -> Iterator[Caller]:
-    """With larger inputs, for code that refuses small ones or takes their size for granted."""
-    roles = [role for role in caller.contract.roles.values() if caller.takes(role.name)]
-    raisable = {role.name: role.floors for role in roles if role.floors}
+    """The same with larger inputs, for code that refuses small ones or fails on them."""
+    raisable = {role.name: role.floors for role in caller.roles if role.floors}
     for floors in sorted(product(*((0, *each) for each in raisable.values())), key=sum):
         chosen = {name: floor for name, floor in zip(raisable, floors, strict=True) if floor}
         if chosen != caller.floors and all(chosen.get(r, 0) >= f for r, f in caller.floors.items()):
@@ -57,7 +59,7 @@ def raised_floors(caller: Caller) -> Iterator[Caller]:
 
 
 def other_layouts(caller: Caller) -> Sequence[Dialect]:
-    """Those under which it might answer too, and otherwise. The nearest come first."""
+    """Dialects under which it might answer too, but differently. The nearest come first."""
     options = {
         choice.topic: dict.fromkeys([caller.dialect[choice.topic], *choice.rivals])
         for choice in caller.binding.choices
@@ -82,12 +84,10 @@ def _answering(caller: Caller) -> tuple[Caller, list[Run]]:
     crashed = False
     for attempt in _ways_to_call(caller):
         runs = _probed(attempt)
-        answered = [run for run in runs if run.error is None]
-        if answered and (
-            longer := followed_up(caller.contract, attempt.binding, answered[0]["result"])
-        ):
+        results = [run["result"] for run in runs if run.error is None]
+        if results and (longer := followed_up(caller.contract, attempt.binding, results[0])):
             runs = _probed(attempt := replace(attempt, binding=longer))
-            answered = [run for run in runs if run.error is None]
+        answered = [run for run in runs if run.error is None]
         if len(answered) == len(runs):
             # Larger inputs let it be read, but the laws must still see such a crash.
             small = replace(attempt, floors=caller.floors, averages_nothing=True)
@@ -146,30 +146,20 @@ class Prober:
         try:
             with surroundings(caller.workspace, 0, caller.contract.patience):
                 decoder = self._decoder(caller, runs)
-        except Unreadable as refusal:
-            raise Unread(str(refusal), refusal.option) from None
-        except UsageError:
+        except (Unreadable, UsageError):
             raise
         except Exception as error:  # looking at a result runs the user's code, too
             raise Interrupted(f"its result could not be read: {described(error)}") from error
         return Subject(caller, self.name, decoder, runs, self.show_progress)
 
     def _decoder(self, caller: Caller, runs: list[Run]) -> Decoder:
-        answer, dialect, returns = caller.contract.answer, caller.dialect, self.returns
-        if isinstance(answer, Numbers):
-            last = caller.binding.stages[-1]
-            names = [*filter(None, [last.method]), self.name]
-            built_in = dict(self._built_in(caller))
-            return read_numbers(answer, names, last.source, runs, built_in, returns)
-        if answer == "value":
-            return read_value(runs)
-        if answer == "folds":
-            return read_folds(runs, returns)
-        if answer == "weights":
-            return read_weights(runs, dialect, returns, caller.binding.takes("X_test"))
-        if answer == "predictor":
-            return read_predictor(runs, dialect, returns, caller.binding.takes("X_test"))
-        return read_score(runs, returns)
+        answer = caller.contract.answer
+        if not isinstance(answer, Numbers):
+            return _READERS[answer](caller, runs, self.returns)
+        last = caller.binding.stages[-1]
+        names = [*filter(None, [last.method]), self.name]
+        built_in = dict(self._built_in(caller))
+        return read_numbers(answer, names, last.source, runs, built_in, self.returns)
 
     def _built_in(self, caller: Caller) -> Iterator[tuple[str, BuiltIn]]:
         texts = [text for stage in caller.binding.stages for text in stage.source.texts]

@@ -68,6 +68,10 @@ class Reading:
     unvaried: tuple[str, ...] = ()  # the parameters that kept one value throughout
 
     @property
+    def arguments(self) -> list[Argument]:
+        return [each for call in self.calls for each in call.arguments]
+
+    @property
     def result(self) -> str:
         checked = [each for each in self.results if each.quantity]
         if not checked or not checked[0].place:

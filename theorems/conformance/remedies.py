@@ -5,7 +5,7 @@ A remedy is a comment that says when it applies, and then what is to be pasted.
 
 import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from theorems.conformance.calls.assigning import is_required
 from theorems.conformance.calls.binding import Binding, Stage
@@ -20,8 +20,7 @@ def _arguments(comment: str, values: Mapping[str, object]) -> str:
     return f"# {comment}:\n{' '.join(options)}"
 
 
-def pins(arguments: Iterable[Argument]) -> str | None:
-    given = list(arguments)
+def pins(given: Sequence[Argument]) -> str | None:
     unsure = [each for each in given if each.basis in ("guessed", "observed")] or given
     if not all(each.role for each in unsure):
         return None
@@ -67,28 +66,20 @@ def in_python(remedy: str) -> str:
 
 
 def _call(stage: Stage, offered: Mapping[str, str]) -> str:
-    given: list[str] = []
-    for parameter in stage.parameters:
-        role = stage.assigned[parameter.name].role if parameter.name in stage.assigned else None
-        if role and not role.spellings:
-            value = repr(role.fallback)
-        elif role and role.name in offered:
-            value = offered[role.name]
-        elif is_required(parameter):
-            value = "..."
-        else:
-            continue
-        bare = parameter.kind is parameter.POSITIONAL_ONLY or value == parameter.name
-        in_order = len(given) == stage.parameters.index(parameter) and "=" not in "".join(given)
-        positional = bare and in_order and parameter.kind is not parameter.KEYWORD_ONLY
-        given.append(value if positional else f"{parameter.name}={value}")
-    return f"({', '.join(given)})"
+    given = {p.name: "..." for p in stage.parameters if is_required(p)}
+    for name, each in stage.assigned.items():
+        if not each.role.spellings:
+            given[name] = repr(each.role.fallback)
+        elif each.role.name in offered:
+            given[name] = offered[each.role.name]
+    named = [p.name for p in stage.parameters if p.kind is not p.POSITIONAL_ONLY]
+    return stage.written(given, [name for name in named if given.get(name) != name])
 
 
 def adapter(contract: Contract, name: str, binding: Binding | None) -> str:
     """A function in the contract's own terms, with all that is known of the call filled in."""
     stages = binding.stages if binding else ()
-    taken = {each.role.name for stage in stages for each in stage.assigned.values()}
+    taken = binding.parameters if binding else {}
     form = max(contract.forms, key=lambda form: sum(r.name in taken for r in form.arguments))
     roles = [r for r in form.arguments if r.name in taken or r.required or r.kind != "any"]
     offered = {role.name: role.label or role.name for role in roles}

@@ -5,10 +5,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self
 
-from theorems.conformance.outcomes import Counterexample as Counterexample
-from theorems.conformance.outcomes import LawReport as LawReport
-from theorems.conformance.outcomes import Line, entry, failure, labelled, tally
+from theorems.conformance.outcomes import (
+    Counterexample,
+    LawReport,
+    Line,
+    entry,
+    failure,
+    labelled,
+    tally,
+)
 from theorems.conformance.reading import Reading
+from theorems.contracts.model import Contract
 from theorems.outcome import VerificationError
 
 Verdict = Literal["conforms", "violates", "inconclusive"]
@@ -40,6 +47,11 @@ class CheckReport:
     waived: tuple[str, ...] = ()  # the laws whose failure would not count
     remedy: str | None = None  # the option, or the lines to paste, that would settle it
 
+    @property
+    def root_cause(self) -> LawReport | None:
+        """The first law that failed. Those after it may fail for the same reason."""
+        return next((law for law in self.laws if law.outcome == "failed"), None)
+
     def __bool__(self) -> bool:
         return self.verdict == "conforms"
 
@@ -49,8 +61,8 @@ class CheckReport:
     def _repr_html_(self) -> str:
         from theorems.expressions import markup
 
-        lines = ["".join(text for text, _ in line) for line in screen(replace(self, remedy=None))]
-        details, _, test = "\n".join(lines[1:]).partition(_TEST_TO_PASTE)
+        lines = str(replace(self, remedy=None)).partition("\n")[2]
+        details, _, test = lines.partition(_TEST_TO_PASTE)
         about = f"{self.target}, by the {self.contract} contract"
         parts = [markup.verdict(self.verdict, about)]
         if self.binding:
@@ -87,6 +99,17 @@ class CheckReport:
         return cls(**{**document, **decoded})
 
 
+def inconclusive(
+    contract: Contract, target: str, cause: str, remedy: str | None = None
+) -> CheckReport:
+    """The report on a target that no law could be run on."""
+    laws = tuple(
+        LawReport(law.id, law.statement, law.claim, "skipped", 0, None, "nothing could be run")
+        for law in contract.laws
+    )
+    return CheckReport(contract.name, target, "inconclusive", None, (), laws, cause, remedy=remedy)
+
+
 def screen(report: CheckReport) -> Iterator[Line]:
     verb, style, preposition = _PHRASES[report.verdict]
     call = report.binding.signature if report.binding else report.reading
@@ -103,14 +126,12 @@ def screen(report: CheckReport) -> Iterator[Line]:
     yield from entry("variants", ", ".join(report.variants))
     for index, line in enumerate((report.cause or "").splitlines()):
         yield from entry("" if index else "cause", line, "yellow")
-    root = next((law for law in report.laws if law.outcome == "failed"), None)
+    root, pasted = report.root_cause, report.remedy
     if root and root.counterexample:
         yield from ([], *failure(root, root.counterexample), [])
+        pasted = f"{_TEST_TO_PASTE}\n{root.counterexample.test}"
     if report.reading:
         yield from tally([law for law in report.laws if law is not root])
-    pasted = report.remedy
-    if root and root.counterexample:
-        pasted = f"{_TEST_TO_PASTE}\n{root.counterexample.test}"
     if pasted:
         yield []
         for line in pasted.splitlines():

@@ -22,6 +22,8 @@ from theorems.conformance.running import Failure
 from theorems.conformance.subject import Subject
 from theorems.contracts.model import Law, Log
 
+_MODULES = "functools", "numpy as np", "pytest", "theorems"  # that a test may have to import
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -96,21 +98,27 @@ def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> lis
         return None
     stage, *later = caller.binding.stages
     given = caller.arguments(stage, failure.case, Log())
-    sources = {name: _source(value) for name, value in given.items()}
-    if later or stage.method or None in sources.values():
+    sources = {name: source for name, value in given.items() if (source := _source(value))}
+    if later or stage.method or len(sources) < len(given):
         return None
-    arguments, in_order = [], True
-    for parameter in stage.parameters:
-        in_order &= parameter.name in sources and parameter.kind is not parameter.KEYWORD_ONLY
-        if parameter.name in sources:
-            arguments.append(f"{'' if in_order else f'{parameter.name}='}{sources[parameter.name]}")
     right = np.asarray(found.expected.rights[0].value, dtype=float).tolist()
     got = f"sorted(result{path})" if isinstance(right, list) else f"result{path}"
     within = tolerance(found.expected, subject.decoder.slack[found.quantity or ""])
     return [
-        f"result = {origin.expression}({', '.join(arguments)})",
+        f"result = {origin.expression}{stage.written(sources)}",
         f"assert {got} == pytest.approx({right!r}, abs={within:.0e})",
     ]
+
+
+def _example(shown: Mapping[str, Any]) -> list[str]:
+    if len(repr(shown)) <= 80:
+        return [f"example = {shown!r}"]
+    entries = [
+        f"    {role!r}: "
+        + pformat(value, width=80, compact=True).replace("\n", "\n" + " " * (len(role) + 8))
+        for role, value in shown.items()
+    ]
+    return ("example = {\n" + "".join(f"{entry},\n" for entry in entries) + "}").splitlines()
 
 
 def pasted_test(
@@ -118,46 +126,27 @@ def pasted_test(
     subject: Subject,
     failure: Failure,
     origin: Origin,
-    shown: Mapping[str, Any] | None,
+    shown: dict[str, Any] | None,
     options: Mapping[str, Any],
 ) -> str:
     """`shown` is the input to replay, or None if only all examples together show the failure."""
-    contract = subject.caller.contract.name
-    body = _direct(law, subject, failure, origin) if shown is not None else None
-    if body is None:
-        extra = "".join(f", {name}={value!r}" for name, value in options.items())
-        named = repr(contract) if origin.by_name else "contract"
-        call = f"theorems.check({named}, {origin.expression}{extra}"
+    contract = subject.contract.name
+    extra = "".join(f", {name}={value!r}" for name, value in options.items())
+    named = repr(contract) if origin.by_name else "contract"
+    call = f"theorems.check({named}, {origin.expression}{extra}"
+    if shown is None:
         body = [f"{call}).raise_for_failure()"]
-        if shown is not None:
-            entries = [f"{role!r}: {value!r}" for role, value in shown.items()]
-            example = "{" + ", ".join(entries) + "}"
-            if len(example) > 80:
-                example = "{\n" + "".join(f"    {entry},\n" for entry in _wrapped(shown)) + "}"
-            body = [
-                *f"example = {example}".splitlines(),
-                f"report = {call}, replay=({law.id!r}, example))",
-                "report.raise_for_failure()",
-            ]
+    else:
+        body = _direct(law, subject, failure, origin) or [
+            *_example(shown),
+            f"report = {call}, replay=({law.id!r}, example))",
+            "report.raise_for_failure()",
+        ]
     text = "\n".join(body)
-    modules = {
-        "functools.": "functools",
-        "np.": "numpy as np",
-        "pytest.": "pytest",
-        "theorems.": "theorems",
-    }
-    imports = [f"import {module}" for mark, module in modules.items() if mark in text]
+    imports = [f"import {module}" for module in _MODULES if f"{module.split()[-1]}." in text]
     title = re.sub(r"\W", "_", law.id)
     imports.append(origin.import_line())
     if "(contract," in text:
         imports.append(f"# Import the contract {contract!r} here, as `contract`.")
     lines = [*imports, "", f"def test_{title}():"]
     return "\n".join([*lines, *(f"    {line}" for line in body)]) + "\n"
-
-
-def _wrapped(shown: Mapping[str, Any]) -> list[str]:
-    return [
-        f"{role!r}: "
-        + pformat(value, width=80, compact=True).replace("\n", "\n" + " " * (len(role) + 8))
-        for role, value in shown.items()
-    ]

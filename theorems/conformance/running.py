@@ -1,21 +1,25 @@
 """Applying the laws of a contract to a subject."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Self
 
 from theorems.conformance.agreement import agrees, tolerance
 from theorems.conformance.calls.calling import Interrupted, OutOfTime
 from theorems.conformance.calls.surroundings import described
+from theorems.conformance.options import Options
 from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.subject import Subject
-from theorems.conformance.variants import Profiles
+from theorems.conformance.variants import Profiles, named
 from theorems.contracts.model import Case, Comparison, Inapplicable, Law, Raised, Right, exactly
 
+NOT_RETURNED = "not returned"
 # Enough for a diagnosis not to fit by chance.
-FAILURES_WANTED = 5
+_FAILURES_WANTED = 5
 # Calls of the probes after which a law draws no more cases, once it has had a few. Only code
 # that has thousands of resamples built in gets that far.
 _AMPLE_EFFORT, _FEWEST_CASES = 12_000, 3
@@ -28,6 +32,14 @@ class Failure:
     case: Case
     comparison: Comparison
     profiles: Profiles  # those that were left before it
+    matched: Sequence[Right]  # the right answers that it has, under other profiles
+
+    @property
+    def kind(self) -> str:
+        """Equal for two failures that differ only in their numbers."""
+        found = self.comparison
+        raised = found.got.split(":")[0] if isinstance(found.got, str) else ""
+        return re.sub(r"[^A-Za-z]", "", f"{found.what}{found.hint}{raised}")
 
 
 @dataclass
@@ -47,17 +59,34 @@ class Finding:
     def passed(self) -> bool:
         return self.examples > 0 and not self.failures and not self.undecided
 
+    @property
+    def is_of_conduct(self) -> bool:
+        """Whether the law is about what the code does, whatever it returns."""
+        return self.law.kind == "structure" and not self.law.quantity
 
-def comparisons(law: Law, subject: Subject, case: Case) -> Iterable[Comparison]:
+
+def _comparisons(
+    law: Law, subject: Subject, case: Case
+) -> Iterator[tuple[Comparison, list[Right]]]:
+    """Each with the right answers that it matches."""
     try:
-        yield from law.compare(subject, case)
+        for found in law.compare(subject, case):
+            within = tolerance(found.expected, slack_of(law, subject, found))
+            rights = found.expected.rights
+            yield (
+                found,
+                [each for each in rights if agrees(found.got, each, within, found.relation)],
+            )
     except Raised as raised:
         error = raised.args[0]
-        got = str(error) if isinstance(error, Unreadable) else described(error)
+        got = described(error)
         hint = f"It raises {type(error).__name__} here, though it answers on inputs like this one."
         if isinstance(error, Unreadable):
-            hint = "Its result has another shape here than on inputs like this one."
-        yield Comparison("outcome", got, exactly("an answer"), hint=hint, error=error)
+            got, hint = (
+                str(error),
+                "Its result has another shape here than on inputs like this one.",
+            )
+        yield Comparison("outcome", got, exactly("an answer"), hint=hint, error=error), []
 
 
 def slack_of(law: Law, subject: Subject, comparison: Comparison) -> float | None:
@@ -67,32 +96,29 @@ def slack_of(law: Law, subject: Subject, comparison: Comparison) -> float | None
     return subject.decoder.slack.get(comparison.quantity or "", 0.0)
 
 
-def matching(law: Law, subject: Subject, comparison: Comparison) -> list[Right]:
-    within = tolerance(comparison.expected, slack_of(law, subject, comparison))
-    rights = comparison.expected.rights
-    return [right for right in rights if agrees(comparison.got, right, within, comparison.relation)]
-
-
 def first_failure(law: Law, subject: Subject, case: Case, profiles: Profiles) -> Failure | None:
-    for comparison in comparisons(law, subject, case):
-        left = profiles.accepting(matching(law, subject, comparison))
-        if not left:
-            return Failure(case, comparison, profiles)
-        profiles = left
+    """None also where the law or the call cannot be carried out."""
+    with suppress(Inapplicable, Interrupted):
+        for comparison, matched in _comparisons(law, subject, case):
+            if not (left := profiles.accepting(matched)):
+                return Failure(case, comparison, profiles, matched)
+            profiles = left
     return None
 
 
-@dataclass
 class Examination:
     """The laws applied so far, and the variants that explain them."""
 
-    subject: Subject
-    profiles: Profiles
-    waived: tuple[str, ...] = ()
-    strict: bool = False
-    screening: bool = False  # it stops at the first failure, to compare readings
-    findings: list[Finding] = field(default_factory=list)
-    mentioned: set[str] = field(default_factory=set)
+    def __init__(self, subject: Subject, pins: Profiles, options: Options) -> None:
+        self.subject, self.pins, self.options = subject, pins, options
+        self.waived = options.waivers(subject.contract)
+        self.findings: list[Finding] = []
+        self._profiles = pins
+        self._mentioned: set[str] = set()
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        return named(self.subject.contract, self._profiles, self._mentioned)
 
     @property
     def failed(self) -> list[Finding]:
@@ -107,32 +133,49 @@ class Examination:
         """How far it got without a failure: the law, and the example within that."""
         failed = self.failed
         if not failed:
-            return len(self.subject.caller.contract.laws), 0
+            return len(self.subject.contract.laws), 0
         return self.findings.index(failed[0]), failed[0].clean_start
 
-    def apply_all(self, laws: Sequence[Law], seed: int) -> None:
-        """Goes on from where it stopped, if it has."""
-        for law in laws[len(self.findings) :]:
+    def apply_laws(self, *, until_failure: bool) -> Self:
+        """Goes on from where it stopped. The first failure is enough to compare readings."""
+        for law in self._laws()[len(self.findings) :]:
             self.subject.show_progress(law.id)
-            # One stream for all laws, so that those with the same cases share their calls.
-            self.apply(law, partial(law.cases, Random(seed), self.subject))
-            if self.screening and self.failed:
-                return
+            self._apply(law)
+            if until_failure and self.failed:
+                break
+        return self
 
-    def apply(self, law: Law, cases: Callable[[], Iterable[Case]]) -> None:
-        finding = Finding(law, note=self._reason_to_skip(law))
+    def _laws(self) -> Sequence[Law]:
+        laws, replay = self.subject.contract.laws, self.options.replay
+        if replay is None:
+            return laws
+        law = next(law for law in laws if law.id == replay[0])
+        if law.quantity and not self.subject.returns(law.quantity):
+            # A wrong value was taken for the nearest quantity. Once fixed it may be another.
+            return [law for law in laws if law.quantity]
+        return [law]
+
+    def _cases(self, law: Law) -> Iterable[Case]:
+        if self.options.replay:
+            return [replace(self.subject.caller, dialect={}).coded(self.options.replay[1])]
+        # One stream for all laws, so that those with the same cases share their calls.
+        return law.cases(Random(self.options.seed), self.subject)
+
+    def _apply(self, law: Law) -> None:
+        finding = Finding(law)
+        finding.note = self._reason_to_skip(finding)
         self.findings.append(finding)
         if finding.note:
             return
         # Robustness is judged by the variants that will be reported, not by a looser one.
         settled = law.kind == "robustness" and any(each.passed for each in self.findings)
-        profiles = self.profiles.most_usual if settled else self.profiles
+        profiles = self._profiles.most_usual if settled else self._profiles
         # A call that may loop runs to its limit when it fails, and its failure has no formula.
-        contract = self.subject.caller.contract
-        wanted = 1 if contract.stops_at_failure or contract.patience else FAILURES_WANTED
+        contract = self.subject.contract
+        wanted = 1 if contract.stops_at_failure or contract.patience else _FAILURES_WANTED
         fewest, start = (1 if law.kind == "robustness" else _FEWEST_CASES), self.subject.effort
         try:
-            for case in cases():
+            for case in self._cases(law):
                 profiles = self._try(finding, self.subject.adapted(case), profiles)
                 ample = self.subject.effort - start > _AMPLE_EFFORT and finding.examples >= fewest
                 if len(finding.failures) >= wanted or (ample and not law.every_case):
@@ -143,50 +186,46 @@ class Examination:
             finding.note, finding.undecided = str(cause), True
             finding.out_of_time = isinstance(cause, OutOfTime)
         if finding.passed and law.kind != "robustness":
-            self.profiles = profiles
+            self._profiles = profiles
 
-    def _reason_to_skip(self, law: Law) -> str | None:
+    def _is_slow(self) -> bool:
+        """Whether it makes many resamples, and has no parameter for their count."""
+        has_count = any(role.kind == "count" and role.floors for role in self.subject.caller.roles)
+        return len(self.subject.probes[0].samples) > _MANY_RESAMPLES and not has_count
+
+    def _reason_to_skip(self, finding: Finding) -> str | None:
+        law, caller = finding.law, self.subject.caller
         if law.quantity and not self.subject.returns(law.quantity):
-            return "not returned"
-        if (
-            law.kind == "structure"
-            and not law.quantity
-            and self.subject.caller.binding.is_spared_the_work
-        ):
+            return NOT_RETURNED
+        if finding.is_of_conduct and caller.binding.is_given_replicates:
             return "it is given the replicates"
-        many = len(self.subject.probes[0].samples) > _MANY_RESAMPLES
-        # The count that can be raised is that of the resamples.
-        roles = self.subject.caller.roles
-        many = many and not any(role.kind == "count" and role.floors for role in roles)
-        if law.kind == "robustness" and many and not self.strict:
+        if self.options.only_warns(law) and not self.options.replay and self._is_slow():
             return "thousands of resamples are built in, so it runs only under --strict"
-        caller = self.subject.caller
         given = law.quantity in caller.binding.parameters and caller.contract.roles[law.quantity]
         if given and given.kind in ("number", "array"):  # a `loss` that is passed names a function
             return "it is given that, and only hands it back"
-        if law.kind == "robustness" and self.subject.caller.reads_output:
+        if law.kind == "robustness" and caller.reads_output:
             return "its answer is only printed"
         for each in self.findings:
             if each.failures and law.after is not None and each.law.name.startswith(law.after):
                 return f"{each.law.id} does not hold"
-        costly = self.subject.caller.contract.stops_at_failure
-        if self._broken and (law.kind == "robustness" or costly):
+        if self._broken and (law.kind == "robustness" or caller.contract.stops_at_failure):
             return "not run, after a failure"
         return None
 
     def _try(self, finding: Finding, case: Case, profiles: Profiles) -> Profiles:
+        """Adds one case to the finding. Returns the profiles that are left."""
         law, left, examples, remark = finding.law, profiles, 0, None
         try:
-            for comparison in comparisons(law, self.subject, case):
-                rights = matching(law, self.subject, comparison)
+            for comparison, matched in _comparisons(law, self.subject, case):
                 examples, remark = comparison.examples, comparison.remark
-                if not (left := left.accepting(rights)):
+                if not (left := left.accepting(matched)):
                     if not finding.failures:
                         finding.clean_start = finding.examples
                     finding.examples += examples
-                    finding.failures.append(Failure(case, comparison, profiles))
+                    finding.failures.append(Failure(case, comparison, profiles, matched))
                     return profiles
-                self.mentioned.update(name for right in rights for name in right.variants)
+                self._mentioned.update(name for right in matched for name in right.variants)
         except Inapplicable as reason:
             finding.reasons[str(reason)] += 1
             if reason.undecided:

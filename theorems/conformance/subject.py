@@ -12,11 +12,11 @@ from theorems.conformance.calls.binding import Stage
 from theorems.conformance.calls.calling import Caller
 from theorems.conformance.reading import Argument, Assumption, Call, Reading
 from theorems.conformance.results.fields import Decoder
-from theorems.contracts.model import OMIT, Case, Role, Run
+from theorems.contracts.model import OMIT, Case, Contract, Role, Run
 from theorems.contracts.names import has_words
 
 
-def _made(run: Run) -> int:
+def _repetitions(run: Run) -> int:
     """How many resamples, fits or folds a run shows."""
     result = run.answer.get("result")
     return len(run.samples or run.fits or (result if isinstance(result, list) else ()))
@@ -33,6 +33,10 @@ class Subject:
     show_progress: Callable[[str], None]
     effort: int = 0  # the calls of probes in all the runs that were asked for
     _runs: dict[str, Run] = field(default_factory=dict)
+
+    @property
+    def contract(self) -> Contract:
+        return self.caller.contract
 
     def takes(self, role: str) -> bool:
         return self.caller.takes(role)
@@ -67,7 +71,7 @@ class Subject:
         self.effort += len(run.samples) + len(run.fits or ())
         return run
 
-    def raises_only_on_the_least(self, role: str) -> bool:
+    def raises_only_if_small(self, role: str) -> bool:
         """Whether it has raised, and only where this role was smaller than where it answered."""
         runs = [run for run in (*self.probes, *self._runs.values()) if role in run.case]
         sizes = [len(v) if isinstance(v := run.case[role], list) else v for run in runs]
@@ -79,10 +83,12 @@ class Subject:
 
     @property
     def is_pinned(self) -> bool:
+        """Whether the user has said what it returns."""
         return any(each.basis == "pinned" for each in self.decoder.results)
 
     @property
     def is_recorded(self) -> bool:
+        """Whether its calls of the statistic or the learner are seen."""
         return all(run.samples or run.fits for run in self.probes)
 
     def is_shown(self, role: Role) -> bool:
@@ -91,7 +97,7 @@ class Subject:
             recordable = role.kind in ("array", "function") and not role.does_the_work
             return recordable and all(map(role.is_seen, self.probes))
         runs = [*self.probes, *(self._runs.values() if self.is_recorded else ())]
-        made = [(run.case.get(role.key, 0), _made(run)) for run in runs if not run.error]
+        made = [(run.case.get(role.key, 0), _repetitions(run)) for run in runs if not run.error]
         # The data itself may be seen once or twice more. A small count may agree by chance.
         extra, counts = {seen - count for count, seen in made}, {count for count, _ in made}
         return len(extra) == 1 and extra <= {-1, 0, 1, 2} and (len(counts) > 1 or max(counts) > 50)
@@ -122,10 +128,10 @@ class Subject:
         layout = [(topic, how) for topic, how in caller.dialect.items() if how != usual.get(topic)]
         layout += [(role, f"{floor} or more") for role, floor in caller.floors.items()]
         layout += [("result", "what it prints")] if caller.reads_output else []
+        bases = self.decoder.built_in_basis
         built_in = [
-            Assumption(role, f"the {value}" if isinstance(value, str) else str(value), basis)
+            Assumption(role, f"the {value}" if isinstance(value, str) else str(value), bases[role])
             for role, value in self.decoder.built_in.items()
-            for basis in [self.decoder.built_in_basis[role]]
         ]
         for role in caller.observed:
             if not role.records and (replaced := self.probes[0].extra.get(role.name)):

@@ -8,27 +8,26 @@ from dataclasses import dataclass
 from inspect import Parameter
 from itertools import permutations
 from numbers import Integral, Real
+from typing import TYPE_CHECKING
 
 from theorems.conformance.reading import Basis
-from theorems.contracts.model import (
-    OMIT,
-    Form,
-    ParameterUse,
-    Role,
-    fixed,
-)
+from theorems.contracts.model import OMIT, Form, ParameterUse, Role, fixed
 from theorems.contracts.names import key, words
 from theorems.contracts.shared.roles import ASIDES
+
+if TYPE_CHECKING:
+    from theorems.conformance.calls.binding import Binding
 
 _MOST_GUESSES = 6
 
 
-class Unassigned(Exception):
-    """The parameters do not fit the form. The message says why."""
+class Unbound(Exception):
+    """The callable does not fit the contract. The message says why."""
 
     def __init__(self, reason: str, unknown: Mapping[str, ParameterUse] = {}) -> None:
         super().__init__(reason)
         self.unknown = unknown  # the parameters for which nothing is known
+        self.nearest: Binding | None = None  # with the roles that names give
 
 
 @dataclass(frozen=True)
@@ -143,12 +142,13 @@ def by_name(form: Form, parameters: Parameters, pins: Mapping[str, Role]) -> Ite
         if each.name in pins
     }
     if any(each.role.spellings and each.role.name not in own for each in found.values()):
-        raise Unassigned("the roles that --arg gives do not go together")
+        raise Unbound("the roles that --arg gives do not go together")
     for place, match in matches:
         if place not in found and free_roles([match.role], found):
             found[place] = match
     found = {place: each for place, each in found.items() if _has_its_need(each.role, found)}
     named = [place for place, each in found.items() if each.basis == "named"]
+    # A name may spell another role, be a setting of a built-in model, or want a neutral value.
     others = [found | {p: m} for p, m in matches if p in named and free_roles([m.role], found)]
     others += [
         {other: each for other, each in found.items() if other != place}
@@ -198,10 +198,10 @@ def by_position(form: Form, parameters: Parameters, found: Assigned) -> list[Ass
         return complete[:_MOST_GUESSES]
     if ways:
         role = lacking(ways[0])[0]
-        raise Unassigned(f"it has no parameter for {role.label or role.name}")
+        raise Unbound(f"it has no parameter for {role.label or role.name}")
     places = (
         [i for i in left if not any(fits(i, role) for role in roles)] or left[len(free) :] or left
     )
     unknown = {parameters[place][0].name: parameters[place][1] for place in places}
     listed = ", ".join(map(repr, unknown))
-    raise Unassigned(f"nothing is known to pass for its parameter {listed}", unknown)
+    raise Unbound(f"nothing is known to pass for its parameter {listed}", unknown)

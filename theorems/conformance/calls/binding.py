@@ -1,7 +1,7 @@
 """The ways to call an implementation: which methods, and which role for each parameter."""
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +12,7 @@ from typing import Any
 from theorems.conformance.calls.assigning import (
     Assigned,
     Assignment,
-    Unassigned,
+    Unbound,
     by_name,
     by_position,
     free_roles,
@@ -39,12 +39,6 @@ _WORKING = {
 }
 
 
-class Unbound(Unassigned):
-    """The callable does not fit the contract."""
-
-    nearest: "Binding | None" = None  # with the roles that names give
-
-
 @dataclass(frozen=True)
 class Stage:
     """One call: of the target itself, or of a method of what the stage before returned."""
@@ -52,11 +46,19 @@ class Stage:
     method: str | None
     source: Usage
     parameters: tuple[Parameter, ...]
-    assigned: Mapping[str, Assignment]  # by the parameter's name
+    uses: Mapping[str, ParameterUse]  # by the parameter's name
+    assigned: Mapping[str, Assignment]  # likewise
 
-    @cached_property
-    def uses(self) -> dict[str, ParameterUse]:
-        return {parameter.name: self.source.use(parameter) for parameter in self.parameters}
+    def written(self, values: Mapping[str, str], by_name: Collection[str] = ()) -> str:
+        """The source of a call's arguments, by position for as long as that is possible."""
+        given, in_order = [], True
+        for parameter in self.parameters:
+            name = parameter.name
+            in_order &= name in values and name not in by_name
+            in_order &= parameter.kind is not parameter.KEYWORD_ONLY
+            if name in values:
+                given.append(values[name] if in_order else f"{name}={values[name]}")
+        return f"({', '.join(given)})"
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ class Binding:
 
     @property
     def doubt(self) -> tuple[int, int, int]:
+        """Least for the binding that rests most on names."""
         unpassed = sum(role.required for role in self.built_in)
         # To leave an optional parameter out is no surer than to bind it by a stem.
         stems = sum(
@@ -92,7 +95,7 @@ class Binding:
         return self.by_position, unpassed, stems
 
     @property
-    def is_spared_the_work(self) -> bool:
+    def is_given_replicates(self) -> bool:
         return any(each.role.does_the_work for each in self.assignments)
 
     @cached_property
@@ -105,12 +108,12 @@ class Binding:
             if parameter.name in stage.assigned
         }
 
-    def slots(self, *stages: Stage) -> Iterator[Slot]:
+    def slots(self, *stages: Stage, **call: Any) -> Iterator[Slot]:
         for stage in stages or self.stages:
             for parameter in stage.parameters:
                 if assignment := stage.assigned.get(parameter.name):
                     use = stage.uses[parameter.name]
-                    yield Slot(assignment.role, parameter, self.parameters, use=use)
+                    yield Slot(assignment.role, parameter, self.parameters, use=use, **call)
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -129,8 +132,8 @@ class Binding:
     def takes(self, role: str) -> bool:
         return role in self._taken
 
-    def with_neutral_settings(self) -> Iterator[tuple[Parameter, int, "Binding"]]:
-        """With 1 or 0 for a number that has no role and so keeps its default, each in turn."""
+    def with_neutral_settings(self) -> Iterator[tuple[str, float, int, "Binding"]]:
+        """For each number with no role: its name, its default, 1 or 0, and a binding to that."""
         for stage in self.stages:
             for parameter, value in product(stage.parameters, (1, 0)):
                 name, default = parameter.name, parameter.default
@@ -139,7 +142,7 @@ class Binding:
                     assigned = {**stage.assigned, name: Assignment(fixed(value), "guessed")}
                     changed = replace(stage, assigned=assigned)
                     stages = tuple(changed if each is stage else each for each in self.stages)
-                    yield parameter, value, replace(self, stages=stages)
+                    yield name, default, value, replace(self, stages=stages)
 
 
 def _forms(contract: Contract) -> Iterator[Form]:
@@ -166,12 +169,12 @@ def _stage(target: Any, method: str | None, form: Form) -> Stage:
     function = getattr(target, method) if method else target
     if not callable(function):
         raise Unbound("it is not callable")
-    unbound = method and inspect.isclass(target) and inspect.isfunction(function)
-    has_self = unbound and not isinstance(
-        inspect.getattr_static(target, method or ""), staticmethod
+    has_self = bool(method) and inspect.isclass(target) and inspect.isfunction(function)
+    has_self = has_self and not isinstance(
+        inspect.getattr_static(target, str(method)), staticmethod
     )
     try:
-        found = list(signature(function).parameters.values())[bool(has_self) :]
+        found = list(signature(function).parameters.values())[has_self:]
     except (TypeError, ValueError):
         raise Unbound("its signature cannot be read") from None
     named = [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
@@ -181,7 +184,8 @@ def _stage(target: Any, method: str | None, form: Form) -> Stage:
         roles = [role.name for role in form.arguments if role.required or role.usual]
         named = [Parameter(role, Parameter.POSITIONAL_ONLY) for role in roles]
     owner = target if inspect.isclass(target) else type(target) if method else None
-    return Stage(method, Usage(function, owner), tuple(named), {})
+    source = Usage(function, owner)
+    return Stage(method, source, tuple(named), {p.name: source.use(p) for p in named}, {})
 
 
 def _bound(form: Form, stages: Sequence[Stage], pins: Mapping[str, Role]) -> list[Binding]:
@@ -201,9 +205,9 @@ def _bound(form: Form, stages: Sequence[Stage], pins: Mapping[str, Role]) -> lis
     for named in by_name(form, parameters, pins):
         try:
             found += map(binding, by_position(form, parameters, named))
-        except Unassigned as reason:
-            refusals.append(Unbound(str(reason), reason.unknown))
-            refusals[-1].nearest = binding(named)
+        except Unbound as refusal:
+            refusal.nearest = binding(named)
+            refusals.append(refusal)
     if not found:
         raise refusals[0]
     return found
@@ -224,12 +228,13 @@ def _chains(contract: Contract, target: Any, method: str | None) -> list[list[st
     ]
     if method:
         return [[None, method], *([None, each, method] for each in workers if each != method)]
+    # A method that is named after a quantity gives it, unless another one calls it on the way.
     givers = [n for n in public if n not in workers and set(contract.quantities) & set(words(n))]
     helpers = {name for each in (*workers, *givers) for name in own[each].calls - {each}}
     first, last = ([[None, n] for n in each if n not in helpers] for each in (workers, givers))
     # A constructor that only stores its arguments leaves placeholders, which are no answer.
     constructor = Usage(target)
-    if constructor.has_a_loop or constructor.calls & own.keys() - {"__init__"}:
+    if constructor.loops or constructor.calls & own.keys() - {"__init__"}:
         first, last = [], first + last
     alone: list[list[str | None]] = (
         [[None]] if isinstance(contract.answer, Numbers) or not first else []
@@ -247,8 +252,6 @@ def bindings(
             found += _bound(form, [_stage(target, each, form) for each in calls], pins)
         except Unbound as refusal:
             refusals.append(refusal)
-        except Unassigned as reason:
-            refusals.append(Unbound(str(reason)))
     if not found:
         raise max(refusals, key=lambda each: len(each.nearest.assignments) if each.nearest else -1)
     return sorted(found, key=lambda binding: binding.doubt)

@@ -8,7 +8,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, redirect_stdout
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -30,9 +30,9 @@ _MOST_ITEMS = 100_000
 class Interrupted(Exception):
     """Something other than the mathematics went wrong. The message is the cause."""
 
-    def __init__(self, cause: str, option: str | None = None) -> None:
+    def __init__(self, cause: str, remedy: str | None = None) -> None:
         super().__init__(cause)
-        self.option = option  # a remedy, if an option would settle it
+        self.remedy = remedy  # the option that would settle it, if there is one
 
 
 class OutOfTime(Interrupted):
@@ -53,9 +53,10 @@ class Caller:
     deadline: float = math.inf  # by `time.monotonic`
     blind: bool = False  # no call of its statistic can be recorded
     floors: Mapping[str, int] = field(default_factory=dict)  # by role: it declines less
-    averages_nothing: bool = False  # on the probes; larger inputs would only hide that
+    averages_nothing: bool = False  # it did so on a probe, which larger inputs would only hide
     reads_output: bool = False  # its answer is what it prints
     join: Join | None = None  # what predicts with its result
+    # By parameter: enough of the values that it was given to tell whether it was varied.
     values_given: defaultdict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
 
     @property
@@ -70,11 +71,12 @@ class Caller:
 
     def takes(self, role: str) -> bool:
         if role == "recording":
-            roles = [*(each.role for each in self.binding.assignments), *self.binding.built_in]
+            roles = [*self.binding.roles.values(), *self.binding.built_in]
             return not self.blind and any(each.records for each in roles)
         return self.binding.takes(role) or role in self.dialect.values()
 
     def relevant(self, case: Case) -> Case:
+        """The case without what it does not take, and made as large as it insists on."""
         dropped = [
             role.key
             for name, role in self.contract.roles.items()
@@ -101,9 +103,7 @@ class Caller:
         return needed <= shown.keys() and self.coded(shown) == shown
 
     def arguments(self, stage: Stage, case: Case, log: Log) -> dict[str, Any]:
-        slots = [
-            replace(s, case=case, dialect=self.dialect, log=log) for s in self.binding.slots(stage)
-        ]
+        slots = self.binding.slots(stage, case=case, dialect=self.dialect, log=log)
         found = {slot.parameter.name: slot.role.supply(slot) for slot in slots}
         return {name: value for name, value in found.items() if value is not OMIT}
 
@@ -153,12 +153,13 @@ class Caller:
         return Run(case, answer, error, log.samples, fits, changed, dict(log.extra))
 
     def _observing(self, case: Case, log: Log) -> ExitStack:
-        stack, names = ExitStack(), self.binding.stages[0].source.namespace
+        stack, binding = ExitStack(), self.binding
         unnamed = inspect.Parameter("built_in", inspect.Parameter.KEYWORD_ONLY)
+        code = {"target": self.target, "namespace": binding.stages[0].source.namespace}
         for role in self.observed:
-            slot = Slot(role, unnamed, self.binding.parameters, case, self.dialect, log)
             assert role.observe is not None
-            stack.enter_context(role.observe(replace(slot, target=self.target, namespace=names)))
+            slot = Slot(role, unnamed, binding.parameters, case, self.dialect, log, **code)
+            stack.enter_context(role.observe(slot))
         return stack
 
     def _result(self, given: list[dict[str, Any]]) -> Any:
@@ -187,6 +188,8 @@ class Caller:
 
 
 def _same(now: Any, before: Any) -> bool:
+    if now is before:  # a copy of a list holds the very same numbers
+        return True
     if isinstance(before, list | tuple) and isinstance(now, list | tuple):
         return len(now) == len(before) and all(map(_same, now, before))
     return bool(np.array_equal(now, before))

@@ -8,7 +8,7 @@ from itertools import permutations
 from typing import Any
 
 from theorems.conformance.calls.usage import Usage, signature
-from theorems.conformance.reading import Argument, Call
+from theorems.conformance.reading import Argument, Basis, Call
 from theorems.contracts.names import key, words
 
 _PREDICTING = {"predict", "prediction", "predictions", "pred", "classify", "hypothesis", "vote"}
@@ -27,7 +27,7 @@ class Join:
     function: Callable[..., Any] | None  # None for a method
     points: str  # the parameter for the rows to predict
     parts: Mapping[str, int | None]  # the others: a place in the result, or None for all of it
-    guessed: bool
+    basis: Basis  # of `parts`
 
     def predictor(self, result: Any) -> Callable[[Any], Any]:
         function = self.function or getattr(result, self.name)
@@ -37,29 +37,23 @@ class Join:
     @property
     def call(self) -> Call:
         given = [(n, "result" if at is None else f"result[{at}]") for n, at in self.parts.items()]
-        basis = "guessed" if self.guessed else "named"
-        return Call(
-            self.name,
-            (
-                *(Argument(name, None, value, basis) for name, value in given),  # type: ignore[arg-type]
-                Argument(self.points, "X_test", None, "observed"),
-            ),
-        )
+        model = [Argument(name, None, value, self.basis) for name, value in given]
+        return Call(self.name, (*model, Argument(self.points, "X_test", None, "observed")))
 
 
-def _places(wanted: list[str], trainer: Usage, result: Any) -> Iterator[tuple[list[Any], bool]]:
-    """Where in the result each of these parameters may lie, and whether that is a guess."""
+def _places(wanted: list[str], trainer: Usage, result: Any) -> Iterator[tuple[list[Any], Basis]]:
+    """Where in the result each of these parameters may lie, and what that rests on."""
     names = [key(name or "") for name in trainer.returned]
     parts = len(result) if type(result) is tuple else 0
     if parts == len(names) and all(key(name) in names for name in wanted):
-        yield [names.index(key(name)) for name in wanted], False
+        yield [names.index(key(name)) for name in wanted], "named"
     if len(wanted) == 1:
-        yield [None], False
+        yield [None], "named"
     if len(wanted) <= parts:
         # In the wrong order, two parts of one kind would give wrong answers and no exception.
         kinds = {type(part[0] if isinstance(part, list) and part else part) for part in result}
         for places in permutations(range(parts), len(wanted)):
-            yield list(places), len(kinds) < parts
+            yield list(places), "guessed" if len(kinds) < parts else "named"
 
 
 def joins(trainer: Usage, result: Any) -> Iterator[Join]:
@@ -82,9 +76,8 @@ def joins(trainer: Usage, result: Any) -> Iterator[Join]:
             for points in [p for p in required if _POINTS & set(words(p))] or required:
                 wanted = [other for other in required if other != points]
                 if is_method and not wanted:
-                    yield Join(name, None, points, {}, False)
-                for places, guessed in (
-                    () if is_method or not wanted else _places(wanted, trainer, result)
-                ):
-                    parts = dict(zip(wanted, places, strict=True))
-                    yield Join(name, found[name].function, points, parts, guessed)
+                    yield Join(name, None, points, {}, "named")
+                elif wanted and not is_method:
+                    for places, basis in _places(wanted, trainer, result):
+                        parts = dict(zip(wanted, places, strict=True))
+                        yield Join(name, found[name].function, points, parts, basis)

@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.calls.workers import in_this_process
+from theorems.conformance.calls.workers import keep_in_this_process
 from theorems.conformance.calls.workspace import Workspace
 from theorems.contracts.shared.observing import patch
 
@@ -46,8 +46,8 @@ def whereabouts(error: BaseException) -> str:
 
 def is_deliberate(error: BaseException) -> bool:
     """Whether it comes from a `raise` or an `assert` in the file of the code that was called."""
-    steps = [each for each, _ in traceback.walk_tb(error.__traceback__)]
-    files = [f.f_code.co_filename for f in steps if not f.f_code.co_filename.startswith(_OURS)]
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    files = [f.f_code.co_filename for f in frames if not f.f_code.co_filename.startswith(_OURS)]
     last = error.__traceback__
     while last and last.tb_next:
         last = last.tb_next
@@ -62,30 +62,21 @@ def described(error: BaseException) -> str:
     return f"{type(error).__name__}{': ' if message else ''}{message}{whereabouts(error)}"
 
 
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
+def _seed(stack: ExitStack, seed: int) -> None:
     """Code that draws from a global or unseeded generator then repeats itself for one seed."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    # numpy takes the entropy of an unseeded generator from this name.
-    entropy = vars(np.random.bit_generator)
-    original = entropy.get("randbits")
+    stack.callback(random.setstate, random.getstate())
+    stack.callback(np.random.set_state, np.random.get_state())
     random.seed(seed)
     np.random.seed(seed)
-    entropy["randbits"] = random.Random(seed).getrandbits
-    plain_seed, global_seed, supply = random.Random.seed, random.seed, random.Random(seed + 1)
+    # numpy takes the entropy of an unseeded generator from this name.
+    patch(stack, np.random.bit_generator, "randbits", random.Random(seed).getrandbits)
+    plain_seed, supply = random.Random.seed, random.Random(seed + 1)
 
     def seed_from_supply(self: random.Random, a: Any = None, version: int = 2) -> None:
         plain_seed(self, supply.getrandbits(128) if a is None else a, version)
 
-    random.Random.seed = seed_from_supply  # type: ignore[method-assign]
-    random.seed = partial(seed_from_supply, random.random.__self__)  # type: ignore[attr-defined]
-    try:
-        yield
-    finally:
-        random.Random.seed, random.seed = plain_seed, global_seed  # type: ignore[method-assign]
-        entropy["randbits"] = original
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
+    patch(stack, random.Random, "seed", seed_from_supply)
+    patch(stack, random, "seed", partial(seed_from_supply, random.random.__self__))  # type: ignore[attr-defined]
 
 
 @contextmanager
@@ -119,9 +110,9 @@ def surroundings(workspace: Workspace, seed: int, seconds: float | None) -> Iter
         stack.enter_context(np.errstate(all="ignore"))
         # Several times as quick as the default for code that prints each step.
         stack.enter_context(np.printoptions(formatter={"float_kind": str}))
-        stack.enter_context(_seeded(seed))
+        _seed(stack, seed)
         stack.enter_context(workspace.entered())
-        stack.enter_context(in_this_process())
+        keep_in_this_process(stack)
         patch(stack, builtins, "input", _no_input)
         patch(stack, sys, "stdin", io.StringIO())
         if pyplot := sys.modules.get("matplotlib.pyplot"):

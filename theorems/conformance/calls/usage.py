@@ -14,6 +14,8 @@ from typing import Any, cast
 
 from theorems.contracts.model import Kind, ParameterUse
 from theorems.contracts.names import words
+from theorems.syntax.code import Code
+from theorems.syntax.nodes import last_name, walk
 
 _ANNOTATIONS: dict[Kind, set[str]] = {
     "function": {"callable", "estimator", "classifier", "function"},
@@ -38,7 +40,8 @@ _ARITHMETIC = {
     *("len", "int", "float", "array", "asarray", "sqrt", "square", "sum", "mean", "var", "std"),
     *("percentile", "quantile", "sort", "sorted"),
 }
-_SAYS_WHAT_IT_GIVES = {
+# What the result of a call would be named, had it been put in a variable.
+_NAME_OF_RESULT = {
     **dict.fromkeys(("std", "stdev", "pstdev"), "std"),
     **dict.fromkeys(("var", "variance", "pvariance"), "var"),
     **dict.fromkeys(("percentile", "quantile"), "interval"),
@@ -46,6 +49,7 @@ _SAYS_WHAT_IT_GIVES = {
 _TAKING_DATA = {"fit", "train", "predict", "classify", "knn", "neighbors", "neighbours"}
 _OF_A_MODEL = {*_TAKING_DATA, "model"}
 _OF_A_SPLIT = {"fold", "folds", "kfold", "split", "out", "parallel", "pool", "state"}
+_CONVERSIONS = {"float", "array", "asarray", "tuple", "round"}
 _LOOPS = ast.For, ast.While, ast.comprehension
 _DISPLAYS = {"print", "title", "suptitle", "xlabel", "ylabel", "set_title", "info", "debug"}
 
@@ -83,8 +87,7 @@ def _definition(function: FunctionType | None) -> ast.FunctionDef | None:
 
 
 def _called(node: ast.AST | None) -> str:
-    function = getattr(node, "func", None)
-    return getattr(function, "id", None) or getattr(function, "attr", "")
+    return last_name(node) if isinstance(node, ast.Call) else ""
 
 
 def _variable(node: ast.AST | None) -> str | None:
@@ -94,12 +97,12 @@ def _variable(node: ast.AST | None) -> str | None:
     return node.id if isinstance(node, ast.Name) else None
 
 
-def _without_last_step(node: ast.expr) -> ast.expr:
-    """Looks through a conversion that leaves a value what it was."""
-    converts = _called(node) in ("float", "array", "asarray", "tuple", "round") and getattr(
-        node, "args", None
-    )
-    return node.args[0] if converts and isinstance(node, ast.Call) else node
+def _unconverted(node: ast.expr) -> ast.expr:
+    """The x of `float(x)`, or of another conversion that leaves a value what it was."""
+    match node:
+        case ast.Call(args=[value, *_]) if last_name(node) in _CONVERSIONS:
+            return value
+    return node
 
 
 @dataclass(frozen=True)
@@ -136,68 +139,60 @@ class Usage:
         return [found for _, each in members if (found := _definition(underlying(each)))]
 
     @cached_property
-    def _parents(self) -> dict[ast.AST, ast.AST]:
-        trees = filter(None, [self._own, *self._methods])
-        nodes = [node for tree in trees for node in ast.walk(tree)]
-        return {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+    def _code(self) -> Code:
+        return Code([tree for tree in (self._own, *self._methods) if tree])
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Of every name and number in the code."""
-        names = {getattr(node, "id", None) or getattr(node, "attr", "") for node in self._parents}
-        names |= {node.arg or "" for node in self._parents if isinstance(node, ast.keyword)}
-        constants = (node.value for node in self._parents if isinstance(node, ast.Constant))
+        names = set(map(last_name, self._code.nodes))
+        names |= {node.arg or "" for node in self._code.every(ast.keyword)}
+        constants = (node.value for node in self._code.every(ast.Constant))
         names |= {f"{value:g}" for value in constants if isinstance(value, int | float)}
         return frozenset({*names, *(word for name in names for word in words(name))})
 
-    @cached_property
+    @property
     def texts(self) -> list[str]:
-        constants = (node.value for node in self._parents if isinstance(node, ast.Constant))
-        return [value for value in constants if isinstance(value, str)]
+        return [n.value for n in self._code.every(ast.Constant) if isinstance(n.value, str)]
 
     @cached_property
     def calls(self) -> set[str]:
-        return {_called(node) for node in self._parents if isinstance(node, ast.Call)}
+        return set(map(last_name, self._code.every(ast.Call)))
 
     @property
-    def has_a_loop(self) -> bool:
-        return any(isinstance(node, _LOOPS) for node in self._parents)
+    def loops(self) -> list[ast.AST]:
+        return self._code.every(*_LOOPS)
 
     @property
     def updates_itself(self) -> bool:
         """Whether a loop in it changes an attribute of `self`, as training does."""
-        loops = [node for node in self._parents if isinstance(node, _LOOPS)]
-        steps = (node for loop in loops for node in ast.walk(loop))
-        targets = [n.target for n in steps if isinstance(n, ast.AugAssign)]
-        return any("." in (_variable(part) or "") for each in targets for part in ast.walk(each))
+        steps = Code(self.loops).every(ast.AugAssign)
+        return any("." in (_variable(part) or "") for step in steps for part in walk(step.target))
 
     @cached_property
     def _makes_columns(self) -> bool:
-        shapes = [
-            getattr(node, "elts", None) or getattr(node, "args", ()) for node in self._parents
-        ]
+        shapes = [getattr(n, "elts", None) or getattr(n, "args", ()) for n in self._code.nodes]
         pairs = [each for each in shapes if isinstance(each, list) and len(each) == 2]
         return any(getattr(last, "value", 0) == 1 for _, last in pairs) or "newaxis" in self.words
 
     def _mentions(self, name: str) -> Iterator[ast.AST]:
         """Where a parameter is read, also after it has been stored in an attribute."""
         for tree in self._methods if name.startswith("self.") else [self._own]:
-            for node in ast.walk(tree) if tree else ():
+            for node in walk(tree) if tree else ():
                 if _variable(node) == name and isinstance(getattr(node, "ctx", None), ast.Load):
-                    parent = self._parents[node]
+                    parent = self._code.parents[node]
                     stored = isinstance(parent, ast.Assign) and _variable(parent.targets[0])
                     if stored and stored.startswith("self.") and not name.startswith("self."):
                         yield from self._mentions(stored)
                     else:
                         yield node
 
-    def _ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
-        while node in self._parents and not isinstance(node, ast.stmt):
-            yield (node := self._parents[node])
+    def _is_displayed(self, node: ast.AST) -> bool:
+        return any(_called(each) in _DISPLAYS for each in self._code.around(node))
 
     def _kind(self, node: ast.AST) -> Kind | None:
-        parent = self._parents[node]
-        if isinstance(parent, ast.BinOp) and _called(self._parents[parent]) == "range":
+        parent = self._code.parents[node]
+        if isinstance(parent, ast.BinOp) and _called(self._code.parents[parent]) == "range":
             return "count"
         match parent:
             case ast.Call(func=func) if func is node:
@@ -212,13 +207,14 @@ class Usage:
                 return _OWNER_OF.get(attribute)
             case ast.Subscript(value=value) | ast.For(iter=value) | ast.comprehension(iter=value):
                 return "array" if value is node else None
-            case ast.Tuple() if getattr(self._parents[parent], "arg", None) == "size":
+            case ast.Tuple() if getattr(self._code.parents[parent], "arg", None) == "size":
                 return "count"
         return None
 
     def _configures(self, node: ast.AST) -> bool:
-        call = self._parents[node]
-        call = self._parents[call] if isinstance(call, ast.keyword) else call
+        """Whether it is handed to a model, and not as its data."""
+        call = self._code.parents[node]
+        call = self._code.parents[call] if isinstance(call, ast.keyword) else call
         name = _called(call)
         if _TAKING_DATA & set(words(name)) and node in getattr(call, "args", [])[:2]:
             return False
@@ -226,12 +222,15 @@ class Usage:
         return is_model and not _OF_A_SPLIT & set(words(name))
 
     def _maker(self, name: str) -> str | None:
-        """`jack_samples`, for the `samples` of a `jack_error` that is no more than a formula."""
+        """The function that makes this argument of a mere formula, going by their names.
+
+        If `jack_error(samples)` only does arithmetic, `jack_samples` beside it makes `samples`.
+        """
         if self._own is None or any(
             isinstance(node, _LOOPS)
             or (isinstance(node, ast.Call) and _called(node) not in _ARITHMETIC)
             or (isinstance(node, ast.BinOp) and _variable(node.right) == name)
-            for node in ast.walk(self._own)
+            for node in walk(self._own)
         ):
             return None
         said = [*words(self._own.name)[:1], *words(name)]
@@ -239,7 +238,7 @@ class Usage:
 
     def use(self, parameter: inspect.Parameter) -> ParameterUse:
         mentions = list(self._mentions(parameter.name))
-        parents = [self._parents[node] for node in mentions]
+        parents = [self._code.parents[node] for node in mentions]
         annotated = set(words(str(parameter.annotation)))
         seen = set(map(self._kind, mentions))
         kinds = [kind for kind in _ANNOTATIONS if kind in seen]
@@ -251,7 +250,7 @@ class Usage:
         attributes = {parent.attr for parent in parents if isinstance(parent, ast.Attribute)}
         # Only a data frame is given a new column.
         attributes |= {"columns" for text in written if isinstance(text, str)}
-        shown = [any(_called(a) in _DISPLAYS for a in self._ancestors(n)) for n in mentions]
+        shown = list(map(self._is_displayed, mentions))
         configuring = list(map(self._configures, mentions))
         return ParameterUse(
             kinds[0] if kinds else None,
@@ -269,13 +268,13 @@ class Usage:
         if not isinstance(last, ast.Return) or last.value is None:
             return []
         values = last.value.elts if isinstance(last.value, ast.Tuple | ast.List) else [last.value]
-        return list(map(_without_last_step, values))
+        return list(map(_unconverted, values))
 
     @cached_property
     def returned(self) -> tuple[str | None, ...]:
         """What its last `return` calls each value: a variable, or the function that gives it."""
         values = self._values_returned
-        names = [_variable(each) or _SAYS_WHAT_IT_GIVES.get(_called(each)) for each in values]
+        names = [_variable(each) or _NAME_OF_RESULT.get(_called(each)) for each in values]
         return tuple(name and name.removeprefix("self.") for name in names)
 
     @cached_property

@@ -12,7 +12,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from itertools import cycle
 from types import CellType, FunctionType, SimpleNamespace
@@ -122,11 +122,9 @@ def _parallel(parallel: Any, tasks: Iterable[Any]) -> Any:
     return iter(results) if getattr(parallel, "return_generator", False) else results
 
 
-@contextmanager
-def in_this_process() -> Iterator[None]:
-    with ExitStack() as stack:
-        patch(stack, multiprocessing.pool, "Pool", _Pool)
-        patch(stack, ProcessPoolExecutor, "submit", _submit)
-        if hasattr(sys.modules.get("joblib"), "Parallel"):
-            patch(stack, sys.modules["joblib"].Parallel, "__call__", _parallel)
-        yield
+def keep_in_this_process(stack: ExitStack) -> None:
+    """Until the stack is closed."""
+    patch(stack, multiprocessing.pool, "Pool", _Pool)
+    patch(stack, ProcessPoolExecutor, "submit", _submit)
+    if hasattr(sys.modules.get("joblib"), "Parallel"):
+        patch(stack, sys.modules["joblib"].Parallel, "__call__", _parallel)

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from theorems.conformance.checking import Options, inconclusive
 from theorems.conformance.discovery.candidate import Candidate
-from theorems.conformance.report import CheckReport, LawReport, Obstacle
+from theorems.conformance.options import Options
+from theorems.conformance.outcomes import LawReport
+from theorems.conformance.report import CheckReport, Obstacle, inconclusive
 from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import contract_named
 

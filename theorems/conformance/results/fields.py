@@ -8,19 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.calls.calling import Digest
+from theorems.conformance.calls.calling import Caller, Digest, Interrupted
 from theorems.conformance.reading import Assumption, Basis, Returned
 from theorems.contracts.model import Run
 from theorems.contracts.shared.learners import Floats
 from theorems.outcome import UsageError
 
 
-class Unreadable(Exception):
+class Unreadable(Interrupted):
     """What came back is no answer to the contract. The message says what it was."""
-
-    def __init__(self, cause: str, option: str | None = None) -> None:
-        super().__init__(cause)
-        self.option = option  # a remedy, if an option would settle it
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,7 @@ def whole(quantity: str, text: str) -> tuple[Returned]:
     return (Returned((), quantity, "observed", text),)
 
 
-def read_value(runs: Sequence[Run]) -> Decoder:
+def read_value(caller: Caller, runs: Sequence[Run], returns: Sequence[str]) -> Decoder:
     """For a contract that takes the result as it comes, to compare it with a reference's."""
     paths = {"value": Place()} if all(isinstance(run["result"], Real) for run in runs) else {}
     return Decoder(
@@ -70,6 +66,8 @@ def with_skipped(result: Any, found: Sequence[Returned]) -> tuple[Returned, ...]
 
 @dataclass(frozen=True)
 class Access:
+    """One step into a result."""
+
     key: Any
     attribute: bool = False
     called: bool = False
@@ -91,6 +89,8 @@ class Access:
 
 @dataclass(frozen=True)
 class Place:
+    """Where in a result a value lies. Called with a result, it gives that value."""
+
     steps: tuple[Access, ...] = ()
 
     @property
@@ -104,7 +104,7 @@ class Place:
 
     @property
     def full_name(self) -> str:
-        return "_".join(step.key for step in self.steps if isinstance(step.key, str))
+        return "_".join(key for key in self.keys if isinstance(key, str))
 
     def __call__(self, result: Any) -> Any:
         try:
@@ -200,16 +200,16 @@ def paths(
     return [leaf for path in inner for leaf in paths(result, wanted, splits, path)] or [start]
 
 
-def declared(result: Any, returns: Sequence[str]) -> list[tuple[Place, str]]:
-    """The places of a bare value or tuple, with the names that the user gave them."""
+def declared(result: Any, returns: Sequence[str]) -> dict[Place, str]:
+    """The places of a bare value or tuple that the user has named, with those names."""
     if parts(result) and not isinstance(result, tuple):
         raise UsageError("--returns names a bare value or a tuple, but this result has names")
     if len(returns) == 1 and not isinstance(result, tuple):
-        return [(Place(), returns[0])]
+        return {Place(): returns[0]}
     count = len(result) if isinstance(result, tuple | list) or np.ndim(result) else 1
     if count != len(returns):
         raise UsageError(
             f"--returns has {len(returns)} names, but {count} values came back. "
             "Write _ for each one to skip."
         )
-    return [(Place((Access(index),)), name) for index, name in enumerate(returns)]
+    return {Place((Access(index),)): name for index, name in enumerate(returns) if name != "_"}

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from theorems.conformance.calls.calling import Caller
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Access, Decoder, Place, Unreadable
 from theorems.contracts.model import Case, Run
@@ -86,6 +87,12 @@ def _parts_of(entry: Any) -> list[Place]:
     return [path for path in found if _is_part(path(entry))]
 
 
+def _split_parts(entry: Any) -> list[Place]:
+    """Of (X_train, X_test, y_train, y_test), only the rows can be recognised."""
+    places = _parts_of(entry)
+    return [place for place in places if _holds_rows(place(entry))] or places
+
+
 def _label_places(entry: Any, case: Case) -> list[tuple[Place, Place]]:
     """Each part that holds rows, with the part of the same length that holds their labels."""
     if "y" not in case or not (isinstance(entry, tuple | list) or fields.parts(entry)):
@@ -100,32 +107,26 @@ def _label_places(entry: Any, case: Case) -> list[tuple[Place, Place]]:
     ]
 
 
-def _places(entry: Any, returns: Sequence[str] | None) -> tuple[Place | None, Place]:
+def _places(entry: Any, returns: Sequence[str]) -> tuple[Place | None, Place]:
     """Where in one fold's entry its training and test parts are."""
     if returns:
-        named = {name: path for path, name in fields.declared(entry, returns)}
+        named = {name: path for path, name in fields.declared(entry, returns).items()}
         return named.get("train"), named.get("test", Place())
-    places = _parts_of(entry)
-    # Of (X_train, X_test, y_train, y_test), only the rows can be recognised.
-    places = [p for p in places if _holds_rows(p(entry))] or places
-    if not places:
+    if not (places := _split_parts(entry)):
         raise Unreadable(f"a fold is {fields.summary(entry)}, not indices or rows")
     places.sort(key=lambda path: len(_numbers(path(entry))))
     test = next((p for p in places if _TEST_WORDS & set(words(p.name or ""))), places[0])
-    if (
-        len(places) == 2
-        and test.name is None
-        and 2 * len(_numbers(test(entry))) > len(_numbers(places[1](entry)))
-    ):
-        test = max(places, key=lambda path: path.steps[0].key)  # too alike to go by size
+    if len(places) == 2 and test.name is None:
+        smaller, larger = (len(_numbers(place(entry))) for place in places)
+        if 2 * smaller > larger:  # too alike to go by size
+            test = max(places, key=lambda path: path.steps[0].key)
     rest = [path for path in places if path != test]
     return (rest[-1] if rest else None), test
 
 
 def _three_way(entries: list[Any]) -> Callable[[Any], Any] | None:
     """Where each fold has a third part, to validate on. That counts among its training rows."""
-    places = _parts_of(entries[0])
-    places = [p for p in places if _holds_rows(p(entries[0]))] or places
+    places = _split_parts(entries[0])
 
     def are_apart(parts: Iterable[Any]) -> bool:
         rows = list(chain.from_iterable(map(_numbers, parts)))
@@ -155,9 +156,18 @@ def _from_table(table: Any) -> list[tuple[None, Any]]:
     return [(None, rows[marks[0]].to_numpy()) for _, rows in table.groupby(named[0])]
 
 
-def _layout(
-    result: Any, case: Case, returns: Sequence[str] | None
-) -> tuple[str, Callable[[Any], Any]]:
+def _has_parts(entry: Any) -> bool:
+    """Whether one fold's entry holds several sets of rows, and is not itself the test rows."""
+    if isinstance(entry, slice) or _is_records(entry) or _is_wrapped(entry):
+        return False
+    members = entry if isinstance(entry, tuple | list) else ()
+    nested = any(
+        _is_wrapped(each) or (isinstance(each, Sized) and len(each) != 1) for each in members
+    )
+    return nested or bool(fields.parts(entry))
+
+
+def _layout(result: Any, case: Case, returns: Sequence[str]) -> tuple[str, Callable[[Any], Any]]:
     """A description, and a function from a result to its (train, test) parts."""
     if hasattr(result, "columns"):
         return "a table with each row's fold", _from_table
@@ -175,32 +185,22 @@ def _layout(
         text, paired = _layout(list(zip(*entries, strict=False)), case, returns)
         return f"lists of {text}", lambda found: paired(list(zip(*_entries(found), strict=True)))
     if all(
-        type(e) is tuple and len(e) == 2 and isinstance(e[0], Integral) for e in entries
-    ) and all(isinstance(e[1], Integral) for e in entries):
+        type(e) is tuple and [isinstance(i, Integral) for i in e] == [True, True] for e in entries
+    ):
         return "(start, stop) of each test fold", lambda found: [(None, range(*e)) for e in found]
-    if isinstance(first, slice) or _is_records(first) or _is_wrapped(first):
-        return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
-    holds_parts = fields.parts(first) or (
-        isinstance(first, tuple | list)
-        and any(_is_wrapped(p) or (isinstance(p, Sized) and len(p) != 1) for p in first)
-    )
-    if not holds_parts:
+    if not _has_parts(first):
         return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
     if not returns and (three_way := _three_way(entries)):
         return "training, validation and test parts", three_way
     train, test = _places(first, returns)
-    swapped = train is not None and test.name is None and test.steps[0].key < train.steps[0].key
-    return (
-        "test folds"
-        if train is None
-        else "(test, train) pairs"
-        if swapped
-        else "(train, test) pairs",
-        lambda found: [(train(entry) if train else None, test(entry)) for entry in _entries(found)],
-    )
+    if train is None:
+        return "test folds", lambda found: [(None, test(entry)) for entry in _entries(found)]
+    swapped = test.name is None and test.steps[0].key < train.steps[0].key
+    text = "(test, train) pairs" if swapped else "(train, test) pairs"
+    return text, lambda found: [(train(entry), test(entry)) for entry in _entries(found)]
 
 
-def read_folds(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
+def read_folds(caller: Caller, runs: Sequence[Run], returns: Sequence[str]) -> Decoder:
     text, split = _layout(runs[0]["result"], runs[0].case, returns)
     marks = [mark for _, test in split(runs[0]["result"]) for mark in _numbers(test)]
     by_value = max(marks, default=0) >= ROW_BASE

@@ -12,13 +12,7 @@ import numpy as np
 from theorems.conformance.agreement import agrees, distance, tolerance
 from theorems.conformance.diagnosis import diagnose
 from theorems.conformance.results.fields import Place
-from theorems.contracts.model import (
-    Comparison,
-    Inapplicable,
-    Numbers,
-    Quantity,
-    Run,
-)
+from theorems.contracts.model import Comparison, Inapplicable, Numbers, Quantity, Run
 from theorems.contracts.shared.learners import Floats
 
 # Costs of taking a field for a quantity: it has the value, or a known mistake's, or neither.
@@ -28,6 +22,8 @@ _MOST_ROUNDED_DIGITS = 8
 
 @dataclass(frozen=True, eq=False)
 class Field:
+    """A number or a vector in the result."""
+
     path: Place
     values: list[Floats]  # one per probe
     candidates: tuple[Quantity, ...]
@@ -104,7 +100,7 @@ def ranked(numbers: Numbers, field: Field, runs: Sequence[Run], *, matching: boo
     return sorted(found, key=lambda choice: choice.cost)
 
 
-def _is_extra(field: Field, others: Sequence[Field], runs: Sequence[Run]) -> bool:
+def _is_no_attempt(field: Field, others: Sequence[Field], runs: Sequence[Run]) -> bool:
     """Whether a value that matches nothing is plainly no attempt at a quantity."""
     given = runs[0].case
     if field.values[0].ndim and field.values[0].tolist() in given.values():
@@ -118,6 +114,7 @@ def _is_extra(field: Field, others: Sequence[Field], runs: Sequence[Run]) -> boo
             all(q.shape == "mean" for q in field.candidates)
             and not any(other.values[0].ndim for other in others)
         )
+    # A level that it was given, or one minus that.
     shares = [[run.case[role] for run in runs] for role in given if isinstance(given[role], float)]
     return any(np.allclose(field.values, x) for row in np.array(shares) for x in (row, 1 - row))
 
@@ -139,24 +136,19 @@ def _interval_ends(
     return []
 
 
-def _is_beside_the_answer(choice: Match, chosen: Iterable[Match]) -> bool:
+def _is_by_product(choice: Match, chosen: Iterable[Match]) -> bool:
     """Whether a value that fits no quantity stands beside an error rate that is right.
 
-    It is then a training error, a spread or the like, and no attempt at the accuracy. A score for
-    each round is an ingredient, whatever it is called.
+    It is then a training error, a spread or the like, and no attempt at the accuracy. The same
+    goes for a list with a score for each round, whatever it is called.
     """
-    rounds = choice.quantity.shape == "mean" and choice.field.values[0].ndim > 0
-    return (
-        choice.cost >= _MISTAKEN if rounds else choice.cost >= UNLIKE and not choice.field.named
-    ) and (
-        any(
-            other.quantity.percent
-            and not other.quantity.companion
-            and other.cost < MATCHES
-            and (other.quantity.shape != "vector" or choice.quantity.shape == "vector")
-            for other in chosen
-        )
+    by_round = choice.quantity.shape == "mean" and choice.field.values[0].ndim > 0
+    unfit = (
+        choice.cost >= _MISTAKEN if by_round else choice.cost >= UNLIKE and not choice.field.named
     )
+    rates = [c.quantity for c in chosen if c.quantity.percent and c.cost < MATCHES]
+    is_vector = choice.quantity.shape == "vector"
+    return unfit and any(not q.companion and (is_vector or q.shape != "vector") for q in rates)
 
 
 def _needed_beside(choice: Match) -> set[str]:
@@ -168,10 +160,10 @@ def _needed_beside(choice: Match) -> set[str]:
 def _as_its_variable_says(
     numbers: Numbers, field: Field, runs: Sequence[Run], *, matching: bool
 ) -> Match | None:
-    """A local name is chosen with less care than a public one, so the value may overrule it.
+    """The quantity that the returned variable is named after, unless the value overrules that.
 
-    It holds where the value is nothing else, or is a known mistake in that very quantity. But a
-    `var` often ends up holding its own square root.
+    A local name is chosen with less care than a public one. It holds if the value is no other
+    quantity, or is a known mistake in this one. But a `var` often holds its own square root.
     """
     meant = tuple(q for q in field.candidates if q.name in field.hinted and not q.companion)
     if not meant or len(meant) == len(field.candidates) or (matching and len(field.hinted) > 1):
@@ -189,23 +181,22 @@ def _as_its_variable_says(
 
 
 def assign(numbers: Numbers, found: Sequence[Field], runs: Sequence[Run]) -> list[Match]:
+    """First the fields that have some quantity's value, and then those that are wrong."""
     chosen: dict[Place, Match] = {}
 
     def choose(field: Field, matching: bool, companions: bool = True) -> None:
-        if narrowed := _as_its_variable_says(numbers, field, runs, matching=matching):
-            taken = {choice.quantity for choice in chosen.values()}
-            if narrowed.quantity not in taken and not _is_beside_the_answer(
-                narrowed, chosen.values()
-            ):
-                chosen[field.path] = narrowed
-                return
+        hinted = _as_its_variable_says(numbers, field, runs, matching=matching)
+        is_free = hinted and all(each.quantity != hinted.quantity for each in chosen.values())
+        if hinted and is_free and not _is_by_product(hinted, chosen.values()):
+            chosen[field.path] = hinted
+            return
         taken = {choice.quantity for choice in chosen.values() if not choice.quantity.companion}
         for choice in ranked(numbers, field, runs, matching=matching):
             needed = _needed_beside(choice)
             if needed and not needed & {quantity.name for quantity in taken}:
                 continue
             if choice.quantity not in taken and (companions or not choice.quantity.companion):
-                if not _is_beside_the_answer(choice, chosen.values()):
+                if not _is_by_product(choice, chosen.values()):
                     chosen[field.path] = choice
                 return
 
@@ -218,10 +209,14 @@ def assign(numbers: Numbers, found: Sequence[Field], runs: Sequence[Run]) -> lis
     ends = _interval_ends(unmatched, numbers, runs) if chosen else []
     for field in surest_first:
         others = [other for other in found if other is not field]
-        if field.path not in chosen and field not in ends and not _is_extra(field, others, runs):
+        if (
+            field.path not in chosen
+            and field not in ends
+            and not _is_no_attempt(field, others, runs)
+        ):
             choose(field, matching=False)
     for field in found:
-        # If only ingredients came back, one was meant for the answer, but not pseudo-values.
+        # If all are companions, one was meant for the answer. A vector is no such attempt.
         if all(c.quantity.companion and c.quantity.shape != "vector" for c in chosen.values()):
             choose(field, matching=False, companions=False)
     return _in_order(numbers, [chosen[field.path] for field in found if field.path in chosen])
@@ -247,6 +242,6 @@ def checks_something(chosen: Sequence[Match]) -> bool:
 
 
 def total_cost(chosen: Sequence[Match], found: Sequence[Field]) -> float:
-    # Any one number is some statistic of the data, which explains it less well than a slip does.
+    # Any number is the observed value of some statistic, so a known mistake is the better account.
     idle = 0.0 if checks_something(chosen) else _MISTAKEN + 0.1
     return sum(choice.cost for choice in chosen) + idle + UNLIKE * (len(found) - len(chosen))

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from theorems.conformance.calls.calling import Caller
 from theorems.conformance.calls.surroundings import described
 from theorems.conformance.reading import Assumption, Returned
 from theorems.conformance.results import fields
@@ -17,6 +18,7 @@ from theorems.contracts.model import Case, Dialect, Run
 from theorems.contracts.names import key, words
 from theorems.contracts.shared.layouts import LEADING_ONES, coded, contained, oriented, queries
 from theorems.contracts.shared.learners import Floats, is_positive
+from theorems.contracts.shared.roles import QUERIES
 
 _BIAS_WORDS = {"b", "bias", "intercept"}
 _BIAS_NAMES = {"w0", "theta0", "beta0", "weight0"}
@@ -33,11 +35,11 @@ def _predictor_of(value: Any) -> Callable[[Any], Any] | None:
     return value if callable(value) else None
 
 
-def _place_of_predictor(result: Any, returns: Sequence[str] | None) -> Place | None:
+def _place_of_predictor(result: Any, returns: Sequence[str]) -> Place | None:
     if _predictor_of(result):
         return Place()
     if returns:
-        places = [path for path, name in fields.declared(result, returns) if name != "_"]
+        places = list(fields.declared(result, returns))
     else:
         # A list of predictors is the members, not the ensemble.
         indices = range(len(result)) if type(result) is tuple and len(result) < 5 else ()
@@ -46,8 +48,11 @@ def _place_of_predictor(result: Any, returns: Sequence[str] | None) -> Place | N
     return next((path for path in places if _predictor_of(path(result))), None)
 
 
-def _place_of_predictions(result: Any, count: int) -> Place | None:
+def _place_of_predictions(caller: Caller, run: Run) -> Place | None:
     """None if there are several, such as classes beside their probabilities."""
+    if not caller.takes(QUERIES.name):
+        return None
+    result, count = run["result"], len(queries(run.case))
     leaves = fields.paths(result, lambda name: False, lambda value, depth: type(value) is tuple)
     vectors = {path: fields.numeric(path(result)) for path in leaves}
     found = [
@@ -89,16 +94,14 @@ def _one_each(predictions: Any, points: Sequence[Any]) -> Floats:
     return found.ravel()
 
 
-def read_predictor(
-    runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None, takes_points: bool
-) -> Decoder:
-    result = runs[0]["result"]
+def read_predictor(caller: Caller, runs: Sequence[Run], returns: Sequence[str]) -> Decoder:
+    result, dialect = runs[0]["result"], caller.dialect
     place = _place_of_predictor(result, returns)
     predict: Predict
     if place is not None:
         predict, notes = _predicting(place, runs[0], dialect)
         found = Returned(place.keys, "predictor", "observed", "a {}")
-    elif takes_points and (at := _place_of_predictions(result, len(queries(runs[0].case)))):
+    elif at := _place_of_predictions(caller, runs[0]):
         found, notes = Returned(at.keys, "predictions", "observed"), ()
         predict = lambda found, points: _one_each(at(found), points)  # noqa: E731
     else:
@@ -118,6 +121,8 @@ def read_predictor(
 
 @dataclass(frozen=True)
 class _Layout:
+    """Where in a result the weights and the bias may lie."""
+
     text: str
     weights: Place
     bias: Place | int | None  # apart, or its index among the weights, or absent
@@ -131,11 +136,9 @@ class _Layout:
             weights, bias = np.delete(weights, self.bias), weights[self.bias]
         return np.asarray(np.array(points, float) @ weights + self.sign * bias)
 
-    def errors(self, runs: Sequence[Run]) -> int:
-        return sum(
-            int(np.sum((self.scores(run["result"], run.case["X"]) > 0) != run.case["y"]))
-            for run in runs
-        )
+
+def _errors(scores: Predict, runs: Sequence[Run]) -> int:
+    return sum(int(np.sum((scores(r["result"], r.case["X"]) > 0) != r.case["y"])) for r in runs)
 
 
 def _names_bias(name: str) -> bool:
@@ -146,8 +149,8 @@ def _names_best(path: Place) -> bool:
     return bool({"best", "pocket"} & set(words(path.full_name)))
 
 
-def _is_tally(values: Sequence[Any]) -> bool:
-    """A count or a rate. The probes need a bias of each sign, so a bias looks like neither."""
+def _is_count_or_rate(values: Sequence[Any]) -> bool:
+    """A bias looks like neither, since the probes need one of each sign."""
     numbers = np.array([np.squeeze(value) for value in values], float)
     whole = all(isinstance(value, Integral) for value in values)
     return bool(numbers.any() and numbers.min() >= 0 and (whole or numbers.max() <= 1))
@@ -160,10 +163,10 @@ def _is_history(result: Any) -> bool:
     return len(shapes) == 1 and () not in shapes
 
 
-def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_Layout]:
+def _layouts(runs: Sequence[Run], returns: Sequence[str]) -> Iterator[_Layout]:
     results = [run["result"] for run in runs]
     if returns:
-        names = {path: name for path, name in fields.declared(results[0], returns) if name != "_"}
+        names = fields.declared(results[0], returns)
     elif all(map(_is_history, results)):
         names = {Place((fields.Access(-1),)): "weights"}
     else:
@@ -192,7 +195,7 @@ def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_La
         for path in scalars
         if _names_bias(names[path])
         or _THRESHOLD_WORDS & set(words(names[path]))
-        or (not names[path] and not _is_tally([path(result) for result in results]))
+        or (not names[path] and not _is_count_or_rate([path(result) for result in results]))
     ]
     for sign, word in (1, "bias"), (-1, "threshold"):
         for path, extra_length in spare.items():
@@ -202,7 +205,7 @@ def _layouts(runs: Sequence[Run], returns: Sequence[str] | None) -> Iterator[_La
                 continue
             for scalar in scalars:
                 layout = _Layout(f"weights, with the {word} apart", path, scalar, sign)
-                if scalar in biases or not layout.errors(runs):
+                if scalar in biases or not _errors(layout.scores, runs):
                     yield layout
             if not biases and sign > 0:
                 yield _Layout("weights, with no bias", path, None)
@@ -234,71 +237,74 @@ def _ignores_later_features(predict: Callable[[Any], Floats], case: Case) -> boo
     return points.shape[1] > 2 and all(np.array_equal(predict(m), predict(points)) for m in moved)
 
 
-def read_weights(
-    runs: Sequence[Run], dialect: Dialect, returns: Sequence[str] | None, takes_points: bool
-) -> Decoder:
-    readers: list[Predict]
-    place = None if returns else _place_of_predictor(runs[0]["result"], None)
-    if dialect.get("axes") == LEADING_ONES:
+@dataclass(frozen=True)
+class _Rule:
+    """How to get the scores of a linear rule from a result."""
+
+    text: str
+    has_bias: bool
+    readers: Sequence[Predict]  # of which the one with the fewest errors counts
+    notes: tuple[Assumption, ...] = ()
+
+
+def _rule_of_predictor(place: Place, runs: Sequence[Run], dialect: Dialect) -> _Rule:
+    predict, notes = _predicting(place, runs[0], dialect)
+    if all(_ignores_later_features(partial(predict, r["result"]), r.case) for r in runs):
+        raise Unreadable("its predictions depend on no more than two features")
+    bias = any(_has_bias(place(r["result"]), partial(predict, r["result"]), r.case) for r in runs)
+
+    def sides(result: Any, points: Any) -> Floats:
+        predictions = predict(result, points)
+        return np.where(np.isnan(predictions), np.nan, 2.0 * is_positive(predictions) - 1)
+
+    return _Rule("a predictor" if bias else "a predictor with no bias", bias, [sides], notes)
+
+
+def _rule_of_predictions(place: Place, runs: Sequence[Run]) -> _Rule:
+    def sides(result: Any, points: Any) -> Floats:
+        return 2.0 * is_positive(_one_each(place(result), points)) - 1
+
+    # The first two probes need no bias, and the others do.
+    if not _errors(sides, runs[:2]) and all(_errors(sides, [run]) for run in runs[2:]):
+        raise Unreadable("it returns only predictions, which do not show whether it has a bias")
+    return _Rule("predictions", True, [sides])
+
+
+def _rule_of_weights(runs: Sequence[Run], returns: Sequence[str]) -> _Rule:
+    if not (layouts := list(_layouts(runs, returns))):
+        found = fields.summary(runs[0]["result"])
+        raise Unreadable(f"it returns {found}, which has no weight for each feature")
+    best = min(layouts, key=lambda each: (_errors(each.scores, runs), each.sign < 0))
+    # Unless a name says so, only the labels can tell (last, best) from (best, last).
+    twins = [each.scores for each in layouts if replace(each, weights=best.weights) == best]
+    if len(twins) == 1 or _names_best(best.weights):
+        return _Rule(best.text, best.bias is not None, [best.scores])
+    better = Assumption("weights", "the better of those that it returns", "observed")
+    return _Rule(best.text, best.bias is not None, twins, (better,))
+
+
+def read_weights(caller: Caller, runs: Sequence[Run], returns: Sequence[str]) -> Decoder:
+    place = None if returns else _place_of_predictor(runs[0]["result"], ())
+    if caller.dialect.get("axes") == LEADING_ONES:
         # The column would make up for a bias of its own that is broken.
         kinds = {layout.bias for layout in _layouts(runs, returns)}
         if place is not None or kinds != {0, -1} or fields.numeric(runs[0]["result"]) is None:
             raise Unreadable("it has a bias of its own")
     if place is not None:
-        text, (predict, notes) = "a predictor", _predicting(place, runs[0], dialect)
-        if all(_ignores_later_features(partial(predict, r["result"]), r.case) for r in runs):
-            raise Unreadable("its predictions depend on no more than two features")
-        bias = any(
-            _has_bias(place(run["result"]), partial(predict, run["result"]), run.case)
-            for run in runs
-        )
-        text += "" if bias else " with no bias"
-
-        def sides(result: Any, points: Any) -> Floats:
-            predictions = predict(result, points)
-            return np.where(np.isnan(predictions), np.nan, 2.0 * is_positive(predictions) - 1)
-
-        readers = [sides]
-    elif takes_points and (at := _place_of_predictions(runs[0]["result"], len(runs[0].case["X"]))):
-        readers = [lambda result, points: 2.0 * is_positive(_one_each(at(result), points)) - 1]
-        # Only a rule with a bias gets the probes right that need one.
-        right = [
-            np.array_equal(readers[0](r["result"], r.case["X"]) > 0, r.case["y"]) for r in runs
-        ]
-        if all(right[:2]) and not any(right[2:]):
-            raise Unreadable("it returns only predictions, which do not show whether it has a bias")
-        text, notes, bias = "predictions", (), True
+        rule = _rule_of_predictor(place, runs, caller.dialect)
+    elif place := _place_of_predictions(caller, runs[0]):
+        rule = _rule_of_predictions(place, runs)
     else:
-        layouts = list(_layouts(runs, returns))
-        if not layouts:
-            found = fields.summary(runs[0]["result"])
-            raise Unreadable(f"it returns {found}, which has no weight for each feature")
-        layout = min(layouts, key=lambda layout: (layout.sign < 0) * 0.5 + layout.errors(runs))
-        text, bias = layout.text, layout.bias is not None
-        # Unless a name says so, only the labels can tell (last, best) from (best, last).
-        twins: list[Predict] = [
-            each.scores
-            for each in layouts
-            if replace(each, weights=layout.weights) == layout and not _names_best(layout.weights)
-        ]
-        readers = twins if len(twins) > 1 else [layout.scores]
-        better = Assumption("weights", "the better of those that it returns", "observed")
-        notes = (better,) if len(twins) > 1 else ()
+        rule = _rule_of_weights(runs, returns)
 
     def digest(result: Any, case: Case) -> dict[str, Any]:
         signs = 2 * np.array(case["y"]) - 1
-        found = [scores(result, case["X"]) for scores in readers]
+        found = [scores(result, case["X"]) for scores in rule.readers]
         return {"scores": max(found, key=lambda scores: np.sum(scores * signs > 0)).tolist()}
 
-    def wrong(run: Run) -> int:
-        return int(
-            np.sum((np.array(digest(run["result"], run.case)["scores"]) > 0) != run.case["y"])
-        )
-
+    scores = (digest(run["result"], run.case)["scores"] for run in runs)
+    wrong = sum(np.sum((np.array(s) > 0) != r.case["y"]) for s, r in zip(scores, runs, strict=True))
+    quantities = frozenset({"scores", "bias"} if rule.has_bias else {"scores"})
     return Decoder(
-        digest,
-        frozenset({"scores", "bias"} if bias else {"scores"}),
-        fields.whole("weights", text),
-        notes,
-        misfit=(sum(map(wrong, runs)),),
+        digest, quantities, fields.whole("weights", rule.text), rule.notes, misfit=(wrong,)
     )

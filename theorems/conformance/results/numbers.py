@@ -1,6 +1,6 @@
 """Reading an answer that consists of numbers, and finding what the code has built in."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -25,13 +25,7 @@ from theorems.conformance.results.matching import (
     total_cost,
 )
 from theorems.conformance.results.vocabulary import Vocabulary
-from theorems.contracts.model import (
-    Case,
-    Expected,
-    Inapplicable,
-    Numbers,
-    Run,
-)
+from theorems.contracts.model import Case, Expected, Inapplicable, Numbers, Run
 from theorems.contracts.shared.learners import Floats
 
 
@@ -45,7 +39,7 @@ class BuiltIn:
 
 
 def _is_numbering(values: Floats) -> bool:
-    """As of the folds in a table."""
+    """Whether they count up by one, as the numbers of the folds in a table do."""
     return values.size > 2 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
 
 
@@ -54,7 +48,7 @@ def _find_fields(
     names_of_code: Sequence[str],
     variables: Sequence[str | None],
     results: list[Any],
-    returns: Sequence[str] | None,
+    returns: Sequence[str],
 ) -> tuple[list[Field], list[Field]]:
     """The numerical fields, and those that are passed over because their names are unknown."""
     vocabulary = Vocabulary(numbers)
@@ -69,7 +63,7 @@ def _find_fields(
 
     meant: dict[Place, set[str] | None]
     if returns:
-        meant = {p: {q} for p, q in fields.declared(results[0], returns) if q != "_"}
+        meant = {p: {q} for p, q in fields.declared(results[0], returns).items()}
     else:
         found = [fields.paths(r, lambda n: bool(vocabulary.of_field(n)), splits) for r in results]
         common = [path for path in found[0] if all(path in others for others in found)]
@@ -136,7 +130,7 @@ class _Attempt:
 
 
 class _Search:
-    """For what the code has built in. Each right value is worked out once."""
+    """The search for what the code has built in. Each right value is worked out once."""
 
     def __init__(self, numbers: Numbers, runs: Sequence[Run]) -> None:
         @cache
@@ -157,7 +151,7 @@ class _Search:
         )
 
     def hits(self, found: Sequence[Field], assumed: dict[str, Any]) -> int:
-        """The fields that are some quantity on the first probe. Quick, as it explains nothing."""
+        """How many fields are some quantity on the first probe. Quick: nothing is diagnosed."""
         runs = self._runs(*assumed.items())[:1]
         return sum(bool(ranked(self.numbers, each, runs, matching=True)) for each in found)
 
@@ -191,9 +185,8 @@ class _Search:
         for value in given.doubtful if best.matches < len(best.chosen) else ():
             if self.hits(found, best.assumed | {role: value}):
                 other = self.attempt(found, best.assumed | {role: value})
-                if other.matches == len(other.chosen) >= len(best.chosen) and checks_something(
-                    other.chosen
-                ):
+                all_match = other.matches == len(other.chosen) >= len(best.chosen)
+                if all_match and checks_something(other.chosen):
                     cause = f"it is right if its {role} is {value}, but a slip gives the same"
                     raise Unreadable(cause, remedies.built_in(role, value))
         if given.basis != "guessed":
@@ -209,7 +202,7 @@ def read_numbers(
     source: Usage,
     runs: Sequence[Run],
     built_in: Mapping[str, BuiltIn],
-    returns: Sequence[str] | None,
+    returns: Sequence[str],
 ) -> Decoder:
     """`names` are those of the method, if there is one, and of the callable."""
     results = [run["result"] for run in runs]
@@ -224,7 +217,7 @@ def read_numbers(
         if scaled.cost < best.cost and (scaled.matches or "100" in source.words):
             found, best = in_percent, scaled
     bases = {role: search.basis(found, best, role, each) for role, each in built_in.items()}
-    # As with a relative error or a t statistic, which are right if their ingredients are.
+    # A ratio of other results, such as a t statistic, is no attempt at a quantity.
     by_products = [(place,) for place in source.derived if not returns]
     chosen = [c for c in best.chosen if c.cost < UNLIKE or c.field.path.keys not in by_products]
     if passed_over and _matches_nothing(chosen):
@@ -244,8 +237,12 @@ def read_numbers(
         for field in found + passed_over
         if field.path.name and all(choice.field.path != field.path for choice in checked)
     ]
+
+    def digest(result: Any, case: Case) -> dict[str, Any]:
+        return {c.quantity.name: c.value(fields.number_at(c.field.path, result)) for c in checked}
+
     return Decoder(
-        _digest(checked),
+        digest,
         frozenset(choice.quantity.name for choice in checked),
         fields.with_skipped(results[0], [*read, *unread]),
         (),
@@ -260,13 +257,6 @@ def read_numbers(
             and not any(step.column for step in c.field.path.steps)
         },
     )
-
-
-def _digest(checked: Sequence[Match]) -> Callable[[Any, Case], dict[str, Any]]:
-    return lambda result, case: {
-        choice.quantity.name: choice.value(fields.number_at(choice.field.path, result))
-        for choice in checked
-    }
 
 
 def _result(numbers: Numbers, choice: Match, pinned: bool) -> Returned:

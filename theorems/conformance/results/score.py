@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from theorems.conformance import remedies
+from theorems.conformance.calls.calling import Caller
 from theorems.conformance.reading import Reading, Returned
 from theorems.conformance.results import fields
 from theorems.conformance.results.fields import Decoder, Place, Unreadable
@@ -29,10 +30,10 @@ def _rank(name: str, per_fold: bool) -> tuple[bool, int, bool]:
     return not said & _HELD_OUT, len(qualifiers), per_fold
 
 
-def read_score(runs: Sequence[Run], returns: Sequence[str] | None) -> Decoder:
+def read_score(caller: Caller, runs: Sequence[Run], returns: Sequence[str]) -> Decoder:
     first = runs[0]["result"]
     if returns:
-        names = {path: given for path, given in fields.declared(first, returns) if given != "_"}
+        names = fields.declared(first, returns)
     else:
         if hasattr(first, "predict"):
             raise Unreadable("it returns a model, and no score")

@@ -1,9 +1,7 @@
 """Which quantities the name of a field, a variable or a function may stand for."""
 
 from theorems.conformance.results.fields import Place
-from theorems.contracts.model import (
-    Numbers,
-)
+from theorems.contracts.model import Numbers
 from theorems.contracts.names import key, words
 
 # Words that leave a name's meaning alone, as in `theta_se`, `bias_term`, `corrected_value`, `e632`.

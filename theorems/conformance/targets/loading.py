@@ -7,7 +7,8 @@ from functools import reduce
 from types import ModuleType
 from typing import Any
 
-from theorems.conformance.calls.binding import Unbound, bindings
+from theorems.conformance.calls.assigning import Unbound
+from theorems.conformance.calls.binding import bindings
 from theorems.conformance.calls.surroundings import Stalled, cpu_limited, described, whereabouts
 from theorems.conformance.targets import stand_ins
 from theorems.conformance.targets.importing import Importer
