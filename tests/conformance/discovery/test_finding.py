@@ -1,17 +1,21 @@
 """What is found in files as people write them, and what comes of checking it."""
 
+import ast
 import json
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
 from tests.conformance.discovery.cases import cases, save
 from theorems.cli import main
+from theorems.conformance.discovery import finding
 from theorems.conformance.discovery.finding import candidates_in
 from theorems.conformance.targets.lifting.feeding import lifts
 from theorems.conformance.targets.source import SourceFile
 from theorems.contracts import CONTRACTS
-from theorems.contracts.signs import DEEDS, NEVER
+from theorems.contracts.signs import DEEDS, NEVER, Sign, deed
+from theorems.syntax.nodes import number
 
 CASES = {case.name: case for case in cases()}
 # One for each way of lifting, with the text of the line that a fault must be reported at.
@@ -40,6 +44,20 @@ def test_every_contract_has_signs_and_every_deed_is_in_one():
     used = {each for each in terms.replace("|", " ").replace("&", " ").split() if ":" not in each}
     assert {*used, *NEVER} == set(DEEDS)
     assert all(each.signs for each in CONTRACTS.values())
+
+
+def test_a_new_contract_is_found_by_a_deed_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setitem(DEEDS, "halves", None)  # so that it is removed afterwards
+
+    @deed("/2")
+    def halves(code):
+        return any(number(node.right) == 2 for node in code.operations(ast.Div))
+
+    new = replace(CONTRACTS["aic"], name="midrange", signs=(Sign("halves calls:max"),))
+    monkeypatch.setattr(finding, "CONTRACTS", {new.name: new})
+    text = "def f(x):\n    return (min(x) + max(x)) / 2\ndef g(x):\n    return max(x) / 20\n"
+    (found,) = candidates_in(SourceFile.read(save(tmp_path, "a.py", text)))
+    assert (found.contract, found.name) == ("midrange", "f")
 
 
 def reports_on(folder, name, text, *flags):

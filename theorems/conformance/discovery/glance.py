@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
+from theorems.contracts.names import words
 from theorems.contracts.signs import DEEDS, Sign
 
 _DEFINITIONS = [re.compile(each) for each in (r"def (\w+)", r"class (\w+)", r"\n(\w+) *= *lambda")]
 _SPACED = bytes(each if chr(each).isalnum() else 32 for each in range(256))
-_HUMP = re.compile(rb"[a-z](?=[A-Z0-9])|[A-Z](?=[A-Z][a-z]|\d)|\d(?=[A-Za-z])")
-_SHORT = 4  # letters, up to which a word is too often a part of others
+_SHORT = 4  # letters; a word as short as this is too often a part of longer ones
 
 Signs = Sequence[tuple[str, Sign]]  # each with its contract
 
@@ -26,7 +26,7 @@ def _hints(term: str) -> list[bytes]:
 
 @cache
 def _whole_words(term: str) -> list[bytes | None]:
-    """For each hint, how it stands among spaced words. None if it is long enough to be trusted."""
+    """For each hint, how it stands among spaced words. None for a long one, which may span two."""
     spaced = [
         f" {each} ".replace(" *", "").replace("* ", "")
         for each in term.partition(":")[2].split(",")
@@ -47,8 +47,9 @@ class Text:
 
     @cached_property
     def _spaced(self) -> bytes:
-        words = b" ".join(set(self._bytes.translate(_SPACED).split()))
-        return (b" %b %b " % (words, _HUMP.sub(rb"\g<0> ", words))).lower()
+        """Each name once, both whole and in its words."""
+        names = b" ".join(set(self._bytes.translate(_SPACED).split())).decode()
+        return " ".join(["", names.lower(), *words(names), ""]).encode()
 
     def hints_at(self, term: str) -> bool:
         if term not in self._hinted:

@@ -1,5 +1,6 @@
 """From what the user names to one request for each thing to check. Nothing is run."""
 
+import gc
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -138,6 +139,11 @@ def _requests(order: Order, target: Target, is_named: bool) -> list[Request]:
     ]
 
 
+def _in_worker(order: Order, target: Target, is_named: bool) -> list[Request]:
+    gc.set_threshold(100_000)  # as in the command's own process
+    return _requests(order, target, is_named)
+
+
 def _files(
     order: Order, excluded: Sequence[files.Rules], unread: list[Request]
 ) -> Iterator[tuple[Target, bool]]:
@@ -172,7 +178,7 @@ def plan(order: Order, excluded: Sequence[files.Rules], most_workers: int | None
     if (workers := workers_for(len(targets) // _FILES_FOR_A_WORKER + 1, most_workers)) > 1:
         from joblib import Parallel, delayed
 
-        read = Parallel(workers)(delayed(_requests)(order, *each) for each in targets)
+        read = Parallel(workers)(delayed(_in_worker)(order, *each) for each in targets)
     return [request for each in read for request in each] + unread
 
 
