@@ -3,8 +3,9 @@
   description: Check resampling, validation and learning code against its laws.
   entry: theorems check --allow-undecided
   language: python
-  types_or: [python, jupyter]
-  exclude: (^|/)(tests?/|test_[^/]*$|conftest\.py$|setup\.py$)
+  # By suffix, for a script that is called `bootstrap` would be taken for the name of a contract.
+  files: \.(py|ipynb)$
+  exclude: (^|/)((tests?|_?vendor(ed)?|third[-_]?party)/|test_[^/]*$|conftest\.py$|setup\.py$)
   require_serial: true
 
 - id: theorems-derive

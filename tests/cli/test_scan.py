@@ -1,6 +1,7 @@
 """`theorems check` with no contract: folders, settings, and the files that it writes."""
 
 import json
+import re
 import sys
 import venv
 from pathlib import Path
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 from tests.cli.processes import RIGHT, WRONG, posix_only, write
 from theorems.cli import main
 
+HOOKS = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()
 RAN = "open(__file__.rpartition('work')[0] + 'ran', 'w').close()\n"
 SAVES = """
 import pathlib
@@ -180,9 +182,14 @@ def test_wrong_usage(settings, arguments, message):
     assert (result.exit_code, message in " ".join(result.output.split())) == (2, True)
 
 
+def test_the_hook_is_given_only_the_users_own_python_files():
+    files, exclude = (re.search(rf"{key}: (.*)", HOOKS)[1] for key in ("files", "exclude"))
+    names = ["a.py", "lab/b.ipynb", "bootstrap", "vendor/a.py", "lab/tests/a.py", "setup.py"]
+    assert [n for n in names if re.search(files, n) and not re.search(exclude, n)] == names[:2]
+
+
 def test_the_flags_of_the_hooks_exist():
-    hooks = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()
-    entries = [line.split()[2:] for line in hooks.splitlines() if "entry:" in line]
+    entries = [line.split()[2:] for line in HOOKS.splitlines() if "entry:" in line]
     assert len(entries) == 2
     for command, flag in entries:
         assert any(flag in each.opts for each in main.commands[command].params)
