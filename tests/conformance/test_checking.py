@@ -146,6 +146,19 @@ def test_a_loop_that_never_ends_on_the_wrong_labels_is_left_for_the_other_coding
     assert "labels: 0/1" in report.reading
 
 
+def test_a_predictor_that_never_returns_is_given_up():
+    def train(X, y):
+        def predict(points):
+            while True:
+                pass
+
+        return predict
+
+    contract = dataclasses.replace(CONTRACTS["perceptron"], patience=0.05)
+    report = examine(contract, train, Origin("train"), "train", Options())
+    assert "its result did not answer (test_checking.py, line" in report.cause
+
+
 def test_too_few_calls_for_the_leak_test_decide_nothing():
     def slow(X, y):
         time.sleep(0.02)
@@ -190,6 +203,14 @@ def test_time_that_runs_out_on_the_wrong_coding_of_the_labels_accuses_nobody(mon
 
     verdicts = [timed(monkeypatch, "perceptron", train, calls).verdict for calls in (6, 12, 500)]
     assert verdicts == ["inconclusive", "inconclusive", "conforms"]
+
+
+@pytest.mark.parametrize("calls", [12, 16, 30])
+def test_time_that_runs_out_before_a_default_is_cleared_accuses_nobody(monkeypatch, calls):
+    def aic(loglik, k, inflation=1.7):
+        return 2 * k - 2 * loglik / inflation
+
+    assert timed(monkeypatch, "aic", aic, calls).verdict == "inconclusive"
 
 
 def test_slow_code_gets_every_example(monkeypatch):

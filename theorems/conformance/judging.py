@@ -4,12 +4,11 @@ A failure counts only if no other reading explains the answers, and `doubts` has
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from theorems.conformance import remedies
 from theorems.conformance.calls.binding import Binding
-from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
+from theorems.conformance.calls.calling import Caller, OutOfTime, Unusable
 from theorems.conformance.doubts import (
     Doubt,
     doubt_of_failure,
@@ -29,7 +28,7 @@ def _holds(examination: Examination) -> bool:
     return not examination.failed and not doubt_of_pass(examination)
 
 
-def _most_helpful(causes: Sequence[Interrupted]) -> Interrupted:
+def _most_helpful(causes: Sequence[Unusable]) -> Unusable:
     return min(causes, key=lambda cause: (not cause.remedy, isinstance(cause, NeverAnswered)))
 
 
@@ -57,15 +56,13 @@ class Judge:
 
     def _subjects(self, caller: Caller) -> list[Subject]:
         """One for each meaning of the arguments under which it answers, the likeliest first."""
-        found, causes, replay = [], list[Interrupted](), self.options.replay
+        found, causes, replay = [], list[Unusable](), self.options.replay
         for meaning in caller.binding.dialects(silent=True):
             meant = replace(caller, dialect={**meaning, **caller.dialect})
             try:
                 if not replay or meant.could_be_given(replay[1]):
                     found.append(self.prober.subject(meant))
-            except OutOfTime:
-                raise
-            except Interrupted as cause:
+            except Unusable as cause:
                 causes.append(cause)
         if not found:
             raise _most_helpful(causes or [NeverAnswered("the input to replay does not fit it")])
@@ -84,7 +81,7 @@ class Judge:
 
     def _first(self) -> Examination:
         """Under the first binding with which it can be read. Another method may decide more."""
-        causes = list[Interrupted]()
+        causes = list[Unusable]()
         undecided: dict[tuple[str | None, ...], Examination] = {}  # by the methods that are called
         unreadable: dict[tuple[str | None, ...], Binding] = {}
         for binding in self.ways:
@@ -94,9 +91,7 @@ class Judge:
                 continue
             try:
                 found = self._examined(replace(self.caller, binding=binding))
-            except OutOfTime:
-                raise
-            except Interrupted as cause:
+            except Unusable as cause:
                 causes.append(cause)
                 if cause.remedy:
                     break
@@ -133,18 +128,26 @@ class Judge:
             for layout in other_layouts(caller):
                 yield replace(self.caller, binding=first, dialect=layout, floors=caller.floors)
 
+    def _rival(self, caller: Caller) -> Examination | None:
+        """None if it cannot be read so. Without time for a reading, that one may be right."""
+        try:
+            rival = self._examined(caller)
+        except Unusable:
+            return None
+        if any(each.out_of_time for each in rival.findings) and not _holds(rival):
+            raise OutOfTime("the time limit was reached before every reading had been tried")
+        return rival
+
     def _doubt_of_a_default(self, examination: Examination) -> Doubt | None:
         """A number that it offers to change may choose a related method, as `d=2` does."""
         caller, contract = examination.subject.caller, self.caller.contract
         if contract.patience or contract.stops_at_failure or known_mistakes(examination):
             return None
         for name, default, value, binding in caller.binding.with_neutral_settings():
-            with suppress(Interrupted):
-                if _holds(self._examined(replace(caller, binding=binding))):
-                    cause = (
-                        f"it is right with {name}={value}; {name}={default} may be another method"
-                    )
-                    return Doubt(cause, remedies.held_to(name, default))
+            rival = self._rival(replace(caller, binding=binding))
+            if rival and _holds(rival):
+                cause = f"it is right with {name}={value}; {name}={default} may be another method"
+                return Doubt(cause, remedies.held_to(name, default))
         return None
 
     def _is_right_by_chance(self, rival: Examination) -> bool:
@@ -155,14 +158,10 @@ class Judge:
         return bool(self.options.replay and whole.apply_laws(until_failure=True).failed)
 
     def verdict(self) -> tuple[Examination, Doubt | None]:
-        """Raises `Interrupted` if it cannot be read at all, or if time runs out among readings."""
+        """Raises `Unusable` if it cannot be read at all, and `OutOfTime` among readings."""
         best = first = self._first()
         for caller in () if _holds(first) else self._rivals(first):
-            try:
-                rival = self._examined(caller)
-            except OutOfTime:
-                raise
-            except Interrupted:
+            if (rival := self._rival(caller)) is None:
                 continue
             as_likely = caller.binding.doubt <= first.subject.caller.binding.doubt
             if _holds(rival):
@@ -171,8 +170,6 @@ class Judge:
                 other = rival.subject.reading()
                 cause = f"it is right if read as {other.signature}, but its names do not say so"
                 return rival, None if as_likely else Doubt(cause, remedies.pins(other.arguments))
-            if any(each.out_of_time for each in rival.findings):
-                raise OutOfTime("the time limit was reached before every reading had been tried")
             further = rival.reach > best.reach and (rival.failed or caller.floors)
             # A name is overruled where the recorded calls show that it means something else.
             overruled = not best.failed and rival.failed and first.subject.is_recorded

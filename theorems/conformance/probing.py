@@ -9,9 +9,9 @@ from itertools import chain, islice, product
 from typing import Any
 
 from theorems.conformance.calls.binding import followed_up
-from theorems.conformance.calls.calling import Caller, CallTooLong, Interrupted
+from theorems.conformance.calls.calling import Caller, CallTooLong, Unusable
 from theorems.conformance.calls.joining import joins
-from theorems.conformance.calls.surroundings import described, surroundings
+from theorems.conformance.calls.surroundings import Stalled, described, surroundings, whereabouts
 from theorems.conformance.results.fields import Decoder, Unreadable, read_value
 from theorems.conformance.results.folds import read_folds
 from theorems.conformance.results.models import read_predictor, read_weights
@@ -31,7 +31,7 @@ _READERS = {
 }
 
 
-class NeverAnswered(Interrupted):
+class NeverAnswered(Unusable):
     """Every way to call it under one binding raised an exception."""
 
 
@@ -124,21 +124,19 @@ class Prober:
     show_progress: Callable[[str], None]
 
     def subject(self, caller: Caller) -> Subject:
-        """Raises `Interrupted` if the implementation never answers, or answers something else."""
+        """Raises `Unusable` if the implementation never answers, or answers something else."""
         caller = replace(caller, values_given=defaultdict(set))
         answering, runs = _answering(caller)
         if answering.takes("recording") and not any(run.samples for run in runs):
             answering, runs = _answering(replace(caller, blind=True))
         for role in answering.observed:
             if role.required and not any(run.extra.get(role.name) for run in runs):
-                raise Interrupted(
-                    f"it has no parameter for {role.name}, and none could be observed"
-                )
+                raise Unusable(f"it has no parameter for {role.name}, and none could be observed")
         try:
             return self._read(answering, runs)
-        except Interrupted:
+        except Unusable:
             for other in _other_results(answering, runs[0]["result"]):
-                with suppress(Interrupted):
+                with suppress(Unusable):
                     return self._read(*_answering(other))
             raise
 
@@ -148,8 +146,10 @@ class Prober:
                 decoder = self._decoder(caller, runs)
         except (Unreadable, UsageError):
             raise
+        except Stalled as stall:
+            raise CallTooLong(f"its result did not answer{whereabouts(stall)}") from None
         except Exception as error:  # looking at a result runs the user's code, too
-            raise Interrupted(f"its result could not be read: {described(error)}") from error
+            raise Unusable(f"its result could not be read: {described(error)}") from error
         return Subject(caller, self.name, decoder, runs, self.show_progress)
 
     def _decoder(self, caller: Caller, runs: list[Run]) -> Decoder:

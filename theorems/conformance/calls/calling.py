@@ -39,7 +39,11 @@ class OutOfTime(Interrupted):
     """The time for the whole target is up. That says nothing about it: the machine may be busy."""
 
 
-class CallTooLong(Interrupted):
+class Unusable(Interrupted):
+    """It cannot be called or read in this way. Another way may do."""
+
+
+class CallTooLong(Unusable):
     """One call used more CPU time than the contract allows."""
 
 
@@ -145,7 +149,7 @@ class Caller:
                 f"a call had not returned after {seconds:.0f} s{whereabouts(stall)}"
             ) from None
         except (SystemExit, ImportError, MemoryError, EOFError) as accident:
-            raise Interrupted(f"a call ended with {described(accident)}") from None
+            raise Unusable(f"a call ended with {described(accident)}") from None
         except Exception as raised:
             error = raised
         changed = tuple(name for name in data if not _same(data[name], before[name]))

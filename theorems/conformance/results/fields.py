@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.calls.calling import Caller, Digest, Interrupted
+from theorems.conformance.calls.calling import Caller, Digest, Unusable
 from theorems.conformance.reading import Assumption, Basis, Returned
 from theorems.contracts.model import Run
 from theorems.contracts.shared.learners import Floats
 from theorems.outcome import UsageError
 
 
-class Unreadable(Interrupted):
+class Unreadable(Unusable):
     """What came back is no answer to the contract. The message says what it was."""
 
 
