@@ -56,6 +56,40 @@ def test_the_variable_that_is_returned_names_its_value():
     assert theorems.check("jackknife", sloppy).binding.results[0].quantity == "standard_error"
 
 
+def documented(x, f):
+    """Standard errors by the jackknife."""
+    var = (len(x) - 1) * left_out(x, f).var()
+    return var  # noqa: RET504
+
+
+def with_standard_error(x, f):
+    return f(x), (len(x) - 1) * left_out(x, f).var()
+
+
+@pytest.mark.parametrize("jackknife", [documented, with_standard_error])
+def test_a_variance_does_not_pass_where_a_standard_error_is_promised(jackknife):
+    report = theorems.check("jackknife", jackknife)
+    assert (report.verdict, "speaks of a standard error" in report.cause) == ("inconclusive", True)
+    assert with_remedy(report, jackknife).verdict == "conforms"
+
+
+@pytest.mark.parametrize(
+    ("docstring", "result"),
+    [
+        ("The variance. Its root is the standard error.", lambda variance: variance),
+        ("For standard errors.", lambda variance: {"variance": variance}),
+        ("With its standard error.", lambda variance: (variance, np.sqrt(variance))),
+        ("The error of f.", lambda variance: variance),
+    ],
+)
+def test_a_docstring_that_allows_for_a_variance_is_no_obstacle(docstring, result):
+    def jackknife(x, f):
+        return result((len(x) - 1) * left_out(x, f).var())
+
+    jackknife.__doc__ = docstring
+    assert theorems.check("jackknife", jackknife)
+
+
 def test_a_built_in_statistic_that_is_not_known_accuses_nobody_until_it_is_named():
     def jackknife_se(x):
         return np.sqrt(len(x) - 1) * left_out(x, lambda rest: np.log(np.mean(rest**2))).std()

@@ -13,7 +13,7 @@ from theorems.conformance.calls.assigning import Unbound
 from theorems.conformance.calls.binding import Binding, bindings
 from theorems.conformance.calls.calling import Caller, Interrupted, OutOfTime
 from theorems.conformance.calls.workspace import Workspace
-from theorems.conformance.doubts import UNFOUNDED, Doubt
+from theorems.conformance.doubts import UNFOUNDED, Doubt, doubt_of_promise
 from theorems.conformance.explanation import explain
 from theorems.conformance.judging import Judge
 from theorems.conformance.options import Options, listed
@@ -57,6 +57,7 @@ def examine(
         prober = Prober(name, options.returns, built_in, show_progress)
         caller = Caller(contract, implementation, workspace, nearest, {}, deadline)
         examination, doubt = Judge(prober, caller, ways, options, pins).verdict()
+        doubt = doubt or (None if examination.failed else doubt_of_promise(examination))
         report = _report(examination, doubt, origin, target)
         nearest = examination.subject.caller.binding
     except Unbound as refusal:

@@ -4,6 +4,7 @@ A failure counts only if no part of the reading is a guess, or if the answers ar
 of a known mistake.
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from theorems.conformance.calls.surroundings import is_deliberate
 from theorems.conformance.explanation import diagnosis_of
 from theorems.conformance.reading import Reading
 from theorems.conformance.results.fields import Unreadable
+from theorems.conformance.results.vocabulary import Vocabulary
 from theorems.conformance.running import NOT_RETURNED, Examination
 from theorems.contracts.model import Numbers
 
@@ -47,6 +49,27 @@ def doubt_of_pass(examination: Examination) -> Doubt | None:
     if any(each.trivial and subject.decoder.quantities == {each.name} for each in quantities):
         reasons = ["it returns only the statistic of the data"]
     return Doubt("no law that checks values could run" + (f": {reasons[0]}" if reasons else ""))
+
+
+def doubt_of_promise(examination: Examination) -> Doubt | None:
+    """A right variance is a wrong standard error, and no value tells which of them was meant.
+
+    A docstring is prose, so it may withhold a verdict but never accuses.
+    """
+    subject, answer = examination.subject, examination.subject.contract.answer
+    if not isinstance(answer, Numbers) or subject.is_pinned:
+        return None
+    said = Vocabulary(answer).of_function(re.sub(r"s\b", "", subject.description))  # no plurals
+    unnamed = {each.quantity for each in subject.decoder.results if not each.name} - said
+    bars = [each for each in answer.quantities if each.error_bar]
+    promised = [
+        q.name for q in bars if q.error_bar == 1 and q.name in said - subject.decoder.quantities
+    ]
+    given = [q.name for q in bars if q.name in unnamed]
+    if not (promised and given):
+        return None
+    cause = f"it returns a {given[0]}, but its name or docstring speaks of a {promised[0]}"
+    return Doubt(cause.replace("_", " "), remedies.returns(subject.reading()))
 
 
 def known_mistakes(examination: Examination) -> set[str]:

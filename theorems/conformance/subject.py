@@ -1,5 +1,6 @@
 """An implementation under one reading, as the laws see it."""
 
+import inspect
 import json
 import math
 import time
@@ -10,6 +11,7 @@ from typing import Any
 from theorems.conformance.calls.assigning import Assignment, is_required
 from theorems.conformance.calls.binding import Stage
 from theorems.conformance.calls.calling import Caller
+from theorems.conformance.calls.usage import underlying
 from theorems.conformance.reading import Argument, Assumption, Call, Reading
 from theorems.conformance.results.fields import Decoder
 from theorems.contracts.model import OMIT, Case, Contract, Role, Run
@@ -37,6 +39,12 @@ class Subject:
     @property
     def contract(self) -> Contract:
         return self.caller.contract
+
+    @property
+    def description(self) -> str:
+        """Its name, and the docstrings of the callable and of the method that gives the answer."""
+        documented = self.caller.target, underlying(self.caller.binding.stages[-1].source.function)
+        return " ".join([self.name, *(inspect.getdoc(each) or "" for each in documented)])
 
     def takes(self, role: str) -> bool:
         return self.caller.takes(role)

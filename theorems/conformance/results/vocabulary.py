@@ -9,6 +9,7 @@ _PLAIN_WORDS = {
     *("theta", "statistic", "stat", "estimator", "parameter", "mean", "model", "prediction"),
     *("value", "term", "component", "score", "final", "of", "the", "e", "b", "p"),
 }
+_MOST_WORDS = 6  # in a spelling
 
 
 class Vocabulary:
@@ -48,7 +49,7 @@ class Vocabulary:
         """The quantities that the name spells out, the longest spelling first."""
         said, found = [w for w in words(name) if w not in self.fillers], set[str]()
         while said:
-            runs = ["".join(said[:end]) for end in range(len(said), 0, -1)]
+            runs = ["".join(said[:end]) for end in range(min(len(said), _MOST_WORDS), 0, -1)]
             run = next((each for each in runs if each in self.known), None)
             if run in self.definite or (run and len(said) > 1 and run != said[0]):
                 found |= self.known[run or ""]
