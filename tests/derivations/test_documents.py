@@ -17,7 +17,7 @@ from theorems.derivations import deciding, judging
 from theorems.derivations.checking import Checker
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.problem import lowered
-from theorems.derivations.parsing.latex.reading import read
+from theorems.derivations.parsing.latex.steps import parse_document
 from theorems.derivations.report import details
 
 CASES = [
@@ -48,7 +48,7 @@ def only(text, **options):
 
 
 def readings(text, language="latex"):
-    return [str(step.relation or step.problem) for step in read(text, language).steps]
+    return [str(step.relation or step.problem) for step in parse_document(text, language).steps]
 
 
 @pytest.mark.parametrize(
@@ -234,7 +234,7 @@ def test_conditions_never_force_a_value(text):
 
 def test_comments_in_prose_declare_nothing():
     text = "% let us see\n% random thoughts on this\n% use this later\n\\[ 2x = x + x \\]"
-    source = read(text, "latex")
+    source = parse_document(text, "latex")
     assert (source.declarations, source.warnings) == ((), ())
 
 
@@ -259,7 +259,7 @@ MARKDOWN = "# Title\n\n$5 or $6\n\n```r\nx$a = y$b\n```\n\n$$\n(a + b) c\n= a c 
     ],
 )
 def test_markdown_as_people_save_it_reads_like_the_clean_one(variant):
-    (step,) = read(variant, "markdown").steps
+    (step,) = parse_document(variant, "markdown").steps
     assert (step.place.line, str(step.relation)) == (11, "(a + b)*c = a*c + b*c")
 
 
@@ -343,7 +343,7 @@ def damaged(draw):
 @given(damaged() | st.text().map("$${}$$".format), st.sampled_from(["latex", "markdown"]))
 def test_any_text_is_read_or_unread_or_refused(text, language):
     try:
-        steps = read(text, language).steps
+        steps = parse_document(text, language).steps
     except theorems.UsageError as error:
         assert re.match(r"line \d+: ", str(error))
         return

@@ -9,7 +9,7 @@ from theorems.derivations import citing, notes, plain
 from theorems.derivations.deciding import TIMEOUT, Theory, Verdict
 from theorems.derivations.judging import Judge
 from theorems.derivations.lowering.problem import Problem
-from theorems.derivations.parsing.latex import reading
+from theorems.derivations.parsing.latex.steps import parse_document
 from theorems.derivations.parsing.syntax import parse
 from theorems.derivations.repair import advice
 from theorems.derivations.report import DerivationReport, StepReport
@@ -57,7 +57,7 @@ class Checker:
                 parse(text, str(path) if path else None), self.judge
             )
         else:
-            self.source = reading.read(text, format, path)
+            self.source = parse_document(text, format, path)
             self.notes = self.source.warnings
         for each in self.source.declarations:
             if each.kind == "use":

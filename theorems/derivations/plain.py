@@ -15,7 +15,7 @@ from theorems.derivations.lowering.terms import Misshapen, Scope, Typing
 from theorems.derivations.parsing.tree import (
     Declaration,
     Declared,
-    Manuscript,
+    Derivation,
     WrittenStep,
     named,
     numeral,
@@ -26,7 +26,7 @@ from theorems.expressions.walk import subterms
 from theorems.kernel.terms import Apply, Array, Element, Sum, Symbol, Variable
 
 
-def reviewed(source: Manuscript, judge: Judge) -> tuple[Manuscript, tuple[str, ...]]:
+def reviewed(source: Derivation, judge: Judge) -> tuple[Derivation, tuple[str, ...]]:
     """With the integers that its declarations imply, and notes on how it was read."""
     declared, first = Declared(source.declarations), source.steps[0]
     _refuse_two_ranks(source, declared)
@@ -73,7 +73,7 @@ def _reached(names: list[str], about: Mapping[str, list[Declaration]]) -> tuple[
     return tuple(each for some in found.values() for each in some)
 
 
-def _refuse_two_ranks(source: Manuscript, declared: Declared) -> None:
+def _refuse_two_ranks(source: Derivation, declared: Declared) -> None:
     """x and x[i] in one file are a slip."""
     facts = [each.parts[-1] for each in declared.of("assume", "let")]
     written = sorted(

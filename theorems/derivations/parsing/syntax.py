@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from theorems.derivations.limits import MAX_DEPTH, NotUnderstood
 from theorems.derivations.parsing.tokens import OF_EVENTS, Token, lines, statements
@@ -12,13 +12,18 @@ from theorems.derivations.parsing.tree import (
     KEYWORDS,
     RELATIONS,
     Declaration,
+    Derivation,
     Expression,
-    Manuscript,
     Position,
     Range,
     WrittenStep,
+    bracketed,
     call,
+    chained,
+    conjunction,
     named,
+    negated,
+    power,
     related,
 )
 from theorems.outcome import UsageError
@@ -33,7 +38,7 @@ _ADVICE = {
 }
 
 
-def parse(text: str, file: str | None = None) -> Manuscript:
+def parse(text: str, file: str | None = None) -> Derivation:
     """Raises `NotUnderstood`, naming the line, if the text is malformed."""
     declarations: list[Declaration] = []
     chains: list[tuple[Expression, list[Expression]]] = []  # the start of each, and its steps
@@ -69,7 +74,7 @@ def parse(text: str, file: str | None = None) -> Manuscript:
         for start, links in chains
         for number, link in enumerate(links)
     )
-    return Manuscript(tuple(steps), stated)
+    return Derivation(tuple(steps), stated)
 
 
 def _ranges_used(chain: list[Expression], ranges: list[Range]) -> list[Range]:
@@ -246,32 +251,24 @@ class _Parser:
         return found
 
     def expression(self) -> Expression:
-        return self._chain("sum", lambda: self._chain("product", self._factor, "*", "/"), "+", "-")
+        return self._chain(lambda: self._chain(self._factor, "*", "/"), "+", "-")
 
-    def _chain(
-        self, kind: Literal["sum", "product"], operand: Callable[[], Expression], *operators: str
-    ) -> Expression:
+    def _chain(self, operand: Callable[[], Expression], *operators: str) -> Expression:
         parts, between = [operand()], []
         while operator := self.take(*operators):
             between.append(operator.text)
             parts.append(operand())
-        if not between:
-            return parts[0]
-        return Expression(kind, parts[0].line, "".join(between), tuple(parts))
+        return chained(between, *parts)
 
     def _factor(self) -> Expression:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise self.error(f"the expression is nested more than {MAX_DEPTH} deep")
-        line = self.line
         if sign := self.take("+", "-"):
-            factor = self._factor()
-            if sign.text == "-":
-                factor = Expression("minus", line, parts=(factor,))
+            factor = negated(self._factor()) if sign.text == "-" else self._factor()
         else:
             factor = self._primary()
-            if self.take("^"):
-                factor = Expression("power", line, parts=(factor, self._factor()))
+            factor = power(factor, self._factor()) if self.take("^") else factor
         self.depth -= 1
         return factor
 
@@ -284,7 +281,7 @@ class _Parser:
             return call("Not", self._factor())
         if self.take("("):
             parts = self._arguments(")")
-            return parts[0] if len(parts) == 1 else Expression("tuple", line, parts=parts)
+            return parts[0] if len(parts) == 1 else bracketed(*parts)
         name = self.name("a number, a name or a bracket")
         if self.take("("):
             return Expression("call", line, name, self._arguments(")", name))
@@ -296,7 +293,7 @@ class _Parser:
     def _arguments(self, closing: str, owner: str = "") -> tuple[Expression, ...]:
         parts = self.listed(self._event, ",")
         if owner in OF_EVENTS and self.take("|"):
-            parts[-1] = call("Given", parts[-1], _all(self.listed(self._event, ",")))
+            parts[-1] = call("Given", parts[-1], conjunction(self.listed(self._event, ",")))
         self.expect(closing)
         return tuple(parts)
 
@@ -305,10 +302,6 @@ class _Parser:
 
         def one() -> Expression:
             first = self.expression()
-            return _all(self.comparisons(first) or [first])
+            return conjunction(self.comparisons(first) or [first])
 
-        return _all(self.listed(one, "&"))
-
-
-def _all(events: list[Expression]) -> Expression:
-    return events[0] if len(events) == 1 else call("And", *events)
+        return conjunction(self.listed(one, "&"))

@@ -210,8 +210,12 @@ def _is_own_letter(character: str) -> bool:
 
 def _spelled(name: str) -> str:
     """A Greek letter is the same name as its spelling: λ is lambda, and β_1 is beta_1."""
-    words = unicodedata.name(name[0], "").split()
-    if len(words) != 4 or words[::2] != ["GREEK", "LETTER"] or name[1:2].isalpha():
-        return name
-    spelling = words[-1].lower().replace("lamda", "lambda")
-    return (spelling.title() if words[1] == "CAPITAL" else spelling) + name[1:]
+    spelling = None if name[1:2].isalpha() else greek_name(name[0])
+    return spelling + name[1:] if spelling else name
+
+
+def greek_name(character: str) -> str | None:
+    match unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split():
+        case ["GREEK", case, "LETTER", name]:
+            return name.title() if case == "CAPITAL" else name.lower()
+    return None

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 RELATIONS = ("=", "!=", "<=", ">=", "<", ">")
 BINDERS = ("Sum", "Product", "Union", "Intersection")
@@ -19,6 +19,8 @@ Keyword = Literal[
     "assume", "let", "integer", "random", "event", "function", "iid", "independent", "vector",
     "matrix", "invertible", "use", "distribution", "unread",
 ]  # fmt: skip
+RANDOM: tuple[Keyword, ...] = ("random", "iid", "independent", "distribution")
+CaveatKind = Literal["guess", "doubt", "domain"]
 KEYWORDS: dict[str, Keyword] = {
     **{word: word for word in get_args(Keyword) if word not in ("distribution", "unread")},
     "integers": "integer",
@@ -97,6 +99,18 @@ def power(base: Expression, exponent: Expression) -> Expression:
     return Expression("power", base.line, parts=(base, exponent))
 
 
+def negated(operand: Expression) -> Expression:
+    return Expression("minus", operand.line, parts=(operand,))
+
+
+def bracketed(*parts: Expression) -> Expression:
+    return Expression("tuple", parts[0].line, parts=parts)
+
+
+def conjunction(events: Sequence[Expression]) -> Expression:
+    return events[0] if len(events) == 1 else call("And", *events)
+
+
 def chained(operators: Sequence[str], *parts: Expression) -> Expression:
     """`chained("*/", a, b, c)` is a*b/c."""
     if not operators:
@@ -129,7 +143,7 @@ class Caveat:
     """A `guess` makes a proof conditional. A `doubt` voids any witness, and a `domain` voids
     one at which a side is undefined."""
 
-    kind: Literal["guess", "doubt", "domain"]
+    kind: CaveatKind
     text: str
 
 
@@ -163,6 +177,10 @@ class Declaration:
         first = self.parts[0]
         return first.parts[0] if first.kind == "power" else first
 
+    @property
+    def heads(self) -> tuple[Expression, ...]:
+        return self.parts if self.kind in ("iid", "independent") else (self.head,)
+
     def __str__(self) -> str:
         first, *rest = map(str, self.parts)
         match self.kind:
@@ -176,6 +194,10 @@ class Declaration:
         return f"{self.kind} {', '.join([first, *rest])}{ranges}"
 
 
+def assumption(place: Position, relation: Expression, **how: Any) -> Declaration:
+    return Declaration("assume", place, (relation,), **how)
+
+
 class Declared:
     """Declarations, looked up by name."""
 
@@ -184,7 +206,7 @@ class Declared:
         self.lets = {(d.head.text, len(d.head.parts)): d for d in self.of("let")}
         self.shapes = {(d.head.text, len(d.head.parts)): d for d in self.of("vector", "matrix")}
         self.integers, self.events = self.names("integer"), self.names("event")
-        self.random = self.names("random", "iid", "independent", "distribution") - self.events
+        self.random = self.names(*RANDOM) - self.events
         self.tensors = self.names("vector", "matrix")
         self.defined = {name for name, _ in self.lets}
         called = (d.head.text for d in self.lets.values() if d.head.kind == "call")
@@ -194,8 +216,17 @@ class Declared:
         return [each for each in self.all if each.kind in kinds]
 
     def names(self, *kinds: Keyword) -> frozenset[str]:
-        heads = (d.parts if d.kind in ("iid", "independent") else [d.head] for d in self.of(*kinds))
-        return frozenset(head.text for some in heads for head in some)
+        return frozenset(head.text for each in self.of(*kinds) for head in each.heads)
+
+    def through_lets(self, names: Iterable[str]) -> set[str]:
+        """The names, and all that the lets among them are written in."""
+        found, waiting = set[str](), [*names]
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                lets = (let for (defined, _), let in self.lets.items() if defined == name)
+                waiting += (inner for let in lets for inner in let.names)
+        return found
 
     @cached_property
     def numbers(self) -> frozenset[str]:
@@ -259,7 +290,7 @@ class WrittenStep:
 
 
 @dataclass(frozen=True)
-class Manuscript:
+class Derivation:
     """A file as it was read."""
 
     steps: tuple[WrittenStep, ...]

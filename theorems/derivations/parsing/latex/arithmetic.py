@@ -6,27 +6,29 @@ from dataclasses import replace
 
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.parsing.latex.cursor import Run, has, split, texts
-from theorems.derivations.parsing.latex.names import Names
+from theorems.derivations.parsing.latex.names import NameParser
 from theorems.derivations.parsing.latex.symbols import DOTS, source_of
 from theorems.derivations.parsing.tree import (
-    Caveat,
     Expression,
+    bracketed,
     call,
     chained,
     named,
+    negated,
     numeral,
     power,
     substituted,
 )
 
 TIMES = (r"\cdot", r"\times", "*")
+DIGITS = "0123456789"
 BRACKETS = ("(", "[", r"\{")
 BIG = (r"\sum", r"\prod")
 _NO_FACTOR = (*"+-/*,;:!^_'.)]}", r"\cdot", r"\times", r"\odot", r"\circ", r"\rangle")
 _SCALAR_BASES = ("gamma", "beta", "eta", "rho", "lambda", "alpha", "p", "q", "r", "e")
 
 
-class Arithmetic(Names):
+class ArithmeticParser(NameParser):
     @abstractmethod
     def operator(self) -> Expression | None:
         """A function or operator that starts here, with its operand."""
@@ -40,11 +42,9 @@ class Arithmetic(Names):
             if not (sign := self.take("+", "-")):
                 break
         if named(DOTS) in terms:
-            return self._continued("Sum", terms if {*signs} == {"+"} else [])
+            return self._ellipsis("Sum", terms if {*signs} == {"+"} else [])
         if signs[0] == "-":
-            terms[0] = Expression(
-                "minus", self.line, parts=(terms[0],), source=f"-{terms[0].source}"
-            )
+            terms[0] = replace(negated(terms[0]), source=f"-{terms[0].source}")
         return self.quoted(start, chained(signs[1:], *terms))
 
     def scripts(self) -> dict[str, Run]:
@@ -60,7 +60,7 @@ class Arithmetic(Names):
         return found
 
     def _summand(self, sign: str) -> Expression:
-        """Braces do not show, so they make one term of several only where brackets are needless."""
+        """Braces are invisible in print, so `a + {b + c}` is accepted and `a - {b + c}` is not."""
         start = self.position
         if self.sees("{") and has(self.peek_bracket()[1:], "+-"):
             inner = self.bracket()
@@ -71,11 +71,10 @@ class Arithmetic(Names):
 
     def starts_factor(self) -> bool:
         if self.next is None or (self.next.kind == "mark" and self.next.text in _NO_FACTOR):
-            return self.sees(".") and self.sees(*"0123456789", ahead=1)
-        closes = self.bars and self.sees(
-            self.bars[-1][:1] if self.bars[-1] == "||" else self.bars[-1]
-        )
-        return not closes or (self.bars[-1] == "||" and not self.sees("|", ahead=1))
+            return self.sees(".") and self.sees(*DIGITS, ahead=1)
+        if self.bars[-1:] == ["||"]:
+            return not (self.sees("|") and self.sees("|", ahead=1))
+        return not self.sees(*self.bars[-1:])
 
     def term(self, ends: Callable[[], bool] = lambda: False) -> Expression:
         start, operators, factors = self.position, list[str](), [self.factor()]
@@ -93,31 +92,28 @@ class Arithmetic(Names):
                 factor = self._divisor()
                 operators.append("/")
             elif self.starts_factor():
-                if (beside := self._beside(factors, self.factor())) is None:
+                factor = self.factor()
+                if self._is_mixed_number(factors[-1], factor):
+                    factors[-1] = chained("+", factors[-1], factor)
                     continue
-                factor = beside
                 operators.append("*")
             else:
                 break
             factors.append(factor)
         if named(DOTS) in factors:
-            return self._continued("Product", factors if {*operators} == {"*"} else [])
+            return self._ellipsis("Product", factors if {*operators} == {"*"} else [])
         return self.quoted(start, chained(operators, *factors))
 
-    def _beside(self, factors: list[Expression], new: Expression) -> Expression | None:
-        """Numbers side by side are no product. None if the new one has joined the last."""
-        last = factors[-1]
+    def _is_mixed_number(self, last: Expression, new: Expression) -> bool:
+        """As 2\\frac12 may be. Two numerals side by side are refused."""
         if last.kind != "number" or not last.source[-1:].isdigit():
-            return new
+            return False
         if new.source[:1].isdigit():
             raise self.error(f"{last.source} {new.source} is neither one number nor a product")
         simple = new.text == "/" and all(part.kind == "number" for part in new.parts)
-        if simple and new.source.startswith("\\") and "." not in last.text:
-            question = f"is {last.source}{new.source} a product, or a mixed number"
-            if not self.prefers(question, settled=False):
-                factors[-1] = chained("+", last, new)
-                return None
-        return new
+        possible = simple and new.source.startswith("\\") and "." not in last.text
+        question = f"is {last.source}{new.source} a product, or a mixed number"
+        return possible and not self.prefers(question, settled=False)
 
     def _divisor(self) -> Expression:
         start, divisor = self.position, self.factor()
@@ -134,7 +130,7 @@ class Arithmetic(Names):
 
     def _factor(self) -> Expression:
         if self.take("-"):
-            return Expression("minus", self.line, parts=(self.factor(),))
+            return negated(self.factor())
         if self.take(DOTS):
             return named(DOTS)
         found = self.operator()
@@ -150,11 +146,11 @@ class Arithmetic(Names):
                 self.advance()
                 base = call("factorial", base)
             elif self.take("_"):
-                base = self._picked(base, self.argument())
+                base = self._subscripted(base, self.argument())
             else:
                 return base
 
-    def _picked(self, base: Expression, run: Run) -> Expression:
+    def _subscripted(self, base: Expression, run: Run) -> Expression:
         if texts(run) == ["+"]:
             return call("Max", base, numeral(0))
         items = [[s] for s in run] if all(s.kind != "mark" for s in run) else split(run, ",")[0]
@@ -168,13 +164,9 @@ class Arithmetic(Names):
 
     def raised(self, base: Expression, exponent: Run) -> Expression:
         marks = texts(exponent)
-        if (
-            marks[-1:] in (["T"], [r"\top"])
-            and marks[:-1] in ([], ["-"])
-            and (marks[-1] != "T" or self._is_transposed(base))
-        ):
-            self.seen.tensors.update([base.text] if base.is_variable else [])
-            turned = call("transpose", base)
+        maybe = marks in (["T"], ["-", "T"])
+        if marks in ([r"\top"], ["-", r"\top"]) or (maybe and self._is_transposed(base)):
+            turned = call("transpose", self._tensor(base))
             return call("inverse", turned) if marks[:-1] else turned
         if marks == ["'"]:
             return call("transpose", base)
@@ -250,9 +242,7 @@ class Arithmetic(Names):
     def _number(self) -> Expression:
         digits = self.advance().text
         while (following := self.next) is not None and not following.spaced:
-            point = (
-                following.text == "." and "." not in digits and self.sees(*"0123456789", ahead=1)
-            )
+            point = self.sees(".") and "." not in digits and self.sees(*DIGITS, ahead=1)
             if following.kind != "digit" and not point:
                 break
             digits += self.advance().text
@@ -263,11 +253,8 @@ class Arithmetic(Names):
             question = f"is the comma after {digits} a mark of thousands, or a decimal point"
             if "." in digits or (not grouped and "." in rest):
                 raise self.error(f"the number {digits},{rest} is not understood")
-            digits += (
-                rest
-                if grouped and ("." in rest or self.prefers(question, settled=True))
-                else f".{rest}"
-            )
+            thousands = grouped and ("." in rest or self.prefers(question, settled=True))
+            digits += rest if thousands else f".{rest}"
         if digits == ".":
             raise self.error("a full stop is not understood here")
         return numeral(digits, self.line)
@@ -293,7 +280,7 @@ class Arithmetic(Names):
         radicand = self.parsed(self.argument())
         if degree == numeral(2):
             return call("sqrt", radicand)
-        self.caveats[Caveat("domain", "an odd root of a negative number is not supported")] = None
+        self.caveat("domain", "an odd root of a negative number is not supported")
         return power(radicand, chained("/", numeral(1), degree))
 
     def _between_bars(self) -> Expression:
@@ -325,33 +312,25 @@ class Arithmetic(Names):
         kind = source_of(self.argument()) if self.take("_") else ""
         if kind not in ("", "1", "2", "F", r"\mathrm{F}", r"\text{F}"):
             raise self.error(f"only the norms 1, 2 and F are understood, not {kind}")
-        order = [] if kind in ("", "2") else [numeral(1)] if kind == "1" else [named("F")]
-        norm = call(
-            "frobenius" if "F" in kind else "norm", self._tensor(inner), *order[: kind == "1"]
-        )
+        order = [numeral(1)] if kind == "1" else []
+        norm = call("frobenius" if "F" in kind else "norm", self._tensor(inner), *order)
         return norm if exponent is None else self.raised(norm, exponent)
 
-    def _continued(self, function: str, items: Sequence[Expression]) -> Expression:
+    def _ellipsis(self, function: str, items: Sequence[Expression]) -> Expression:
         """x_1 + x_2 + ... + x_n. The first and the last give the pattern, and the rest must fit."""
         dots = items.index(named(DOTS)) if items else 0
         before, after = items[:dots], items[dots + 1 :]
         ends: set[tuple[Expression, Expression]] = set()
         taken = frozenset().union(*(item.names for item in items), self.bound)
         index = named(next(c for c in ("i", "j", "k", "l", "i1") if c not in taken), self.line)
-        if before and len(after) == 1:
-            pattern = _generalised(before[0], after[0], index, ends)
-            if len(ends) == 1:
-                ((lower, upper),) = ends
-                plain = upper.kind in ("name", "number") or upper.kind == "sum"
-                if lower.kind == "number" and lower.text.isdigit() and plain:
-                    first = int(lower.text[:9])
-                    members = (
-                        substituted(pattern, index.text, numeral(first + k))
-                        for k in range(len(before))
-                    )
-                    if [*members] == [*before] and all(map(self.is_index, upper.names)):
-                        span = Expression("tuple", self.line, parts=(index, lower, upper))
-                        return call(function, pattern, span)
+        pattern = _generalised(before[0], after[0], index, ends) if before and after else index
+        for lower, upper in ends if len(ends) == len(after) == 1 else ():
+            counted = lower.kind == "number" and lower.text.isdigit()
+            if counted and upper.kind in ("name", "number", "sum"):
+                numbers = (numeral(int(lower.text[:9]) + k) for k in range(len(before)))
+                members = [substituted(pattern, index.text, each) for each in numbers]
+                if members == [*before] and all(map(self.is_index, upper.names)):
+                    return call(function, pattern, bracketed(index, lower, upper))
         raise self.error(r"what the \dots stand for is not clear")
 
 

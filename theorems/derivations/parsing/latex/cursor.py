@@ -1,23 +1,24 @@
 """Moving through the symbols of a formula, with what the document shows of its notation."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeVar
 
 from theorems.derivations.limits import MAX_DEPTH, MAX_FORMULA, NotUnderstood
 from theorems.derivations.parsing.latex.symbols import CLOSING, OPENING, Glyph, source_of
-from theorems.derivations.parsing.tree import Ambiguity, Caveat, Declared, Expression, Usage
+from theorems.derivations.parsing.tree import (
+    Ambiguity,
+    Caveat,
+    CaveatKind,
+    Declared,
+    Expression,
+    Usage,
+)
 
 Run = Sequence[Glyph]
 _Result = TypeVar("_Result")
-
-
-@dataclass(frozen=True)
-class Notation:
-    declared: Declared
-    document: Usage
-    formula: Usage
 
 
 def outermost(run: Run) -> Iterator[tuple[int, Glyph]]:
@@ -45,16 +46,21 @@ def has(run: Run, marks: Collection[str]) -> bool:
     return any(_separates(symbol, marks) for _, symbol in outermost(run))
 
 
+def is_enclosed(run: Run, *brackets: str) -> bool:
+    """Whether it is one pair of those brackets, with what they hold."""
+    return bool(run) and run[0].text in brackets and len([*outermost(run)]) == 1
+
+
 def texts(run: Run) -> list[str]:
     return [symbol.text for symbol in run]
 
 
 class Cursor:
-    """`flipped` are the ambiguities for which the less likely reading is to be taken."""
+    """`document` and `formula` are how names are used there, as the first pass found."""
 
-    def __init__(self, notation: Notation, line: int, flipped: Collection[Ambiguity] = ()) -> None:
-        self.declared, self.document, self.formula = vars(notation).values()
-        self.line, self.flipped = line, flipped
+    def __init__(self, declared: Declared, document: Usage, formula: Usage, line: int) -> None:
+        self.declared, self.document, self.formula, self.line = declared, document, formula, line
+        self.flipped: Collection[Ambiguity] = ()  # those to be read in the less likely way
         self.stating = False  # whether it reads a declaration
         self.seen = Usage()
         self.ambiguities: dict[Ambiguity, None] = {}
@@ -88,6 +94,22 @@ class Cursor:
         finally:
             self._depth -= 1
 
+    @contextmanager
+    def binding(self, names: Iterable[str]) -> Iterator[None]:
+        outer, self.bound = self.bound, [*self.bound, *names]
+        try:
+            yield
+        finally:
+            self.bound = outer
+
+    @contextmanager
+    def looking_ahead(self) -> Iterator[None]:
+        start = self.position
+        try:
+            yield
+        finally:
+            self.position = start
+
     @property
     def next(self) -> Glyph | None:
         return self.run[self.position] if self.position < len(self.run) else None
@@ -106,6 +128,10 @@ class Cursor:
         self.line = symbol.place.line
         return symbol
 
+    def ahead(self, *ends: str) -> Run:
+        """The symbols from here to the first of those marks outside brackets, or to the end."""
+        return split(self.run[self.position :], ends)[0][0]
+
     def bracket(self) -> Run:
         """What the bracket that opens here holds."""
         opening, start, depth = self.advance(), self.position, 1
@@ -117,16 +143,21 @@ class Cursor:
         return self.run[start : self.position - 1]
 
     def peek_bracket(self) -> Run:
-        before = self.position
-        inner, self.position = self.bracket(), before
-        return inner
+        with self.looking_ahead():
+            return self.bracket()
 
     def argument(self) -> Run:
         """A group, or one symbol."""
         return self.bracket() if self.sees("{") else [self.advance()]
 
+    def source_from(self, start: int) -> str:
+        return source_of(self.run[start : self.position])
+
     def quoted(self, start: int, expression: Expression) -> Expression:
-        return replace(expression, source=source_of(self.run[start : self.position]))
+        return replace(expression, source=self.source_from(start))
+
+    def caveat(self, kind: CaveatKind, text: str) -> None:
+        self.caveats[Caveat(kind, text)] = None
 
     def prefers(self, question: str, *, settled: bool) -> bool:
         """Whether to take the likelier of two readings."""

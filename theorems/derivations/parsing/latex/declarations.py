@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.parsing.latex.cursor import Run, has, outermost, split, texts
-from theorems.derivations.parsing.latex.grammar import Parser
-from theorems.derivations.parsing.latex.symbols import DOTS, WIDE, source_of
+from theorems.derivations.parsing.latex.grammar import FormulaParser
+from theorems.derivations.parsing.latex.symbols import DOTS, WIDE, Glyph, source_of
 from theorems.derivations.parsing.tree import (
     RELATIONS,
     Declaration,
@@ -16,16 +16,18 @@ from theorems.derivations.parsing.tree import (
     Keyword,
     Position,
     Range,
+    assumption,
     call,
     chained,
     named,
+    negated,
     numeral,
     power,
     related,
     substituted,
 )
 
-_QUANTIFIER = re.compile(r"\s*(for|all|any|each|every|if|when|whenever|where|with|and|\W|\s)*$")
+FILLER = re.compile(r"(\b(for|all|any|each|every|if|when|whenever|where|with|and)\b|\W)*", re.I)
 _REALS = ("R_bb", "R_bold", "R", r"\Re")
 _ONE, _ZERO = numeral(1), numeral(0)
 
@@ -48,7 +50,7 @@ def _moments(name: str, given: Sequence[Expression]) -> tuple[Expression, Expres
     return None
 
 
-class Declarer(Parser):
+class DeclarationParser(FormulaParser):
     def declarations(self, kind: Keyword, run: Run, place: Position) -> list[Declaration]:
         run, self.stating = [symbol for symbol in run if symbol.text != WIDE], True
         run = run[:-1] if texts(run[-1:]) in (["."], [","], [";"]) else run
@@ -64,11 +66,11 @@ class Declarer(Parser):
         run, ranges, _ = self._quantified(run)
         if has(run, (r"\in", r"\sim")):
             groups = self._groups(run)
-            found_ = [d for group in groups for d in self._fact(group, place)]
+            facts = [d for group in groups for d in self._fact(group, place)]
             if kind in ("vector", "matrix", "integer"):
-                return found_
-            subjects = [s for g in groups for s in (*split(g, (r"\in", r"\sim"))[0][0], *run[:0])]
-            return [*self.declarations(kind, subjects, place), *found_]
+                return facts
+            subjects = [s for g in groups for s in split(g, (r"\in", r"\sim"))[0][0]]
+            return [*self.declarations(kind, subjects, place), *facts]
         heads, spans = self._members(run)
         if kind in ("iid", "independent"):
             return [Declaration(kind, place, (*heads,), (*ranges, *spans))]
@@ -86,27 +88,16 @@ class Declarer(Parser):
         if not left or left[0].kind in ("mark", "digit"):
             return None
         caveats = dict(self.caveats)
-        before = self.run, self.position
-        self.run, self.position = left, 0
-        outside, opening = len(self.bound), [k for k, s in outermost(left) if s.text == "("]
-        self.bound += (s.text for k in opening[:1] for s in left[k:] if s.text == "e")
+        opening = next((k for k, s in outermost(left) if s.text == "("), len(left))
         try:
-            operator = self.at_operator() and left[0].text != "p"
-            whole = None if operator else self.head(left)
+            with self.binding(s.text for s in left[opening:] if s.text == "e"):  # not Euler's
+                whole = self.within(left, self._defined_name)
         except NotUnderstood:
-            return None
-        finally:
-            self.run, self.position = before
-            del self.bound[outside:]
-        if whole is None:
             return None
         head = whole.parts[0] if whole.kind == "power" and whole.parts[1] == numeral(2) else whole
         # In sigma(z_i) = ..., the whole of z_i is the parameter.
-        elements = {
-            p: named(f"{p.text}_")
-            for p in head.parts
-            if p.kind == "element" and head.kind == "call"
-        }
+        arguments = head.parts if head.kind == "call" else ()
+        elements = {p: named(f"{p.text}_") for p in arguments if p.kind == "element"}
         head = replace(head, parts=tuple(elements.get(part, part) for part in head.parts))
         parameters = [part.text for part in head.parts if part.kind == "name"]
         if not (head.is_variable or head.kind == "call") or head.calls("transpose", "exp"):
@@ -114,16 +105,15 @@ class Declarer(Parser):
         derived = head.text.endswith("'") and head.text.rstrip("'") in self.declared.functions
         if derived or len({*parameters}) < len(head.parts):
             return None
-        self.caveats = caveats  # the head is about to be defined
-        self.bound += parameters
+        self.caveats = caveats  # drop those that the head raised for being undefined
         self.arguments = {*parameters} if head.kind == "call" else set()
         try:
-            body = self.parsed(right)
+            with self.binding(parameters):
+                body = self.parsed(right)
         finally:
-            del self.bound[len(self.bound) - len(parameters) :]
             self.arguments = set()
         for element, parameter in elements.items():
-            whole, body = head, _with(body, element, parameter)
+            whole, body = head, _replaced(body, element, parameter)
             if not element.names.isdisjoint(body.names) or parameter.text not in body.names:
                 return None
         if head.text in body.names or (left[0].text == "p" and "Probability" in body.names):
@@ -131,6 +121,11 @@ class Declarer(Parser):
         if head.kind == "call" and left[0].text == "p" and any("_given" in n for n in body.names):
             return None
         return Declaration("let", place, (replace(whole, source=source_of(left)), body))
+
+    def _defined_name(self) -> Expression:
+        if self.at_operator() and not self.sees("p"):
+            raise self.unexpected()
+        return self.variable(alone=True)
 
     def _members(self, run: Run) -> tuple[list[Expression], list[Range]]:
         """Names in a list. X_1, ..., X_n is the family X_i, with its range."""
@@ -150,12 +145,8 @@ class Declarer(Parser):
 
     def facts(self, run: Run, place: Position) -> list[Declaration]:
         run, ranges, apart = self._quantified(run)
-        outside = len(self.bound)
-        self.bound += (each.index for each in ranges)
-        try:
+        with self.binding(each.index for each in ranges):
             found = [each for group in self._groups(run) for each in self._fact(group, place)]
-        finally:
-            del self.bound[outside:]
         for k, each in enumerate(found):
             if each.kind == "assume":
                 own = [r for r in ranges if r.index in each.parts[0].names]
@@ -179,26 +170,14 @@ class Declarer(Parser):
 
     def _quantified(self, run: Run) -> tuple[Run, list[Range], tuple[str, str] | None]:
         """The statement; the ranges after it; and two indices, if it is said that they differ."""
-        starts = (
-            k
-            for k, s in outermost(run)
-            if s.text == r"\forall"
-            or (s.kind == "text" and re.match(r"\W*(for|if|when)\b", s.text))
-        )
-        start = next(starts, None)
-        last = [*outermost(run)][-1][0] if run else 0
-        if (
-            start is None
-            and last
-            and run[last].text == "("
-            and run[last].spaced
-            and has(run[:last], RELATIONS)
-            and has(run[last + 1 : -1], (*RELATIONS, "all"))
-        ):
-            start, run = last, [*run[:last], *run[last + 1 : -1]]
+        start = next((k for k, symbol in outermost(run) if _quantifies(symbol)), None)
+        last = max((k for k, _ in outermost(run)), default=0)
+        aside = last and run[last].text == "(" and run[last].spaced and has(run[:last], RELATIONS)
+        if start is None and aside and has(run[last + 1 : -1], (*RELATIONS, "all")):
+            start, run = last, [*run[:last], *run[last + 1 : -1]]  # as in x_i > 0 (i = 1, ..., n)
         if start is None:
             return run, [], None
-        tail = [s for s in run[start:] if s.text != r"\forall" and not _is_filler(s.kind, s.text)]
+        tail = [s for s in run[start:] if not _is_filler(s)]
         ranges: list[Range] = []
         apart = None
         for group in self._groups(tail):
@@ -249,13 +228,9 @@ class Declarer(Parser):
         for first, second in pairwise(groups):
             (a, ours), (b, theirs) = split(first, RELATIONS), split(second, RELATIONS)
             bounds = {*ours, *theirs} <= {"<", "<="} and len(ours) == len(theirs) == 1
-            if (
-                bounds
-                and a[0][0].kind == "digit"
-                and len(a[1]) == len(b[0]) == 1
-                and b[0][0].kind == "letter"
-                and a[1][0].text != b[0][0].text
-            ):
+            if not (bounds and a[0][0].kind == "digit" and len(a[1]) == len(b[0]) == 1):
+                continue
+            if b[0][0].kind == "letter" and a[1][0].text != b[0][0].text:
                 raise self.error("0 < a, b < 1 can be read in two ways")
         return [group for group in groups if group]
 
@@ -274,7 +249,7 @@ class Declarer(Parser):
         if any(s.text in self.declared.events for _, s in outermost(run)):
             first, second = (call("Indicator", self.event(side)) for side in sides[:2])
             sign = "<=" if "subset" in signs[0] else signs[0]
-            yield Declaration("assume", place, (related(first, sign, second),))
+            yield assumption(place, related(first, sign, second))
             return
         if not {*signs} <= {*RELATIONS}:
             raise self.error(f"{source_of(run)} is not understood")
@@ -289,11 +264,11 @@ class Declarer(Parser):
             raise self.error(f"a comma in {source_of(run)} may be a decimal point")
         for sign, (lefts, rights) in zip(signs, pairwise(lists), strict=True):
             for left, right in ((a, b) for a in lefts for b in rights):
-                yield Declaration("assume", place, (related(left, sign, right),))
+                yield assumption(place, related(left, sign, right))
 
     def _membership(self, head: Expression, run: Run, place: Position) -> Iterator[Declaration]:
         def assume(sign: str, bound: Expression, left: Expression = head) -> Declaration:
-            return Declaration("assume", place, (related(left, sign, bound),))
+            return assumption(place, related(left, sign, bound))
 
         marks = texts(run)
         script = "".join(marks[1:]).strip("_^{}")
@@ -318,7 +293,7 @@ class Declarer(Parser):
         elif marks[0] == r"\{" and len(items := _items(run[1:-1])) <= 3:
             both = texts(items[0][:1]) == [r"\pm"]
             values = [self.parsed(item[both:]) for item in items]
-            values += [Expression("minus", self.line, parts=(values[0],))] if both else []
+            values += [negated(values[0])] if both else []
             factors = [chained("-", head, value) for value in values]
             yield assume("=", _ZERO, chained("*" * (len(factors) - 1), *factors))
         elif marks[0] in "([" and marks[-1] in ")]" and len(ends := _items(run[1:-1])) == 2:
@@ -342,19 +317,25 @@ class Declarer(Parser):
         if any(map(self.is_tensor, spread.names)) or spread.names & {"I", "Sigma", "eye"}:
             yield Declaration("vector", place, (head,), stated=False)
         for function, value in zip(("Expectation", "Variance"), moments, strict=True):
-            yield Declaration("assume", place, (related(call(function, head), "=", value),))
+            yield assumption(place, related(call(function, head), "=", value))
         if name.lower().startswith("ber"):
-            yield Declaration("assume", place, (related(power(head, numeral(2)), "=", head),))
+            yield assumption(place, related(power(head, numeral(2)), "=", head))
 
 
-def _with(expression: Expression, old: Expression, new: Expression) -> Expression:
+def _replaced(expression: Expression, old: Expression, new: Expression) -> Expression:
     if expression == old:
         return new
-    return replace(expression, parts=tuple(_with(part, old, new) for part in expression.parts))
+    return replace(expression, parts=tuple(_replaced(part, old, new) for part in expression.parts))
 
 
-def _is_filler(kind: str, text: str) -> bool:
-    return kind == "text" and text.strip() != "and" and bool(_QUANTIFIER.match(text))
+def _quantifies(symbol: Glyph) -> bool:
+    word = symbol.kind == "text" and re.match(r"\W*(for|if|when)\b", symbol.text)
+    return bool(word) or symbol.text == r"\forall"
+
+
+def _is_filler(symbol: Glyph) -> bool:
+    word = symbol.kind == "text" and symbol.text.strip() != "and" and FILLER.fullmatch(symbol.text)
+    return bool(word) or symbol.text == r"\forall"
 
 
 def _items(run: Run) -> list[Run]:

@@ -1,24 +1,18 @@
 """Derivatives: by which variable, and of how much of what follows."""
 
-from theorems.derivations.parsing.latex.arithmetic import BRACKETS, TIMES, Arithmetic
+from theorems.derivations.parsing.latex.arithmetic import BRACKETS, TIMES, ArithmeticParser
 from theorems.derivations.parsing.latex.cursor import Run, has, outermost, split, texts
 from theorems.derivations.parsing.latex.symbols import CLOSING, source_of
-from theorems.derivations.parsing.tree import (
-    Expression,
-    call,
-    chained,
-    numeral,
-)
+from theorems.derivations.parsing.tree import Expression, call, chained, numeral
 
 
-class Derivatives(Arithmetic):
+class DerivativeParser(ArithmeticParser):
     def at_derivative(self) -> bool:
         if not self.sees(r"\frac"):
             return self.sees(r"\partial")
-        start = self.position
-        self.advance()
-        above, below = self.argument(), self.argument()
-        self.position = start
+        with self.looking_ahead():
+            self.advance()
+            above, below = self.argument(), self.argument()
         mark = texts(above[:1])
         if mark != texts(below[:1]) or len(below) < 2:
             return False
@@ -37,22 +31,20 @@ class Derivatives(Arithmetic):
         if self.take(r"\frac"):
             above, below = self.argument(), self.argument()
         else:  # \partial f / \partial x
-            runs, _ = split(split(self._rest_of_term(), ())[0][0], "/")
+            runs, _ = split(self.ahead("+", "-", *TIMES), "/")
             if len(runs) != 2:
                 raise self.error(r"\partial is not understood here")
             above, below = runs
-        order = (
-            int(above[2].text)
-            if texts(above[1:2]) == ["^"] and above[2:] and above[2].kind == "digit"
-            else 1
-        )
+            self.position += len(above) + 1 + len(below)
+        raised = texts(above[1:2]) == ["^"]
+        order = int(above[2].text) if raised and above[2:] and above[2].kind == "digit" else 1
         variables = self.within(below, lambda: self._variables(below[0].text, order))
-        if operand := above[3:] if texts(above[1:2]) == ["^"] else above[1:]:
+        if operand := above[3:] if raised else above[1:]:
             if self.sees("(") and len(self.peek_bracket()) == 1 and len(operand) == 1:
                 raise self.error("a derivative at a point is not understood")
             body = self._differentiated(operand)
         else:
-            body = self._reach()
+            body = self._operand_of_derivative()
         for variable in reversed(variables):
             if variable.kind == "power":  # by \sigma^2, through the chain rule
                 twice = chained("*", numeral(2), variable.parts[0])
@@ -61,13 +53,8 @@ class Derivatives(Arithmetic):
                 body = call("diff", body, variable)
         return body
 
-    def _rest_of_term(self) -> Run:
-        run = split(self.run[self.position :], ("+", "-", *TIMES))[0][0]
-        self.position += len(run)
-        return run
-
     def _differentiated(self, run: Run) -> Expression:
-        """The J of dJ/dw is no sign that J is a number."""
+        """In dJ/dw, J may be a function written without its arguments: it is not noted as bare."""
         bare = {*self.seen.bare}
         found = self.parsed(run)
         self.seen.bare = bare if found.is_variable else self.seen.bare
@@ -76,7 +63,7 @@ class Derivatives(Arithmetic):
     def _variables(self, mark: str, order: int) -> list[Expression]:
         found: list[Expression] = []
         while self.take(mark):
-            run = split(self.run[self.position :], (mark,))[0][0]
+            run = self.ahead(mark)
             run = run[: next((k for k, s in outermost(run) if k and s.text == mark), len(run))]
             self.position += len(run)
             variable = self.parsed(run)
@@ -91,8 +78,8 @@ class Derivatives(Arithmetic):
             raise self.error(f"a derivative by {source_of(self.run)} is not understood")
         return found
 
-    def _reach(self) -> Expression:
-        """The operand of d/dx: the rest of the term, unless a bracket and a dot mark its end."""
+    def _operand_of_derivative(self) -> Expression:
+        """The rest of the term, unless a bracket and a dot mark its end."""
         start = self.position
         first = self.factor()
         bracketed = self.run[start].text in BRACKETS and self.run[self.position - 1].text in CLOSING
@@ -106,26 +93,22 @@ class Derivatives(Arithmetic):
         return self.term(self._before_derivative)
 
     def _before_derivative(self) -> bool:
-        start = self.position
-        self.take(*TIMES)
-        found, self.position = self.sees(r"\nabla") or self.at_derivative(), start
-        return found
+        with self.looking_ahead():
+            self.take(*TIMES)
+            return self.sees(r"\nabla") or self.at_derivative()
 
     def _nabla(self) -> Expression:
         written, scripts = self.advance(), self.scripts()
         if texts(scripts.get("^", [])) not in ([], ["2"]):
             raise self.error(f"{written.source} with such a power is not understood")
         if "_" in scripts:
-            variable, body = self.parsed(scripts["_"]), self._reach()
+            variable, body = self.parsed(scripts["_"]), self._operand_of_derivative()
         else:
             body = self.factor()
             head = next((d.head for d in self.declared.of("let") if d.head.text == body.text), body)
             arguments = body.parts if body.kind == "call" else head.parts
-            if (
-                not arguments
-                or not arguments[-1].is_variable
-                or "call" not in (body.kind, head.kind)
-            ):
+            called = "call" in (body.kind, head.kind)
+            if not (called and arguments and arguments[-1].is_variable):
                 raise self.error(f"by which variable {written.source} differentiates is not clear")
             variable = arguments[-1]
         if not variable.is_variable:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import pairwise
 
 from theorems.derivations.limits import MAX_ROW, NotUnderstood
-from theorems.derivations.parsing.latex.cursor import Run, has, outermost, texts
+from theorems.derivations.parsing.latex.cursor import Run, has, is_enclosed, outermost, texts
 from theorems.derivations.parsing.latex.symbols import (
     CLOSING,
     IMPLIES,
@@ -80,26 +80,19 @@ def _unwrapped(run: Run) -> list[Glyph]:
     """Without braces that are empty, or that hold one letter, one sign or the whole formula."""
     kept: list[Glyph] = []
     for symbol in run:
+        before, closes = kept[-3:-2], symbol.text == "}"
         script = len(kept) > 1 and kept[-2].text in "_^"
-        if symbol.text == "}" and texts(kept[-1:]) == ["{"] and not script:
+        if closes and texts(kept[-1:]) == ["{"] and not script:
             kept.pop()
-        elif (
-            symbol.text == "}"
-            and texts(kept[-2:-1]) == ["{"]
-            and _stands_alone(kept[-1], kept[-3:-2])
-        ):
-            argument = texts(kept[-3:-2]) in ([r"\frac"], [r"\binom"], ["}"]) or (
-                len(kept) > 2 and kept[-3].source[-1:] == "}" and kept[-3].source[0] == "{"
-            )
-            source = (
-                f"{{{kept[-1].source}}}"
-                if argument and kept[-1].kind == "letter"
-                else kept[-1].source
-            )
-            kept[-2:] = [replace(kept[-1], spaced=kept[-2].spaced, source=source)]
+        elif closes and texts(kept[-2:-1]) == ["{"] and _stands_alone(only := kept[-1], before):
+            # In its source an argument keeps its braces, since it may be typeset again.
+            argument = texts(before) in ([r"\frac"], [r"\binom"], ["}"])
+            argument |= any(s.source[:1] + s.source[-1:] == "{}" for s in before)
+            source = f"{{{only.source}}}" if argument and only.kind == "letter" else only.source
+            kept[-2:] = [replace(only, spaced=kept[-2].spaced, source=source)]
         else:
             kept.append(symbol)
-    if texts(kept[:1]) == ["{"] and len([*outermost(kept)]) == 1 and has(kept[1:-1], SIGNS):
+    if is_enclosed(kept, "{") and has(kept[1:-1], SIGNS):
         return kept[1:-1]
     return kept
 
@@ -162,22 +155,14 @@ def _pieces(row: list[Glyph]) -> Iterator[tuple[str, list[Glyph]]]:
     for position, symbol in enumerate(row):
         text, last = symbol.text, next((s for s in reversed(piece) if s.text != "&"), None)
         complete = last is not None and last.text not in (*SIGNS, *_JOINS, "_", "^")
-        following = next(
-            (s for s in row[position + 1 : position + 6] if s.text not in ("&", WIDE)), None
-        )
+        ahead = (s for s in row[position + 1 : position + 6] if s.text not in ("&", WIDE))
+        following = next(ahead, None)
         if depth > 0:
             piece += [] if text in ("&", WIDE) else [symbol]
         elif text in ("&", WIDE):
             goes_on = following is None or following.text in (*SIGNS, *_JOINS)
-            if (
-                complete
-                and not goes_on
-                and (
-                    has(piece, SIGNS)
-                    or (text == WIDE and following and following.kind == "text")
-                    or piece[0].text == "&"
-                )
-            ):
+            words = text == WIDE and following is not None and following.kind == "text"
+            if complete and not goes_on and (words or has(piece, SIGNS) or piece[0].text == "&"):
                 yield gap, piece
                 gap, piece = text, []
             elif text == "&" and not (gap and not piece):
@@ -223,7 +208,7 @@ def _is_prose(piece: Run) -> bool:
 
 def _is_aside(piece: Run, gap: str, related: bool) -> bool:
     """Whether what follows a finished relation, after a gap, is a remark on it."""
-    if piece[0].text in ("(", "[") and len([*outermost(piece)]) == 1:
+    if is_enclosed(piece, "(", "["):
         return True
     signs = {s.text for _, s in outermost(piece) if s.text in SIGNS}
     return (
@@ -281,39 +266,27 @@ def _extend(chain: RelationChain, part: list[Glyph]) -> None:
 def with_words(run: Run, words: Collection[str]) -> list[Glyph]:
     """With runs of letters joined where they are a word, as in Var(X) typed with no command."""
     joined: list[Glyph] = []
-    marked = [(k, s) for k, s in enumerate(run)]
-    starts = 0
 
-    def key(item: tuple[int, Glyph]) -> int:
-        nonlocal starts
-        k, symbol = item
-        script = (k > 0 and run[k - 1].text in "_^") or (
-            k > 1 and run[k - 2].text in "_^" and run[k - 1].text != "{"
-        )
-        starts += symbol.spaced or script or not (_is_latin(symbol) and k and _is_latin(run[k - 1]))
-        return starts
+    def continues_word(k: int) -> bool:
+        latin = _is_latin(run[k]) and _is_latin(run[k - 1]) and not run[k].spaced
+        return latin and not (k > 1 and run[k - 2].text in "_^")
 
-    for _, group in groupby(marked, key):
-        positions, letters = zip(*group, strict=True)
-        spelt = "".join(texts(letters))
-        following = "".join(texts(run[positions[-1] + 1 :][:1]))
-        spans = [
-            m.span() for m in _KNOWN_WORDS.finditer(spelt + following) if m.end() <= len(spelt)
-        ]
-        whole = spelt in words or (
-            not spans and re.fullmatch("[A-Za-z](?=.*[aeiou])[a-z]{3,}", spelt)
-        )
+    starts = [k for k in range(len(run)) if not (k and continues_word(k))]
+    for first, after in pairwise([*starts, len(run)]):
+        letters = run[first:after]
         if len(letters) == 1:
-            spans = []
-        elif whole:
+            joined += letters
+            continue
+        spelt, following = "".join(texts(letters)), "".join(texts(run[after : after + 1]))
+        known = _KNOWN_WORDS.finditer(spelt + following)
+        spans = [match.span() for match in known if match.end() <= len(spelt)]
+        if spelt in words or (not spans and re.fullmatch("[A-Za-z](?=.*[aeiou])[a-z]{3,}", spelt)):
             spans = [(0, len(spelt))]
         done = 0
         for start, end in spans:
             word = spelt[start:end]
-            joined += [
-                *letters[done:start],
-                replace(letters[start], kind="word", text=word, source=word),
-            ]
+            joined += letters[done:start]
+            joined.append(replace(letters[start], kind="word", text=word, source=word))
             done = end
         joined += letters[done:]
     return joined

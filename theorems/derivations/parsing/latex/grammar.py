@@ -1,16 +1,21 @@
 """One side of a relation: which operator starts here, and how far a function reaches."""
 
-from theorems.derivations.parsing.latex.arithmetic import BIG, BRACKETS, TIMES
-from theorems.derivations.parsing.latex.cursor import has, outermost, split
-from theorems.derivations.parsing.latex.derivatives import Derivatives
-from theorems.derivations.parsing.latex.probability import EYES, MOMENTS, ONES, Probability
-from theorems.derivations.parsing.latex.symbols import Glyph, source_of
+from theorems.derivations.parsing.latex.arithmetic import BIG, BRACKETS, DIGITS, TIMES
+from theorems.derivations.parsing.latex.cursor import has, is_enclosed, split
+from theorems.derivations.parsing.latex.derivatives import DerivativeParser
+from theorems.derivations.parsing.latex.probability import (
+    EYES,
+    MOMENT_WORDS,
+    ONES,
+    ProbabilityParser,
+)
+from theorems.derivations.parsing.latex.symbols import Glyph
 from theorems.derivations.parsing.tree import (
     RELATIONS,
-    Caveat,
     Expression,
     call,
     chained,
+    negated,
     numeral,
     power,
 )
@@ -26,7 +31,7 @@ def _word(symbol: Glyph | None) -> str:
     return symbol.text.strip().removeprefix("\\") if symbol else ""
 
 
-class Parser(Probability, Derivatives):
+class FormulaParser(ProbabilityParser, DerivativeParser):
     def operator(self) -> Expression | None:
         if (symbol := self.next) is None:
             return None
@@ -34,9 +39,9 @@ class Parser(Probability, Derivatives):
         if word in declared.defined | declared.functions | declared.tensors or word in self.bound:
             return None
         if symbol.text in BIG:
-            return self.big({"sum": "Sum", "prod": "Product"}[word])
-        if word in MOMENTS and self.is_moment(word):
-            return self.moment(MOMENTS[word])
+            return self.big_operator({"sum": "Sum", "prod": "Product"}[word])
+        if word in MOMENT_WORDS and self.is_moment(word):
+            return self.moment(MOMENT_WORDS[word])
         if word in _WORDS and symbol.text != r"\sqrt":
             return self._function(word)
         if word in ("1", *ONES, *EYES) and (found := self.indicator_or_constant(word)):
@@ -51,7 +56,7 @@ class Parser(Probability, Derivatives):
 
     def at_operator(self) -> bool:
         word = _word(self.next)
-        moment = word in MOMENTS and self.is_moment(word)
+        moment = word in MOMENT_WORDS and self.is_moment(word)
         function = word in _WORDS and not self.sees(r"\sqrt")
         return moment or function or self.sees(*BIG, r"\nabla") or self.at_derivative()
 
@@ -68,21 +73,20 @@ class Parser(Probability, Derivatives):
         if base:
             found = call("log", found.parts[0], self.parsed(base))
         elif word == "log" and not found.parts[0].names:
-            self.caveats[Caveat("doubt", rf"the base of {written} is not stated")] = None
+            self.caveat("doubt", rf"the base of {written} is not stated")
         return power(found, self.parsed(exponent)) if exponent else found
 
     def _arguments(self, word: str, written: str) -> list[Expression]:
         start = self.position
         if self.sees("{"):
             inner = self.bracket()
-            wrapped = inner and inner[0].text in BRACKETS and len([*outermost(inner)]) == 1
-            return [*map(self.parsed, split(inner[1:-1] if wrapped else inner, ",")[0])]
+            inner = inner[1:-1] if is_enclosed(inner, *BRACKETS) else inner
+            return [*map(self.parsed, split(inner, ",")[0])]
         if self.sees(*BRACKETS):
             runs = split(self.bracket(), ",")[0]
             if word in ("log", "ln") and self.sees("^"):
-                numeric = self.sees(*"0123456789", ahead=1 + self.sees("{", ahead=1))
-                operand = source_of(self.run[start : self.position])
-                question = f"is the power after {written}{operand} inside it"
+                numeric = self.sees(*DIGITS, ahead=1 + self.sees("{", ahead=1))
+                question = f"is the power after {written}{self.source_from(start)} inside it"
                 if self.prefers(question, settled=not numeric):
                     self.position = start
                     return [self.factor()]
@@ -102,15 +106,12 @@ class Parser(Probability, Derivatives):
 
     def _applied(self, word: str, *arguments: Expression) -> Expression:
         if word in _OPAQUE:
-            self.caveats[Caveat("doubt", f"nothing is known here of {word}")] = None
+            self.caveat("doubt", f"nothing is known here of {word}")
         if word in SPELLINGS:
             return call(FUNCTIONS[SPELLINGS[word]].spellings[0], *arguments)
         if word not in _HYPERBOLIC or len(arguments) != 1:
             return call(_OF_MATRICES.get(word, word), *arguments)
-        up, down = (
-            call("exp", *arguments),
-            call("exp", Expression("minus", self.line, "", arguments)),
-        )
+        up, down = call("exp", arguments[0]), call("exp", negated(arguments[0]))
         odd, even = chained("-", up, down), chained("+", up, down)
         return chained("/", even if word == "cosh" else odd, even if word == "tanh" else numeral(2))
 

@@ -4,9 +4,17 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
-from theorems.derivations.parsing.latex.cursor import Cursor, Run, has, outermost, split, texts
+from theorems.derivations.parsing.latex.cursor import (
+    Cursor,
+    Run,
+    has,
+    is_enclosed,
+    outermost,
+    split,
+    texts,
+)
 from theorems.derivations.parsing.latex.symbols import GREEK, Glyph, source_of
-from theorems.derivations.parsing.tree import Caveat, Expression, call, chained, named, numeral
+from theorems.derivations.parsing.tree import Expression, call, chained, named, numeral
 
 INDEX_LETTERS = frozenset([*"ijklmnt", "ell", "i'", "j'", "k'", "t'"])
 _SEPARATORS = (",", ";", r"\mid")
@@ -28,7 +36,7 @@ def is_word(name: str) -> bool:
     return len(stem) > 1 and stem not in GREEK
 
 
-class Names(Cursor, ABC):
+class NameParser(Cursor, ABC):
     @abstractmethod
     def expression(self) -> Expression: ...
 
@@ -42,13 +50,8 @@ class Names(Cursor, ABC):
         return self.within(run, self.expression)
 
     def is_index(self, name: str) -> bool:
-        known = (
-            {*self.bound} - self.arguments,
-            INDEX_LETTERS,
-            self.declared.integers,
-            self.document.indices,
-        )
-        return any(name in each for each in known)
+        bound = name in self.bound and name not in self.arguments
+        return bound or name in INDEX_LETTERS | self.declared.integers | self.document.indices
 
     def is_stated(self, name: str) -> bool:
         return self.stating or name in self.declared.stated
@@ -64,16 +67,14 @@ class Names(Cursor, ABC):
         name, indices, exponent = scripts.name, scripts.indices, scripts.exponent
         transposed = scripts.primes == 1 and self._prime_transposes(name)
         if scripts.primes and not transposed:
-            name, scripts.spelling = (
-                name + "'" * scripts.primes,
-                scripts.spelling + "'" * scripts.primes,
-            )
+            name += "'" * scripts.primes
+            scripts.spelling += "'" * scripts.primes
         self.seen.spellings.setdefault(name, scripts.spelling)
         opens = self.sees("(", "[", r"\{") and not transposed
         if opens and self._is_called(name, len(indices), exponent is not None, alone):
             found = self._called(name, indices)
             if exponent is not None and not all(each.kind == "digit" for each in exponent):
-                raise self.error(f"{source_of(self.run[start : self.position])} is not understood")
+                raise self.error(f"{self.source_from(start)} is not understood")
         else:
             found = Expression("element" if indices else "name", self.line, name, tuple(indices))
             if found == named("d") and not alone:
@@ -109,9 +110,8 @@ class Names(Cursor, ABC):
 
     def _scripts(self) -> Scripts:
         symbol = self._with_increment(self.advance())
-        scripts = Scripts(
-            re.sub(r"[^\w']+", "_", symbol.text.strip()).strip("_") or "_", symbol.source
-        )
+        name = re.sub(r"[^\w']+", "_", symbol.text.strip()).strip("_") or "_"
+        scripts = Scripts(name, symbol.source)
         below: Run | None = None
         above: Run | None = None
         while True:
@@ -126,7 +126,7 @@ class Names(Cursor, ABC):
         if above is not None:
             self._superscript(scripts, above)
         if below is not None:
-            self._entries(scripts, below, "_", scripts.name)
+            self._indices_or_labels(scripts, below, "_", scripts.name)
         return scripts
 
     def _with_increment(self, symbol: Glyph) -> Glyph:
@@ -158,7 +158,7 @@ class Names(Cursor, ABC):
             scripts.primes, run = scripts.primes + 1, run[1:]
         if run and run[0].text in _MARKS and (len(run) == 1 or run[0].text == "*"):
             if run[0].text in ("+", "-", r"\dagger") and scripts.name not in self.declared.events:
-                self._doubt(f"{scripts.name}_{_MARKS[run[0].text]}", scripts.spelling, run)
+                self._doubt_label(f"{scripts.name}_{_MARKS[run[0].text]}", scripts.spelling, run)
             self._label(scripts, _MARKS[run[0].text], "^", run[:1])
             run = run[1:]
         elif len(run) == 1 and run[0].kind in ("word", "text"):
@@ -167,14 +167,14 @@ class Names(Cursor, ABC):
         elif run and run[0].text in ("(", "[") and scripts.name != "e":
             end = next((k for k, s in enumerate(run) if s.text in (")", "]")), 0)
             inner, rest = run[1:end], run[end + 1 :]
-            if texts(rest) in ([], ["T"], [r"\top"], ["2"]) and self._counts(scripts, inner):
+            if texts(rest) in ([], ["T"], [r"\top"], ["2"]) and self._picks_member(scripts, inner):
                 if scripts.name in self.declared.functions and inner[0].kind == "digit":
                     raise self.error("write a higher derivative with primes")
-                self._entries(scripts, inner, "^", f"{scripts.name}^")
+                self._indices_or_labels(scripts, inner, "^", f"{scripts.name}^")
                 run = rest
         scripts.exponent = run or None
 
-    def _counts(self, scripts: Scripts, run: Run) -> bool:
+    def _picks_member(self, scripts: Scripts, run: Run) -> bool:
         """Whether what stands in brackets above a name picks a member, as in x^{(i)}."""
         if len(run) == 1 or (run and all(s.kind == "digit" for s in run)) or has(run, ","):
             self.seen.indexed.add(f"{scripts.name}^")
@@ -183,22 +183,20 @@ class Names(Cursor, ABC):
         if not (shifted and run[0].kind == "letter") and texts(run[:1]) != ["-"]:
             return False
         question = f"is {scripts.spelling}^{{({source_of(run)})}} a power, or does it have an index"
-        return f"{scripts.name}^" in self.document.indexed or not self.prefers(
-            question, settled=False
-        )
+        indexed_elsewhere = f"{scripts.name}^" in self.document.indexed
+        return indexed_elsewhere or not self.prefers(question, settled=False)
 
-    def _entries(self, scripts: Scripts, run: Run, side: str, family: str) -> None:
+    def _indices_or_labels(self, scripts: Scripts, run: Run, side: str, family: str) -> None:
         items, _ = split(run, ",")
         lettered = any(s.kind == "letter" and self.is_index(s.text) for s in run)
         for item in items:
             if not item:
                 raise self.error(f"a script of {scripts.spelling} is empty")
-            enclosed = item[0].text == "(" and len([*outermost(item)]) == 1
-            special = enclosed or item[0].text in ("-", r"\setminus")
+            special = is_enclosed(item, "(") or item[0].text in ("-", r"\setminus")
             known = scripts.name in self.declared.defined
             if special and not known and any(s.kind == "letter" for s in item):
                 word = "at" if item[0].text == "(" else "without"
-                self._doubt(f"{scripts.name}_{word}", scripts.spelling, item)
+                self._doubt_label(f"{scripts.name}_{word}", scripts.spelling, item)
                 self._label(scripts, word, side, [replace(item[0], source=rf"\mathrm{{{word}}}")])
                 item = [s for s in item if s.text not in ("(", ")", r"\setminus")]
                 scripts.indices.append(self.parsed(item[1:] if item[0].text == "-" else item))
@@ -254,27 +252,22 @@ class Names(Cursor, ABC):
                 if self.prefers(question, settled=False) != (family in self.declared.tensors):
                     return [chained("*", *parts)]
             return parts
-        if has(item, ("+", "-", "/", r"\cdot")) or (
-            item[0].text.islower() and item[1].text in "_'^("
-        ):
-            return (
-                [self.parsed(item)] if any(map(self.is_index, letters)) or has(item, "+-") else None
-            )
+        scripted = item[0].text.islower() and item[1].text in "_'^("
+        computed = scripted or has(item, ("/", r"\cdot"))
+        if has(item, "+-") or (computed and any(map(self.is_index, letters))):
+            return [self.parsed(item)]
         return None
 
     def _label(self, scripts: Scripts, word: str, side: str, run: Run) -> None:
         scripts.name += "_" + re.sub(r"\W", "", word)
-        scripts.spelling = (
-            f"{{{scripts.spelling}}}" if side in scripts.spelling else scripts.spelling
-        )
-        scripts.spelling += (
-            f"{side}{{{source_of(run)}}}" if len(source_of(run)) > 1 else side + source_of(run)
-        )
+        base = f"{{{scripts.spelling}}}" if side in scripts.spelling else scripts.spelling
+        label = source_of(run)
+        scripts.spelling = base + side + (f"{{{label}}}" if len(label) > 1 else label)
 
-    def _doubt(self, name: str, spelling: str, run: Run) -> None:
+    def _doubt_label(self, name: str, spelling: str, run: Run) -> None:
         if name not in self.declared.defined | self.declared.stated:
             doubt = f"what {source_of(run)} does to {spelling} is not defined"
-            self.caveats[Caveat("doubt", doubt)] = None
+            self.caveat("doubt", doubt)
 
     def _is_called(self, name: str, rank: int, powered: bool, alone: bool) -> bool:
         declared, key = self.declared, _key(name, rank)
@@ -314,7 +307,7 @@ class Names(Cursor, ABC):
         standard = is_word(name) or "_given" in name or _SPECIAL.fullmatch(name) or name in "pqP"
         if standard and name.rstrip("'") not in known:
             doubt = f"{spelling} is not defined, so it was read as any function"
-            self.caveats[Caveat("doubt", doubt)] = None
+            self.caveat("doubt", doubt)
         return Expression("call", self.line, name, (*indices, *map(self.parsed, runs)))
 
 

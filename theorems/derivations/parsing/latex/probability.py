@@ -2,26 +2,25 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.parsing.latex.arithmetic import BRACKETS
 from theorems.derivations.parsing.latex.cursor import Run, has, outermost, split, texts
-from theorems.derivations.parsing.latex.sums import Sums
+from theorems.derivations.parsing.latex.sums import SumParser
 from theorems.derivations.parsing.latex.symbols import source_of
 from theorems.derivations.parsing.tree import (
     RELATIONS,
-    Caveat,
     Expression,
     call,
+    conjunction,
     numeral,
     power,
     related,
 )
 
-MOMENTS = {
+MOMENT_WORDS = {
     **dict.fromkeys(("E_bb", "E_bold", "E"), "Expectation"),
     **dict.fromkeys(("Var", "var", "V_bb", "V"), "Variance"),
     **dict.fromkeys(("Cov", "cov"), "Covariance"),
@@ -30,7 +29,7 @@ MOMENTS = {
 ONES, EYES = ("1_bold", "1_bb", "1_vec"), ("I", "I_bold", "I_bb")
 
 
-class Probability(Sums):
+class ProbabilityParser(SumParser):
     @abstractmethod
     def operand(self) -> Expression: ...
 
@@ -38,8 +37,7 @@ class Probability(Sums):
         """A plain E, P or V may well be a number or a function of the author's."""
         if len(word) > 1:
             return texts(self.run[self.position + 1 :][:3]) != ["^", "{", "("]
-        start = self.position
-        try:
+        with self.looking_ahead():
             self.advance()
             below = self.argument() if self.take("_") else []
             if word in self.declared.numbers | self.declared.random | self.declared.events:
@@ -55,8 +53,6 @@ class Probability(Sums):
                 return False
             random = any(s.text in self.declared.random for s in self.peek_bracket())
             return word == "E" or random or self.sees("[")
-        finally:
-            self.position = start
 
     def _lists_names(self) -> bool:
         """As in p(x, y | z), which is then the chance that each has its value."""
@@ -75,19 +71,16 @@ class Probability(Sums):
             if len({k.partition(" over ")[2] for k in others}) > 1:
                 raise self.error(f"{written} with two different subscripts is not supported")
             if partial:
-                raise self.error(
-                    f"{written} over only some of the random variables is not supported"
-                )
+                problem = "over only some of the random variables is not supported"
+                raise self.error(f"{written} {problem}")
             if not self.declared.random:
-                self.caveats[Caveat("doubt", f"what {written} averages over is not declared")] = (
-                    None
-                )
+                self.caveat("doubt", f"what {written} averages over is not declared")
         found = self._moment_of(function, written)
         return power(found, self.parsed(scripts["^"])) if "^" in scripts else found
 
     def _moment_of(self, function: str, written: str) -> Expression:
         start = self.position
-        if self.sees("{") and texts(self.peek_bracket()[:1])[0:1] in (["("], ["["]):
+        if self.sees("{") and texts(self.peek_bracket()[:1]) in (["("], ["["]):
             return self.within(self.bracket(), lambda: self._moment_of(function, written))
         if not self.sees(*BRACKETS):
             if function not in ("Expectation", "Variance"):
@@ -95,43 +88,35 @@ class Probability(Sums):
             return call(function, self.operand())
         square, inner = self.sees("["), self.bracket()
         if function == "Expectation" and has(inner[1:], "+-") and self.sees("^", "'", "("):
-            question = (
-                f"is what follows {written}{source_of(self.run[start : self.position])} inside it"
-            )
+            question = f"is what follows {written}{self.source_from(start)} inside it"
             if self.prefers(question, settled=True) != square:
                 self.position = start
                 return call(function, self.operand())
-        read = self.event if function == "Probability" else self._listed
-        return call(function, *self._given(inner, read, function == "Probability"))
+        return call(function, *self._operands(inner, of_event=function == "Probability"))
 
-    def _listed(self, run: Run) -> Expression:
-        return Expression("tuple", self.line, parts=tuple(map(self.parsed, split(run, ",")[0])))
+    def _operands(self, run: Run, *, of_event: bool) -> list[Expression]:
+        """The last holds the condition, if a bar sets one apart."""
 
-    def _given(self, run: Run, read: Callable[[Run], Expression], event: bool) -> list[Expression]:
-        """The arguments. The last holds the condition, if a bar sets one apart."""
+        def listed(run: Run) -> list[Expression]:
+            return [self.event(run)] if of_event else [*map(self.parsed, split(run, ",")[0])]
+
         bars = [k for k, s in outermost(run) if s.text == r"\mid"]
         plain = [k for k, s in outermost(run) if s.text == "|"]
         candidates = bars or (plain[::2] if len(plain) % 2 else [])
         for k in candidates:
             try:
-                found, condition = read(run[:k]), self.event(run[k + 1 :])
+                *others, last = listed(run[:k])
+                return [*others, call("Given", last, self.event(run[k + 1 :]))]
             except NotUnderstood:
                 if k == candidates[-1]:
                     raise
-                continue
-            *others, last = [found] if event else found.parts
-            return [*others, call("Given", last, condition)]
-        return [read(run)] if event else [*read(run).parts]
+        return listed(run)
 
     def event(self, run: Run) -> Expression:
         return self.deeper(lambda: self._event(run))
 
     def _event(self, run: Run) -> Expression:
-        for function, marks in (
-            ("And", (",",)),
-            ("Or", (r"\cup", "or")),
-            ("And", (r"\cap", "and")),
-        ):
+        for function, *marks in (("And", ","), ("Or", r"\cup", "or"), ("And", r"\cap", "and")):
             runs, separators = split(run, marks)
             if separators and run[0].text not in (r"\bigcup", r"\bigcap"):
                 if function == "Or" and has(run, (r"\cap", "and", r"\setminus")):
@@ -145,30 +130,29 @@ class Probability(Sums):
             return self.within(run, self._named_events)
         parts = [*map(self.parsed, sides)]
         links = [related(a, sign, b) for sign, (a, b) in zip(signs, pairwise(parts), strict=True)]
-        return call("And", *links) if len(links) > 1 else links[0]
+        return conjunction(links)
 
     def _named_events(self) -> Expression:
         found = [self._named_event()]
         while self.next is not None:
             found.append(self._named_event())
-        return call("And", *found) if len(found) > 1 else found[0]
+        return conjunction(found)
 
     def _named_event(self) -> Expression:
         if self.take(r"\neg", r"\bar"):
             return call("Not", self.deeper(self._named_event))
         if self.sees(r"\bigcup", r"\bigcap"):
-            return self.big("Union" if self.sees(r"\bigcup") else "Intersection")
+            return self.big_operator("Union" if self.sees(r"\bigcup") else "Intersection")
         if self.sees("Omega", r"\emptyset") and "Omega" not in self.declared.events:
             return related(numeral(0), "=" if self.advance().text == "Omega" else "!=", numeral(0))
         if self.sees(*BRACKETS, "{"):
             found = self.event(self.bracket())
         elif self.next is not None and self.next.kind != "mark" and self.next.kind != "digit":
-            name = [self.advance()]
-            if self.sees("_"):
-                start = self.position
-                self.advance()
+            start = self.position
+            self.advance()
+            if self.take("_"):
                 self.argument()
-                name += self.run[start : self.position]
+            name = self.run[start : self.position]
             found = self.within(name, lambda: self.variable(alone=True))
             if "_bar" in found.text and found.text not in self.declared.events:
                 found = call("Not", replace(found, text=found.text.replace("_bar", "")))

@@ -3,14 +3,14 @@
 from abc import abstractmethod
 from itertools import pairwise
 
-from theorems.derivations.parsing.latex.arithmetic import BIG, Arithmetic
+from theorems.derivations.parsing.latex.arithmetic import BIG, ArithmeticParser
 from theorems.derivations.parsing.latex.cursor import Run, has, split, texts
 from theorems.derivations.parsing.latex.symbols import source_of
 from theorems.derivations.parsing.tree import (
     RELATIONS,
-    Caveat,
     Expression,
     Limits,
+    bracketed,
     call,
     chained,
     named,
@@ -20,42 +20,28 @@ from theorems.derivations.parsing.tree import (
 _OWN_RANGE = "has a sum with no limits a range of its own, or that of the other sums"
 
 
-class Sums(Arithmetic):
+class SumParser(ArithmeticParser):
     @abstractmethod
     def event(self, run: Run) -> Expression: ...
 
-    def big(self, function: str) -> Expression:
+    def big_operator(self, function: str) -> Expression:
         written = self.advance().source
         scripts = self.scripts()
         upper = self.position_of(scripts["^"]) if "^" in scripts else None
         ranges, conditions = self._ranges(scripts.get("_", []), upper, written)
-        self.bound += ranges
-        try:
-            body = (
-                self.event(self._rest())
-                if function not in ("Sum", "Product")
-                else self._body(function, [*ranges])
-            )
+        with self.binding(ranges):
+            if function in ("Sum", "Product"):
+                body = self._body(function, [*ranges])
+            else:
+                rest, self.position = self.ahead(), len(self.run)
+                body = self.event(rest)
             for condition in conditions:
-                self.caveats[Caveat("domain", f"a term that {written} leaves out is undefined")] = (
-                    None
-                )
+                self.caveat("domain", f"a term that {written} leaves out is undefined")
                 kept = call("Indicator", self.event(condition))
-                if function == "Sum":
-                    body = chained("*", kept, body)
-                else:
-                    body = chained("+-", chained("*", kept, body), numeral(1), kept)
-        finally:
-            del self.bound[len(self.bound) - len(ranges) :]
-        spans = (
-            Expression("tuple", self.line, parts=(named(index, self.line), *limits))
-            for index, limits in reversed(ranges.items())
-        )
+                body = chained("*", kept, body)
+                body = body if function == "Sum" else chained("+-", body, numeral(1), kept)
+        spans = (bracketed(named(i, self.line), *ends) for i, ends in reversed(ranges.items()))
         return call(function, body, *spans)
-
-    def _rest(self) -> Run:
-        rest, self.position = self.run[self.position :], len(self.run)
-        return rest
 
     def _later_terms(self) -> list[tuple[int, Run]]:
         """The terms after this point, each with its position, up to the end of the bracket."""
@@ -75,11 +61,9 @@ class Sums(Arithmetic):
         last = later[0][1][0].text if [len(run) for _, run in later] == [1] else None
         if not varying and (last is None or last in self.seen.indices):
             return body
-        bare = (
-            last not in self.declared.defined
-            and body.kind == "element"
-            and (start < 2 or self._stands_first(start))
-        )
+        # The 1 of \sum_i x_i + 1 is as likely inside as outside, unless the sum has a coefficient.
+        bare = last not in self.declared.defined and body.kind == "element"
+        bare = bare and (start < 2 or self._stands_first(start))
         question = f"does the sum of {body.source} take in the terms after it"
         if self.prefers(question, settled=not bare or bool(varying)) != bool(varying):
             return body
@@ -95,7 +79,7 @@ class Sums(Arithmetic):
         return big == 0 and not self.bars
 
     def _leaves_product(self, indices: list[str], start: int) -> bool:
-        rest = split(self.run[self.position :], ("+", "-"))[0][0]
+        rest = self.ahead("+", "-")
         if not rest or any(_is_free(index, rest) for index in indices):
             return False
         if any(symbol.text in BIG for symbol in rest[:2]):
@@ -163,22 +147,16 @@ class Sums(Arithmetic):
     ) -> dict[str, Limits]:
         """As in 1 <= i < j <= n, or i < j."""
         links = [*map(self.position_of, sides)]
-        free = [
-            k for k, link in enumerate(links) if link.kind == "name" and link.text not in self.bound
-        ]
+        names = (link.kind == "name" and link.text not in self.bound for link in links)
+        free = [k for k, is_name in enumerate(names) if is_name]
         if free and len(links) > 2 and free[-1] == len(links) - 1:
             free.pop()
         if len(links) == 2 and len(free) == 2 and links[1].text not in ("j", "k", "l"):
             free.pop()
-        if (
-            not free
-            or free != [*range(free[0], free[-1] + 1)]
-            or free[0] > 1
-            or free[-1] < len(links) - 2
-        ):
-            raise self.error(
-                f"the range {source_of([s for side in sides for s in side])} is not understood"
-            )
+        in_a_row = free and free == [*range(free[0], free[-1] + 1)]
+        if not in_a_row or free[0] > 1 or free[-1] < len(links) - 2:
+            written = source_of([s for side in sides for s in side])
+            raise self.error(f"the range {written} is not understood")
         ranges = {}
         for k in reversed(free):
             lowest = _shifted(links[0], "+", signs[0]) if free[0] else numeral(1)
@@ -189,7 +167,7 @@ class Sums(Arithmetic):
         return ranges
 
     def _evident_index(self, written: str) -> str:
-        rest = split(self.run[self.position :], ("+", "-", "/"))[0][0]
+        rest = self.ahead("+", "-", "/")
         below = [b for a, b in pairwise(s for s in rest if s.text not in "{(") if a.text in "_^"]
         found = {s.text for s in below if s.text in ("i", "j", "k", "t")} - {*self.bound}
         if len(found) != 1:
@@ -209,18 +187,16 @@ class Sums(Arithmetic):
             ((lower, upper),) = others
             if lower != numeral(1):
                 guess = f"a sum over {index} runs from {lower} to {upper}"
-                self.caveats[Caveat("guess", guess)] = None
+                self.caveat("guess", guess)
             elif self.prefers(_OWN_RANGE, settled=True):
                 return lower, call("size", named(index))
             return lower, upper
         sizes = [n for n in "nNm" if n in self.formula.bare and n not in self.formula.indices]
         if len(sizes) == 1 and index in "ij":
-            self.caveats[Caveat("guess", f"a sum over {index} runs from 1 to {sizes[0]}")] = None
+            self.caveat("guess", f"a sum over {index} runs from 1 to {sizes[0]}")
             return numeral(1), named(sizes[0])
         if sizes or self.document.ranges.get(index) or {"K", "T", "M", "d"} & self.formula.bare:
-            self.caveats[Caveat("doubt", f"the limits of the sum over {index} are not stated")] = (
-                None
-            )
+            self.caveat("doubt", f"the limits of the sum over {index} are not stated")
         own = self.prefers(_OWN_RANGE, settled=True)
         return numeral(1), call("size", named(index)) if own else call("size")
 

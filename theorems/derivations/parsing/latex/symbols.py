@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from theorems.derivations.limits import MAX_DEPTH, NotUnderstood
 from theorems.derivations.parsing.latex.documents import DISPLAYS
 from theorems.derivations.parsing.latex.macros import Stream, TexToken, spelled
+from theorems.derivations.parsing.tokens import greek_name
 from theorems.derivations.parsing.tree import Position
 
 ROW, WIDE, IMPLIES, DOTS = "\\\\", r"\quad", r"\implies", r"\dots"
@@ -30,7 +31,6 @@ class Glyph:
     place: Position
     source: str
     spaced: bool = False
-    inner: tuple[TexToken, ...] = ()  # of text
 
 
 def _table(**groups: str) -> dict[str, str]:
@@ -43,6 +43,7 @@ GREEK = [
     "sigma", "varsigma", "tau", "upsilon", "phi", "varphi", "chi", "psi", "omega", "Gamma",
     "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega", "ell",
 ]  # fmt: skip
+_VARIANTS = {"ℓ": "ell", "ϵ": "epsilon", "ε": "varepsilon", "ϕ": "phi", "φ": "varphi", "µ": "mu"}
 _STYLES = _table(
     bold="mathbf bm boldsymbol pmb bold symbf mathbold", cal="mathcal", scr="mathscr",
     frak="mathfrak", bb="mathbb mathbbm mathds Bbb",
@@ -164,7 +165,8 @@ def _next(stream: Stream, depth: int) -> Iterator[Glyph]:
         inner = symbols(stream.argument(), depth)
         if text == r"\substack":
             inner = [mark(",") if each.text == ROW else each for each in inner]
-        yield from _struck(inner, mark(text)) if "cancel" in text else inner
+        # What is struck out still counts, as the step is about to cancel it.
+        yield from (mark("{", "{"), *inner, mark("}", "}")) if "cancel" in text else inner
     elif text in (r"\underbrace", r"\overbrace"):
         inner = symbols(stream.argument(), depth)
         if stream.take("_" if text == r"\underbrace" else "^"):
@@ -173,58 +175,51 @@ def _next(stream: Stream, depth: int) -> Iterator[Glyph]:
     elif text in (r"\stackrel", r"\overset", r"\underset"):
         note = re.sub(r"\\(text|math|rm)\w*|[\\{}\s.]", "", stream.word())
         inner = symbols(stream.argument(), depth)
-        if [each.text for each in inner] == ["="] and _WEAKENING.fullmatch(note):
-            yield mark(r"\approx", f"{text}{{{note}}}{{=}}")
-        elif [each.text for each in inner] == ["="] and note in ("def", "Delta", "triangle"):
-            yield mark(r"\equiv", "=")
-        elif len(inner) == 1 and inner[0].kind == "mark":
-            yield replace(
-                inner[0], source=f"{note} {inner[0].source}" if "iid" in note else inner[0].source
-            )
-        else:
+        sign = inner[0] if len(inner) == 1 and inner[0].kind == "mark" else None
+        if sign is None:
             yield mark(text)
+        elif sign.text == "=" and _WEAKENING.fullmatch(note):
+            yield mark(r"\approx", f"{text}{{{note}}}{{=}}")
+        elif sign.text == "=" and note in ("def", "Delta", "triangle"):
+            yield mark(r"\equiv", "=")
+        else:
+            yield replace(sign, source=f"{note} {sign.source}") if "iid" in note else sign
     elif size := _SIZE.fullmatch(text):
         side = "m" if text == r"\middle" else size["side"] or size["end"] or " "
         yield from _delimiter(stream, side[0], token)
     elif text == ROW:
         stream.take("*")
-        if re.match(r"\[-?[\d.]+ ?[a-z]{2}\]", spelled(reversed(stream.ahead[-12:])).strip()):
-            stream.optional()
+        _skip_option(stream, r"-?[\d.]+ ?[a-z]{2}")
         yield mark(ROW)
     elif text in (r"\begin", r"\end"):
         name = stream.word()
         if not DISPLAYS.fullmatch(name) and not (name == "array" and _is_layout(stream, text)):
             yield mark(text, f"{text}{{{name}}}")
-        elif (
-            text == r"\begin"
-            and re.search("ed$|edat|array", name)
-            and re.match(r"\[[tbc]\]", spelled(reversed(stream.ahead[-3:])))
-        ):
-            stream.optional()
+        elif text == r"\begin" and re.search("ed$|edat|array", name):
+            _skip_option(stream, "[tbc]")
         if text == r"\begin" and re.match("align(ed)?at|IEEE|array", name):
             stream.argument()
     elif text in _SWITCHES:
-        stream.push(
-            [
-                token._replace(text=_SWITCHES[text]),
-                token._replace(text="{"),
-                *_rest(stream),
-                token._replace(text="}"),
-            ]
-        )
+        stream.push(_with_argument(token._replace(text=_SWITCHES[text]), _rest(stream)))
     elif text in _TEXT or text in _UPRIGHT:
         stream.take("*")
         yield from _upright(token, _script(stream), depth)
     elif text in _STYLES or text in _ACCENTS:
-        yield from _marked(token, symbols(_script(stream), depth))
+        yield from _styled(token, symbols(_script(stream), depth))
     elif text.removeprefix("\\") in GREEK or re.fullmatch("[A-Za-z]", text):
         yield Glyph("letter", text.removeprefix("\\"), token.place, text, token.spaced)
     elif re.fullmatch("[0-9]", text):
         yield Glyph("digit", text, token.place, text, token.spaced)
-    elif len(text) == 1 and (greek := _greek(text)):
+    elif len(text) == 1 and (greek := _VARIANTS.get(text) or greek_name(text)):
         yield Glyph("letter", greek, token.place, text, token.spaced)
     else:
         yield mark(text)
+
+
+def _skip_option(stream: Stream, pattern: str) -> None:
+    """Any other square bracket belongs to the formula."""
+    if re.match(rf"\s*\[{pattern}\]", spelled(reversed(stream.ahead[-12:]))):
+        stream.optional()
 
 
 def _is_layout(stream: Stream, command: str) -> bool:
@@ -235,18 +230,17 @@ def _is_layout(stream: Stream, command: str) -> bool:
     return bool(re.search(r"\\end\{array\}([.,]|\\(end|label|tag).*)?$", last))
 
 
-def _struck(inner: list[Glyph], cancel: Glyph) -> list[Glyph]:
-    """What is struck out still counts, as the step is about to cancel it. It may be a factor."""
-    return [replace(cancel, text="{", source="{"), *inner, replace(cancel, text="}", source="}")]
-
-
 def _script(stream: Stream) -> list[TexToken]:
     """An argument, where an unbraced command brings its own argument along, as in \\hat\\bm x."""
     command = stream.ahead[-1] if stream.ahead else None
     if command and any(command.text in each for each in (_STYLES, _ACCENTS, _TEXT, _UPRIGHT)):
         stream.ahead.pop()
-        return [command, command._replace(text="{"), *stream.argument(), command._replace(text="}")]
+        return _with_argument(command, stream.argument())
     return stream.argument()
+
+
+def _with_argument(command: TexToken, argument: Iterable[TexToken]) -> list[TexToken]:
+    return [command, command._replace(text="{"), *argument, command._replace(text="}")]
 
 
 def _rest(stream: Stream) -> Iterator[TexToken]:
@@ -295,14 +289,14 @@ def _upright(command: TexToken, inner: list[TexToken], depth: int) -> Iterator[G
         yield Glyph("letter", f"{letter}_bold", command.place, source, command.spaced)
     elif command.text in _TEXT or " " in words.strip():
         if words.strip():
-            yield Glyph("text", words, command.place, source, command.spaced, (*inner,))
+            yield Glyph("text", words, command.place, source, command.spaced)
     elif re.fullmatch(r"[A-Za-z][\w.-]*'*", words.strip()):
         yield Glyph("word", words.strip(), command.place, source, command.spaced)
     else:
         yield from symbols(inner, depth)
 
 
-def _marked(command: TexToken, inner: list[Glyph]) -> Iterator[Glyph]:
+def _styled(command: TexToken, inner: list[Glyph]) -> Iterator[Glyph]:
     """A style reaches each letter that is not in a script; an accent stands on one name."""
     suffix = _STYLES.get(command.text) or _ACCENTS[command.text]
     while len(inner) > 2 and (inner[0].text, inner[-1].text) == ("{", "}") and inner[1].text != "{":
@@ -311,28 +305,14 @@ def _marked(command: TexToken, inner: list[Glyph]) -> Iterator[Glyph]:
         inner = inner[1:-1]
     marked, script, depth = list[Glyph](), False, 0
     for each in inner:
-        if (
-            not script
-            and not depth
-            and each.kind != "mark"
-            and (each.kind == "letter" or command.text in _ACCENTS or each.text == "1")
-        ):
-            name = each.text.strip()
+        takes = each.kind == "letter" or command.text in _ACCENTS or each.text == "1"
+        if takes and each.kind != "mark" and not script and not depth:
+            stem, *marks = each.text.strip().split("_")
             # \hat{\mathbf x} and \mathbf{\hat x} are one name.
-            name = "_".join(
-                [
-                    name.split("_")[0],
-                    *sorted([*name.split("_")[1:], suffix], key=lambda s: s in _ACCENTS.values()),
-                ]
-            )
+            marks = sorted([*marks, suffix], key=lambda mark: mark in _ACCENTS.values())
             source = f"{command.text}{{{each.source}}}"
-            each = Glyph(
-                "letter",
-                name,
-                each.place,
-                source,
-                each.spaced or (command.spaced and not marked),
-            )
+            spaced = each.spaced or (command.spaced and not marked)
+            each = Glyph("letter", "_".join([stem, *marks]), each.place, source, spaced)
         depth += (each.text == "{" and (script or depth > 0)) - (each.text == "}" and depth > 0)
         script = each.text in ("_", "^") and each.kind == "mark"
         marked.append(each)
@@ -349,13 +329,3 @@ def _only_subscript(run: list[Glyph]) -> bool:
     texts = [each.text for each in run]
     braced = texts[1:2] == ["{"] and texts.index("}") == len(texts) - 1 if "}" in texts else False
     return not run or (texts[0] == "_" and (len(run) == 2 or braced))
-
-
-def _greek(character: str) -> str | None:
-    words = unicodedata.name(character, "").split()
-    if len(words) != 4 or words[:1] != ["GREEK"] or words[2] != "LETTER":
-        return {"ℓ": "ell", "ϵ": "epsilon", "ϕ": "phi", "µ": "mu"}.get(character)
-    name = words[3].lower().replace("lamda", "lambda")
-    if words[1] == "CAPITAL":
-        return name.title()
-    return f"var{name}" if name in ("epsilon", "phi") else name

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from theorems.derivations.limits import MAX_IN_FORCE, NotUnderstood
-from theorems.derivations.parsing.latex.cursor import Notation, Run, has, texts
-from theorems.derivations.parsing.latex.declarations import Declarer
+from theorems.derivations.limits import NotUnderstood
+from theorems.derivations.parsing.latex.cursor import Run, has, texts
+from theorems.derivations.parsing.latex.declarations import FILLER, DeclarationParser
 from theorems.derivations.parsing.latex.displays import (
     INEXACT,
     SIGNS,
@@ -18,70 +18,56 @@ from theorems.derivations.parsing.latex.displays import (
     with_words,
 )
 from theorems.derivations.parsing.latex.documents import Document, Piece
+from theorems.derivations.parsing.latex.in_force import InForce
 from theorems.derivations.parsing.latex.macros import spelled
 from theorems.derivations.parsing.latex.names import is_word
 from theorems.derivations.parsing.latex.symbols import DOTS, Glyph, source_of, symbols
 from theorems.derivations.parsing.tree import (
     KEYWORDS,
-    MOMENTS,
     RELATIONS,
     Ambiguity,
     Caveat,
     Declaration,
-    Declared,
+    Derivation,
     Expression,
-    Manuscript,
     Position,
     Usage,
     WrittenStep,
+    assumption,
     named,
     related,
 )
 from theorems.expressions.latex import SIGNS as LATEX_SIGNS
-from theorems.outcome import UsageError
 
 MAX_AMBIGUITIES = 4  # of one step
-MAX_BORROWED = 24  # the latest facts from the prose that a step may use
-MAX_TAKEN = 100  # the latest definitions
 _WORDS = [
     "MSE", "RMSE", "MAE", "RSS", "TSS", "ESS", "SSE", "SSR", "SST", "KL", "AIC", "BIC", "NLL",
     "ELBO", "Err", "err",
 ]  # fmt: skip
 _DENIALS = dict(zip(RELATIONS, ("!=", "=", ">", "<", ">=", "<="), strict=True))
-_FILLER = re.compile(r"(\b(for|all|any|each|every|if|when|whenever|where|with|and)\b|\W)*", re.I)
-# The prose never shows that a formula is true, but it may show that `a = 2b` is no definition.
-_SUPPOSING = re.compile(
-    r"\b(if|when(ever)?|unless|provided|cases?|suppos\w*|assum\w*|choos\w*|choice|example"
-    r"|instance|e\.g|particular|special)\b|\b(for|at)\W*$",
-    re.I,
-)
-_DEFINING = re.compile(r"\b(let|defin\w*|denot\w*|writ\w*|put|where|with|be|is|are)\b", re.I)
 
 
-def read(text: str, language: str, path: Path | None = None) -> Manuscript:
+def parse_document(text: str, language: str, path: Path | None = None) -> Derivation:
     document = Document(text, language, path)
-    # How a name is used in one place tells how to read it in another, so the first pass is a draft.
-    draft = _Reader(document, Usage(words={*_WORDS}), {})
-    final = _Reader(document, draft.seen, draft.formulas)
-    return Manuscript((*final.steps,), (*final.listed,), (*document.warnings, *final.warnings))
+    # How a name is used in one place tells how to read it in another, so a first pass notes that.
+    draft = _Pass(document, Usage(words={*_WORDS}), {})
+    final = _Pass(document, draft.seen, draft.formulas)
+    return Derivation(
+        (*final.steps,), (*final.in_force.listed,), (*document.warnings, *final.warnings)
+    )
 
 
-class _Reader:
+class _Pass:
     def __init__(self, document: Document, usage: Usage, formulas: dict[int, Usage]) -> None:
         self.document, self.usage = document, usage
         self.seen, self.formulas = Usage(words={*usage.words}), dict[int, Usage]()
         self.steps: list[WrittenStep] = []
-        self.listed: list[Declaration] = []
         self.warnings: list[str] = []
-        self._in_force: list[Declaration] = []
-        self._declared = Declared(())
-        self._fleeting: set[int] = set()  # the ids of those that end with the section
-        self._settled: set[str] = set()  # names that were defined in this section
-        self._cases: set[str] = set()  # those of them that were only given a value for a case
-        self._used: set[str] = set()  # in a step
+        self.in_force = InForce()
         self._last: list[Run] = []  # the sides of the chain above, which a display may go on with
         self._skipping = ""
         for number, piece in enumerate(document.pieces):
+            # The first pass takes every d for a factor, so as to see the whole formula.
             self._formula, self._noted = formulas.get(number, Usage(factors={"d"})), Usage()
             self._piece = piece
             self._read(piece)
@@ -92,12 +78,11 @@ class _Reader:
         if piece.kind == "comment":
             self._comment(piece)
         elif piece.kind == "heading":
-            self._set([each for each in self._in_force if id(each) not in self._fleeting])
-            self._settled, self._fleeting, self._last = set(), set(), []
+            self.in_force.end_section()
+            self._last = []
         elif self._skipping:
-            self._skipping = (
-                "" if (self._skipping, piece.kind) == ("next", "display") else self._skipping
-            )
+            if (self._skipping, piece.kind) == ("next", "display"):
+                self._skipping = ""
         elif piece.kind == "unclosed":
             self._unread(piece.place, "this formula is never closed, or is too long")
         else:
@@ -118,10 +103,9 @@ class _Reader:
             self._noted.words.add("p|")
         return run
 
-    def _parser(self, place: Position, flipped: Collection[Ambiguity] = ()) -> Declarer:
-        parser = Declarer(Notation(self._declared, self.usage, self._formula), place.line, flipped)
-        if not flipped:
-            parser.seen = self._noted
+    def _parser(self, place: Position, flipped: Collection[Ambiguity] = ()) -> DeclarationParser:
+        parser = DeclarationParser(self.in_force.declared, self.usage, self._formula, place.line)
+        parser.flipped, parser.seen = flipped, Usage() if flipped else self._noted
         return parser
 
     def _unread(self, place: Position, problem: str) -> None:
@@ -129,34 +113,17 @@ class _Reader:
 
     # Declarations
 
-    def _set(self, declarations: list[Declaration]) -> None:
-        self._in_force, self._declared = declarations, Declared(declarations)
-
-    def _declare(self, found: Sequence[Declaration], *, fleeting: bool = False) -> None:
-        if not found:
-            return
-        kept = [old for old in self._in_force if not any(_replaces(new, old) for new in found)]
-        for kind, most in (("assume", MAX_BORROWED), ("let", MAX_TAKEN)):
-            stale = {id(d) for d in [d for d in kept if d.kind == kind and not d.stated][:-most]}
-            kept = [each for each in kept if id(each) not in stale]
-        if len(kept) > MAX_IN_FORCE:
-            problem = f"more than {MAX_IN_FORCE} declarations are in force: end some with % reset"
-            raise UsageError(f"{found[0].place}: {problem}")
-        self._set([*kept, *found])
-        self._fleeting.update(map(id, found if fleeting else ()))
-        self.listed += found
-
     def _comment(self, piece: Piece) -> None:
         word, rest, place = piece.tokens[0].text, spelled(piece.tokens[1:]).strip(), piece.place
         if word == "reset" and not rest:
-            self._set([])
-            self._skipping, self._last, self._used = "", [], set()
+            self.in_force.reset()
+            self._skipping, self._last = "", []
         elif word == "skip" and rest in ("", "rest"):
             self._skipping = "rest" if "rest" in (rest, self._skipping) else "next"
         elif word == "use":
             if re.fullmatch(r"([\w-]+\.[\w.-]*\w[, ]*)+", rest):
                 cited = re.split("[, ]+", rest.strip(", "))
-                self._declare([Declaration("use", place, (named(each),)) for each in cited])
+                self.in_force.declare([Declaration("use", place, (named(each),)) for each in cited])
         elif word in KEYWORDS:
             kind, run = KEYWORDS[word], list[Glyph]()
             if head := kind == "let" and re.match(r"([A-Za-z]{2,})\s*(\(.*?\)|_\S*)?\s*:?=", rest):
@@ -167,13 +134,13 @@ class _Reader:
                 if not _is_prose(kind, run):
                     parser = self._parser(place)
                     found = parser.declarations(kind, run, place)
-                    self._declare([_hedged(each, parser) for each in found])
+                    self.in_force.declare([_with_caveats(each, parser) for each in found])
             except (NotUnderstood, RecursionError) as error:
                 problem = getattr(error, "problem", "it is nested too deeply")
                 self.warnings.append(f"{place}: this declaration is unread: {problem}")
                 names = tuple(named(s.text) for s in run if s.kind != "mark") or (named(""),)
                 doubt = Caveat("doubt", f"the declaration at {place} is unread")
-                self._declare([Declaration("unread", place, names, caveats=(doubt,))])
+                self.in_force.declare([Declaration("unread", place, names, caveats=(doubt,))])
 
     def _inline(self, run: Run, place: Position) -> None:
         """Prose may only suppose what its formulas say. So a fact from there is a condition."""
@@ -181,70 +148,20 @@ class _Reader:
             self._parser(place).parsed(run)
             return
         found = chains(run)
-        if (
-            len(found) == 1
-            and texts(found[0].signs)[:1] in (["="], [":="], [r"\equiv"])
-            and self._defines(found[0], place)
-        ):
+        equation = len(found) == 1 and texts(found[0].signs[:1]) in (["="], [":="], [r"\equiv"])
+        if equation and self._defines(found[0], place):
             return
         parser = self._parser(place)
-        self._borrow([_hedged(each, parser) for each in parser.facts(run, place)], place)
-
-    def _borrow(self, found: Sequence[Declaration], place: Position) -> None:
-        typed = any(each.kind != "assume" for each in found)
-        if any(each.kind == "distribution" for each in found):
-            self._declare(found)
-            return
-        stated = {name for name in self._declared.stated if found}
-        self._declare(
-            [
-                replace(each, stated=False)
-                for each in found
-                if each.kind != "assume" and each.head.text not in stated
-            ]
-        )
-        facts = [each for each in found if each.kind == "assume" and (typed or _is_setting(each))]
-        self._declare([replace(each, stated=False) for each in facts], fleeting=True)
+        self.in_force.borrow([_with_caveats(each, parser) for each in parser.facts(run, place)])
 
     def _defines(self, chain: RelationChain, place: Position) -> bool:
         """Whether its first link gives a new name a meaning. If so, that is declared."""
-        parser, outright = self._parser(place), chain.signs[0].text == ":="
-        found = None
+        parser, found = self._parser(place), None
         with suppress(NotUnderstood):
             found = parser.definition(chain.sides[0], chain.sides[1], chain.signs[0].place)
         if found is None or 0 in chain.unclear or 1 in chain.unclear:
             return False
-        name, body, declared = found.head.text, found.parts[1], self._declared
-        conditional = any(
-            s.kind == "text" for runs in chain.conditions.values() for r in runs for s in r
-        )
-        if not outright:
-            own = {d.head.text for d in declared.of("let") if d.stated} | declared.integers
-            said = name in declared.stated and name not in declared.tensors | declared.random
-            said |= any(
-                name in each.names
-                for each in declared.of("assume")
-                if each.stated and each.parts[0].parts[0].text == name
-            )
-            settled = self._settled - self._cases if self._piece.kind == "inline" else self._settled
-            if name in own | settled or said or body.is_variable:
-                return False
-            if found.head.is_variable and not body.names and len(chain.signs) == 1:
-                return False  # y_i = 1 is a case that is being considered
-        if name in _reached(body.names, declared):
-            return False
-        caveats = [*_hedged(found, parser).caveats]
-        reused = not outright and name in self._used and name not in declared.defined
-        supposed = chain.supposed and not outright and found.head.is_variable
-        case = not outright and _is_case(self._piece, found.head)
-        if reused or supposed or case or (conditional and found.head.kind == "name"):
-            caveats.append(
-                Caveat("guess", f"{found.parts[0].source} = {body.source} ({found.place})")
-            )
-        self._declare([replace(found, stated=False, caveats=(*caveats,))], fleeting=reused or case)
-        self._settled.add(name)
-        self._cases = self._cases | {name} if case else self._cases - {name}
-        return True
+        return self.in_force.define(_with_caveats(found, parser), chain, self._piece)
 
     # Steps
 
@@ -282,7 +199,7 @@ class _Reader:
             self._unread(chain.signs[0].place, "these alternatives are not understood")
             return
         denied = replace(first.relation, text=_DENIALS[first.relation.text])
-        fails = Declaration("assume", first.place, (denied,), local=True)
+        fails = assumption(first.place, denied, local=True)
         count = len(self.steps)
         self._link(chain, 0, chain.sides[0], replace(first, relation=denied))
         for k, step in enumerate(self.steps[count:], start=count):
@@ -296,7 +213,7 @@ class _Reader:
         place, opens = sign.place, number == 0 and start is chain.sides[0] and not chain.after
         if sign.text in (r"\in", r"\sim") and opens:
             with suppress(NotUnderstood):
-                self._borrow(self._parser(place).facts([*left, sign, *right], place), place)
+                self.in_force.borrow(self._parser(place).facts([*left, sign, *right], place))
             return
         if sign.text == "=:":
             self._defines(RelationChain([right, left], [replace(sign, text=":=")]), place)
@@ -304,18 +221,11 @@ class _Reader:
         if sign.text in ("=", ":=", r"\equiv") and opens and self._defines(chain, place):
             return
         # In p = g(z) = ..., the second link may be all that is ever said of g.
-        after_definition = (
-            number == 1
-            and self._declared.all[-1:]
-            and self._declared.all[-1].place == chain.signs[0].place
-        )
-        called = texts(left[-1:]) == [")"] and left[0].text not in self._declared.functions
-        if (
-            sign.text == "="
-            and after_definition
-            and called
-            and self._defines(RelationChain([left, right], [sign]), place)
-        ):
+        declared = self.in_force.declared
+        second = number == 1 and any(d.place == chain.signs[0].place for d in declared.all[-1:])
+        called = texts(left[-1:]) == [")"] and left[0].text not in declared.functions
+        may_define = sign.text == "=" and second and called
+        if may_define and self._defines(RelationChain([left, right], [sign]), place):
             return
         if sign.text not in (*RELATIONS, ":=", r"\equiv"):
             kind = "no exact relation" if sign.text in INEXACT else "not understood"
@@ -334,10 +244,8 @@ class _Reader:
             self._unread(place, error.problem)
             return
         assert step.relation
-        if opens and self._introduces(step.relation, len(chain.signs)):
-            self._declare(
-                [Declaration("assume", place, (step.relation,), stated=False)], fleeting=True
-            )
+        if opens and self.in_force.is_introduced_by(step.relation, len(chain.signs)):
+            self.in_force.declare([assumption(place, step.relation, stated=False)], lasting=False)
             return
         others = []
         for ambiguity in ambiguities[:MAX_AMBIGUITIES]:
@@ -345,35 +253,13 @@ class _Reader:
                 other, _ = self._step(chain, number, start, before, (ambiguity,))
                 others += [(ambiguity, other)] if other.relation != step.relation else []
         if chain.after == r"\iff" and before and before.relation and len(chain.signs) == 1:
-            supposed = Declaration("assume", place, (step.relation,), local=True)
+            supposed = assumption(place, step.relation, local=True)
             converse = replace(
-                step, relation=before.relation, declarations=(*self._in_force, supposed)
+                step, relation=before.relation, declarations=(*self.in_force.declared.all, supposed)
             )
             others.append((Ambiguity("does the converse hold too", settled=False), converse))
-        self._used |= step.relation.names
+        self.in_force.used |= step.relation.names
         self.steps.append(replace(step, others=(*others,)))
-
-    def _introduces(self, relation: Expression, links: int) -> bool:
-        """Whether it is the first word on a variable's moment, or a recurrence."""
-        left, right = relation.parts
-        if relation.text != "=" or any(
-            each.stated for each in self._in_force if each.kind == "random"
-        ):
-            return False
-        known = self._declared.stated | self._declared.defined
-        if any(left == each.parts[0].parts[0] for each in self._declared.of("assume")):
-            return False
-        if left.kind == "element" and left.text not in known:
-            shifted = any(index.kind == "sum" for index in left.parts)
-            return shifted and any(p.text == left.text and p != left for p in right.walk())
-        subjects = [part.parts[0] if part.kind == "power" else part for part in left.parts]
-        simple = left.calls(*MOMENTS) and all(
-            s.is_variable and s.text not in known for s in subjects
-        )
-        closed = not right.names & {*MOMENTS, "Sum", "Probability", *(s.text for s in subjects)}
-        return (
-            simple and closed and links == 1 and (len(right.names) <= 1 or right.kind == "element")
-        )
 
     def _step(
         self,
@@ -389,9 +275,9 @@ class _Reader:
         written = sign.text if sign.text in RELATIONS else "="
         local = [*self._conditions(chain, parser, place)]
         if before is not None and before.relation is not None:
-            local.append(Declaration("assume", before.place, (before.relation,)))
+            local.append(assumption(before.place, before.relation))
         elif chain.after:
-            parser.caveats[Caveat("doubt", "what it is said to follow from is not a step")] = None
+            parser.caveat("doubt", "what it is said to follow from is not a step")
         local = [replace(each, local=True) for each in local]
         earlier: list[Expression] = []
         with suppress(NotUnderstood):
@@ -400,24 +286,24 @@ class _Reader:
             place,
             self.document.written(place),
             replace(related(left, written, right), line=place.line),
-            (*self._in_force, *local) if local else self._declared.all,
+            (*self.in_force.declared.all, *local) if local else self.in_force.declared.all,
             (*earlier,),
             caveats=(*parser.caveats,),
             premise=sign.text == ":=",
             usage=self.usage,
-            typeset=f"{_grown(sides[0])} {LATEX_SIGNS[written]} {_grown(sides[1])}",
+            typeset=f" {LATEX_SIGNS[written]} ".join(map(_with_tall_brackets, sides)),
         )
         return step, [*parser.ambiguities]
 
     def _conditions(
-        self, chain: RelationChain, parser: Declarer, place: Position
+        self, chain: RelationChain, parser: DeclarationParser, place: Position
     ) -> Iterator[Declaration]:
         """What is said beside the chain, as in "for x > 0"."""
         for run in (run for runs in chain.conditions.values() for run in runs):
             formula = [s for s in run if s.kind != "text" and s.text != r"\forall"]
             words = [s.text for s in run if s.kind == "text"]
             try:
-                if not all(map(_FILLER.fullmatch, words)):
+                if not all(map(FILLER.fullmatch, words)):
                     raise parser.unexpected()
                 for each in parser.facts(formula, place) if has(formula, SIGNS) else ():
                     fact = each.parts[0]
@@ -425,17 +311,17 @@ class _Reader:
                     yield replace(each, stated=DOTS in texts(run) or not reason)
             except NotUnderstood:
                 doubt = f"the condition {source_of(run)} is not understood"
-                parser.caveats[Caveat("doubt", doubt)] = None
+                parser.caveat("doubt", doubt)
 
 
-def _grown(side: Run) -> str:
-    """Its LaTeX, with brackets as tall as what they hold."""
+def _with_tall_brackets(side: Run) -> str:
+    """Its LaTeX."""
     sizes = {"(": r"\left(", "[": r"\left[", ")": r"\right)", "]": r"\right]"}
     tall = {*texts(side)} & {r"\sum", r"\prod", r"\frac"} and r"\sqrt" not in texts(side)
     return source_of([replace(s, source=sizes.get(s.text, s.source)) if tall else s for s in side])
 
 
-def _hedged(declaration: Declaration, parser: Declarer) -> Declaration:
+def _with_caveats(declaration: Declaration, parser: DeclarationParser) -> Declaration:
     """What is ambiguous in a declaration is a guess in every step that uses it."""
     open_ = (each.question for each in parser.ambiguities if not each.settled)
     hedges = (
@@ -446,14 +332,6 @@ def _hedged(declaration: Declaration, parser: Declarer) -> Declaration:
     return replace(declaration, caveats=(*parser.caveats, *hedges))
 
 
-def _is_case(piece: Piece, head: Expression) -> bool:
-    """Whether `head = ...` may be a special case, which later steps cannot take for granted."""
-    if piece.kind == "display":
-        return bool(_SUPPOSING.search(piece.lead.rstrip(" ,").rpartition(",")[2]))
-    coined = head.kind == "call" or is_word(head.text) or re.search("_(bar|hat|tilde)", head.text)
-    return bool(_SUPPOSING.search(piece.lead)) or not (coined or _DEFINING.search(piece.lead))
-
-
 def _is_prose(kind: str, run: Run) -> bool:
     """Many a comment starts with "let" or "random" and declares nothing."""
     if kind in ("let", "assume"):
@@ -461,77 +339,5 @@ def _is_prose(kind: str, run: Run) -> bool:
     words = sum(s.kind == "word" and is_word(s.text) and s.source.isalpha() for s in run)
     pairs = itertools.pairwise(run)
     phrase = any(a.kind != "mark" and b.kind in ("letter", "word") and b.spaced for a, b in pairs)
-    return (
-        not run
-        or (
-            kind != "invertible"
-            and phrase
-            and not has(run, SIGNS)
-            and "text" not in {s.kind for s in run}
-        )
-        or words > 1
-    )
-
-
-def _is_setting(fact: Declaration) -> bool:
-    """Whether it is of the kind that sets the scene: a bound on a name, a moment or a total."""
-    (relation,) = fact.parts
-    left, right = relation.parts
-    if relation.text == "=":
-        total = left.calls("Sum", "norm") and not right.names
-        return total or (
-            left.calls(*MOMENTS, "Probability") and not right.names & {*MOMENTS, "Probability"}
-        )
-    return all(side.is_variable or not side.names for side in relation.parts)
-
-
-def _reached(names: Collection[str], declared: Declared) -> set[str]:
-    found, waiting = set[str](), [*names]
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            found.add(name)
-            waiting += (
-                n for (key, _), let in declared.lets.items() if key == name for n in let.names
-            )
-    return found
-
-
-def _replaces(new: Declaration, old: Declaration) -> bool:
-    """A declaration holds until its name is declared again."""
-    if new.names.isdisjoint(old.names) or new.place == old.place:
-        return False
-    if "use" in (new.kind, old.kind) or "unread" in (new.kind, old.kind):
-        return False
-    if not new.stated and old.stated and new.kind != "let":
-        return False
-    if new.kind == "assume" or old.kind == "assume":
-        ours, theirs = new.parts[0], old.parts[0]
-        if new.kind == "distribution":
-            return any(part.calls(*MOMENTS) and part.parts == (ours,) for part in theirs.parts)
-        if new.kind != old.kind:
-            return False
-        if ours.text == theirs.text == "=":
-            return ours.parts[0] == theirs.parts[0]
-        return not old.stated and ours.names == theirs.names
-    if new.kind in ("iid", "independent", "invertible") or old.kind in (
-        "iid",
-        "independent",
-        "invertible",
-    ):
-        return False
-    if new.head.text != old.head.text:
-        return False
-    alike = len(new.head.parts) == len(old.head.parts)
-    if new.kind == old.kind == "let":
-        return alike or "call" in (new.head.kind, old.head.kind)
-    kinds = {new.kind, old.kind}
-    compatible = len(kinds) == 2 and (
-        (
-            kinds & {"random", "distribution"}
-            and "event" not in kinds
-            and (old.kind != "let" or not new.stated)
-        )
-        or (new.kind == "let" and old.kind != "event")
-        or (old.kind == "let" and not new.stated)
-    )
-    return not compatible and (alike or not kinds & {"vector", "matrix"})
+    worded = phrase and not has(run, SIGNS) and all(s.kind != "text" for s in run)
+    return not run or words > 1 or (worded and kind != "invertible")
