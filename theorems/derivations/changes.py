@@ -9,8 +9,14 @@ from itertools import islice, product
 from theorems.derivations.deciding import Theory
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.problem import Problem, lowered
-from theorems.derivations.lowering.terms import quoted
-from theorems.derivations.parsing.tree import Expression, WrittenStep, chained, numeral, power
+from theorems.derivations.parsing.tree import (
+    Expression,
+    WrittenStep,
+    chained,
+    numeral,
+    power,
+    quoted,
+)
 from theorems.derivations.refuting.assumptions import Point
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.repair import survives
@@ -31,10 +37,8 @@ def small_change(
     step: WrittenStep, problem: Problem, theory: Theory, found: Refutation, *, lenient: bool
 ) -> str | None:
     assert step.relation
-    proofs = 0
-    for relation, words in islice(
-        _changes(step.relation, found), 1 + MAX_WORK // (problem.size + 30)
-    ):
+    proofs, most = 0, 1 + MAX_WORK // (problem.size + 30)
+    for relation, words in islice(_changes(step.relation, found), most):
         with suppress(NotUnderstood):
             goal = lowered(replace(step, relation=relation), lenient=lenient).goal
             if goal.free <= problem.goal.free and _may_hold(goal, found) and survives(theory, goal):
@@ -59,16 +63,16 @@ def _changes(relation: Expression, found: Refutation) -> Iterator[Change]:
     left, right = relation.parts
     if sign := _OTHER_SIGNS.get(relation.text):
         yield replace(relation, text=sign), f"with {sign} for {relation.text}"
-    if relation.text == "=":  # many a change makes an inequality true, and few were meant
-        sizes = [p.parts[2] for p in left.walk() if p.kind == "tuple" and len(p.parts) == 3]
-        sizes += (p for p in relation.walk() if p.kind == "name" and p.text in _COUNTS)
-        for new, words in _within(right, [_TWO, *sizes[:1]]):
-            yield replace(relation, parts=(left, new)), words
-    exact = type(found.left) is type(found.right) is Fraction and found.left and found.right
-    ratios = [found.left / found.right] if exact else [Fraction(-1), Fraction(2), Fraction(1, 2)]  # type: ignore[operator]
-    for ratio in (
-        r for r in ratios if relation.text == "=" and abs(r.numerator * r.denominator) <= 4
-    ):
+    if relation.text != "=":  # many changes make an inequality true, and few of them were meant
+        return
+    sizes = [p.parts[2] for p in left.walk() if p.kind == "tuple" and len(p.parts) == 3]
+    sizes += (p for p in relation.walk() if p.kind == "name" and p.text in _COUNTS)
+    for new, words in _within(right, [_TWO, *sizes[:1]]):
+        yield replace(relation, parts=(left, new)), words
+    a, b, ratios = found.left, found.right, [Fraction(-1), Fraction(2), Fraction(1, 2)]
+    if isinstance(a, Fraction) and isinstance(b, Fraction) and a and b:
+        ratios = [a / b]
+    for ratio in (r for r in ratios if abs(r.numerator * r.denominator) <= 4):
         scaled = chained("*/", right, numeral(ratio.numerator), numeral(ratio.denominator))
         yield replace(relation, parts=(left, scaled)), f"with the right side multiplied by {ratio}"
 

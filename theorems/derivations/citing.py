@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from theorems.derivations.deciding import BRIEF_EFFORT, GAVE_UP, TIMEOUT, Theory
 from theorems.derivations.parsing.tree import Declaration, WrittenStep
+from theorems.expressions.encodings import alias
 from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
 from theorems.kernel import rules
@@ -51,7 +52,7 @@ def theorems_of(declaration: Declaration) -> tuple[Theorem, ...]:
 
 
 def _cases(theorem: Theorem, depth: int = 0) -> Iterator[Theorem]:
-    """The kernel has no way to use `A or B`. Its proof holds one of B where A fails."""
+    """The kernel has no rule that uses `A or B`, so take from its proof that of B, given not A."""
     if not isinstance(quantifiers(theorem.conclusion)[0], Either):
         yield from [theorem] if not depth else []
     elif theorem.rule == "either":
@@ -64,10 +65,9 @@ def _cases(theorem: Theorem, depth: int = 0) -> Iterator[Theorem]:
 
 
 def cited(step: WrittenStep, theory: Theory, goal: Relation) -> list[Theorem]:
-    theorems = (t for each in step.declarations if each.kind == "use" for t in theorems_of(each))
     found = []
-    for theorem in theorems:
-        # The book sets the name sigma2 as a square, and so it is read.
+    for theorem in (t for d in step.declarations if d.kind == "use" for t in theorems_of(d)):
+        # The proof book typesets the name sigma2 as a square, so a document will have that.
         squares: Renaming = {
             v: Symbol(v.name[:-1]) ** 2
             for v in _variables([theorem.conclusion, *theorem.hypotheses])
@@ -80,37 +80,36 @@ def cited(step: WrittenStep, theory: Theory, goal: Relation) -> list[Theorem]:
 def as_cited(goal: Relation, theorems: Sequence[Theorem]) -> Relation:
     """The goal as a cited claim states it, if the two are written alike.
 
-    Print does not show where a power such as 2^n is marked as an integer, and the kernel does.
+    The kernel tells 2^n from whole(2^n), but both print as 2^n.
     """
     for stated in (quantifiers(theorem.conclusion)[0] for theorem in theorems):
-        alike = isinstance(stated, Relation) and (stated.sign, stated.free) == (
-            goal.sign,
-            goal.free,
-        )
-        if (
-            alike
-            and isinstance(stated, Relation)
-            and normal(_marked(stated.gap)) == normal(_marked(goal.gap))
-        ):
+        if not isinstance(stated, Relation) or (stated.sign, stated.free) != (goal.sign, goal.free):
+            continue
+        if normal(_with_whole_marked(stated.gap)) == normal(_with_whole_marked(goal.gap)):
             return stated
     return goal
 
 
-def _marked(term: Term) -> Term:
-    """With every power of integers marked, and nothing else."""
+def _with_whole_marked(term: Term) -> Term:
+    """With `whole` round every symbolic power of integers, and round nothing else that is whole."""
     match term:
         case Use():
-            return _marked(term.value)
+            return _with_whole_marked(term.value)
         case Apply(function, args):
-            new = Apply(function, tuple(map(_marked, args)))
+            new = Apply(function, tuple(map(_with_whole_marked, args)))
             if function == "whole" and new.args[0].is_integer:
                 return new.args[0]
             counts = function == "pow" and all(arg.is_integer for arg in new.args)
             return Apply("whole", (new,)) if counts and new.args[1].free else new
         case Element(array, indices):
-            return Element(array, tuple(map(_marked, indices)))
+            return Element(array, tuple(map(_with_whole_marked, indices)))
         case Sum(body, index, lower, upper) | Product(body, index, lower, upper):
-            return type(term)(_marked(body), index, _marked(lower), _marked(upper))
+            return type(term)(
+                _with_whole_marked(body),
+                index,
+                _with_whole_marked(lower),
+                _with_whole_marked(upper),
+            )
     return term
 
 
@@ -166,7 +165,4 @@ def _fits(old: Variable, new: Variable, name: str) -> bool:
 
 
 def _as(variable: Variable) -> Term | Definition:
-    if isinstance(variable, Symbol):
-        return variable
-    places = tuple(Symbol(f"?{k}", not variable.real_arguments) for k in range(variable.rank))
-    return Definition("", places, Element(variable, places))
+    return variable if isinstance(variable, Symbol) else alias(variable)

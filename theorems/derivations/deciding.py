@@ -13,12 +13,14 @@ from theorems.derivations.refuting.elimination import eliminated, is_irrational
 from theorems.derivations.refuting.witness import Refutation, Search
 from theorems.expressions.encodings import PI, PI_BOUNDS
 from theorems.expressions.intervals import ENCLOSED_PI
+from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
 from theorems.kernel.normal import MAX_EXPONENT, normal
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import ForAll, Proposition, conditions, has_derivative
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Derivative, Number, Product, Relation, Sum, Term, lift
+from theorems.outcome import UsageError
 from theorems.proving.context import Context
 from theorems.proving.effort import Exhausted, limited
 from theorems.proving.lemmas.library import library
@@ -32,7 +34,7 @@ ROUNDS = ((3_000, 0), (12_000, 1), (120_000, 2), (200_000, 3), (300_000, 4), (70
 PROOF_EFFORT = 60_000  # for all the rounds of one step, in the prover's units
 BRIEF_EFFORT = 6_000  # for a question on the side, such as whether a repair works
 MODEL_EFFORT = 400_000  # to find any values that satisfy the assumptions
-DOUBT = 1_500  # the effort spent on refuting a subgoal before searching for its proof
+SUBGOAL_EFFORT = 1_500  # on refuting a subgoal, before the search for its proof
 MAX_MONOMIALS = 10**9  # a generous estimate, since it takes no account of like terms
 
 TOO_LARGE = "too large to multiply out"
@@ -50,7 +52,6 @@ class Obstacle:
 
 @dataclass(frozen=True)
 class Verdict:
-    outcome: Literal["proved", "refuted", "undecided"]
     theorem: Theorem | None = None
     refutation: Refutation | None = None
     obstacle: Obstacle | None = None
@@ -58,6 +59,10 @@ class Verdict:
     leftover: Proposition | None = None  # or else what remained of the goal
     stopped: str = ""
     held: int = 0  # allowed points at which the goal was seen to hold
+
+    @property
+    def outcome(self) -> Literal["proved", "refuted", "undecided"]:
+        return "proved" if self.theorem else "refuted" if self.refutation else "undecided"
 
 
 class Theory:
@@ -83,7 +88,7 @@ class Theory:
         return Setting(hypotheses, Context(library, tactics=tactics(_looks_false)))
 
     def _is_smooth(self, assumption: Proposition) -> bool:
-        """That a derivative exists does not rule out a kink in a part of what is differentiated."""
+        """Whether its conditions may be assumed too. |x| - |x| has a derivative even at 0."""
         if not has_derivative(assumption):
             return True
         others = Theory([each for each in self.assumptions if not has_derivative(each)])
@@ -113,11 +118,11 @@ class Theory:
         self, goal: Relation, lemmas: Sequence[Theorem] = (), timeout: float = TIMEOUT
     ) -> Verdict:
         """`lemmas` may help. Those with a hypothesis that is not one of ours are passed over."""
-        verdict, searches = Verdict("undecided"), []
+        verdict, searches = Verdict(), []
         try:
             with limited(seconds=timeout) as clock:
                 if self.obstacle:
-                    return Verdict("undecided", obstacle=self.obstacle)
+                    return Verdict(obstacle=self.obstacle)
                 searches.append(self.search(goal))
                 for verdict in self._rounds(goal, lemmas, searches, clock.deadline):  # noqa: B007
                     pass
@@ -128,9 +133,9 @@ class Theory:
         for search in searches if PI_BOUNDS[0] in self.assumptions else ():
             if search.found:  # it took any number within the bounds for pi
                 search.confirm_at((PI.name, ()), ENCLOSED_PI)
-                verdict = Verdict("undecided", stopped="it fails with a number near pi for pi")
+                verdict = Verdict(stopped="it fails with a number near pi for pi")
         if found := next((each.found for each in reversed(searches) if each.found), None):
-            return Verdict("refuted", refutation=found)
+            return Verdict(refutation=found)
         if verdict.theorem is None:  # a failed search leaves much behind that no later step needs
             vars(self).pop("setting", None)
         return replace(verdict, held=sum(each.held for each in searches))
@@ -142,7 +147,7 @@ class Theory:
         effort_left = PROOF_EFFORT
         if max(_monomials(goal.left), _monomials(goal.right)) > MAX_MONOMIALS:
             effort_left = 0
-            yield Verdict("undecided", stopped=TOO_LARGE)
+            yield Verdict(stopped=TOO_LARGE)
         for effort, depth in ROUNDS:
             if depth == 1:  # a witness in fractions has had its chance
                 searches += self._among_irrationals(goal)
@@ -166,23 +171,25 @@ class Theory:
             setting = self.setting
             usable = self._usable(lemmas, goal)
             if depth < 2:  # at first, only a lemma that says just what the goal does
-                usable = [each for each in usable if _restates(each.conclusion, goal)]
+                usable = [
+                    each for each in usable if restates(quantifiers(each.conclusion)[0], goal)
+                ]
             if depth < 4 and usable:
                 helped = setting.establish(goal, depth % 2, usable)
                 if isinstance(helped, Theorem):
-                    return Verdict("proved", helped)
+                    return Verdict(helped)
             result = setting.establish(goal, depth)
             if isinstance(result, Theorem):
-                return Verdict("proved", result)
+                return Verdict(result)
             if result != goal:
-                return Verdict("undecided", unproved=result)
-            return Verdict("undecided", leftover=leftover(setting.context, goal))
+                return Verdict(unproved=result)
+            return Verdict(leftover=leftover(setting.context, goal))
         except Exhausted:
             return None
         except TimeoutError:
             raise
         except Exception as error:  # a fault in the prover need not cost a refutation
-            return Verdict("undecided", stopped=stopped(error))
+            return Verdict(stopped=stopped(error))
 
     def _usable(self, lemmas: Sequence[Theorem], goal: Relation) -> list[Theorem]:
         ours = frozenset(self.setting.hypotheses)
@@ -226,9 +233,13 @@ class Theory:
         return None
 
 
-def _restates(stated: Proposition, goal: Relation) -> bool:
-    if isinstance(stated, ForAll):
-        return _restates(stated.body, goal)
+def checked_timeout(timeout: float) -> float:
+    if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
+        raise UsageError(f"timeout is {timeout!r}; it must be a positive number of seconds")
+    return timeout
+
+
+def restates(stated: Proposition, goal: Relation) -> bool:
     return isinstance(stated, Relation) and normal(stated.gap) == normal(goal.gap)
 
 
@@ -257,7 +268,7 @@ def stopped(error: Exception) -> str:
 
 def _looks_false(context: Context, goal: Relation) -> bool:
     hypotheses = {each for fact in context.facts for each in fact.hypotheses}
-    found = Theory(sorted(hypotheses, key=repr)).search(goal).run(DOUBT)
+    found = Theory(sorted(hypotheses, key=repr)).search(goal).run(SUBGOAL_EFFORT)
     return found is not None and found.defined
 
 

@@ -1,18 +1,17 @@
 """The words of a report."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from types import MappingProxyType
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from theorems.derivations.deciding import Obstacle, Theory, Verdict
 from theorems.derivations.lowering.probability import ACTUAL, CHANCE, FINER, FINER_CHANCE, OUTCOMES
 from theorems.derivations.lowering.problem import Problem
-from theorems.derivations.lowering.terms import quoted
-from theorems.derivations.parsing.tree import WrittenStep
+from theorems.derivations.parsing.tree import WrittenStep, quoted
 from theorems.derivations.refuting.unbounded import is_unbounded
 from theorems.derivations.refuting.witness import Refutation
 from theorems.derivations.report import Witness
@@ -32,14 +31,13 @@ from theorems.kernel.terms import (
     Relation,
     Sum,
     Symbol,
-    Term,
     lift,
 )
 
 MAX_LENGTH = 600  # of a formula in a note
 MAX_PLAIN = 12  # characters of a fraction whose size can be seen at a glance
 
-_SPOKEN = {
+_LABELS = {
     OUTCOMES.name: "outcomes",
     FINER.name: "finer outcomes",
     CHANCE.name: "chance",
@@ -50,39 +48,13 @@ _SPOKEN = {
     "column()": "column",
 }
 
-_Subject = TypeVar("_Subject", bound=Proposition | Apply)
 
-
-def formula(subject: Proposition | Apply, problem: Problem | None = None) -> str:
+def formula(subject: Proposition | Apply, problem: Problem) -> str:
     try:
-        printed = text(_folded(subject, problem) if problem else subject)
+        printed = text(_as_written(subject, problem))
     except ValueError:  # Python will not print an integer of over 4300 digits
         return "a formula with very long numbers"
     return printed if len(printed) <= MAX_LENGTH else f"{printed[:MAX_LENGTH]} ..."
-
-
-def abbreviated(subject: _Subject, lets: Mapping[str, Term]) -> _Subject:
-    """With the names of the author's lets back in place of their bodies."""
-    names: dict[Term, str] = {
-        body: name for name, body in lets.items() if isinstance(body, Apply | Sum) and body.free
-    }
-
-    def whole(term: Term) -> Term:
-        return Symbol(names[term], term.is_integer) if term in names else inside(term)
-
-    def inside(part: Any) -> Any:
-        match part:
-            case Apply(args=args):
-                return replace(part, args=tuple(map(whole, args)))
-            case Sum(body=body):
-                return replace(part, body=whole(body))
-            case Relation(left, _, right):
-                return replace(part, left=whole(left), right=whole(right))
-            case ForAll(body=body):
-                return replace(part, body=inside(body))
-        return part
-
-    return cast(_Subject, inside(subject))
 
 
 def condition(fact: Proposition, problem: Problem) -> str:
@@ -90,24 +62,24 @@ def condition(fact: Proposition, problem: Problem) -> str:
     if origin := problem.borrowed.get(fact):
         left, right = map(quoted, origin.parts[0].parts)
         return f"{left} {origin.parts[0].text} {right}, as at {origin.place}"
-    return formula(abbreviated(fact, problem.lets), problem)
+    return formula(fact, problem)
 
 
 def typeset(problem: Problem) -> str:
     try:
-        return latex(_folded(abbreviated(problem.goal, problem.lets), problem))
+        return latex(_as_written(problem.goal, problem))
     except (ValueError, RecursionError):
         return ""
 
 
-def _folded(part: Any, problem: Problem) -> Any:
-    """With expectations and events as an author writes them: no sum over outcomes."""
-
-    def call(name: str, *args: Term) -> Term:
-        return Element(Array(name, len(args), real_arguments=True), args)
+def _as_written(part: Any, problem: Problem) -> Any:
+    """With the names of lets in place of their bodies, and E in place of a sum over outcomes."""
 
     def inner(each: Any) -> Any:
-        return _folded(each, problem)
+        names = [name for name, body in problem.lets.items() if body is each]
+        if names and isinstance(each, Apply | Sum) and each.free:
+            return Symbol(names[-1], each.is_integer)
+        return _as_written(each, problem)
 
     match part:
         case Element(array, _) if array in (CHANCE, FINER_CHANCE):
@@ -123,25 +95,22 @@ def _folded(part: Any, problem: Problem) -> Any:
             return replace(part, name=_stem(name))
         case Apply("step", (Element(array) as event,)) if array.name in problem.events:
             return Array("Indicator", integer=True, real_arguments=True)[inner(event)]
-        case Apply("mul", args):
-            kept = [each for each in map(inner, args) if each != lift(1)] or [lift(1)]
-            kept = [lift(0)] if lift(0) in kept else kept
-            return kept[0] if len(kept) == 1 else Apply("mul", tuple(kept))
-        case Apply("add", args):  # a derivative leaves x + 0 behind
-            kept = [each for each in map(inner, args) if each != lift(0)] or [lift(0)]
-            return kept[0] if len(kept) == 1 else Apply("add", tuple(kept))
+        case Apply("add" | "mul" as function, args):  # a derivative leaves x + 0 behind
+            neutral = lift(1 if function == "mul" else 0)
+            kept = [each for each in map(inner, args) if each != neutral] or [neutral]
+            if lift(0) in kept:
+                return lift(0)
+            return kept[0] if len(kept) == 1 else Apply(function, tuple(kept))
         case Apply(args=args):
             return replace(part, args=tuple(map(inner, args)))
         case Sum(body, _, _, upper) if upper in (OUTCOMES, FINER):
-            return call("E", inner(body))
-        case Sum(body) | Product(body) | Derivative(body):
+            return Array("E", real_arguments=True)[inner(body)]
+        case ForAll(body) if part.upper in (OUTCOMES, FINER):
+            return inner(body)
+        case Sum(body) | Product(body) | Derivative(body) | ForAll(body):
             return replace(part, body=inner(body))
         case Relation(left, sign, right):
             return Relation(inner(left), sign, inner(right))
-        case ForAll(body):
-            return (
-                inner(body) if part.upper in (OUTCOMES, FINER) else replace(part, body=inner(body))
-            )
     return part
 
 
@@ -150,57 +119,55 @@ def _stem(name: str) -> str:
     return re.sub(r"\.\d+$", "", name)
 
 
-def witness(found: Refutation, problem: Problem | None = None) -> Witness:
+def witness(found: Refutation, problem: Problem) -> Witness:
     known: dict[Cell, Value] = {(name, ()): value for name, value in found.solved.items()}
     known.update(found.values)
-    arrays = [v for v in problem.variables if isinstance(v, Array)] if problem else []
-    functions = {v.name for v in arrays if v.real_arguments}
+    functions = {v.name for v in problem.variables if isinstance(v, Array) and v.real_arguments}
     values = {}
     for name, position in sorted(known, key=lambda cell: (bool(cell[1]), cell)):
         if name.startswith("("):  # it only stands for an index that is written out
             continue
         value, listed = known[name, position], ", ".join(map(str, position))
-        if problem and name in problem.events:
+        if name in problem.events:
             value = Fraction(compare(value, ">=", Fraction(0)))
-        label = _SPOKEN.get(name) or _stem(name)
+        label = _LABELS.get(name) or _stem(name)
         label += f"({listed})" if name in functions else f"[{listed}]" if position else ""
         values[label] = shown(value)
-    digits = _telling_digits(found)
+    digits = _digits_to_differ(found)
     return Witness(MappingProxyType(values), _side(found.left, digits), _side(found.right, digits))
 
 
-def about_witness(found: Refutation, step: Relation, lets: Mapping[str, Term]) -> Iterator[str]:
-    yield from _difference(found)
-    yield from _undefined(found, lets)
-    yield from undeclared_integers(
-        step, {n for (n, _), v in found.values.items() if v.denominator > 1}
-    )
-
-
-def about_chance(found: Refutation, problem: Problem) -> Iterator[str]:
+def about_witness(found: Refutation, problem: Problem) -> Iterator[str]:
+    sides = (found.left, found.right)
+    if undefined := [side for side in sides if isinstance(side, UndefinedAt)]:
+        yield _why_undefined(undefined[0], problem)
+    elif any(len(shown(side)) > MAX_PLAIN for side in sides) and shown(_gap(found)) != "0":
+        yield f"left - right = {rounded(_gap(found), 3)}"  # they are hard to compare by eye
+    fractional = {name for (name, _), value in found.values.items() if value.denominator > 1}
+    yield from _undeclared_integers(problem.goal, fractional)
     if names := sorted({_stem(n) for n, _ in found.values} & (problem.random | problem.events)):
         yield f"the last index of {', '.join(names)} is the outcome" + (
             "; what is independent is drawn from these separately" if problem.lemmas else ""
         )
 
 
-def rounding(step: WrittenStep, found: Refutation) -> str:
+def rounding(step: WrittenStep, found: Refutation) -> Iterator[str]:
     """A note, if the right side is a decimal that the left side rounds to."""
     assert step.relation
-    digits = len(str(step.relation.parts[1]).partition(".")[2])
-    if found.defined and step.relation.text == "=" and str(step.relation.parts[1])[-1:].isdigit():
-        gap = calculate("add", [found.left, calculate("mul", [Fraction(-1), found.right])])
+    right = step.relation.parts[1]
+    digits = len(str(right).partition(".")[2])
+    decimal = digits > 1 and str(right)[-1].isdigit() and not right.names
+    if decimal and found.defined and step.relation.text == "=":
         with suppress(Unknown):
-            if (
-                digits > 1
-                and not step.relation.parts[1].names
-                and abs(rough(gap)) < Fraction(1, 10**digits)
-            ):
-                return f"the sides agree only to {digits} decimal places"
-    return ""
+            if abs(rough(_gap(found))) < Fraction(1, 10**digits):
+                yield f"the sides agree only to {digits} decimal places"
 
 
-def _telling_digits(found: Refutation) -> int:
+def _gap(found: Refutation) -> Value:
+    return calculate("add", [found.left, calculate("mul", [Fraction(-1), found.right])])
+
+
+def _digits_to_differ(found: Refutation) -> int:
     """Two sides that differ must not look alike."""
     for digits in (12, 30, 70) if found.defined else ():
         if rounded(found.left, digits) != rounded(found.right, digits):
@@ -208,58 +175,40 @@ def _telling_digits(found: Refutation) -> int:
     return 12
 
 
-def _difference(found: Refutation) -> Iterator[str]:
-    """For sides that are hard to compare by eye."""
-    if found.defined and any(len(shown(side)) > MAX_PLAIN for side in (found.left, found.right)):
-        gap = calculate("add", [found.left, calculate("mul", [Fraction(-1), found.right])])
-        if shown(gap) != "0":
-            yield f"left - right = {rounded(gap, 3)}"
-
-
 def _side(side: Value | UndefinedAt, digits: int) -> str:
     return "undefined" if isinstance(side, UndefinedAt) else shown(side, digits)
 
 
-def _undefined(found: Refutation, lets: Mapping[str, Term]) -> Iterator[str]:
-    for side in (found.left, found.right):
-        if isinstance(side, UndefinedAt):
-            used = (
-                f"{i} = {k}" for i, k in side.indices.items() if Symbol(i, True) in side.term.free
-            )
-            where = ", ".join(used)
-            pole = side.term.function == "pow" and shown(side.values[0]) == "0"
-            kind = (
-                "is a negative power of zero" if pole else FUNCTIONS[side.term.function].undefined
-            )
-            fault = f"{formula(abbreviated(side.term, lets))} {kind}"
-            yield f"{fault} at {where}" if where else fault
-            return
+def _why_undefined(side: UndefinedAt, problem: Problem) -> str:
+    used = [f"{i} = {k}" for i, k in side.indices.items() if Symbol(i, True) in side.term.free]
+    pole = side.term.function == "pow" and shown(side.values[0]) == "0"
+    kind = "is a negative power of zero" if pole else FUNCTIONS[side.term.function].undefined
+    return f"{formula(side.term, problem)} {kind}" + (f" at {', '.join(used)}" if used else "")
 
 
-def obstacle(found: Obstacle, theory: Theory, lets: Mapping[str, Term]) -> str:
+def obstacle(found: Obstacle, theory: Theory, problem: Problem) -> str:
     if found.empty is not None:
+        needed = formula(found.empty, problem)
         return (
-            f"No values were found that satisfy the assumptions with {formula(found.empty)}. "
+            f"No values were found that satisfy the assumptions with {needed}. "
             "They say nothing of an empty range, so nothing is decided."
         )
     if found.contradictory:
         said = "No values satisfy the assumptions, so nothing is decided."
         if found.denied is None:
             return said
-        return f"{said} The others rule out {formula(abbreviated(found.denied, lets))}."
+        return f"{said} The others rule out {formula(found.denied, problem)}."
     said = "No values were found that satisfy the assumptions, so nothing is decided."
     if any(map(is_unbounded, theory.assumptions)):
         return f"{said} Those about every integer may need a range, such as: for i in 1..n"
     return said
 
 
-def why_undecided(
-    verdict: Verdict, step: Relation, problem: Problem | None = None
-) -> Iterator[str]:
+def why_undecided(verdict: Verdict, problem: Problem) -> Iterator[str]:
     if verdict.unproved is not None:
         match quantifiers(verdict.unproved)[0]:
             case Relation(Apply("whole") as number):
-                yield f"could not show that {formula(number)} is an integer"
+                yield f"could not show that {formula(number, problem)} is an integer"
             case _:
                 needed = formula(verdict.unproved, problem)
                 yield f"could not show that it is defined, which needs {needed}"
@@ -269,10 +218,10 @@ def why_undecided(
         yield verdict.stopped
     if verdict.held > 1:
         yield f"it held at the {verdict.held:,} allowed values tried"
-    yield from undeclared_integers(step, {v.name for v in step.free})
+    yield from _undeclared_integers(problem.goal, {v.name for v in problem.goal.free})
 
 
-def undeclared_integers(step: Relation, among: set[str]) -> Iterator[str]:
+def _undeclared_integers(step: Relation, among: set[str]) -> Iterator[str]:
     """Real names in places where authors usually mean an integer."""
     names = {
         v.name

@@ -1,17 +1,17 @@
 """A plain file as a whole. Unlike a document, it is refused if any part cannot be read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from theorems.derivations import notes
 from theorems.derivations.judging import Judge
 from theorems.derivations.limits import MAX_TOTAL_PARTS, NotUnderstood
 from theorems.derivations.lowering import guessing
-from theorems.derivations.lowering.probability import Probability
+from theorems.derivations.lowering.probability import Lowering
 from theorems.derivations.lowering.problem import Problem, lowered
+from theorems.derivations.lowering.scope import Misshapen, Scope, Typing
 from theorems.derivations.lowering.tensors import Tensor
-from theorems.derivations.lowering.terms import Misshapen, Scope, Typing
 from theorems.derivations.parsing.tree import (
     Declaration,
     Declared,
@@ -30,35 +30,27 @@ def reviewed(source: Derivation, judge: Judge) -> tuple[Derivation, tuple[str, .
     """With the integers that its declarations imply, and notes on how it was read."""
     declared, first = Declared(source.declarations), source.steps[0]
     _refuse_two_ranks(source, declared)
-    integers = [named(name) for name in sorted(_counted_in_lets(declared) - declared.integers)]
-    stated = (*source.declarations, *(Declaration("integer", first.place, (n,)) for n in integers))
-    setting = lowered(
-        replace(
-            first, relation=related(numeral(0), "=", numeral(0)), declarations=stated, earlier=()
-        )
-    )
+
+    def integers(names: Iterable[str]) -> tuple[Declaration, ...]:
+        return tuple(Declaration("integer", first.place, (named(name),)) for name in names)
+
+    stated = source.declarations + integers(sorted(_integers_in_lets(declared) - declared.integers))
+    setting = lowered(WrittenStep(first.place, "", related(numeral(0), "=", numeral(0)), stated))
     # Each step is tried without the assumptions, so that the work here is linear in the file.
     bare = tuple(each for each in stated if each.kind != "assume")
-    bare += tuple(
-        Declaration("integer", first.place, (named(v.name),))
-        for v in setting.variables
-        if v.integer
-    )
+    bare += integers(v.name for v in setting.variables if v.integer)
     about: dict[str, list[Declaration]] = defaultdict(list)
     for each in bare:
         about[each.head.text if each.kind in ("let", "integer") else ""].append(each)
     problems, work = [], setting.size
     for step in source.steps:
-        names = (
-            part.text for side in (step.relation, *step.earlier) if side for part in side.walk()
-        )
-        problems.append(lowered(replace(step, declarations=_reached(["", *names], about))))
+        problems.append(lowered(replace(step, declarations=_reached(["", *step.texts], about))))
         if (work := work + problems[-1].size) > MAX_TOTAL_PARTS:
             problem = f"with its lets written out, the file has more than {MAX_TOTAL_PARTS:,} parts"
             raise NotUnderstood(step.place.line, problem)
     steps = tuple(replace(step, declarations=stated) for step in source.steps)
     hints = dict.fromkeys(_hints(source.steps, problems, declared))
-    said = (*_reading(setting, problems), *(f"Hint: {hint}" for hint in hints))
+    said = (*_kinds_of_names(setting, problems), *(f"Hint: {hint}" for hint in hints))
     warnings = (*judge.obstacles(setting),)
     return replace(source, steps=steps, warnings=warnings), (*said, *warnings)
 
@@ -74,33 +66,28 @@ def _reached(names: list[str], about: Mapping[str, list[Declaration]]) -> tuple[
 
 
 def _refuse_two_ranks(source: Derivation, declared: Declared) -> None:
-    """x and x[i] in one file are a slip."""
+    """x and x[i] in one file are most likely a mistake."""
     facts = [each.parts[-1] for each in declared.of("assume", "let")]
-    written = sorted(
-        [*facts, *(s.relation for s in source.steps if s.relation)], key=lambda e: e.line
-    )
+    facts += (step.relation for step in source.steps if step.relation)
+    parts = [part for each in sorted(facts, key=lambda e: e.line) for part in each.walk()]
     local = {p.text for each in declared.of("let") for p in each.head.parts}
     local |= {r.index for each in declared.all for r in each.ranges}
-    local |= {p.parts[0].text for each in written for p in each.walk() if p.kind == "tuple"}
+    local |= {p.parts[0].text for p in parts if p.kind == "tuple"}
     exempt = local | declared.defined | declared.tensors
     ranks: dict[str, tuple[int, int]] = {}
-    for use in (
-        p for each in written for p in each.walk() if p.is_variable and p.text not in exempt
-    ):
+    for use in (p for p in parts if p.is_variable and p.text not in exempt):
         rank, line = ranks.setdefault(use.text, (len(use.parts), use.line))
         if rank != len(use.parts):
-            here, there = (
-                {0: "no index", 1: "one index"}.get(k, f"{k} indices")
-                for k in (len(use.parts), rank)
-            )
+            words = {0: "no index", 1: "one index"}
+            here, there = (words.get(k, f"{k} indices") for k in (len(use.parts), rank))
             raise NotUnderstood(use.line, f"{use.text} has {here} here but {there} on line {line}")
 
 
-def _counted_in_lets(declared: Declared) -> set[str]:
-    """Every let is read, since a mistake counts in one that is not used too."""
+def _integers_in_lets(declared: Declared) -> set[str]:
+    """Every let is lowered, so that a mistake is found even in one that no step uses."""
 
-    def written_out(integers: frozenset[str]) -> tuple[Probability, dict[str, Tensor]]:
-        terms, bodies = Probability(declared, Typing(integers), document=False), {}
+    def written_out(integers: frozenset[str]) -> tuple[Lowering, dict[str, Tensor]]:
+        terms, bodies = Lowering(declared, Typing(integers), document=False), {}
         for (name, _), let in declared.lets.items():
             args = [Tensor(terms.placeholder(each.text)) for each in let.head.parts]
             try:
@@ -111,9 +98,8 @@ def _counted_in_lets(declared: Declared) -> set[str]:
         return terms, bodies
 
     facts = [each.parts[0] for each in declared.of("assume")]
-    counted = guessing.integers(
-        written_out(declared.integers)[0].positions, declared.integers, facts
-    )
+    positions = written_out(declared.integers)[0].positions
+    counted = guessing.integers(positions, declared.integers, facts)
     if declared.integers & declared.defined:
         bodies = written_out(frozenset(counted))[1]
         for each in declared.of("integer"):
@@ -126,7 +112,7 @@ def _counted_in_lets(declared: Declared) -> set[str]:
     return counted
 
 
-def _reading(setting: Problem, problems: Sequence[Problem]) -> Iterator[str]:
+def _kinds_of_names(setting: Problem, problems: Sequence[Problem]) -> Iterator[str]:
     found = {v for each in (setting, *problems) for v in each.variables if v.name[-1] not in ")|"}
     special = {name for each in problems for name in each.random | each.events}
     variables = sorted((v for v in found if v.name not in special), key=lambda v: v.name)
@@ -147,11 +133,7 @@ def _reading(setting: Problem, problems: Sequence[Problem]) -> Iterator[str]:
 def _name(variable: Variable, integers: set[str]) -> str:
     if isinstance(variable, Array):
         places = ", ".join("." * variable.rank)
-        return (
-            f"{variable.name}({places})"
-            if variable.real_arguments
-            else f"{variable.name}[{places}]"
-        )
+        return variable.name + (f"({places})" if variable.real_arguments else f"[{places}]")
     both = variable.name in integers and not variable.integer
     return f"{variable.name} (in a chain where it is no index or limit)" if both else variable.name
 
@@ -170,7 +152,7 @@ def _hints(
     lookalikes: dict[str, str] = {}
     for step, problem in zip(steps, problems, strict=True):
         for name, index in problem.uncaptured:
-            let = next(each for (defined, _), each in declared.lets.items() if defined == name)
+            let = declared.let(name)
             parameters = ", ".join((*map(str, let.head.parts), index))
             yield (
                 f"line {let.place.line}: the {index} in {name} is one fixed number, not the index "

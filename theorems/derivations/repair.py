@@ -1,22 +1,23 @@
 """One more assumption that would make a refuted step hold."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, permutations
 
 from theorems.derivations import notes
-from theorems.derivations.deciding import BRIEF_EFFORT, TIMEOUT, Theory
+from theorems.derivations.deciding import BRIEF_EFFORT, TIMEOUT, Theory, restates
 from theorems.derivations.lowering.problem import Problem
 from theorems.derivations.refuting.assumptions import Constraint, Point, instances
 from theorems.derivations.refuting.witness import Refutation
 from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown
-from theorems.expressions.printing import quantifiers
+from theorems.expressions.printing import quantifiers, text
+from theorems.expressions.walk import for_all
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Polynomial
 from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal, unequal
-from theorems.kernel.terms import Apply, Array, Relation, Symbol, Term, fresh, lift
+from theorems.kernel.terms import Apply, Array, Relation, Symbol, fresh, lift
 from theorems.proving.effort import limited
 from theorems.proving.prover import leftover
 from theorems.proving.search.factors import factorised
@@ -27,53 +28,39 @@ MAX_PROOFS = 2
 DEPTH = 2
 
 
-def advice(
-    theory: Theory,
-    step: Relation,
-    found: Refutation,
-    lets: Mapping[str, Term],
-    problem: Problem | None = None,
-) -> list[str]:
-    def worded(fact: Proposition) -> str:
-        return notes.formula(notes.abbreviated(fact, lets), problem)
-
-    if (added := repair(theory, step, found, problem)) is not None:
-        return [f"it is proved if you add: assume {worded(added)}"]
-    needed = [] if found.defined else broken_conditions(step, found)[:1]
-    return [f"to be defined it needs: assume {worded(each)}" for each in needed]
+def advice(theory: Theory, problem: Problem, found: Refutation) -> list[str]:
+    if (added := _repair(theory, problem, found)) is not None:
+        return [f"it is proved if you add: assume {notes.formula(added, problem)}"]
+    needed = [] if found.defined else _broken_conditions(problem.goal, found)[:1]
+    return [f"to be defined it needs: assume {notes.formula(each, problem)}" for each in needed]
 
 
 def missing_fact(theory: Theory, problem: Problem, found: Refutation) -> Proposition:
     """What would close the gap: a simple assumption, or else what is left of the step."""
     step = problem.goal
     if step.sign != "=":
-        return repair(theory, step, found, problem) or step
+        return _repair(theory, problem, found) or step
     with limited(BRIEF_EFFORT, TIMEOUT):
         rest = leftover(theory.setting.context, step)
         assert isinstance(rest, Relation)
         factors = [base for base, k in factorised(rest.left).powers if k > 0]
-    if any(isinstance(part, Apply) for part in normal(rest.left).atoms) and (
-        added := repair(theory, step, found, problem)
-    ):
+    nonlinear = any(isinstance(part, Apply) for part in normal(rest.left).atoms)
+    if nonlinear and (added := _repair(theory, problem, found)):
         return added
     if not factors:
         return step
-    gap = normal(max(factors, key=lambda factor: len(notes.formula(equal(factor, 0)))))
+    gap = normal(max(factors, key=lambda factor: len(text(factor))))
     sides = [Polynomial((m, way * c) for m, c in gap if way * c > 0).term for way in (1, -1)]
     return equal(*sorted(sides, key=lambda side: not side.free))
 
 
-def repair(
-    theory: Theory, step: Relation, found: Refutation, problem: Problem | None = None
-) -> Proposition | None:
+def _repair(theory: Theory, problem: Problem, found: Refutation) -> Proposition | None:
     """It is offered only if the step is then proved, and leaves some freedom."""
-    chancy = problem.random | problem.events if problem else frozenset()
-    options = (
-        each
-        for each in _candidates(theory.assumptions, step, found)
-        if not (found.defined and chancy & {v.name for v in each.free})
-    )
-    candidates = (c for c in options if _excludes(c, found) and not _is_the_step(c, step))
+    # A bound on a random variable is offered only to make the step defined.
+    step, random = problem.goal, problem.random | problem.events if found.defined else set()
+    options = _candidates(theory.assumptions, step, found)
+    options = (each for each in options if random.isdisjoint(v.name for v in each.free))
+    candidates = (c for c in options if _excludes(c, found) and not restates(c, step))
     plausible = (
         candidate
         for candidate in islice(candidates, MAX_CANDIDATES)
@@ -85,7 +72,7 @@ def repair(
     return None
 
 
-def broken_conditions(step: Relation, found: Refutation) -> list[Proposition]:
+def _broken_conditions(step: Relation, found: Refutation) -> list[Proposition]:
     """What the step needs in order to be defined, and the counterexample lacks."""
     options = (option for each in conditions(step) for option in alternatives(each))
     return [each for each in options if each.free and _excludes(each, found)]
@@ -125,7 +112,7 @@ def _candidates(
         least = int(found.values.get((s.name, ()), 0)) + 1
         yield from (s >= bound for bound in sorted({least, least + 1, 0, 1, 2}))
     if not found.defined:
-        yield from broken_conditions(step, found)
+        yield from _broken_conditions(step, found)
     reals = [s for s in symbols if not s.integer]
     for s in reals:
         yield from (unequal(s, 0), unequal(s, 1), s >= 0, s > 0, s <= 1, s < 1, s >= 1, s > 1)
@@ -137,11 +124,6 @@ def _candidates(
         if isinstance(array, Array) and array.rank == 1 and not array.real_arguments:
             for each in (array[index] >= 0, array[index] > 0, array[index] <= 1):
                 yield ForAll(each, index, None, None)
-
-
-def _is_the_step(candidate: Proposition, step: Relation) -> bool:
-    """To assume the step itself is no repair."""
-    return isinstance(candidate, Relation) and normal(candidate.gap) == normal(step.gap)
 
 
 def _excludes(candidate: Proposition, found: Refutation) -> bool:
@@ -165,7 +147,5 @@ def _allows_an_interval(theory: Theory, candidate: Proposition) -> bool:
     body, binders = quantifiers(candidate)
     assert isinstance(body, Relation)
     sign = {"<=": "<", ">=": ">"}.get(body.sign, body.sign)
-    strict: Proposition = Relation(body.left, sign, body.right)
-    for binder in reversed(binders):
-        strict = ForAll(strict, binder.index, binder.lower, binder.upper)
+    strict = for_all(Relation(body.left, sign, body.right), binders)
     return theory.adding(strict).search().any_allowed(EFFORT)

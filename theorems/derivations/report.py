@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal, get_args
 
 from theorems.derivations.parsing.tree import Declaration, Position
+from theorems.expressions import markup
 from theorems.expressions.intervals import rounded
 from theorems.kernel.rules import Theorem
 from theorems.outcome import ExitCode, VerificationError, exit_code
@@ -109,26 +110,14 @@ class DerivationReport:
             raise VerificationError("\n".join([*problems, *self.notes]))
 
     def _repr_html_(self) -> str:
-        from theorems.expressions import markup
-
-        read = [f"{each.place}: {each}" for each in self.declarations]
-        return "".join(
-            [
-                markup.paragraph("", self.totals),
-                *map(markup.paragraph, self.notes),
-                *(
-                    [markup.folded("Declarations", markup.preformatted("\n".join(read)))]
-                    if read
-                    else []
-                ),
-                *(f'<div style="margin: 1em 0">{_html(step)}</div>' for step in self.steps),
-            ]
-        )
+        parts = [markup.paragraph("", self.totals), *map(markup.paragraph, self.notes)]
+        if listed := "\n".join(f"{each.place}: {each}" for each in self.declarations):
+            parts.append(markup.folded("Declarations", markup.preformatted(listed)))
+        parts += (f'<div style="margin: 1em 0">{_html(step)}</div>' for step in self.steps)
+        return "".join(parts)
 
 
 def _html(step: StepReport) -> str:
-    from theorems.expressions import markup
-
     return markup.box(
         markup.verdict(step.outcome, str(step.place)),
         markup.formula(step.typeset) if step.typeset else markup.preformatted(step.written),

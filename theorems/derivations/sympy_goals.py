@@ -1,7 +1,7 @@
 """`theorems.prove`: a sympy relation, decided as a step of a derivation is."""
 
-import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Literal
@@ -11,8 +11,9 @@ import sympy
 from theorems.claims.core.claim import Claim
 from theorems.claims.index import find
 from theorems.derivations import citing, notes
-from theorems.derivations.checking import reported
-from theorems.derivations.deciding import TIMEOUT, Theory
+from theorems.derivations.deciding import TIMEOUT, Theory, checked_timeout
+from theorems.derivations.lowering.problem import Problem
+from theorems.derivations.repair import advice
 from theorems.derivations.report import StepReport, Witness, details
 from theorems.expressions import markup
 from theorems.expressions.from_sympy import SympyReader, indices_in
@@ -101,16 +102,14 @@ def prove(
     `via` holds expressions between its two sides, and `use` holds claims or their ids. Raises
     `UsageError`, with its name, for anything that cannot be read.
     """
-    if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
-        raise UsageError(f"timeout is {timeout!r}; it must be a positive number of seconds")
+    checked_timeout(timeout)
     given, cited = listed(given), claims(use)
     for claim in cited:
         statement = claim.statement
         if goal == statement.to_sympy() and all(h in given for h in statement.given_as_sympy()):
-            return ProofReport(
-                "proved", (*statement.conclusions,), claim.hypotheses, theorems=_theorems(claim)
-            )
-    return decided(read(goal, given, listed(via), cited), timeout)
+            goals = (*statement.conclusions,)
+            return ProofReport("proved", goals, claim.hypotheses, theorems=_theorems(claim))
+    return decided(translated(goal, given, listed(via), cited), timeout)
 
 
 def listed(items: Any) -> list[Any]:
@@ -137,7 +136,7 @@ def _theorems(claim: Claim) -> tuple[Theorem, ...]:
         raise UsageError(f"{claim.id} is not proved, so a proof cannot use it: {stuck}") from None
 
 
-def read(
+def translated(
     goal: Any, given: Sequence[Any], via: Sequence[Any], cited: tuple[Claim, ...]
 ) -> SympyProblem:
     reader = SympyReader([goal, *given, *via])
@@ -149,7 +148,7 @@ def read(
     plain = [each for each in given if not indices_in(each) and not isinstance(each, sympy.Implies)]
     fixed = {s for each in (goal, *premises, *plain) for s in getattr(each, "free_symbols", ())}
     try:
-        goals = [reader.relation(each) for each in _parts(goal)]
+        goals = [*map(reader.relation, goal.args if isinstance(goal, sympy.And) else [goal])]
         stated: list[Proposition] = [reader.relation(each) for each in premises]
         for each in given:
             for_every = [i for i in indices_in(each) if i not in fixed | _sizes(each)]
@@ -169,38 +168,37 @@ def read(
     return SympyProblem(tuple(goals), hypotheses, needed, between, cited, tuple(said), reader)
 
 
-def _parts(goal: Any) -> Sequence[Any]:
-    return goal.args if isinstance(goal, sympy.And) else [goal]
-
-
 def _sizes(given: Any) -> set[Any]:
     ranged = given.atoms(sympy.Sum, sympy.Product)
     return {s for b in ranged for _, *ends in b.limits for end in ends for s in end.free_symbols}
 
 
 def decided(problem: SympyProblem, timeout: float = TIMEOUT) -> ProofReport:
-    # A sum in a hypothesis cannot vouch for its own range.
+    # A hypothesis with a sum in it cannot be used to show that the sum is not reversed.
     sure = Theory([each for each in problem.given if not binders(each)])
     unsure = [each for each in problem.needed if not sure.proves(each, 1)]
     theory = Theory([*problem.given, *unsure])
     report = ProofReport("undecided", problem.goals, problem.given, notes=problem.notes)
     theorems, failures = [], []
     for goal in problem.goals:
-        steps, cited, said = _helped(problem, theory, goal, timeout)
+        steps, cited, said = _lemmas(problem, theory, goal, timeout)
         report = replace(report, steps=(*(each.conclusion for each in steps),))
         verdict = theory.decide(goal, [*steps, *cited], timeout)
+        lowered = Problem(goal, theory.assumptions)
         if verdict.theorem:
             theorems.append(verdict.theorem)
         elif verdict.obstacle:
             if obstacle := (stated := Theory(problem.given)).obstacle:
-                failures.append(notes.obstacle(obstacle, stated, {}))
+                failures.append(notes.obstacle(obstacle, stated, lowered))
             break
+        elif found := verdict.refutation:
+            said += notes.about_witness(found, lowered)
+            with suppress(Exception):  # the verdict stands without advice
+                said += advice(theory, lowered, found)
+            report = replace(report, outcome="refuted", witness=notes.witness(found, lowered))
+            return replace(report, notes=(*said, *problem.notes))
         else:
-            step = reported(verdict, theory, goal)
-            failures += *said, *step.notes
-            if step.witness:
-                told = (*said, *step.notes, *problem.notes)
-                return replace(report, outcome="refuted", witness=step.witness, notes=told)
+            failures += *said, *notes.why_undecided(verdict, lowered)
     if len(theorems) == len(problem.goals) and not unsure:
         return replace(report, outcome="proved", theorems=tuple(theorems))
     lead = "it is proved if you add" if len(theorems) == len(problem.goals) else "it needs"
@@ -211,7 +209,7 @@ def decided(problem: SympyProblem, timeout: float = TIMEOUT) -> ProofReport:
     return replace(report, notes=(*failures, *problem.notes))
 
 
-def _helped(
+def _lemmas(
     problem: SympyProblem, theory: Theory, goal: Relation, timeout: float
 ) -> tuple[list[Theorem], list[Theorem], list[str]]:
     """What `via` and `use` give towards the goal, and a word on each step that gave nothing."""
@@ -232,5 +230,5 @@ def _helped(
                 lemmas.append(verdict.theorem)
                 break
         else:
-            said.append(f"the step {notes.formula(step)} is {verdict.outcome}")
+            said.append(f"the step {notes.formula(step, Problem(step, ()))} is {verdict.outcome}")
     return lemmas, instances(goal), said

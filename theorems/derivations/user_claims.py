@@ -17,7 +17,7 @@ from theorems.claims.core.page import STATED, Draft
 from theorems.claims.core.statement import Statement
 from theorems.claims.verification import verify
 from theorems.derivations.arguments import EXPECTED, arguments
-from theorems.derivations.sympy_goals import SympyProblem, claims, decided, listed, read
+from theorems.derivations.sympy_goals import SympyProblem, claims, decided, listed, translated
 from theorems.expressions.printing import text
 from theorems.expressions.walk import binders, subterms
 from theorems.kernel.terms import Apply, Array, Term, Variable
@@ -52,7 +52,7 @@ def claim(
         )
     if not isinstance(title, str) or not isinstance(words, str):
         raise UsageError(f"the title and the words of {id} must be text")
-    problem = read(goal, listed(given), listed(via), claims(use))
+    problem = translated(goal, listed(given), listed(via), claims(use))
     statement = Statement(" ".join((words or title).split()), problem.given, problem.goals)
     proof = KernelProof(_Search(id, problem.given, problem.goals, print, library, problem))
     used = tuple(map(Draft, problem.cited))

@@ -4,7 +4,6 @@ Nothing is simplified or evaluated here, so sympy's habits reach no further than
 the expression was built.
 """
 
-import math
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,7 +17,7 @@ from sympy.core.facts import InconsistentAssumptions
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
-from theorems.expressions.encodings import PI, PI_BOUNDS, tangent
+from theorems.expressions.encodings import PI, PI_BOUNDS, at_entry, indicator, tangent
 from theorems.expressions.functions import FUNCTIONS
 from theorems.kernel.derivatives import expansion
 from theorems.kernel.polynomial import Refusal
@@ -131,9 +130,7 @@ class SympyReader:
             case sympy.Rational():
                 return Number(Fraction(int(e.p), int(e.q)))
             case sympy.Symbol() | sympy.Idx():
-                return (
-                    self._symbol(e) if e in self._bound else self._shifted(e, (), self._symbol(e))
-                )
+                return self._bound[e] if e in self._bound else self._shifted(e, (), self._symbol(e))
             case sympy.Indexed() if isinstance(e.base, sympy.IndexedBase):
                 indices = tuple(map(self._integer, e.indices))
                 return self._shifted(e.base, indices, self._array(e.base, len(indices))[indices])
@@ -181,8 +178,6 @@ class SympyReader:
         raise UsageError(f"{type(e).__name__} cannot be read, in {e}")
 
     def _symbol(self, e: Any) -> Term:
-        if e in self._bound:
-            return self._bound[e]
         if e not in self._variables:
             self._own(e.name, e)
             facts = _facts(e)
@@ -336,9 +331,7 @@ class SympyReader:
             case sympy.And():
                 return apply("mul", *map(self._indicator, condition.args))
             case sympy.Or():
-                return 1 - math.prod(
-                    (1 - self._indicator(c) for c in condition.args), start=lift(1)
-                )
+                return 1 - apply("mul", 1, *(1 - self._indicator(c) for c in condition.args))
             case sympy.Not():
                 return 1 - self._indicator(condition.args[0])
             case sympy.ITE():
@@ -346,10 +339,7 @@ class SympyReader:
                 return test * if_so + (1 - test) * if_not
         if condition in (sympy.true, sympy.false):
             return lift(int(bool(condition)))
-        relation = self.relation(condition)
-        if relation.strict or relation.sign == "!=":
-            return 1 - _closed_indicator(relation.negation)
-        return _closed_indicator(relation)
+        return indicator(self.relation(condition))
 
     def _derivative(self, e: Any, variables: Sequence[Any]) -> Term:
         if not variables:
@@ -378,20 +368,13 @@ class SympyReader:
     def _shifted(self, head: Any, indices: tuple[Term, ...], term: Term) -> Term:
         for moved, at, amount in self._shifts:
             if moved == head:
-                same = (apply("delta", *each) for each in zip(indices, at, strict=True))
-                term += reduce(operator.mul, same, amount)
+                term += at_entry(amount, indices, at)
         return term
 
     def _substituted(self, e: Any, variable: Any, point: Any) -> Term:
         outer, self._bound = self._bound, {**self._bound, variable: self.term(point)}
         term, self._bound = self.term(e), outer
         return term
-
-
-def _closed_indicator(relation: Relation) -> Term:
-    if relation.sign == "=":
-        return apply("delta", relation.left, relation.right)
-    return apply("step", relation.gap)
 
 
 def _stated(owner: Any) -> dict[str, bool]:
@@ -440,9 +423,7 @@ def _forced_integers(expressions: Sequence[Any]) -> set[Any]:
 def _own_range(index: Any) -> tuple[Any, Any]:
     """The least and the greatest integer that its assumptions allow, or None."""
     if isinstance(index, sympy.Idx):
-        lower, upper = (
-            e if e is None or not e.is_infinite else None for e in (index.lower, index.upper)
-        )
+        lower, upper = (None if e and e.is_infinite else e for e in (index.lower, index.upper))
         return lower, upper
     lower = 1 if index.is_positive else 0 if index.is_nonnegative else None
     upper = -1 if index.is_negative else 0 if index.is_nonpositive else None

@@ -1,6 +1,6 @@
 """Ways to look through a term."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from theorems.kernel.derivatives import expansion
@@ -55,6 +55,13 @@ def binders(*subjects: Term | Proposition) -> list[Sum | Product]:
     return [part for part in parts if isinstance(part, Sum | Product)]
 
 
+def for_all(body: Proposition, around: Sequence[Sum | Product | ForAll]) -> Proposition:
+    """The body over the ranges of those binders, of which the first is outermost."""
+    for binder in reversed(around):
+        body = ForAll(body, binder.index, binder.lower, binder.upper)
+    return body
+
+
 def closed_subterms(*subjects: Term | Proposition) -> list[Term]:
     """The distinct parts that depend on no index bound around them."""
     parts = (part for subject in subjects for part in subterms(subject))
@@ -65,6 +72,10 @@ def arguments_of(function: str, *subjects: Term | Proposition) -> list[tuple[Ter
     """The arguments of each closed application of the function."""
     parts = closed_subterms(*subjects)
     return [part.args for part in parts if isinstance(part, Apply) and part.function == function]
+
+
+def closed_sums(*subjects: Term | Proposition) -> list[Sum]:
+    return [part for part in closed_subterms(*subjects) if isinstance(part, Sum)]
 
 
 def denominators(*terms: Term) -> list[Term]:

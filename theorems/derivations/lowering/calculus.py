@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theorems.derivations.limits import NotUnderstood
-from theorems.derivations.lowering.matrices import Matrices
+from theorems.derivations.lowering.matrices import MatrixLowering
+from theorems.derivations.lowering.scope import Scope, Shift, wrong_count
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
-from theorems.derivations.lowering.terms import SPELLINGS, Scope, Shift, quoted, wrong_count
-from theorems.derivations.parsing.tree import SHORT, Expression
+from theorems.derivations.lowering.terms import SPELLINGS
+from theorems.derivations.parsing.tree import SHORT, Expression, quoted
 from theorems.expressions.encodings import tangent
 from theorems.kernel.derivatives import expansion
 from theorems.kernel.normal import normal
@@ -27,7 +28,7 @@ from theorems.kernel.terms import (
 DERIVATIVES = ("diff", "Derivative", "grad")
 
 
-class Calculus(Matrices):
+class CalculusLowering(MatrixLowering):
     def call(self, call: Expression, scope: Scope) -> Tensor:
         name = call.text
         if name in DERIVATIVES and name not in self.declared.functions:
@@ -37,9 +38,8 @@ class Calculus(Matrices):
         if name == "Subs" and len(call.parts) == 3 and call.parts[1].kind == "name":
             body, variable, value = call.parts
             if not self.document and body.names & self.declared.defined:
-                raise NotUnderstood(
-                    call.line, "Subs does not reach into a let: give it a parameter"
-                )
+                problem = "Subs does not reach into a let: give it a parameter"
+                raise NotUnderstood(call.line, problem)
             names = {**scope.names, variable.text: self.value(value, scope)}
             return self.value(body, replace(scope, names=names))
         let = self.declared.lets.get((name.rstrip("'"), 1))
@@ -70,18 +70,16 @@ class Calculus(Matrices):
         if parameter := scope.names.get(by.text):
             moved = replace(scope, shifts=(shift,))
             entry = self.shifted(by.text, (ROW, COLUMN)[: parameter.rank], parameter.entry, moved)
-            inside = replace(
-                inside, names={**scope.names, by.text: replace(parameter, entry=entry)}
-            )
+            names = {**scope.names, by.text: replace(parameter, entry=entry)}
+            inside = replace(inside, names=names)
         found = self.value(body, inside)
         self._check_dependence(body, by, moves=amount in found.entry.free)
         slope = _slope(found.entry, amount, call)
         if not variable.rank:
             return replace(found, entry=slope)
         if not found.rank:
-            return replace(
-                variable, entry=slope.replace(dict(zip(axes, (ROW, COLUMN), strict=False)))
-            )
+            entry = slope.replace(dict(zip(axes, (ROW, COLUMN), strict=False)))
+            return replace(variable, entry=entry)
         if body.calls(*DERIVATIVES) and found.rank == variable.rank == 1:
             return Tensor(slope.replace({axes[0]: COLUMN}), found.rows, variable.rows)
         raise Mismatch(f"the derivative of {found.noun} by {variable.noun} has two layouts")
@@ -93,7 +91,7 @@ class Calculus(Matrices):
         return body.kind == "call" and body.parts == (by,) and unknown
 
     def _check_dependence(self, body: Expression, by: Expression, *, moves: bool) -> None:
-        """Authors leave it to their prose that y depends on x, and then dy/dx is not 0."""
+        """Refuse to take dy/dx for 0: the prose may say that y depends on x."""
         undefined = body.names - self.declared.defined - {by.text}
         labelled = [name for name in undefined if by.text in name.split("_")[1:]]
         fitted = [name for name in undefined if "_hat" in name and name not in self.declared.stated]
@@ -107,10 +105,8 @@ class Calculus(Matrices):
                 raise NotUnderstood(body.line, problem)
             if not body.names <= self.declared.stated:
                 self.caveat("guess", f"{quoted(body)} does not depend on {quoted(by)}")
-        bodies = [body]
-        for each in bodies:  # it grows by the lets that it uses
-            used = (let for (name, _), let in self.declared.lets.items() if name in each.names)
-            bodies += [let.parts[1] for let in used if let.parts[1] not in bodies]
+        reached = self.declared.through_lets(body.names)
+        bodies = [body, *(d.parts[1] for d in self.declared.of("let") if d.head.text in reached)]
         for fact in (each.parts[0] for each in self.declared.of("assume")):
             if fact.text != "=" or by.text not in fact.names:
                 continue

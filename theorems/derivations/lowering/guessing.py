@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, islice
 
-from theorems.derivations.lowering.terms import Key
-from theorems.derivations.parsing.tree import Declared, Expression, Usage
+from theorems.derivations.lowering.calculus import DERIVATIVES
+from theorems.derivations.lowering.probability import Lowering
+from theorems.derivations.lowering.scope import Key, Typing
+from theorems.derivations.parsing.tree import Declared, Expression, Usage, WrittenStep
 from theorems.expressions.walk import subterms
 from theorems.kernel.terms import Apply, Element, Number, Symbol, Term
 
@@ -16,6 +18,57 @@ _VECTORS = re.compile(r"[xyzuvwabegrpq]|beta|theta|mu|(var)?epsilon|phi|xi")
 _MATRICES = re.compile(r"[A-JL-MO-SU-Z]|Sigma|Lambda|Phi|Omega|Gamma|Psi|Theta")
 _CONSTANTS = re.compile(r"[a-dfhkmnpqstw]|alpha|beta|gamma|lambda|mu|sigma|theta|eta|rho|tau|pi")
 _OF_TENSORS = ("transpose", "norm", "frobenius", "dot", "trace", "inverse", "diag", "hadamard")
+
+
+def typing(step: WrittenStep, draft: Lowering, *, lenient: bool) -> tuple[Typing, list[str]]:
+    """From what a first lowering came across. With it, each part that is a guess, in words."""
+    assert step.relation
+    declared, ranks, guesses = draft.declared, draft.typing.ranks, list[str]()
+    spellings = step.usage.spellings if step.usage else {}
+
+    def guess(names: Sequence[str], one: str, several: str) -> None:
+        if listed := ", ".join(dict.fromkeys(spellings.get(name, name) for name in names)):
+            guesses.append(f"{listed} are {several}" if ", " in listed else f"{listed} is {one}")
+
+    facts = declared.of("assume")
+    whole = integers(draft.positions, declared.integers, [each.parts[0] for each in facts])
+    if lenient and step.usage:
+        counts = {name for name, k in draft.uses if not k} & _counts(step.relation, step.usage)
+        guess(sorted(counts - whole), "an integer", "integers")
+        whole |= counts
+    conditioning = frozenset().union(*draft.conditioning)
+    random = {*declared.random, *conditioning}
+    averaged = {key for key, outcomes in draft.uses.items() if any(outcomes)}
+    if not any(each.stated for each in declared.of("random", "iid", "independent")):
+        random |= _random(draft.uses, whole | draft.events)
+        plain = {p.text for d in facts if d.stated for p in d.parts[0].parts if p.is_variable}
+        constants = {name for name, _ in averaged} - random - whole - plain - declared.functions
+        guess(sorted(constants), "not random", "not random")
+    elif lenient:  # an X, Y or Z in an expectation is random, even if the declarations omit it
+        usual = {name for name, k in averaged if k >= 0 and name.split("_")[0] in (*"XYZ",)}
+        random |= usual - declared.stated
+    guess([name for (name, _), k in ranks.items() if k == 1], "a vector", "vectors")
+    guess([name for (name, _), k in ranks.items() if k == 2], "a matrix", "matrices")
+    known = random | whole | declared.stated | {name for name, _ in ranks}
+    guess(_multiplied_capitals(step.relation, known) if lenient else [], "a number", "numbers")
+    return Typing(frozenset(whole), frozenset(random), conditioning, ranks), guesses
+
+
+def _counts(relation: Expression, usage: Usage) -> set[str]:
+    """Indices and limits of the document, and the usual letters in an exponent or a binomial."""
+    raised = (p.parts[1].names for p in relation.walk() if p.kind == "power")
+    chosen = (p.names for p in relation.walk() if p.calls("binomial"))
+    differentiated = {p.parts[-1].text for p in relation.walk() if p.calls(*DERIVATIVES)}
+    return usage.indices.union(*(COUNTS & names for names in (*raised, *chosen))) - differentiated
+
+
+def _multiplied_capitals(relation: Expression, known: set[str]) -> list[str]:
+    """They are taken for numbers, but might be matrices, which do not commute."""
+    for part in relation.walk():
+        names = sorted(n for n in part.names - known if len(n) == 1 and n.isupper())
+        if part.kind in ("product", "power") and len(names) > 1:
+            return names
+    return []
 
 
 def integers(
@@ -40,13 +93,9 @@ def integers(
         size = len(found)
         for form in forms:
             loose = [a for a in form if a is not None and not _is_whole(a, found)]
-            if (
-                len(loose) == 1
-                and isinstance(atom := loose[0], Symbol | Element)
-                and abs(form[atom]) == 1
-                and all(c.denominator == 1 for c in form.values())
-            ):
-                found.add(_stem(atom))
+            if len(loose) == 1 and all(c.denominator == 1 for c in form.values()):
+                alone = (a for a in loose if isinstance(a, Symbol | Element) and abs(form[a]) == 1)
+                found.update(map(_stem, alone))
         if len(found) == size:
             return {name for name in found if " " not in name}
 
@@ -65,13 +114,11 @@ def _names(term: Term) -> set[str]:
 
 
 def _is_whole(term: Term, known: Collection[str]) -> bool:
-    divided = any(
-        isinstance(t, Apply) and t.function not in ("add", "mul") for t, _ in subterms(term)
-    )
-    named = all(name in known or " " in name for name in _names(term))
-    return term.is_integer or (
-        named and bool(_names(term)) and (isinstance(term, Element) or not divided)
-    )
+    functions = {part.function for part, _ in subterms(term) if isinstance(part, Apply)}
+    polynomial = isinstance(term, Element) or functions <= {"add", "mul"}
+    names = _names(term)
+    named = bool(names) and all(name in known or " " in name for name in names)
+    return term.is_integer or (named and polynomial)
 
 
 def _linear(term: Term, scale: Fraction = Fraction(1)) -> dict[Term | None, Fraction]:
@@ -89,7 +136,7 @@ def _linear(term: Term, scale: Fraction = Fraction(1)) -> dict[Term | None, Frac
     return {term: scale}
 
 
-def random(uses: Mapping[Key, set[tuple[Term, ...]]], fixed: Collection[str]) -> set[str]:
+def _random(uses: Mapping[Key, set[tuple[Term, ...]]], fixed: Collection[str]) -> set[str]:
     """Of the names inside expectations, where none is declared. `fixed` are known not to be."""
     places: dict[str, set[tuple[Term, ...]]] = {}
     called = {name for name, count in uses if count < 0}
@@ -103,10 +150,15 @@ def random(uses: Mapping[Key, set[tuple[Term, ...]]], fixed: Collection[str]) ->
         only_inside = () not in outcomes and name not in called and not _CONSTANTS.fullmatch(stem)
         if any(outcomes) and (estimate or usual or only_inside):
             found.add(name)
-    lively = {outcome for name in found for outcome in places[name]}
+    with_random = {outcome for name in found for outcome in places[name]}
     moments = {outcome for outcomes in places.values() for outcome in outcomes if outcome}
-    for name, outcomes in places.items():  # nobody takes the variance of a constant unawares
-        if () not in outcomes and outcomes - lively and (name not in "abc" or len(moments) > 1):
+    # An expectation with nothing random in it would be pointless, so its names are random too.
+    for name, outcomes in places.items():
+        if (
+            () not in outcomes
+            and outcomes - with_random
+            and (name not in "abc" or len(moments) > 1)
+        ):
             found.add(name)
     return found
 
@@ -119,11 +171,8 @@ def shapes(
     indices = {n for p in parts if p.kind == "element" for i in p.parts for n in i.names}
     indices |= {n for p in parts if p.kind == "tuple" for n in p.names}
     fixed = declared.tensors | declared.defined | declared.integers | declared.events | indices
-    keys = [
-        *dict.fromkeys(
-            (p.text, len(p.parts)) for p in parts if p.is_variable and p.text not in fixed
-        )
-    ]
+    uses = ((p.text, len(p.parts)) for p in parts if p.is_variable and p.text not in fixed)
+    keys = [*dict.fromkeys(uses)]
     operands = [a for p in parts if p.calls(*_OF_TENSORS) for a in p.parts]
     operands += [p.parts[1] for p in parts if p.calls("grad")]
     for let in declared.of("let"):  # an argument is a vector if the body picks its entries
@@ -134,9 +183,10 @@ def shapes(
     sure = {(a.text, len(a.parts)) for a in operands if a.is_variable}
     marked = {key for key in keys if re.search("_(bold|vec)", key[0])}
     stated = any(each.stated for each in declared.of("vector", "matrix"))
-    if stated or not (operands or marked or {name for name, _ in keys} & usage.tensors):
+    suggested = operands or marked or {name for name, _ in keys} & usage.tensors
+    if stated or not suggested:
         yield {}
-    if not (operands or marked or declared.tensors or {name for name, _ in keys} & usage.tensors):
+    if not (suggested or declared.tensors):
         return
 
     def rank(key: Key) -> int:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cached_property, reduce
 
 from theorems.derivations.limits import NotUnderstood
+from theorems.derivations.lowering.scope import Scope, wrong_count
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
-from theorems.derivations.lowering.terms import Scope, Terms, quoted, wrong_count
-from theorems.derivations.parsing.tree import Expression, call, chained, named, numeral
+from theorems.derivations.lowering.terms import TermLowering
+from theorems.derivations.parsing.tree import Expression, call, chained, named, numeral, quoted
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Polynomial
 from theorems.kernel.propositions import ForAll, Proposition, equal
@@ -23,7 +24,7 @@ ARITIES = {
 _DIAGONAL = apply("delta", ROW, COLUMN)
 
 
-class Matrices(Terms):
+class MatrixLowering(TermLowering):
     @cached_property
     def inverses(self) -> dict[Polynomial, tuple[Tensor, str]]:
         """By the entry of the matrix: its inverse, and the matrix as it was written."""
@@ -66,7 +67,7 @@ class Matrices(Terms):
         raise Mismatch(f"{name} does not apply to {first.noun}")
 
     def _is_untyped(self, operand: Expression, scope: Scope) -> bool:
-        """Nobody transposes a plain number, unless it is a product of vectors."""
+        """A transposed number was surely meant as a vector, unless it is built from vectors."""
         inner = any(part.calls("transpose", "dot") for part in operand.walk())
         return not (inner or operand.names & (self.declared.defined | {*scope.names}))
 

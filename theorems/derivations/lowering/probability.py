@@ -10,24 +10,25 @@ from dataclasses import replace
 from functools import cached_property
 
 from theorems.derivations.limits import NotUnderstood
-from theorems.derivations.lowering.calculus import Calculus
+from theorems.derivations.lowering.calculus import CalculusLowering
+from theorems.derivations.lowering.scope import Scope, wrong_count
 from theorems.derivations.lowering.tensors import Mismatch, Tensor, bound
-from theorems.derivations.lowering.terms import Scope, quoted, wrong_count
-from theorems.derivations.parsing.tree import SHORT, Expression, call, chained, numeral
+from theorems.derivations.parsing.tree import SHORT, Expression, call, chained, numeral, quoted
+from theorems.expressions.encodings import indicator
 from theorems.kernel.propositions import ForAll, Proposition, equal
-from theorems.kernel.terms import Array, Sum, Symbol, Term, apply, lift
+from theorems.kernel.terms import Array, Relation, Sum, Symbol, Term, apply, lift
 
 # No file can spell these names.
 OUTCOMES, FINER = Symbol("|Ω|", integer=True), Symbol("|Ω'|", integer=True)
 CHANCE, FINER_CHANCE = Array("chance()"), Array("chance'()", 2)
 ACTUAL = Symbol("outcome()", integer=True), Symbol("outcome'()", integer=True)
 
-MOMENTS = {**{long: long for long in SHORT}, **{short: long for long, short in SHORT.items()}}
-MOMENTS["Pr"] = "Probability"
+_MOMENTS = {**{long: long for long in SHORT}, **{short: long for long, short in SHORT.items()}}
+_MOMENTS["Pr"] = "Probability"
 _CONNECTIVES = ("And", "Or", "Not", "Union", "Intersection")
 
 
-class Probability(Calculus):
+class Lowering(CalculusLowering):
     @cached_property
     def conditioning(self) -> set[frozenset[str]]:
         """Each set of variables that stands behind a bar."""
@@ -50,7 +51,7 @@ class Probability(Calculus):
         name = use.text
         if name in scope.names or name in self.declared.defined:
             return super().named(use, scope)
-        if use.kind == "element" and name in MOMENTS and self._is_moment(use, scope):
+        if use.kind == "element" and name in _MOMENTS and self._is_moment(use, scope):
             return self.call(replace(use, kind="call"), scope)
         if name in self.declared.events | self.events:
             raise NotUnderstood(use.line, f"{quoted(use)} is an event, not a number")
@@ -60,10 +61,7 @@ class Probability(Calculus):
         """In a plain file E[X] is an expectation, but E[t + 1] is an element of an array."""
         if self.document:
             return False
-        names = frozenset().union(*(part.names for part in use.parts)) - {*scope.names}
-        for _ in range(3):
-            lets = (let for (name, _), let in self.declared.lets.items() if name in names)
-            names = names.union(*(let.names for let in lets))
+        names = self.declared.through_lets({n for p in use.parts for n in p.names} - {*scope.names})
         events = any(part.kind == "relation" or part.calls("Given") for part in use.walk())
         usual = {name for name in names if name[0] in "XYZ"} - self.declared.integers
         return events or bool(names & (self.declared.random | self.declared.events) or usual)
@@ -72,8 +70,8 @@ class Probability(Calculus):
         name = call.text
         if name in self.declared.functions or (self.document and len(name) == 1):
             return super().call(call, scope)
-        if name in MOMENTS:
-            return self._moment(MOMENTS[name], call, scope)
+        if name in _MOMENTS:
+            return self._moment(_MOMENTS[name], call, scope)
         if name == "Indicator" and len(call.parts) == 1:
             return Tensor(self.indicator(call.parts[0], scope))
         if name in (*_CONNECTIVES, "Given"):
@@ -83,11 +81,7 @@ class Probability(Calculus):
     def indicator(self, event: Expression, scope: Scope) -> Term:
         if event.kind == "relation":
             a, b = (self.number(part, scope) for part in event.parts)
-            if event.text in ("=", "!="):
-                holds = apply("delta", a, b)
-            else:
-                holds = apply("step", a - b if event.text in (">=", "<") else b - a)
-            return 1 - holds if event.text in ("!=", "<", ">") else holds
+            return indicator(Relation(a, event.text, b))
         if event.calls("Union", "Intersection"):
             member, *ranges = event.parts
             member = member if event.text == "Union" else call("Not", member)
@@ -109,9 +103,8 @@ class Probability(Calculus):
         self.events.add(name)
         if any(name == used for used, _ in self.uses):
             raise NotUnderstood(event.line, f"{quoted(event)} is a number, not an event")
-        return apply(
-            "step", self.cell(name, (*(self.position(p, scope) for p in event.parts),), scope)
-        )
+        position = tuple(self.position(part, scope) for part in event.parts)
+        return apply("step", self.cell(name, position, scope))
 
     def _moment(self, function: str, written: Expression, scope: Scope) -> Tensor:
         *parts, last = written.parts

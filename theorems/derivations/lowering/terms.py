@@ -1,28 +1,33 @@
 """Names, lets, sums and functions to the kernel's terms, with nothing captured by accident."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import get_close_matches
-from fractions import Fraction
 from functools import reduce
 
-from theorems.derivations import limits
 from theorems.derivations.limits import NotUnderstood
+from theorems.derivations.lowering import open_sums
+from theorems.derivations.lowering.meter import Meter, check_exponent, exact_value
+from theorems.derivations.lowering.scope import Key, Misshapen, Scope, Typing, wrong_count
 from theorems.derivations.lowering.tensors import COLUMN, ROW, Algebra, Mismatch, Tensor, bound
-from theorems.derivations.parsing.tree import Caveat, Declaration, Declared, Expression, numeral
+from theorems.derivations.parsing.tree import (
+    Caveat,
+    CaveatKind,
+    Declaration,
+    Declared,
+    Expression,
+    numeral,
+    quoted,
+)
 from theorems.expressions import functions
-from theorems.expressions.functions import Undefined
-from theorems.expressions.intervals import Unknown, compare
-from theorems.expressions.printing import quantifiers, text
-from theorems.expressions.valuation import Valuation
-from theorems.expressions.walk import binders, subterms
+from theorems.expressions.encodings import at_entry
+from theorems.expressions.printing import text
 from theorems.kernel.propositions import Proposition, conditions, equal
 from theorems.kernel.terms import (
     SIGNATURES,
     Apply,
     Array,
-    Derivative,
     Element,
     Number,
     Product,
@@ -38,49 +43,9 @@ _BINDERS: dict[str, type[Sum | Product]] = {
     **dict.fromkeys(("Sum", "sum", "Sigma"), Sum),
     "Product": Product,
 }
-Key = tuple[str, int]  # a name, and how many indices are written on it
 
 
-class Misshapen(NotUnderstood):
-    """Another guess at which names are vectors may read it."""
-
-
-@dataclass(frozen=True)
-class Typing:
-    """What is taken of the names, beyond their declarations."""
-
-    integers: frozenset[str] = frozenset()
-    random: frozenset[str] = frozenset()
-    conditioning: frozenset[str] = frozenset()  # the random variables that stand behind a bar
-    ranks: Mapping[Key, int] = field(default_factory=dict)  # 1 for a vector, 2 for a matrix
-
-
-@dataclass(frozen=True)
-class Shift:
-    """Under a derivative, `amount` is added to one entry of its variable."""
-
-    name: str
-    position: tuple[Term, ...]
-    amount: Symbol
-
-
-@dataclass(frozen=True)
-class Scope:
-    line: int  # of the statement that is being lowered
-    names: Mapping[str, Tensor] = field(default_factory=dict)  # parameters and indices
-    lets: tuple[str, ...] = ()  # those that are being written out, outermost first
-    hidden: frozenset[str] = frozenset()  # indices of sums around the use of the innermost let
-    indices: frozenset[str] = frozenset()  # indices of all the sums around this point
-    shifts: tuple[Shift, ...] = ()
-    outcome: tuple[Term, ...] = ()  # none outside every expectation
-    depth: int = 0
-
-    def binding(self, name: str, index: Term) -> "Scope":
-        names = {**self.names, name: Tensor(index)}
-        return replace(self, names=names, indices=self.indices | {name})
-
-
-class Terms(Algebra):
+class TermLowering(Algebra):
     """In a `document` a let stands for its text, so it sees the index of a sum around its use."""
 
     def __init__(self, declared: Declared, typing: Typing, *, document: bool) -> None:
@@ -93,23 +58,17 @@ class Terms(Algebra):
         self.uses: dict[Key, set[tuple[Term, ...]]] = {}  # of each name, the outcomes around it
         self.written_out: dict[str, Term] = {}  # the lets
         self.uncaptured: dict[tuple[str, str], None] = {}  # a let, and an index it does not take
-        self.open_sums: dict[Term, None] = {}  # the sizes of sums that state no limits
-        self.work = 0
+        self.meter = Meter()
         self._lengths: dict[Term, Term] = {}  # by the index of each sum that starts at 1
         self._labels: dict[str, dict[object, str]] = {}
-        self._extents: dict[Term, tuple[int, int]] = {}
 
     def value(self, expression: Expression, scope: Scope) -> Tensor:
-        self.work += 1
-        if self.work > limits.MAX_TOTAL_PARTS:
-            raise _too_large(scope, f"there are more than {limits.MAX_TOTAL_PARTS:,} parts")
-        if scope.depth > 2 * limits.MAX_DEPTH:
-            raise _too_deep(scope)
+        self.meter.count(scope)
         try:
             found = self._value(expression, replace(scope, depth=scope.depth + 1))
         except Mismatch as error:
             raise Misshapen(expression.line, f"in {quoted(expression)}, {error}") from None
-        self._measured(found.entry, scope)
+        self.meter.checked(found.entry, scope)
         return found
 
     def number(self, expression: Expression, scope: Scope) -> Term:
@@ -125,23 +84,20 @@ class Terms(Algebra):
         parts = term.args if isinstance(term, Apply) and term.function == "add" else (term,)
         rest = _joined("add", [part for part in parts if not part.is_integer])
         if all(v.integer for v in rest.free) or any(" " in v.name for v in rest.free):
-            return (
-                counted
-                if (counted := _with_whole_powers(term)).is_integer
-                else apply("whole", term)
-            )
+            marked = _with_whole_powers(term)
+            return marked if marked.is_integer else apply("whole", term)
         stand_in = Symbol(f"({text(rest).replace(' ', '')})", integer=True)
         self.implied[equal(rest, stand_in)] = None
         return _joined("add", [stand_in, *(part for part in parts if part.is_integer)])
 
-    def caveat(self, kind: str, words: str) -> None:
-        self.caveats[Caveat(kind, words)] = None  # type: ignore[arg-type]
+    def caveat(self, kind: CaveatKind, words: str) -> None:
+        self.caveats[Caveat(kind, words)] = None
 
     def _value(self, expression: Expression, scope: Scope) -> Tensor:
         name, parts = expression.text, expression.parts
         match expression.kind:
             case "number":
-                return Tensor(Number(_exactly(expression)))
+                return Tensor(Number(exact_value(expression)))
             case "tuple" | "relation":
                 problem = "a list in brackets belongs only in Sum(..., (i, 1, n))"
                 listed = expression.kind == "tuple"
@@ -168,7 +124,7 @@ class Terms(Algebra):
                 factors.append(self.value(part, scope))
             else:
                 above = self._multiplied(factors, scope)
-                quotient = self._measured(above.entry / self.number(part, scope), scope)
+                quotient = self.meter.checked(above.entry / self.number(part, scope), scope)
                 factors = [replace(above, entry=quotient)]
         return self._multiplied(factors, scope)
 
@@ -182,7 +138,7 @@ class Terms(Algebra):
                 if stack[-1].columns is not None and each.noun == "a row":
                     break
                 each = self.times(stack.pop(), each)
-                self._measured(each.entry, scope)
+                self.meter.checked(each.entry, scope)
             stack.append(each)
         return reduce(self.times, stack)
 
@@ -196,7 +152,7 @@ class Terms(Algebra):
 
     def raised(self, base: Tensor, expression: Expression, scope: Scope) -> Tensor:
         exponent = self.number(expression.parts[1], scope)
-        _check_exponent(exponent, expression.line)
+        check_exponent(exponent, expression.line)
         return Tensor(base.entry**exponent)
 
     # Names
@@ -206,33 +162,25 @@ class Terms(Algebra):
         if name in scope.names and (not count or scope.names[name].rank):
             return self.picked(scope.names[name], use.parts, scope)
         if name in scope.names and not self.document:
-            raise NotUnderstood(
-                use.line, f"{name} is an index or a parameter here, so it is a number"
-            )
+            problem = f"{name} is an index or a parameter here, so it is a number"
+            raise NotUnderstood(use.line, problem)
         given = scope.names[name].entry if name in scope.names.keys() - scope.indices else None
-        if (
-            use.kind == "element"
-            and given
-            and not (isinstance(given, Symbol) and given.name.split(".")[0] == name)
-        ):
+        namesake = isinstance(given, Symbol) and given.name.split(".")[0] == name
+        if use.kind == "element" and given and not namesake:
             raise Mismatch(f"the argument {name} is a number, so it has no entries")
-        lets = self.declared.lets
-        if let := lets.get((name, count)):
+        if let := self.declared.lets.get((name, count)):
             found = self._let(let, use, scope)
             root = let.parts[0].kind == "power"
             return found.map(lambda entry: apply("sqrt", entry)) if root else found
         if name in self.declared.defined:
-            let = next(each for (defined, _), each in lets.items() if defined == name)
-            head = let.head
+            head = self.declared.let(name).head
             if len(head.parts) < count and use.kind == "element":
                 whole = self.named(replace(use, parts=use.parts[: len(head.parts)]), scope)
                 if whole.rank:
                     return self.picked(whole, use.parts[len(head.parts) :], scope)
-            if not self.document:
-                raise wrong_count(use, len(head.parts))
-            if head.kind == "call" and not count:  # J, for J(w)
+            if self.document and head.kind == "call" and not count:  # J, for J(w)
                 return self.named(head, scope)
-            if use.kind == "call":
+            if not self.document or use.kind == "call":
                 raise wrong_count(use, len(head.parts))
             self.caveat("doubt", f"{quoted(use)} may or may not be the {quoted(head)} above")
         return self.variable(use, scope)
@@ -270,16 +218,14 @@ class Terms(Algebra):
         rank = self.rank((name, count))
         if not rank and count and self.rank((name, count - 1)) == 2:
             raise Mismatch("one index on a matrix may pick a row or a column")
-        for axes in (
-            k for k in (1, 2) if not rank and k <= count and self.rank((name, count - k)) == k
-        ):
-            sizes = self._sizes((name, count - axes), axes, scope)
-            for index, size in zip(indices[-axes:], sizes, strict=True):
-                self._within(index, size)
+        for axes in (1, 2) if not rank else ():  # it may be an entry of a vector or a matrix
+            if axes <= count and self.rank(whole := (name, count - axes)) == axes:
+                sizes = self._sizes(whole, axes, scope)
+                for index, size in zip(indices[-axes:], sizes, strict=True):
+                    self._within(index, size)
         position = (*indices, ROW, COLUMN)[: count + rank]
         entry = self.shifted(name, position, self.cell(name, position, scope), scope)
-        sizes = self._sizes((name, count), rank, scope)
-        return Tensor(entry, *sizes)
+        return Tensor(entry, *self._sizes((name, count), rank, scope))
 
     def _sizes(self, key: Key, rank: int, scope: Scope) -> list[Term]:
         shape = self.declared.shapes.get(key)
@@ -305,10 +251,7 @@ class Terms(Algebra):
     def shifted(self, name: str, position: tuple[Term, ...], term: Term, scope: Scope) -> Term:
         for shift in scope.shifts:
             if shift.name == name and len(shift.position) == len(position):
-                same = (
-                    apply("delta", *each) for each in zip(position, shift.position, strict=True)
-                )
-                term += _joined("mul", [shift.amount, *same])
+                term += at_entry(shift.amount, position, shift.position)
         return term
 
     def _let(self, let: Declaration, use: Expression, scope: Scope) -> Tensor:
@@ -331,11 +274,8 @@ class Terms(Algebra):
         if not (args or found.rank or let.parts[0].kind == "power"):
             self.written_out[name] = found.entry
         for arg in args:  # an argument must be defined, even if the body has no use for it
-            if (
-                not arg.rank
-                and (needed := {*conditions(arg.entry)})
-                and not needed <= {*conditions(found.entry)}
-            ):
+            needed = set() if arg.rank else {*conditions(arg.entry)}
+            if needed and not needed <= {*conditions(found.entry)}:
                 found = replace(found, entry=found.entry + 0 * arg.entry)
         indices = [arg.entry for arg in args] if let.head.kind == "element" else []
         position = (*indices, *(ROW, COLUMN)[: found.rank])
@@ -351,7 +291,7 @@ class Terms(Algebra):
         if call.text in SPELLINGS:
             return self._function(call, scope)
         if call.text == "size" and self.document:
-            return Tensor(self._length_of_sum(call))
+            return Tensor(self.size(open_sums.label(call)))
         if self.document or call.text.rstrip("'") in self.declared.functions:
             return self.unknown(call, scope)
         known = [*_BINDERS, *SPELLINGS, *self.declared.defined]
@@ -363,28 +303,6 @@ class Terms(Algebra):
             f"for an array or {call.text}*(...) for a product"
         )
         raise NotUnderstood(call.line, f"{call.text} is not a function: {advice}")
-
-    def _length_of_sum(self, size: Expression) -> Term:
-        """size(i) is that of the sums over i that state no limits, and size() that of all such."""
-        label = f"terms({''.join(map(str, size.parts))})"
-        self.open_sums[Symbol(label, integer=True)] = None
-        return self.size(label)
-
-    def tie_open_sums(self, stated: Sequence[Proposition]) -> None:
-        """Sums have one range if their indices pick from the same axis, or are compared."""
-        if not self.open_sums:
-            return
-        if (every := Symbol("terms()", integer=True)) in self.open_sums:
-            for size in self.open_sums:
-                with suppress(Mismatch):
-                    self.equate(size, every)
-        for ranges in _ranges_by_axis(stated):
-            sizes = [upper for _, upper in ranges if upper in self.open_sums]
-            given = [(lower, upper) for lower, upper in ranges if upper not in self.open_sums]
-            only = [upper for lower, upper in given if len(given) == 1 and lower == lift(1)]
-            for size in sizes:
-                with suppress(Mismatch):
-                    self.equate([*only, *sizes][0], size)
 
     def unknown(self, call: Expression, scope: Scope) -> Tensor:
         raise NotImplementedError
@@ -408,14 +326,16 @@ class Terms(Algebra):
         if found.rank and kind is Product:
             raise Mismatch("only numbers can be multiplied over a range")
         for index, lower, upper in reversed(binders):
-            entry = self._measured(bound(kind, found.entry, index, lower, upper), scope)
+            entry = self.meter.checked(bound(kind, found.entry, index, lower, upper), scope)
             found = replace(found, entry=entry)
         return found
 
     def _function(self, call: Expression, scope: Scope) -> Tensor:
         function, args = SPELLINGS[call.text], [self.number(part, scope) for part in call.parts]
         if function in ("min", "max") and len(args) > 1:
-            return Tensor(reduce(lambda a, b: self._measured(apply(function, a, b), scope), args))
+            return Tensor(
+                reduce(lambda a, b: self.meter.checked(apply(function, a, b), scope), args)
+            )
         if function == "log" and len(args) == 2:
             return Tensor(apply("log", args[0]) / apply("log", args[1]))
         if function == "log" and scope.shifts and isinstance(whole := args[0], Product):
@@ -428,63 +348,6 @@ class Terms(Algebra):
             self.positions += args[k : k + 1] if self.document else []
             args[k] = args[k] if args[k].is_integer else apply("whole", args[k])
         return Tensor(apply(function, *args))
-
-    # Limits
-
-    def _measured(self, term: Term, scope: Scope) -> Term:
-        size, depth = self._extent(term)
-        if depth > limits.MAX_DEPTH:
-            raise _too_deep(scope)
-        if size > limits.MAX_PARTS:
-            raise _too_large(scope, f"the expression has more than {limits.MAX_PARTS:,} parts")
-        return term
-
-    def _extent(self, term: Term) -> tuple[int, int]:
-        """The size and depth of the term written out, though its parts may be shared."""
-        if term not in self._extents:
-            parts: tuple[Term, ...] = ()
-            match term:
-                case Apply(_, args) | Element(_, args):
-                    parts = args
-                case Sum(body, _, lower, upper) | Product(body, _, lower, upper):
-                    parts = body, lower, upper
-                case Derivative(body):  # each order makes it a few times as large
-                    parts = body, body, body
-            sizes, depths = zip((0, 0), *map(self._extent, parts), strict=True)
-            self._extents[term] = 1 + sum(sizes), 1 + max(depths)
-        return self._extents[term]
-
-
-def quoted(expression: Expression) -> str:
-    written = expression.source or str(expression)
-    written = written[1:-1] if expression.kind == "name" and written[0] == "{" else written
-    return written if len(written) <= 80 else f"{written[:76]} ..."
-
-
-def wrong_count(call: Expression, wanted: int) -> NotUnderstood:
-    arguments = {0: "no argument", 1: "one argument"}.get(wanted, f"{wanted} arguments")
-    return NotUnderstood(call.line, f"{call.text} takes {arguments}, not {len(call.parts)}")
-
-
-def _ranges_by_axis(stated: Sequence[Proposition]) -> Iterable[Collection[tuple[Term, Term]]]:
-    """For each axis of an array and each comparison, the fixed ranges of its indices."""
-    found: dict[object, dict[tuple[Term, Term], None]] = {}
-    for each in stated:
-        free = each.free
-        for binder in (*quantifiers(each)[1], *binders(each)):
-            lower, upper = binder.lower, binder.upper
-            if lower is None or upper is None or not lower.free | upper.free <= free:
-                continue
-            for part, inner in subterms(binder.body):
-                match part:
-                    case _ if binder.index in inner or binder.index not in part.free:
-                        pass
-                    case Element(array, indices):
-                        for k in (k for k, index in enumerate(indices) if index == binder.index):
-                            found.setdefault((array, k), {})[lower, upper] = None
-                    case Apply("delta" | "step") if all(v.integer for v in part.free):
-                        found.setdefault(part, {})[lower, upper] = None
-    return found.values()
 
 
 def _joined(function: str, parts: Sequence[Term]) -> Term:
@@ -501,30 +364,3 @@ def _with_whole_powers(term: Term) -> Term:
             if all(part.is_integer for part in parts):
                 return apply("whole", Apply("pow", parts))
     return term
-
-
-def _exactly(literal: Expression) -> Fraction:
-    """0.1 is one tenth."""
-    exponent = literal.text.lower().partition("e")[2]
-    if len(literal.text) > limits.MAX_DIGITS or abs(int(exponent or 0)) > limits.MAX_DIGITS:
-        raise NotUnderstood(literal.line, f"a number may have at most {limits.MAX_DIGITS:,} digits")
-    return Fraction(literal.text)
-
-
-def _check_exponent(exponent: Term, line: int) -> None:
-    if exponent.free:
-        return
-    try:
-        size = Valuation(lambda _: Fraction(0), budget=1000).value(apply("abs", exponent), {})
-        if compare(size, ">", Fraction(limits.MAX_EXPONENT)):
-            raise NotUnderstood(line, f"an exponent may be at most {limits.MAX_EXPONENT:,} in size")
-    except (Undefined, Unknown):
-        return  # checking the step will say so
-
-
-def _too_large(scope: Scope, problem: str) -> NotUnderstood:
-    return NotUnderstood(scope.line, f"with its lets written out, {problem}")
-
-
-def _too_deep(scope: Scope) -> NotUnderstood:
-    return _too_large(scope, f"the expression is nested more than {limits.MAX_DEPTH} deep")

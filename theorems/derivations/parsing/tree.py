@@ -79,6 +79,12 @@ class Expression:
         return found
 
 
+def quoted(expression: Expression) -> str:
+    written = expression.source or str(expression)
+    written = written[1:-1] if expression.kind == "name" and written[0] == "{" else written
+    return written if len(written) <= 80 else f"{written[:76]} ..."
+
+
 def call(function: str, *parts: Expression) -> Expression:
     return Expression("call", parts[0].line if parts else 0, function, parts)
 
@@ -218,6 +224,9 @@ class Declared:
     def names(self, *kinds: Keyword) -> frozenset[str]:
         return frozenset(head.text for each in self.of(*kinds) for head in each.heads)
 
+    def let(self, name: str) -> Declaration:
+        return next(each for (defined, _), each in self.lets.items() if defined == name)
+
     def through_lets(self, names: Iterable[str]) -> set[str]:
         """The names, and all that the lets among them are written in."""
         found, waiting = set[str](), [*names]
@@ -287,6 +296,12 @@ class WrittenStep:
     premise: bool = False  # of an implication: it may be a supposition, and no claim
     usage: Usage | None = None  # of names in its document; None in a plain file
     typeset: str = ""  # both its sides, in LaTeX
+
+    @property
+    def texts(self) -> list[str]:
+        """Every name and number in it, and in the start of its chain."""
+        sides = filter(None, (self.relation, *self.earlier))
+        return [part.text for side in sides for part in side.walk()]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from theorems.proving.effort import spend
 PARTS_PER_UNIT = 40  # evaluating so many takes as long as a unit of the prover's effort
 TRIAL = 40  # the work of setting up one trial, in parts evaluated
 REDRAWS, MAX_REDRAWN = 8, 6  # fresh data is drawn so often to shrink an integer up to that size
-PATIENCE = 11_000  # the work after which chance alone is no longer trusted with an inequality
+DESCENT_AFTER = 11_000  # so much work on an inequality, random trials are joined by descents
 MAX_STRIDES, MAX_STALLS = 300, 6  # in one descent; and failures in a row, for each cell
 
 
@@ -113,7 +113,7 @@ class Search:
                 yield point
                 if self._aims and self._trial % 2 and self._aimed(point):
                     yield point
-                elif self._work > PATIENCE + 2 * self._downhill:
+                elif self._work > DESCENT_AFTER + 2 * self._downhill:
                     yield from self._descent(point, limit)
             self._charge(point)
 
@@ -153,7 +153,7 @@ class Search:
     def _aimed(self, point: Point) -> bool:
         """Solve for a way to fail, since chance would never hit a single bad value."""
         with suppress(Undefined, Unknown):
-            aim = self._breach(point, self._rng.choice(self._aims), {})
+            aim = self._violation(point, self._rng.choice(self._aims), {})
             return aim is not None and self.assumptions.settle(point, self.step, self._rng, aim)
         return False
 
@@ -191,14 +191,14 @@ class Search:
 
         return draw
 
-    def _breach(self, point: Point, claim: Proposition, indices: Indices) -> Constraint | None:
+    def _violation(self, point: Point, claim: Proposition, indices: Indices) -> Constraint | None:
         """One way for the claim to fail, such as a zero denominator at one index."""
         if isinstance(claim, ForAll):
             span = Valuation(point.lookup, 1000).span(claim, indices)
             if not span:
                 return None
             inner = {**indices, claim.index.name: Fraction(self._rng.choice(span))}
-            return self._breach(point, claim.body, inner)
+            return self._violation(point, claim.body, inner)
         if isinstance(claim, Either):
             claim = self._rng.choice((claim.first, claim.second))
         return Constraint(claim.negation, indices)
@@ -236,7 +236,7 @@ class Search:
         while improved:
             improved = False
             assert self.found is not None
-            for cell in sorted(self.found.values, key=self._importance):
+            for cell in sorted(self.found.values, key=self._integers_first):
                 for value in self._simpler(cell):
                     if self._work > limit:
                         return
@@ -257,7 +257,7 @@ class Search:
                     return True
         return False
 
-    def _importance(self, cell: Cell) -> tuple[bool, Cell]:
+    def _integers_first(self, cell: Cell) -> tuple[bool, Cell]:
         return cell[0] not in self.assumptions.integers, cell
 
     def _simpler(self, cell: Cell) -> list[Fraction]:
@@ -294,7 +294,7 @@ class Search:
     def _size(self, found: Refutation) -> tuple[Fraction, Fraction]:
         sizes = [Fraction(0), Fraction(0)]
         for cell, value in found.values.items():
-            sizes[self._importance(cell)[0]] += _weight(value)
+            sizes[self._integers_first(cell)[0]] += _weight(value)
         return sizes[0], sizes[1]
 
 

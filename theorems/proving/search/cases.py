@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from theorems.expressions.walk import closed_subterms, denominators, subterms
+from theorems.expressions.walk import closed_subterms, closed_sums, denominators, subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT
@@ -16,7 +16,7 @@ from theorems.proving.linear import ground_facts, linear
 from theorems.proving.prover import about, prove
 from theorems.proving.ranges import shortest_lengths
 from theorems.proving.search.factors import factorised
-from theorems.proving.search.inequalities import concluded, rest_of
+from theorems.proving.search.inequalities import concluded, is_inequality, rest_of
 from theorems.proving.signs import quick
 from theorems.proving.simplify import delta_point, simplified
 
@@ -39,10 +39,9 @@ def by_induction(context: Context, goal: Relation, depth: int) -> Theorem | None
 
 
 def by_induction_on_series(context: Context, goal: Relation, depth: int) -> Theorem | None:
-    """A sum with no data in it has little else going for it, so there induction comes first."""
-    sums = [
-        part for part in closed_subterms(rest_of(context, goal)) if isinstance(part, Sum | Product)
-    ]
+    """For sums with no array in them, where it is the likeliest strategy and so comes first."""
+    parts = closed_subterms(rest_of(context, goal))
+    sums = [part for part in parts if isinstance(part, Sum | Product)]
     explicit = sums and all(isinstance(v, Symbol) for s in sums for v in s.free)
     return by_induction(context, goal, depth) if explicit else None
 
@@ -74,14 +73,10 @@ def _by_increment(
 ) -> Theorem | None:
     """The gap does not shrink. This is tried where the sums cancel in the comparison."""
     grows = after.gap >= before.gap
-    if before.sign in ("=", "!=") or not _has_sum(before.gap) or _has_sum(rest_of(context, grows)):
+    if not is_inequality(before) or not closed_sums(before) or closed_sums(rest_of(context, grows)):
         return None
     proof = prove(context, grows, depth)
     return proof and restated(after, proof, rules.assume(before))
-
-
-def _has_sum(term: Term) -> bool:
-    return any(isinstance(part, Sum) for part in closed_subterms(term))
 
 
 def _counts(context: Context, goal: Relation) -> list[Symbol]:
@@ -181,7 +176,7 @@ def by_roots(context: Context, goal: Relation, depth: int) -> Theorem | None:
 
 def by_side_conditions(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Split on what keeps a rewrite from applying: an empty range, a zero base and so on."""
-    for test in _blockers(context, rest_of(context, goal)):
+    for test in _side_conditions(context, rest_of(context, goal)):
         if not (quick(context, test) or quick(context, test.negation)):
             if_so, if_not = (_settled(context, each) for each in (test, test.negation))
             first = prove(if_not, goal, depth - 1)
@@ -200,15 +195,14 @@ def _settled(context: Context, case: Relation) -> Context:
     return inside
 
 
-def _blockers(context: Context, term: Term) -> Iterator[Relation]:
-    parts = closed_subterms(term)
-    for s in (part for part in parts if isinstance(part, Sum)):
+def _side_conditions(context: Context, term: Term) -> Iterator[Relation]:
+    for s in closed_sums(term):
         yield s.upper >= 0
         index, _, summand = opened(context, s)
         for atom in normal(summand).atoms:
             if (point := delta_point(atom, index)) is not None:
                 yield from (point >= 1, point <= s.upper)
-    for part in parts:
+    for part in closed_subterms(term):
         match part:
             case Apply("binomial", (top, k)) if top.is_integer and quick(context, top >= 0):
                 yield from (k >= 0, top >= k)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 
+from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import arguments_of, denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
@@ -213,9 +214,7 @@ def _multiplied_out(context: Context, theorem: Theorem) -> list[Theorem]:
 
 def _signs_of_bounds(context: Context, theorem: Theorem) -> Iterator[Theorem]:
     """With p >= a/n goes a/n > 0, which linear arithmetic would not see for itself."""
-    stated = theorem.conclusion
-    while isinstance(stated, ForAll):
-        stated = stated.body
+    stated, _ = quantifiers(theorem.conclusion)
     if isinstance(stated, Relation) and inequalities.is_inequality(stated):
         for side in (stated.left, stated.right):
             closed = side.free and side.free <= theorem.conclusion.free
@@ -260,6 +259,5 @@ def _solved(context: Context, theorem: Theorem) -> Theorem:
                 inner = rules.combine(equal(latest, rest), [(1 / c, special)])
     if inner is special:
         return theorem
-    return rules.generalise(
-        ForAll(inner.conclusion, index, stated.lower, stated.upper), index, inner
-    )
+    every = ForAll(inner.conclusion, index, stated.lower, stated.upper)
+    return rules.generalise(every, index, inner)

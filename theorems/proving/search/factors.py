@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from theorems.expressions.walk import denominators
 from theorems.kernel import rules
-from theorems.kernel.normal import normal
+from theorems.kernel.normal import factored, normal
 from theorems.kernel.polynomial import Monomial, Polynomial, Refusal, constant, order, single
 from theorems.kernel.propositions import ForAll, Proposition, equal, unequal
 from theorems.kernel.rules import Theorem
@@ -63,13 +63,9 @@ def factorised(term: Term) -> Factorisation:
 
 
 def _factors(polynomial: Polynomial) -> tuple[Fraction, Counter[Polynomial]]:
-    found: Counter[Polynomial] = Counter()
-    for atom in polynomial.atoms:
-        if least := min(dict(m).get(atom, 0) for m, _ in polynomial):
-            found[single([(atom, 1)])] = least
-            shifted = ((Counter(dict(m)) - Counter({atom: least}), c) for m, c in polynomial)
-            polynomial = Polynomial((frozenset(m.items()), c) for m, c in shifted)
-    scale, polynomial = _primitive(polynomial)
+    leading, common, rest = factored(polynomial)
+    found = Counter({single([(atom, 1)]): k for atom, k in common.items()})
+    scale, polynomial = _primitive(rest.scaled(leading))
     if polynomial.constant is None:
         for factor, k in _irreducible(polynomial):
             found[_primitive(factor)[1]] += k

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, islice
 
-from theorems.expressions.walk import arguments_of, closed_subterms, denominators
+from theorems.expressions.walk import arguments_of, closed_subterms, closed_sums, denominators
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Monomial, Polynomial, monomial_term, order
@@ -51,8 +51,7 @@ def concluded(context: Context, goal: Relation, proof: Theorem | None) -> Theore
 @remembered
 def informed(context: Context, goal: Relation) -> Context:
     """With what the goal's written form shows, which multiplying out would hide."""
-    written = (part for part in closed_subterms(goal) if isinstance(part, Sum))
-    signs = [each.fact.theorem for part in written if (each := sign(context, part))]
+    signs = [each.fact.theorem for part in closed_sums(goal) if (each := sign(context, part))]
     known = {each.conclusion for each in context.facts}
     found = {t.conclusion: t for t in (*signs, *laws_about(context, (goal.gap,)))}
     return context.given(*(t for conclusion, t in found.items() if conclusion not in known))

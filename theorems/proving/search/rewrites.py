@@ -78,9 +78,7 @@ def _of_product(context: Context, atom: Apply, name: str, **others: Term) -> Opt
             yield via(1 / inverse, _law(context, f"{name}-of-reciprocal", a=inverse, **others))
         case Factorisation(1, ((base, 2),)) if name == "sqrt":
             yield via(base**2, _law(context, "sqrt-of-square", a=base))
-        case Factorisation(_, ()) | Factorisation(1, ((_, 1),)) if normal(product.term) != normal(
-            u
-        ):
+        case Factorisation(_, ()) | Factorisation(1, ((_, 1),)) if normal(product.term - u):
             cancelled = Apply(atom.function, (product.term, *atom.args[1:]))
             yield via(product.term, rules.congruence(cancelled, {}))
 

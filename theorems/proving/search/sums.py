@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import combinations, permutations
 
-from theorems.expressions.walk import arguments_of, closed_subterms
+from theorems.expressions.walk import arguments_of, closed_sums
 from theorems.kernel import rules
 from theorems.kernel.normal import nest_of, normal
 from theorems.kernel.polynomial import Polynomial, monomial_term
@@ -35,10 +35,6 @@ from theorems.proving.signs import quick
 MAX_LIFTED = 40
 
 
-def _sums(term: Term) -> list[Sum]:
-    return [part for part in closed_subterms(term) if isinstance(part, Sum)]
-
-
 def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Spread what stands outside the sums over the terms, and compare term by term."""
     rest = rest_of(context, goal)
@@ -63,14 +59,14 @@ def by_written_sums(context: Context, goal: Relation, depth: int) -> Theorem | N
     sums = [(weight, s) for weight, s in parts if isinstance(s, Sum)]
     if goal.sign not in ("<=", ">=") or len(sums) < max(len(parts), 2):
         return None
-    fragile = any(_sums(s.body) or arguments_of("step", s.body) for _, s in sums)
+    fragile = any(closed_sums(s.body) or arguments_of("step", s.body) for _, s in sums)
     if len({_length(s) for _, s in sums}) > 1 or not fragile:
         return None
     index = context.fresh("i", goal)
     summands = (weight * from_one(context, s)(index) for weight, s in sums)
     whole = Sum(Apply("add", tuple(summands)), index, lift(1), _length(sums[0][1]))
     # Each inner sum is one number here, so it is given a name while the terms are compared.
-    inner = {normal(s): s for s in _sums(whole.body) if index not in s.free}
+    inner = {normal(s): s for s in closed_sums(whole.body) if index not in s.free}
     names = {key: Symbol(f"mean {k}") for k, key in enumerate(inner)}
     named = Sum(_named(whole.body, names), index, whole.lower, whole.upper)
     index, inside, summand = opened(context, named)
@@ -166,7 +162,7 @@ def by_adding_up(context: Context, goal: Relation, depth: int) -> Theorem | None
 
 def _totals(context: Context, goal: Relation, s: Sum) -> Iterator[Theorem]:
     index, inside, summand = opened(context, s)
-    alike = [w for w in _sums(goal.gap) if _length(w) == s.upper]
+    alike = [w for w in closed_sums(goal.gap) if _length(w) == s.upper]
     terms = (summand, *(from_one(inside, w)(index) for w in alike), goal.gap)
     assumed = [fact(t) for term in terms[:2] for t in instances(inside, term)]
     laws = [fact(t) for t in laws_about(inside, terms)]
@@ -188,7 +184,7 @@ def _totals(context: Context, goal: Relation, s: Sum) -> Iterator[Theorem]:
 def by_reversal(context: Context, goal: Relation, depth: int) -> Theorem | None:
     known = (each.conclusion for each in context.facts)
     turned = {normal(each.right) for each in known if isinstance(each, Relation)}
-    for s in _sums(rest_of(context, goal)):
+    for s in closed_sums(rest_of(context, goal)):
         promising = reads_backwards(s) and normal(s) not in turned
         if promising and (proof := prove(context.given(reversed_sum(s)), goal, depth - 1)):
             return proof
@@ -199,10 +195,9 @@ def by_binomials(context: Context, goal: Relation, depth: int) -> Theorem | None
     """The binomial theorem for those under a sum; factorials for the others."""
     rest = rest_of(context, goal)
     known = {each.conclusion for each in context.facts}
-    found = [t for s in _sums(rest) for t in binomial_sums(context, s)]
-    for part in closed_subterms(rest):
-        if isinstance(part, Apply) and part.function == "binomial" and part.args[0].is_integer:
-            found.append(law(context, "binomial-factorials", quick, m=part.args[0], k=part.args[1]))
+    found = [t for s in closed_sums(rest) for t in binomial_sums(context, s)]
+    whole = ((m, k) for m, k in arguments_of("binomial", rest) if m.is_integer)
+    found += (law(context, "binomial-factorials", quick, m=m, k=k) for m, k in whole)
     new = {t.conclusion: t for t in found if t and t.conclusion not in known}
     return prove(context.given(*new.values()), goal, depth - 1) if new else None
 
