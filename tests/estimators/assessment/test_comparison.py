@@ -38,4 +38,5 @@ def test_no_variance_is_not_a_nan():
     same = est.compare_classifiers(Constant(0), Constant(0), X4, [0, 0, 1, 1])
     assert (same.z, same.p_value) == (0, 1)
     with pytest.warns(est.EstimatorWarning, match="every row"):
-        assert est.compare_classifiers(Constant(1), Constant(0), X4, [0] * 4).z == -np.inf
+        sweep = est.compare_classifiers(Constant(1), Constant(0), X4, [0] * 4)
+    assert (same.variance, sweep.variance, sweep.z, sweep.p_value) == (0, 0, -np.inf, 0)

@@ -40,6 +40,13 @@ def test_the_vc_bound():
     assert (np.diff([est.vc_bound(0, 30, n) for n in range(1, 100)]) < 0).all()
 
 
+@pytest.mark.parametrize(("h", "growth"), [(0, 0), (6, 6), (7, 6), (12, 6)])
+def test_the_vc_bound_at_the_ends_of_its_range(h, growth):
+    """On 3 rows: at h = 2n the logarithm is 0, and beyond it the formula would turn down."""
+    expected = math.sqrt((growth + math.log(16)) / 3)
+    assert est.vc_bound(0, h, 3, confidence=F(3, 4)) == pytest.approx(expected, rel=1e-12)
+
+
 def test_srm_affords_more_capacity_with_more_rows():
     errors, dimensions = [0.4, 0.1, 0.05], [1, 10, 100]
     assert [est.srm(errors, dimensions, n) for n in (20, 1000, 10**7)] == [0, 1, 2]

@@ -70,6 +70,10 @@ def test_there_are_no_predictions_unless_each_row_is_tested_once(cv):
     assert est.cross_validate(Majority(), X4, [0, 0, 1, 1], cv=cv).predictions is None
 
 
+def test_one_split_alone_is_scored_on_its_own_test_rows():
+    assert est.cross_validate(Mean(), X4, X4, cv=[([0], [1, 2])], loss="squared").error == 5
+
+
 def test_a_constant_miss_is_an_error_and_not_a_variance():
     assert est.leave_one_out(Constant(0), X4, [10] * 4, loss="squared").error == 100
     assert est.cross_validate(Constant(0), X4, [[10]] * 4, cv=2, loss="squared").error == 100

@@ -64,3 +64,30 @@ def test_neighbours_by_table_on_a_grid_full_of_ties(k, aggregate, loss):
     )
     by_table = est.bootstrap_error(fast, X, y, loss=loss, indices=indices)
     assert vars(by_table) == vars(est.bootstrap_error(slow, X, y, loss=loss, indices=indices))
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 4])
+@pytest.mark.parametrize("values", [1, 2, 3])
+def test_the_neighbours_of_a_row_left_out_are_those_that_sorting_finds(values, k):
+    """By distance, then by input, then by label. With one value, all the rows coincide."""
+    rng = np.random.default_rng(k)
+    X, y = rng.integers(values, size=(7, 2)), rng.integers(3, size=7)
+    nearest = []
+    for row in range(7):
+        ranked = zip(((X - X[row]) ** 2).sum(axis=1), X.tolist(), y, strict=True)
+        others = sorted(each for other, each in enumerate(ranked) if other != row)
+        nearest.append([label for *_, label in others[:k]])
+    votes = [max(sorted(near), key=near.count) for near in nearest]
+    for aggregate, wanted in ("vote", votes), ("mean", np.mean(nearest, axis=1)):
+        learner = est.NearestNeighbor(n_neighbors=k, aggregate=aggregate)
+        assert (est.leave_one_out(learner, X, y, loss="squared").predictions == wanted).all()
+
+
+def test_resamples_of_a_few_far_rows_lie_beyond_the_table():
+    X, y = np.arange(40) ** 2, exact(np.arange(40) % 5 < 2)
+    indices = [[0] * 40, [39] * 40, [0, *[39] * 39], [20, *[39] * 39], [0, 1, *[37] * 38]]
+    fast, slow = (
+        est.bootstrap_error(kind(n_neighbors=3), X, y, indices=indices)
+        for kind in (est.NearestNeighbor, RefittedNeighbor)
+    )
+    assert_exact(fast.out_of_bag_error, slow.out_of_bag_error)

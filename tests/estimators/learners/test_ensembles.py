@@ -10,6 +10,8 @@ from sklearn.tree import DecisionTreeClassifier
 import estimators as est
 from tests.estimators.helpers import X4, XOR, Constant, Majority, Mean, assert_exact, blobs, exact
 
+EVEN = [[0.25] * 4] * 2  # the weights of four rows, before and after a round that leaves them
+
 
 def test_bagging_takes_the_mean_of_its_members():
     bag = est.Bagging(Mean(), aggregate="mean", indices=[[0, 1], [3, 3], [1, 2]])
@@ -66,6 +68,7 @@ def test_a_perfect_member_decides_alone(convert):
     model = est.AdaBoost().fit(convert(X4), [0, 0, 1, 1])
     assert model.estimator_weights_.tolist() == [math.inf]
     assert model.predict(convert(X4)).tolist() == [0, 0, 1, 1]
+    assert np.array_equal([*model.staged_sample_weights(convert(X4), [0, 0, 1, 1])], EVEN)
 
 
 def test_a_member_worse_than_chance_votes_against_itself():
@@ -78,9 +81,13 @@ def test_a_member_worse_than_chance_votes_against_itself():
     assert model.predict(X4).tolist() == [0] * 4
 
 
-def test_boosting_warns_if_it_cannot_start():
+@pytest.mark.parametrize("convert", [np.asarray, exact])
+def test_boosting_warns_if_it_cannot_start(convert):
+    X, y = convert(XOR[0]), XOR[1]
     with pytest.warns(est.EstimatorWarning, match="no better than chance"):
-        assert est.AdaBoost().fit(*XOR).estimator_weights_.tolist() == [0]
+        model = est.AdaBoost().fit(X, y)
+    assert (model.estimator_weights_.tolist(), model.predict(X).tolist()) == ([0], [0] * 4)
+    assert np.array_equal([*model.staged_sample_weights(X, y)], EVEN)
 
 
 def test_exact_boosting_refuses_weights_that_outgrow_the_limit():
@@ -150,14 +157,19 @@ def test_a_member_that_is_always_wrong_decides_alone(convert):
     model = est.AdaBoost(Contrary()).fit(X, y)
     assert model.estimator_weights_.tolist() == [-math.inf]
     assert model.predict(X).tolist() == y
-    assert [list(weights) for weights in model.staged_sample_weights(X, y)] == [[0.25] * 4] * 2
+    assert np.array_equal([*model.staged_sample_weights(X, y)], EVEN)
 
 
 def test_an_error_too_small_for_a_float_has_a_finite_alpha():
     weights = exact([10**400, 1, 10**400, 10**400])
     model = est.AdaBoost(n_estimators=1).fit([0, 0, 1, 1], [0, 1, 1, 1], weights)
-    assert model.estimator_weights_[0] == pytest.approx((math.log(3) + 400 * math.log(10)) / 2)
+    assert model.estimator_weights_[0] == pytest.approx(
+        (math.log(3) + 400 * math.log(10)) / 2, rel=0, abs=1e-12
+    )
 
 
-def test_the_smallest_resample_has_one_row():
-    assert est.Bagging(max_samples=0.01).fit(X4, [0, 0, 1, 1]).estimators_samples_.shape == (10, 1)
+@pytest.mark.parametrize("share", [0.01, 0.25, 0.4])
+def test_a_share_is_rounded_down_but_to_no_less_than_one_row(share):
+    bag = est.Bagging(max_samples=share, aggregate="mean").fit(X4, exact(X4))
+    assert bag.estimators_samples_.shape == (10, 1)
+    assert_exact(bag.predict([0]), [exact(X4)[bag.estimators_samples_].sum() / 10])

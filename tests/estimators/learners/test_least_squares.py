@@ -37,6 +37,27 @@ def test_agrees_with_scikit_learn(fit_intercept, design, convert):
     assert ours.rank_ == np.linalg.matrix_rank(A)
 
 
+@pytest.mark.parametrize("fit_intercept", [True, False])
+def test_floats_agree_with_fractions_though_rounding_hides_a_dependence(fit_intercept):
+    rng = np.random.default_rng(0)
+    for rows in [2, 3, 4] * 8:
+        X = exact(rng.integers(-2, 3, size=(rows, 3))) * [F(1, 10), 1, 30]
+        y = rng.integers(-9, 10, size=rows)
+        exactly, rounded = (
+            vars(est.LeastSquares(fit_intercept=fit_intercept).fit(each, y))
+            for each in (X, X.astype(float))
+        )
+        for name in ("rank_", "coef_", "intercept_", "leverages_"):
+            # Rounding of 1e-16 grows with the condition number, which here stays below 1e5.
+            assert rounded[name] == pytest.approx(np.float64(exactly[name]), rel=0, abs=1e-7)
+
+
+def test_dependent_columns_share_a_slope_in_the_shortest_way():
+    x, y = exact([0, 1, 2, 3]), [1, 3, 2, 6]
+    model = est.LeastSquares().fit(doubled := np.column_stack([x, 2 * x]), y)
+    assert_exact([*model.coef_, model.score(doubled, y)], [F(7, 25), F(14, 25), F(7, 10)])
+
+
 def test_units_and_offsets_do_not_change_the_fit():
     X, y = blobs()
     units = np.array([1e-12, 1, 1e12])

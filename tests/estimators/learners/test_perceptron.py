@@ -59,6 +59,36 @@ def test_the_record_is_that_of_a_plain_loop(shuffle, seed):
     assert model.converged_ == (Z @ path[-1] > 0).all()
 
 
+@quiet
+@pytest.mark.parametrize("shuffle", [False, True])
+@pytest.mark.parametrize("flips", [0, 1])
+@pytest.mark.parametrize("size", [2, 3, 9, 40, 77, 150])
+def test_scoring_floats_by_the_stretch_skips_no_mistake(size, flips, shuffle):
+    X = np.random.default_rng(size).integers(-3, 4, size=(size, 2))
+    y = np.where(X @ [2, 1] > 1, 1, -1) * np.where(np.arange(size) < flips, -1, 1)
+    model = est.Perceptron(max_epochs=3, classes=(-1, 1), shuffle=shuffle, rng=7).fit(X, y)
+    Z, rng = signed(X, y), np.random.default_rng(7)
+    weights, epochs, rows, before = np.zeros(3, dtype=int), 0, [], None
+    while epochs < 3 and len(rows) != before:
+        epochs, before = epochs + 1, len(rows)
+        for row in rng.permutation(size) if shuffle else range(size):
+            if weights @ Z[row] <= 0:
+                weights += Z[row]
+                rows.append(row)
+    assert (model.update_rows_.tolist(), model.n_epochs_) == (rows, epochs)
+    assert [*model.coef_, model.intercept_] == weights.tolist()
+    assert model.converged_ == all(Z @ weights > 0)
+    assert (model.predict(X) == np.where(y * (Z @ weights) > 0, 1, -1)).all()
+
+
+@pytest.mark.parametrize("kind", ALL)
+def test_on_one_row_all_three_count_their_steps_alike(kind):
+    model = kind(schedule="inverse", learning_rate=0.5, classes=(-1, 1), fit_intercept=False)
+    model.fit(exact([1]), [1], coef_init=[-1])
+    assert_exact(model.weight_path_[:, 0], exact([-24, -12, -6, -2, 1]) / 24)
+    assert (model.coef_, model.intercept_, model.converged_) == ([F(1, 24)], 0, True)
+
+
 def test_one_row_can_be_a_mistake_many_times_running():
     model = est.Perceptron(fit_intercept=False, classes=(-1, 1))
     assert model.fit([1], [1], coef_init=[-3]).weight_path_.ravel().tolist() == [-3, -2, -1, 0, 1]
@@ -83,6 +113,8 @@ def test_partial_fits_add_up_to_a_fit(shuffle):
     options = {"schedule": "inverse", "shuffle": shuffle, "rng": 0, "max_epochs": 3}
     model = est.Perceptron(**options).partial_fit(X, y).partial_fit(X, y).partial_fit(X, y)
     assert model.coef_.tolist() == est.Perceptron(**options).fit(X, y).coef_.tolist()
+    resumed = est.Perceptron(**{**options, "max_epochs": 2}).fit(X, y).partial_fit(X, y)
+    assert resumed.coef_.tolist() == model.coef_.tolist()
 
 
 def test_a_row_scores_the_same_wherever_it_stands():

@@ -1,5 +1,5 @@
 from fractions import Fraction as F
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -22,6 +22,27 @@ def test_no_stump_has_less_weighted_error(seed):
     in_floats = est.DecisionStump().fit(X, y, weights / 10)
     for name in ("feature_", "threshold_", "left_", "right_"):
         assert getattr(in_floats, name) == getattr(in_fractions, name)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_of_the_best_stumps_it_takes_none_then_by_column_then_by_threshold(seed):
+    rng = np.random.default_rng(seed)
+    X, y, mass = rng.integers(-2, 3, (5, 2)), rng.integers(3, size=5), rng.integers(1, 4, 5)
+
+    def labelled(split):
+        """Each side gets its heaviest label, or the smallest of them."""
+        left = X[:, split[0]] <= split[1]
+        return np.where(left, *(np.bincount(y, mass * side).argmax() for side in (left, ~left)))
+
+    splits = [(0, X[:, 0].max())]
+    splits += [(j, sum(gap) / 2) for j in (0, 1) for gap in pairwise(np.unique(X[:, j]))]
+    best = min(splits, key=lambda split: mass @ (labelled(split) != y))
+    for weights in mass / 10, exact(mass.tolist()) / 10:
+        stump = est.DecisionStump().fit(X, y, weights)
+        assert (stump.feature_, stump.threshold_) == best
+        assert stump.predict(X).tolist() == labelled(best).tolist()
+    assert stump.predict([[stump.threshold_] * 2]) == [stump.left_]
+    assert stump.score(X, y, weights) == weights @ (labelled(best) == y) / weights.sum()
 
 
 def test_the_first_feature_and_the_lowest_midpoint_win_ties():

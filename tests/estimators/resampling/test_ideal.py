@@ -38,6 +38,13 @@ def test_rounding_is_not_taken_for_dependence_on_order():
     assert est.ideal_bootstrap(data, np.mean).variance == pytest.approx(data.var() / 8)
 
 
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_nor_is_the_rounding_of_a_sum_of_tenths(offset):
+    assert est.ideal_bootstrap(offset + np.arange(8) / 10, np.sum).bias == pytest.approx(
+        0, abs=1e-5
+    )
+
+
 def test_an_offset_does_not_hide_dependence_on_order():
     assert est.ideal_bootstrap(1e12 + np.array(X4), lambda x: x[0]).variance == 115 / 16
 

@@ -54,6 +54,18 @@ def test_medians_far_from_the_middle():
     np.testing.assert_array_equal(*both_paths(est.bootstrap, range(n), np.median, indices=indices))
 
 
+@pytest.mark.parametrize("n", [1500, 1501])
+def test_medians_of_resamples_with_about_half_at_each_end(n):
+    """Only the ranks near the middle are sorted, and here the median is just in or out of them."""
+    data, half = np.arange(n) ** 2, n // 2
+    drawn = [
+        np.r_[[0] * low, half : half + near, [n - 1] * (n - low - near)]
+        for low, near in product(range(half - 2, half + 3), range(5))
+    ]
+    found = est.bootstrap(data, est.median, indices=drawn).replicates
+    np.testing.assert_array_equal(found, np.median(data[drawn], axis=1))
+
+
 def test_numpys_statistics_keep_their_meaning_on_a_matrix():
     matrix = [[1, 2], [3, 4], [5, 9]]
     assert est.jackknife(matrix, np.mean).replicates.tolist() == [21 / 4, 17 / 4, 10 / 4]

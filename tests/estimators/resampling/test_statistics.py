@@ -53,5 +53,13 @@ def test_the_number_trimmed_is_the_one_meant():
     assert est.trimmed_mean([0, 0, 1000], 1 / 3) == 0
 
 
+@pytest.mark.parametrize(
+    ("n", "proportion", "cut"), [(9, (), 0), (20, (), 2), (7, (0.49,), 3), (8, (0.5 - 1e-12,), 3)]
+)
+def test_the_number_trimmed_is_rounded_down_and_leaves_a_value(n, proportion, cut):
+    data = exact(np.arange(n) ** 2)
+    assert_exact(est.trimmed_mean(data, *proportion), data[cut : n - cut].mean())
+
+
 def test_the_mode_of_labels():
     assert est.mode(["b", "a", "b"]) == "b"
