@@ -5,15 +5,11 @@ A trial is one piece of evidence, or one contract on one estimator. Nothing here
 before the process has moved into its own copy.
 """
 
-import signal
 from importlib import import_module
-from pathlib import Path
 
-from tests.mutation.survey import surveyed
+from tests.mutation.trials import first_objection, surveyed
 
 PACKAGE = "estimators"
-# A trial is stuck after this much CPU time, plus so many times what it takes under coverage.
-GRACE, PATIENCE = 5, 5
 
 
 def warm_up():
@@ -63,15 +59,4 @@ def survey():
 
 
 def judge(seconds):
-    """The first objection of these trials, which come with their usual seconds, or None."""
-    signal.setitimer(signal.ITIMER_PROF, GRACE)
-    try:
-        package = import_module(PACKAGE)
-    except Exception as error:
-        return "raised", f"on import: {error!r}"
-    assert Path(package.__file__).is_relative_to(Path.cwd()), "this is not the mutated copy"
-    for trial, usual in seconds.items():
-        signal.setitimer(signal.ITIMER_PROF, GRACE + PATIENCE * usual)
-        if objection := _objection(*trial):
-            return objection
-    return None
+    return first_objection(PACKAGE, _objection, seconds, grace=5)

@@ -5,7 +5,6 @@ test that needs a fixture other than `monkeypatch` takes no part.
 """
 
 import inspect
-import signal
 import sys
 from dataclasses import dataclass
 from functools import cache, partial
@@ -15,10 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.mutation.survey import surveyed
-
-# A case is stuck after this much CPU time, plus so many times what it takes under coverage.
-GRACE, PATIENCE = 3, 3
+from tests.mutation.trials import first_objection, surveyed
 
 
 @dataclass(frozen=True)
@@ -38,18 +34,7 @@ class UnitTests:
         return surveyed(self.PACKAGE, trials, partial(_afresh, self.PACKAGE.split("/")[0]))
 
     def judge(self, seconds):
-        """The first objection of these cases, which come with their usual seconds, or None."""
-        signal.setitimer(signal.ITIMER_PROF, GRACE)
-        try:
-            package = import_module(self.PACKAGE.replace("/", "."))
-        except Exception as error:
-            return "raised", f"on import: {error!r}"
-        assert Path(package.__file__).is_relative_to(Path.cwd()), "this is not the mutated copy"
-        for trial, usual in seconds.items():
-            signal.setitimer(signal.ITIMER_PROF, GRACE + PATIENCE * usual)
-            if objection := _objection(*trial):
-                return objection
-        return None
+        return first_objection(self.PACKAGE, _objection, seconds, grace=3)
 
 
 def _arguments(mark):
