@@ -7,7 +7,8 @@ import sympy
 from hypothesis import strategies as st
 
 from theorems.claims import verification
-from theorems.claims.core import Page, Source, calculus, compare, refuted
+from theorems.claims.core import Page, Source, calculus
+from theorems.claims.core.checks import compare, refuted
 from theorems.claims.core.statement import Statement
 from theorems.claims.index import select
 from theorems.formulas.notation import equal, exp, for_all, integers, reals, sum_over

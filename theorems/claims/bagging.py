@@ -12,19 +12,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    refuted,
-)
+from theorems.claims.core import Erratum, Page, Proof, Source, at_most, equals
+from theorems.claims.core.checks import Checks, compare, hoeffding, refuted
 from theorems.claims.core.draws import Array, Table, fractions, seeds, tables
-from theorems.claims.core.margins import hoeffding
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -100,8 +90,8 @@ def _(train: Table, test: Table, members: int, seed: int) -> Checks:
 
 
 (ballot,), (label, winner) = arrays("g", rank=2, integer=True), arrays("y winner", integer=True)
-inputs = (i, 1, m)
-votes = define("votes", sum_over(delta(ballot[b, i], c), (b, 1, B)), c, i)
+inputs, members = (i, 1, m), (b, 1, B)
+votes = define("votes", sum_over(delta(ballot[b, i], c), members), c, i)
 against = define("against", mean_over(1 - delta(ballot[b, i], label[i]), b, B), i)
 outvoted = 1 - delta(winner[i], label[i])
 commonest = for_all(votes(c, i) <= votes(winner[i], i), (c, 1, K), inputs)
@@ -138,32 +128,24 @@ vote = page.claim(
 )
 def _(p: Proof) -> None:
     goal, wrong = outvoted <= 2 * against(i), 1 - delta(ballot[b, i], label[i])
+    mistakes, for_winner = sum_over(wrong, members), delta(ballot[b, i], winner[i])
     with (
         p.for_each(for_all(goal, inputs), "Take one input.") as each,
-        each.body.cases(goal, equal(winner[i], label[i]), "The winner may be right.") as case,
+        each.cases(goal, equal(winner[i], label[i]), "The winner may be right.") as case,
     ):
         q = case.if_so
         q.have(goal, "then the left side is 0", q.have(against(i) >= 0, "no term is negative"))
         q = case.if_not
-        one = q.have(
-            for_all(delta(ballot[b, i], winner[i]) <= wrong, (b, 1, B)), "a vote for it is wrong"
-        )
+        one = q.have(for_all(for_winner <= wrong, members), "a vote for it is wrong")
+        most = q.at(commonest, i, label[i])
         half = q.chain(
             B,
-            equals(votes(label[i], i) + sum_over(wrong, (b, 1, B)), "each is right or wrong"),
-            at_most(
-                votes(winner[i], i) + sum_over(wrong, (b, 1, B)),
-                "the winner has the most votes",
-                q.at(commonest, i, label[i]),
-            ),
-            at_most(2 * sum_over(wrong, (b, 1, B)), "and all of those are wrong", add_up(one)),
+            equals(votes(label[i], i) + mistakes, "each is right or wrong"),
+            at_most(votes(winner[i], i) + mistakes, "the winner has the most votes", most),
+            at_most(2 * mistakes, "and all of those are wrong", add_up(one)),
         )
         q.have(goal, "divide by B", q.times(half, 1 / B))
-    p.have(
-        vote.statement.conclusions[0],
-        "average over the inputs",
-        p.times(add_up(each.theorem), 1 / m),
-    )
+    p.have(p.goal, "average over the inputs", p.times(add_up(each.theorem), 1 / m))
 
 
 @vote.exact

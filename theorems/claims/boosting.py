@@ -12,18 +12,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-    putting,
-)
-from theorems.claims.core.draws import fractions
+from theorems.claims.core import Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import fractions, shares
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
@@ -39,15 +30,14 @@ from theorems.formulas.notation import (
     sqrt,
     step,
     sum_over,
-    unequal,
 )
-from theorems.kernel.rules import Theorem, add_up, combine
-from theorems.kernel.terms import Operand, Relation, Term
+from theorems.kernel.rules import add_up
+from theorems.proving.derived import relation_in
 
 page = Page()
 
 N, T, i, k, t = integers("N T i k t")
-a, b, e, x = reals("a b e x")
+a, e, x = reals("a e x")
 weight, wrong = arrays("weight wrong")
 rows, rounds = (i, 1, N), (t, 1, T)
 
@@ -95,12 +85,7 @@ reweighting = page.claim(
 
 
 @reweighting.proof(
-    instance={
-        "N": 3,
-        "weight": [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)],
-        "wrong": [0, 1, 0],
-        "e": Fraction(1, 3),
-    },
+    instance={"N": 3, "weight": shares([3, 2, 1]), "wrong": [0, 1, 0], "e": Fraction(1, 3)},
     neighbour=equal(sum_over(reweighted(i) * wrong[i], rows), 1 - e),
 )
 def _(p: Proof) -> None:
@@ -134,25 +119,21 @@ Z = define("Z", 2 * sqrt(e) * sqrt(1 - e), e)
 factor = define("factor", x / (2 * e) + (1 - x) / (2 * (1 - e)), e, x)
 
 
-disguised = equal(exp(alpha(e) * (2 * x - 1)), Z(e) * factor(e, x))
-
-
 @lemma(
     "the rational factor is an exponential in disguise",
     given=[e > 0, e < 1, equal(x**2, x)],
-    then=[disguised],
+    then=[equal(exp(alpha(e) * (2 * x - 1)), Z(e) * factor(e, x))],
 )
 def disguise(p: Proof) -> None:
     up, down = exp(alpha(e)), exp(-alpha(e))
     twice = p.use("exp-sum", "exponents add", a=alpha(e), b=alpha(e))
     undone = p.use("exp-log", "exp undoes log", a=(1 - e) / e)
-    odds = p.apply(combine(equal(up**2, (1 - e) / e), [(-1, twice), (1, undone)]), "together")
+    odds = p.have(equal(up**2, (1 - e) / e), "together", twice, undone)
     squares = p.have(equal((2 * e * up) ** 2, Z(e) ** 2), "both are 4e(1 - e)", odds)
     root = p.use("root-unique", "and both are positive", squares, a=2 * e * up, b=Z(e))
-    one = p.use("exp-zero", "a law of exp")
-    inverse = p.use("exp-sum", "exponents add", a=alpha(e), b=-alpha(e))
-    inverse = p.apply(combine(equal(up * down, 1), [(-1, inverse), (1, one)]), "together")
-    with p.cases(disguised, equal(x, 0), "A row is right or wrong.") as row:
+    opposite = p.fact("exp-sum", a=alpha(e), b=-alpha(e))
+    inverse = p.have(equal(up * down, 1), "exponents add", opposite, p.fact("exp-zero"))
+    with p.cases(p.goal, equal(x, 0), "A row is right or wrong.") as row:
         row.if_so.chain(
             down,
             equals(down * up**2 * e / (1 - e), "by the odds", odds),
@@ -160,34 +141,15 @@ def disguise(p: Proof) -> None:
             equals(Z(e) / (2 * (1 - e)), "as shown", root),
         )
         q = row.if_not
-        own, nonzero = q.at(equal(x**2, x)), q.at(unequal(x, 0))
-        one = q.apply(combine(equal(x, 1), [(1 / x, own)], nonzero=[nonzero]), "divide by x")
-        q.have(disguised, "as shown", one, root)
+        one = q.combine(equal(x, 1), "divide by x", (1 / x, q.at(equal(x**2, x))))
+        q.have(q.goal, "as shown", one, root)
 
 
-(c,) = arrays("c")
-shorter, longer = (sum_over(c[k], (k, 1, last)) for last in (t, t + 1))
-
-
-@lemma(
-    "the exponential of a longer sum",
-    given=[t >= 0],
-    then=[equal(exp(longer), exp(shorter) * exp(c[t + 1]))],
-)
-def one_more(p: Proof) -> None:
-    p.chain(
-        exp(longer),
-        putting("the last term apart", p.split_last(longer)),
-        putting("exponents add", p.rule("exp-sum", a=shorter, b=c[t + 1])),
-    )
-
-
-@lemma("the exponential covers the step", given=[b > 0], then=[b * step(a) <= b * exp(a)])
+@lemma("the exponential covers the step", then=[step(a) <= exp(a)])
 def step_below_exp(p: Proof) -> None:
-    with p.cases(step(a) <= exp(a), a >= 0, "By the sign of a.") as sign:
+    with p.cases(p.goal, a >= 0, "By the sign of a.") as sign:
         sign.if_so.use("exp-tangent", "it lies above its tangent")
         sign.if_not.use("exp-positive", "it is positive")
-    p.have(b * step(a) <= b * exp(a), "multiply by b", p.times(sign.theorem, b))
 
 
 D, miss = arrays("D miss", rank=2)
@@ -230,7 +192,7 @@ training_bound = page.claim(
         "T": 2,
         "miss": [[0, 1, 0], [0, 0, 1]],
         "eps": [Fraction(1, 3), Fraction(1, 4)],
-        "D": [fractions(row) / sum(row) for row in ([1, 1, 1], [1, 2, 1], [1, 2, 3])],
+        "D": [shares([1, 1, 1]), shares([1, 2, 1]), shares([1, 2, 3])],
     },
     neighbour=training_error <= eps[1] * eps[2],
 )
@@ -244,39 +206,39 @@ def _(p: Proof) -> None:
             equals(now / (2 * now) + (1 - now) / (2 * (1 - now)), "the mistakes, and the rest"),
             equals(1, "half and half"),
         )
-        both = [(1, add_up(q.at(update, t + 1))), (1, halves)]
-        q.apply(combine(equal(sum_over(after, rows), 1), both), "those are the new weights")
-
-    def tracks(last: Term) -> Relation:
-        return equal(exp(-margin(last, i)), N * product(last) * D[last + 1, i])
-
-    with p.for_each(for_all(tracks(T), rows), "A row's weight tracks its margin.") as row:
-        with row.body.induction(for_all(tracks(t), (t, 0, T)), "Round by round.") as by_round:
-            q, scale = by_round.step, N * product(t)
-            votes = define("", -alpha(eps[k]) * (1 - 2 * miss[k, i]), k)
-            by_round.base.use("exp-zero", "no vote has been cast")
-            parts: list[tuple[Operand, Theorem]] = [
-                (1, q.use(one_more, "one more vote", c=votes)),
-                (exp(votes(t + 1)), q.at(tracks(t))),
-                (
-                    scale * before,
-                    q.use(disguise, "by the lemma", q.at(binary, t + 1, i), e=now, x=mark),
-                ),
-                (-N * after, q.split_last(product_over(Z(eps[k]), k, 1, t + 1))),
-                (-scale * Z(now), q.at(update, t + 1, i)),
-            ]
-            q.apply(combine(tracks(t + 1), parts), "by these, the supposition and the reweighting")
-        row.body.apply(row.body.at(by_round.theorem, T), "at the last round")
-    identity = p.apply(
-        combine(
-            equal(exponential_loss, product(T)),
-            [(1 / N, add_up(row.theorem)), (product(T), p.at(total.theorem, T))],
-            nonzero=[p.at(unequal(N, 0))],
-        ),
+        q.have(q.goal, "those are the new weights", add_up(q.at(update, t + 1)), halves)
+    tracks = for_all(equal(exp(-margin(T, i)), N * product(T) * D[T + 1, i]), rows)
+    with (
+        p.for_each(tracks, "A row's weight tracks its margin.") as row,
+        row.induction_on(T, (t, 0, T), "Round by round.") as by_round,
+    ):
+        by_round.base.use("exp-zero", "no vote has been cast")
+        q, scale, vote = by_round.step, N * product(t), alpha(now) * (2 * mark - 1)
+        one_more = q.chain(
+            q.left,
+            putting("the last vote apart", q.split_last(margin(t + 1, i))),
+            putting("exponents add", q.rule("exp-sum", a=-margin(t, i), b=vote)),
+        )
+        q.combine(
+            relation_in(q.goal),
+            "by these, the supposition and the reweighting",
+            (1, one_more),
+            (exp(vote), by_round.hypothesis),
+            (
+                scale * before,
+                q.use(disguise, "by the lemma", q.at(binary, t + 1, i), e=now, x=mark),
+            ),
+            (-N * after, q.split_last(product(t + 1))),
+            (-scale * Z(now), q.at(update, t + 1, i)),
+        )
+    identity = p.combine(
+        equal(exponential_loss, product(T)),
         "average over the rows, whose weights add up to 1",
+        (1 / N, add_up(row.theorem)),
+        (product(T), p.at(total.theorem, T)),
     )
-    each = p.use(step_below_exp, "a mistake costs 1 or more", a=-margin(T, i), b=1 / N, over=[rows])
-    p.apply(combine(training_error <= product(T), [(1, add_up(each)), (-1, identity)]), "add up")
+    each = p.use(step_below_exp, "a mistake costs 1 or more", a=-margin(T, i), over=[rows])
+    p.have(training_error <= product(T), "average", p.times(add_up(each), 1 / N), identity)
 
 
 @training_bound.calculus
@@ -295,13 +257,9 @@ def _() -> Checks:
     up, down = error * sympy.exp(vote), (1 - error) * sympy.exp(-vote)
     yield from calculus.derivative("the slope", up + down, vote, up - down, at=point)
     yield from calculus.derivative("the curvature", up - down, vote, up + down, at=point)
-    best = sympy.log((1 - error) / error) / 2
-    yield compare(
-        "the slope at alpha", sympy.simplify((up - down).subs(vote, sympy.simplify(best))), "=", 0
-    )
-    excess = (up + down).subs(vote, sympy.simplify(best)) - 2 * sympy.sqrt(
-        sympy.factor(error * (1 - error))
-    )
+    best = {vote: sympy.simplify(sympy.log((1 - error) / error) / 2)}
+    yield compare("the slope at alpha", sympy.simplify((up - down).subs(best)), "=", 0)
+    excess = (up + down).subs(best) - 2 * sympy.sqrt(sympy.factor(error * (1 - error)))
     yield compare("the factor at alpha, less Z", sympy.simplify(excess), "=", 0)
 
 
@@ -314,8 +272,7 @@ def _(labels: list[int], n_rounds: int) -> Checks:
     votes = model.decision_function(X)
     loss = np.mean(np.exp((1 - 2 * np.array(labels)) * votes))
     # The votes are floats, and a few sums and exponentials of them lose a few units of 1e-16.
-    identity = training_bound.statement.conclusions[0]
-    yield from instances_of("the exponential loss", identity, record, left=loss, tolerance=1e-12)
+    yield from training_bound.statement.at("its loss", record, left=loss, tolerance=1e-12)
     # Predictions come from exact odds, so they may differ where the votes tie but for rounding.
     clear = abs(votes) > 1e-12
     yield compare("the predictions", model.predict(X)[clear], "=", votes[clear] > 0)

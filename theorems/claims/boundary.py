@@ -12,21 +12,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    lemma,
-    printed,
-    putting,
-    refuted,
-)
-from theorems.claims.core.draws import Array, chances, fractions
-from theorems.claims.core.margins import hoeffding
+from theorems.claims.core import Erratum, Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, hoeffding, printed, refuted
+from theorems.claims.core.draws import Array, chances, fractions, shares
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     absolute,
@@ -62,12 +50,13 @@ least = minimum(F, 1 - F)
     then=[equal(error(says(F), F), least), least <= error(h, F)],
 )
 def likelier(proof: Proof) -> None:
-    proof.have(likelier.conclusions[0], "on either side of 1/2")
-    proof.have(likelier.conclusions[1], "any other rule mixes F and 1 - F")
+    proof.have(proof.goals[0], "on either side of 1/2")
+    proof.have(proof.goals[1], "any other rule mixes F and 1 - F")
 
 
 bayes = define("bayes", random_input.expected(minimum(posterior[i], 1 - posterior[i])))()
 of_guess = random_input.expected(error(guess[i], posterior[i]))
+nonnegative = for_all(P[i] >= 0, inputs)
 
 bayes_error = page.claim(
     "boundary.bayes-error",
@@ -78,11 +67,7 @@ bayes_error = page.claim(
     errs with chance min(F, 1 - F). No classifier errs less, not even one that says 1 with a chance
     guess[i]. The class priors need not be equal: they are already part of F. That the quadratic
     discriminant is this rule, for the Gaussians that it fits, is tested.""",
-    given=[
-        for_all(P[i] >= 0, inputs),
-        for_all(guess[i] >= 0, inputs),
-        for_all(guess[i] <= 1, inputs),
-    ],
+    given=[nonnegative, for_all(guess[i] >= 0, inputs), for_all(guess[i] <= 1, inputs)],
     then=[
         equal(random_input.expected(error(says(posterior[i]), posterior[i])), bayes),
         bayes <= of_guess,
@@ -93,7 +78,7 @@ bayes_error = page.claim(
 @bayes_error.proof(
     instance={
         "m": 3,
-        "P": [HALF, Fraction(1, 3), Fraction(1, 6)],
+        "P": shares([3, 2, 1]),
         "posterior": [Fraction(3, 4), HALF, Fraction(1, 5)],
         "guess": [1, 0, HALF],
     },
@@ -102,11 +87,9 @@ bayes_error = page.claim(
 def _(proof: Proof) -> None:
     here = posterior[i]
     rule = proof.use(likelier, "at each input", over=[inputs], F=here)
-    proof.have(bayes_error.statement.conclusions[0], "add up", rule)
+    proof.have(proof.goals[0], "add up", rule)
     other = proof.use(likelier, "at each input", part=1, over=[inputs], F=here, h=guess[i])
-    proof.have(
-        bayes <= of_guess, "average", proof.average(other, bayes_error.statement.hypotheses[0])
-    )
+    proof.have(bayes <= of_guess, "average", proof.average(other, nonnegative))
 
 
 @bayes_error.tested(
@@ -179,7 +162,7 @@ disagreement = page.claim(
 )
 def _(proof: Proof) -> None:
     for goal, above, below in zip(
-        disagreement.statement.conclusions,
+        proof.goals,
         ("saying 0 errs with chance F", "F = (2 F - 1) + (1 - F)"),
         ("saying 1 errs with chance 1 - F", "1 - F = (1 - 2 F) + F"),
         strict=True,
@@ -217,12 +200,7 @@ excess_error = page.claim(
 
 
 @excess_error.proof(
-    instance={
-        "B": 3,
-        "p": [HALF, Fraction(1, 3), Fraction(1, 6)],
-        "g": [Fraction(9, 10), Fraction(2, 5), HALF],
-        "F": Fraction(3, 4),
-    },
+    instance={"B": 3, "p": shares([3, 2, 1]), "g": fractions([9, 4, 5]) / 10, "F": Fraction(3, 4)},
     neighbour=equal(rate, boundary + least),
 )
 def _(proof: Proof) -> None:
@@ -254,9 +232,9 @@ def _(estimates: list[Fraction], truth: Fraction) -> Checks:
 def _() -> Checks:
     """Two inputs of chance 1/4 and 3/4 have F = 1 and F = 0. Of three training sets, one errs at
     the first and two at the second. With no noise, the error rate is the boundary error."""
-    labels, shares = [[1, 1], [0, 1], [1, 0]], [Fraction(1, 4), Fraction(3, 4)]
-    yield compare("bayes_error", est.bayes_error([1, 0], weights=shares), "=", 0)
-    found = est.boundary_error(labels, [1, 0], weights=shares)
+    labels, weights = [[1, 1], [0, 1], [1, 0]], shares([1, 3])
+    yield compare("bayes_error", est.bayes_error([1, 0], weights=weights), "=", 0)
+    found = est.boundary_error(labels, [1, 0], weights=weights)
     yield compare("boundary_error", found, "=", Fraction(7, 12))
 
 

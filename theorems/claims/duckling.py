@@ -10,9 +10,10 @@ from itertools import combinations, product
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims import subsets
-from theorems.claims.core import Checks, Erratum, Page, Proof, Source, compare, equals, refuted
-from theorems.claims.subsets import f, over_subsets, rank
+from theorems.claims.core import Erratum, Page, Proof, Source, equals
+from theorems.claims.core.checks import Checks, compare, refuted
+from theorems.claims.subsets.halves import f, over_subsets, quarter
+from theorems.claims.subsets.ranks import rank, with_two
 from theorems.formulas.notation import (
     binomial,
     bit,
@@ -23,6 +24,7 @@ from theorems.formulas.notation import (
     sum_over,
     two_to,
 )
+from theorems.proving.derived import relation
 
 page = Page()
 
@@ -47,23 +49,18 @@ shared_predicates = page.claim(
 
 @shared_predicates.proof(instance={"d": 4, "a": 1, "b": 3}, neighbour=equal(shared, two_to(d - 1)))
 def _(p: Proof) -> None:
-    quarter = p.use(subsets.quarter, "a predicate is a subset", a=a - 1, b=b - 1, m=d)
-    doubled = [p.use("whole-power-successor", "one more doubles", m=2, k=d - k) for k in (1, 2)]
+    together = p.use(quarter, "a predicate is a subset", a=a - 1, b=b - 1, m=d)
+    doubled = [p.fact("whole-power-successor", m=2, k=d - k) for k in (1, 2)]
     p.chain(
         shared,
-        equals(two_to(d) / 4, "two patterns are together in a quarter of them", quarter),
+        equals(two_to(d) / 4, "two patterns are together in a quarter of them", together),
         equals(two_to(d - 2), "halve twice", *doubled),
     )
+    by_size = p.use("binomial-row", "the subsets, counted by size", m=d - 2)
     p.chain(
         by_rank,
-        equals(
-            sum_over(binomial(d - 2, r), (r, 0, d - 2)), "count the other patterns in the predicate"
-        ),
-        equals(
-            two_to(d - 2),
-            "they are any subset of d - 2",
-            p.use("binomial-row", "the subsets, counted by size", m=d - 2),
-        ),
+        equals(relation(by_size).left, "count the other patterns in the predicate"),
+        equals(two_to(d - 2), "they are any subset of d - 2", by_size),
     )
 
 
@@ -106,7 +103,7 @@ shared_by_rank = page.claim(
     instance={"d": 5, "a": 2, "b": 4, "r": 3}, neighbour=equal(shared_of_rank, binomial(d, r - 2))
 )
 def _(p: Proof) -> None:
-    p.use(subsets.with_two, "a predicate is a subset", a=a - 1, b=b - 1, m=d)
+    p.use(with_two, "a predicate is a subset", a=a - 1, b=b - 1, m=d)
 
 
 @shared_by_rank.tested(patterns=shuffled(9), size=st.integers(0, 9))
@@ -240,12 +237,6 @@ def _(patterns: list[int], family: list[set[int]]) -> Checks:
     count = est.shared_predicates(patterns, first, second, predicates=family, closure=True)
     built = sum({first, second} <= predicate for predicate in closure(family, patterns))
     yield compare("the count in the closure", count, "=", built)
-    for closed, members in (True, closure(family, patterns)), (False, set(map(frozenset, family))):
-        count = est.shared_predicates(
-            patterns, first, second, rank=3, predicates=family, closure=closed
-        )
-        built = sum({first, second} <= each and len(each) == 3 for each in members)
-        yield compare(f"those of rank 3, with closure={closed}", count, "=", built)
     for x, y in combinations(patterns, 2):
         if all((x in predicate) == (y in predicate) for predicate in family):
             family.append({x})

@@ -1,6 +1,6 @@
 """Independent draws are exchangeable: each stands to the others as any other does."""
 
-from theorems.claims.core import Proof, equals, lemma, putting, relation_in
+from theorems.claims.core import Proof, equals, lemma, putting
 from theorems.formulas.notation import (
     arrays,
     define,
@@ -12,8 +12,7 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.probability import M, population, t, w, z
-from theorems.kernel import rules
-from theorems.kernel.terms import Sum, Term, lift
+from theorems.kernel.terms import Term
 
 i, m, n = integers("i m n")
 (f,) = arrays("f")
@@ -31,20 +30,15 @@ draw, without = population.draw, population.without
     ],
 )
 def one_and_the_others(p: Proof) -> None:
-    goal, each = relation_in(one_and_the_others.conclusions[0]), f[draw(w, t)]
+    each, skipping = f[draw(w, t)], sum_over(f[draw(w, t + step(t - i))], (t, 1, m - 1))
     before, after = sum_over(each, (t, 1, i - 1)), sum_over(each, (t, i + 1, m))
-    skipping = Sum(f[draw(w, t + step(t - i))], t, lift(1), m - 1)
+    three = p.split(p.left, i, "split after i"), p.split_last(sum_over(each, (t, 1, i)))
     p.chain(
-        goal.right,
+        p.right,
         putting("read the draws", p.rule("draw-without", j=t)),
-        putting("those before i, and after", p.apply(rules.split_sum(skipping, i - 1), "split")),
+        putting("those before i, and after", p.split(skipping, i - 1, "split")),
         equals(f[draw(w, i)] + before + after, "the later ones have moved up"),
-        equals(
-            goal.left,
-            "join the three",
-            p.apply(rules.split_sum(Sum(each, t, lift(1), m), i), "split after i"),
-            p.split_last(sum_over(each, (t, 1, i))),
-        ),
+        equals(p.left, "join the three", *three),
     )
 
 
@@ -70,12 +64,11 @@ _tilt = F[_total(m), _total(n)]
     ],
 )
 def favours_none(p: Proof) -> None:
-    goal, places = relation_in(favours_none.conclusions[0]), (i, 1, m)
+    places, weight = (i, 1, m), define("", u[z], z)
     joined = define("", F[u[z] + _total(m - 1), u[z] + _total(n - 1)] * u[z], w, z)
     common = population.draws(n - 1).expected(population.one().expected(joined(w, z)))
     own, samples = expected(_tilt * u[draw(w, i)]), [population.draws(n).outcomes]
-    with p.for_each(for_all(equal(own, common), places), "Take one weight.") as each:
-        q, weight = each.body, define("", u[z], z)
+    with p.for_each(for_all(equal(own, common), places), "Take one weight.") as q:
         some, every = (
             q.use(one_and_the_others, "by the lemma", over=samples, f=weight, m=count)
             for count in (m, n)
@@ -85,14 +78,13 @@ def favours_none(p: Proof) -> None:
             putting("set it apart in both totals", some, every),
             putting("it is independent of the others", q.rule("leave-one-out", g=joined)),
         )
-    left = p.chain(
-        goal.left,
+    p.chain(
+        p.left,
         equals(sum_over(own * x[i], places), "swap the sums"),
-        putting("each weight counts the same", each.theorem),
+        putting("each weight counts the same", q.theorem),
     )
-    right = p.chain(
-        goal.right,
+    p.chain(
+        p.right,
         equals(sum_over(own, places) * mean_over(x[i], i, m), "swap the sums"),
-        putting("likewise", each.theorem, giving=common * sum_over(x[i], places)),
+        putting("likewise", q.theorem, giving=common * sum_over(x[i], places)),
     )
-    p.have(goal, "compare", left, right)

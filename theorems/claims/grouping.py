@@ -1,22 +1,17 @@
 """Rows that come in groups: row i of n has the value x[i], and belongs to group g[i] of G."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from hypothesis import strategies as st
 
 from theorems.claims.core import Proof, equals, lemma, putting
 from theorems.claims.core.draws import Array, exactly, fractions
-from theorems.formulas.notation import (
-    arrays,
-    define,
-    delta,
-    equal,
-    for_all,
-    integers,
-    sum_over,
-)
+from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.formulas.sample import i, mean, n, x
-from theorems.kernel.propositions import Either
+from theorems.kernel.propositions import Either, Proposition
+from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Relation
 
 G, k = integers("G k")
@@ -43,8 +38,7 @@ def if_balanced(conclusion: Relation) -> Either:
     then=[for_all(equal(a[k], 0), groups)],
 )
 def vanishing(p: Proof) -> None:
-    with p.for_each(vanishing.conclusions[0], "Take one.") as each:
-        q = each.body
+    with p.for_each(p.goal, "Take one.") as q:
         small = q.use("term-below-sum", "no square is negative", f=define("", a[k] ** 2, k), m=G)
         both = (q.use("root-monotone", "take roots", small, a=way * a[k], b=0) for way in (1, -1))
         q.have(equal(a[k], 0), "it is neither above 0 nor below", *both)
@@ -57,13 +51,21 @@ def vanishing(p: Proof) -> None:
 )
 def balanced(p: Proof) -> None:
     none = p.use(vanishing, "by the lemma", a=define("", size(k) - n / G, k))
-    with p.for_each(balanced.conclusions[0], "Take one group.") as each:
-        each.body.have(equal(size(k), n / G), "it has no excess", each.body.at(none, k))
+    with p.for_each(p.goal, "Take one group.") as each:
+        each.have(each.goal, "it has no excess", each.at(none, k))
     p.chain(
         sum_over(group_mean(k), groups),
         putting("every size is n/G", each.theorem),
         equals(G * mean, "each row is in one group"),
     )
+
+
+@contextmanager
+def of_one_size(p: Proof, goal: Proposition) -> Iterator[tuple[Proof, Theorem, Theorem]]:
+    """For a goal that holds `if_balanced`: its proof, and the two conclusions of the lemma."""
+    with p.cases(goal, imbalance <= 0, "Let the groups have one size.") as case:
+        sizes, means = (case.if_so.use(balanced, "by the lemma", part=part) for part in (0, 1))
+        yield case.if_so, sizes, means
 
 
 class Grouped(NamedTuple):

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from estimators.linear_algebra import generalized_inverse
-from theorems.claims.core import Proof, equals, lemma, putting, relation_in
+from theorems.claims.core import Proof, equals, lemma, putting
 from theorems.claims.core.draws import Array
 from theorems.formulas.notation import arrays, define, delta, equal, for_all, integers, sum_over
 from theorems.kernel.propositions import Proposition
-from theorems.kernel.terms import Term, lift
+from theorems.kernel.terms import Term
 
 n, c, d, a, i, j, k, r, s = integers("n c d a i j k r s")
 (X,) = arrays("X", rank=2)
@@ -36,13 +36,10 @@ _entry = sum_over(gram(a, r) * V[d, r, s], (r, 1, d))
 )
 def trace_counts(p: Proof) -> None:
     diagonal = _entry.replace({a: s})
-    with p.for_each(for_all(equal(diagonal, 1), (s, 1, d)), "Take one column.") as each:
-        q = each.body
-        q.chain(diagonal, putting("V is the inverse", q.at(inverts(d), s, s), giving=lift(1)))
     p.chain(
-        sum_over(hat(d, i, i), rows),
+        p.left,
         equals(sum_over(diagonal, (s, 1, d)), "sum over the rows first"),
-        putting("each term is 1", each.theorem, giving=d),
+        putting("V is the inverse", p.at(inverts(d), s, s, over=[(s, 1, d)]), giving=d),
     )
 
 
@@ -53,7 +50,7 @@ def trace_counts(p: Proof) -> None:
 )
 def normal_equations(p: Proof) -> None:
     p.chain(
-        relation_in(normal_equations.conclusions[0]).left,
+        p.left,
         equals(sum_over(_entry * X[j, s], (s, 1, d)), "sum over the rows first"),
         putting("V is the inverse", p.at(inverts(d), a), giving=X[j, a]),
     )
@@ -71,17 +68,12 @@ def absorbs(H: Any, more: Term, fewer: Term) -> Proposition:
     then=[absorbs(hat, d, c)],
 )
 def nested(p: Proof) -> None:
-    with p.for_each(nested.conclusions[0], "Take two rows.") as each:
-        q, columns = each.body, [(s, 1, c), (r, 1, c)]
-        explained = sum_over(X[i, r] * hat(d, i, j), rows)
+    columns, explained = [(s, 1, c), (r, 1, c)], sum_over(X[i, r] * hat(d, i, j), rows)
+    with p.for_each(p.goal, "Take two rows.") as q:
         q.chain(
-            sum_over(hat(d, i, j) * hat(c, i, k), rows),
+            q.left,
             equals(sum_over(explained * V[c, r, s] * X[k, s], *columns), "sum over the rows first"),
-            putting(
-                "by the lemma",
-                q.use(normal_equations, "for each column", over=columns[1:], a=r),
-                giving=hat(c, j, k),
-            ),
+            putting("by the lemma, for each column", q.rule(normal_equations, a=r), giving=q.right),
         )
 
 

@@ -2,16 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from hypothesis import strategies as st
 
-from theorems.claims.core import Checks, instances_of
 from theorems.claims.core.draws import Array, chances, exactly, fractions
-from theorems.claims.core.page import Draft
-from theorems.expressions.evaluate import Values
+
+Statistic = Callable[[Array], Any]
 
 
 class Enumeration(NamedTuple):
@@ -41,7 +40,7 @@ class Population(NamedTuple):
 
     @property
     def mean(self) -> Any:
-        return Enumeration(self.chances, fractions(self.members)).expectation(self.members)
+        return self.draws(1).expectation(self.members)
 
     def central_moment(self, order: int) -> Any:
         return self.draws(1).expectation((fractions(self.members) - self.mean) ** order)
@@ -80,6 +79,11 @@ def uniform(members: Iterable[Any]) -> Population:
     return Population(listed, [Fraction(1, len(listed))] * len(listed))
 
 
+def every_resample(size: int) -> Array:
+    """The positions, from 0, in each of the size^size resamples."""
+    return uniform(range(size)).draws(size).samples.astype(int)
+
+
 def two_of(members: st.SearchStrategy[Any]) -> st.SearchStrategy[Population]:
     """Populations with two members, which is enough for skew and keeps the outcomes few."""
     split = chances(interior=True).map(lambda chance: [chance, 1 - chance])
@@ -88,14 +92,3 @@ def two_of(members: st.SearchStrategy[Any]) -> st.SearchStrategy[Population]:
 
 COIN = uniform([0, 1])
 SKEWED = Population([1, 4], [Fraction(2, 3), Fraction(1, 3)])
-
-
-def conclusion(claim: Draft, label: str, values: Values, got: Any, *, part: int = 0) -> Checks:
-    """A program's output for the left side, where the hypotheses are enumerated elsewhere."""
-    return instances_of(label, claim.statement.conclusions[part], values, left=got)
-
-
-def both_sides(claim: Draft, label: str, values: Values, got: Any, *, part: int = 0) -> Checks:
-    """A program's output against each side of an equation: the sum over outcomes, and its value."""
-    yield from claim.statement.at(label, values, part=part, left=got)
-    yield from instances_of(label, claim.statement.conclusions[part], values, right=got)

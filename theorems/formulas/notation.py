@@ -42,6 +42,7 @@ __all__ = [
 ]
 
 Range = tuple[Symbol, Operand, Operand]
+OpenRange = tuple[Symbol, Operand, Operand | None]
 
 
 def reals(names: str) -> list[Symbol]:
@@ -86,7 +87,7 @@ def mean_over(body: Operand, index: Symbol, size: Operand) -> Term:
     return sum_over(body, (index, 1, size)) / size
 
 
-def for_all(body: Proposition, *ranges: tuple[Symbol, Operand, Operand | None]) -> Proposition:
+def for_all(body: Proposition, *ranges: OpenRange) -> Proposition:
     """The first range is innermost. An upper limit of None is no limit."""
     for index, lower, upper in ranges:
         body = ForAll(body, index, lift(lower), None if upper is None else lift(upper))

@@ -13,6 +13,7 @@ from functools import cached_property
 
 from theorems.expressions.printing import text
 from theorems.expressions.walk import binders
+from theorems.formulas.notation import OpenRange, Range, for_all
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
@@ -30,13 +31,12 @@ from theorems.kernel.terms import (
 )
 from theorems.proving import linear
 from theorems.proving.context import Context
-from theorems.proving.derived import applied, instance, relation, restated
-from theorems.proving.prover import leftover, prove
+from theorems.proving.derived import applied, instance, relation, relation_in, restated, summed
+from theorems.proving.prover import DEPTH, leftover, nonzero_denominators, prove
 from theorems.proving.replacement import Conditional, conditional, replaced
 from theorems.proving.signs import quick
 from theorems.proving.transcript import Block, Chain, Line, Link, Step
 
-Range = tuple[Symbol, Operand, Operand]
 Library = Callable[[str], Theorem | None]
 
 
@@ -57,13 +57,14 @@ class Result:
     @cached_property
     def checked(self) -> Checked:
         """Run the script. Raises `Stuck` unless the kernel establishes every conclusion."""
-        proof = Proof(Context(self.library).assuming(*self.hypotheses))
+        proof = Proof(Context(self.library).assuming(*self.hypotheses), self.conclusions)
         self.script(proof)
-        theorems = []
-        for conclusion in self.conclusions:
-            proofs = [proof.close(conclusion), *map(proof.defined, conditions(conclusion))]
-            theorems.append(rules.establish(self.hypotheses, conclusion, proofs))
-        return Checked(tuple(theorems), tuple(proof.lines), tuple(dict.fromkeys(proof.cited)))
+        theorems = tuple(self._closed(proof, goal) for goal in self.conclusions)
+        return Checked(theorems, tuple(proof.lines), tuple(dict.fromkeys(proof.cited)))
+
+    def _closed(self, proof: Proof, goal: Proposition) -> Theorem:
+        proofs = [proof.close(goal), *map(proof.defined, conditions(goal))]
+        return rules.establish(self.hypotheses, goal, proofs)
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,11 @@ class Replacement:
 
     reason: str
     equations: tuple[Theorem | Conditional, ...]
-    giving: Term | None
+    giving: Operand | None
 
 
 def putting(
-    reason: str, *equations: Theorem | Conditional, giving: Term | None = None
+    reason: str, *equations: Theorem | Conditional, giving: Operand | None = None
 ) -> Replacement:
     """Put each equation's right side for its left, in turn. `giving` tidies the result."""
     return Replacement(reason, equations, giving)
@@ -121,10 +122,26 @@ def above(term: Operand, reason: str, *facts: Theorem) -> Move:
 
 @dataclass
 class Proof:
+    """The steps towards some goals: those of a statement, or of one block of its proof."""
+
     context: Context
+    goals: Sequence[Proposition] = ()
     cited: list[Result] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     derived: list[Theorem] = field(default_factory=list)
+
+    @property
+    def goal(self) -> Proposition:
+        """The first, where there are several."""
+        return self.goals[0]
+
+    @property
+    def left(self) -> Term:
+        return relation_in(self.goal).left
+
+    @property
+    def right(self) -> Term:
+        return relation_in(self.goal).right
 
     def have(self, goal: Proposition, reason: str, *facts: Theorem) -> Theorem:
         """One step."""
@@ -183,33 +200,45 @@ class Proof:
         **values: Operand | Definition,
     ) -> Theorem:
         """As `use`, for a step to cite. It adds no line."""
-        quiet, name = self._within(self.context), source if isinstance(source, str) else source.name
+        quiet, name = self._supposing(()), source if isinstance(source, str) else source.name
         return quiet.use(source, name, *facts, part=part, over=over, **values)
 
     def apply(
         self, theorem: Theorem, reason: str, *facts: Theorem, over: Sequence[Range] = ()
     ) -> Theorem:
         """The result of a kernel rule, such as `split_sum`, once its hypotheses are proved."""
-        limits = [each for k, lower, upper in over for each in (k >= lower, k <= upper)]
-        inside = self._within(self.context.assuming(*limits))
+        inside = self._throughout(over)
         theorem = rules.cut(theorem, [inside._prove(h, reason, facts) for h in theorem.hypotheses])
-        for k, lower, upper in over:
-            goal = ForAll(theorem.conclusion, k, lift(lower), lift(upper))
-            theorem = rules.generalise(goal, k, theorem)
-        return self._record(theorem, reason)
+        return self._record(_generalised(theorem, over), reason)
+
+    def combine(self, goal: Relation, reason: str, *parts: tuple[Operand, Theorem]) -> Theorem:
+        """One step, where the weight of each fact is a term that the prover would not find."""
+        rest = normal(goal.gap - sum(weight * relation(fact).gap for weight, fact in parts)).term
+        nonzero = nonzero_denominators(self.context, [rest], DEPTH)
+        return self._record(rules.combine(goal, parts, nonzero=nonzero), reason)
 
     def at(
-        self, fact: Theorem | Proposition, *values: Operand, given: Sequence[Theorem] = ()
+        self,
+        fact: Theorem | Proposition,
+        *values: Operand,
+        given: Sequence[Theorem] = (),
+        over: Sequence[Range] = (),
     ) -> Theorem:
         """A quantified fact or hypothesis at given indices, outermost first. It adds no line."""
         theorem = fact if isinstance(fact, Theorem) else self._prove(fact, "a hypothesis", ())
+        inside = self._throughout(over)
         for value in values:
             special = rules.specialise(theorem, lift(value))
             ranges = special.hypotheses - theorem.hypotheses
             theorem = rules.cut(
-                special, [self._prove(r, "an index is in range", given) for r in ranges]
+                special, [inside._prove(r, "an index is in range", given) for r in ranges]
             )
-        return theorem
+        return _generalised(theorem, over)
+
+    def split(self, term: Term, point: Operand, reason: str, *facts: Theorem) -> Theorem:
+        """The first sum in the term, as its part up to the point and its part beyond."""
+        s = next(each for each in binders(term) if isinstance(each, Sum))
+        return self.apply(rules.split_sum(s, lift(point)), reason, *facts)
 
     def split_last(self, term: Term) -> Theorem:
         """The first sum or product in the term, with its last summand or factor apart."""
@@ -234,65 +263,60 @@ class Proof:
         if not isinstance(every := fact.conclusion, ForAll):
             return fact
         index, inside = self.context.entering(every)
-        quiet = self._within(inside)
-        inner, sign = (
-            quiet.average(quiet.at(fact, index), *weights[1:]),
-            quiet.at(weights[0], index),
-        )
+        quiet = Proof(inside)
+        inner = quiet.average(quiet.at(fact, index), *weights[1:])
+        sign = quiet.at(weights[0], index)
         stated, weight = relation(inner), relation(sign).left
         premises = restated(weight >= 0, sign), restated(stated.gap >= 0, inner)
         product = applied("product-nonnegative", *premises, a=weight, b=stated.gap)
         each = restated(Relation(weight * stated.left, stated.sign, weight * stated.right), product)
-        goal = ForAll(each.conclusion, index, every.lower, every.upper)
-        return rules.add_up(rules.generalise(goal, index, each))
+        return summed(every, index, each)
 
     @contextmanager
-    def for_each(self, goal: Proposition, reason: str) -> Iterator[Subproof]:
-        """Prove a quantified goal at arbitrary indices. The block is `.body`."""
+    def for_each(self, goal: Proposition, reason: str) -> Iterator[ForEach]:
+        """Prove a quantified goal at arbitrary indices."""
         layers, context = [], self.context
         while isinstance(goal, ForAll):
             index, context = context.entering(goal)
             layers.append((goal, index))
             goal = goal.at(index)
-        subproof = Subproof([self._within(context)])
-        yield subproof
-        theorem = subproof.body.close(goal)
+        yield (body := ForEach(context, [goal], self.cited))
+        theorem = body.close(goal)
         for quantified, index in reversed(layers):
             theorem = rules.generalise(quantified, index, theorem)
-        self._finish(
-            subproof, theorem, Block(reason, theorem.conclusion, (), tuple(subproof.body.lines))
-        )
+        body.theorem = self._finish(theorem, reason, body.lines)
 
     @contextmanager
-    def induction(self, goal: Proposition, reason: str) -> Iterator[Subproof]:
-        """Induction on the goal's outermost index. The blocks are `.base` and `.step`."""
+    def induction(self, goal: Proposition, reason: str) -> Iterator[Induction]:
+        """On the goal's outermost index."""
         assert isinstance(goal, ForAll) and goal.lower is not None
         k = self.context.fresh(goal.index.name, goal)
         in_step = (k >= goal.lower, *goal.in_range(k + 1)[1:], goal.at(k))
-        base = self._within(self.context.assuming(*goal.in_range(goal.lower)[1:]))
-        step = self._within(self.context.assuming(*in_step))
-        subproof = Subproof([base, step])
-        yield subproof
-        first, later = goal.at(goal.lower), goal.at(k + 1)
-        theorem = rules.induction(goal, k, base.close(first), step.close(later))
+        base = self._supposing(goal.in_range(goal.lower)[1:], goal.at(goal.lower))
+        step = self._supposing(in_step, goal.at(k + 1))
+        yield (parts := Induction(base, step, rules.assume(goal.at(k))))
+        theorem = rules.induction(goal, k, base.close(base.goal), step.close(step.goal))
         blocks = (
-            Block("Start.", first if base.derived else None, (), tuple(base.lines)),
-            Block("Step.", later if step.derived else None, in_step, tuple(step.lines)),
+            Block("Start.", base.goal if base.derived else None, (), tuple(base.lines)),
+            Block("Step.", step.goal if step.derived else None, in_step, tuple(step.lines)),
         )
-        self._finish(subproof, theorem, Block(reason, goal, (), blocks))
+        parts.theorem = self._finish(theorem, reason, blocks)
 
     @contextmanager
-    def cases(self, goal: Proposition, test: Relation, reason: str) -> Iterator[Subproof]:
-        """Prove the goal if the test holds and if not. The blocks are `.if_so` and `.if_not`."""
-        tests = test, test.negation
-        subproof = Subproof([self._within(self.context.assuming(each)) for each in tests])
-        yield subproof
-        theorem = rules.cases(test, *(block.close(goal) for block in subproof.blocks))
-        blocks = tuple(
-            Block("Case.", None, (each,), tuple(block.lines))
-            for each, block in zip(tests, subproof.blocks, strict=True)
-        )
-        self._finish(subproof, theorem, Block(reason, goal, (), blocks))
+    def induction_on(self, size: Symbol, sizes: OpenRange, reason: str) -> Iterator[Induction]:
+        """This proof's goal, from the same with each of the sizes in place of its own."""
+        with self.induction(for_all(self.goal.replace({size: sizes[0]}), sizes), reason) as parts:
+            yield parts
+        self.derived.append(self.at(parts.theorem, size))
+
+    @contextmanager
+    def cases(self, goal: Proposition, test: Relation, reason: str) -> Iterator[Cases]:
+        """Prove the goal if the test holds, and if not."""
+        blocks = {each: self._supposing([each], goal) for each in (test, test.negation)}
+        yield (parts := Cases(*blocks.values()))
+        theorem = rules.cases(test, *(block.close(goal) for block in blocks.values()))
+        lines = [Block("Case.", None, (each,), tuple(q.lines)) for each, q in blocks.items()]
+        parts.theorem = self._finish(theorem, reason, lines)
 
     def close(self, goal: Proposition) -> Theorem:
         """The goal from the steps so far: from one of them if possible, else from all."""
@@ -312,7 +336,6 @@ class Proof:
         return theorem
 
     def defined(self, condition: Proposition) -> Theorem:
-        reason = "the statement is defined"
         if shown := next((each for each in self.derived if each.conclusion == condition), None):
             return shown
         match condition:
@@ -322,12 +345,10 @@ class Proof:
                 index, inside = self.context.entering(condition)
                 body = Proof(inside, derived=self.derived).defined(condition.at(index))
                 return rules.generalise(condition, index, body)
-        shown = next((each for each in self.derived if each.conclusion == condition), None)
         return (
-            shown
-            or quick(self.context, condition)
+            quick(self.context, condition)
             or prove(self.context, condition)
-            or self._prove(condition, reason, self.derived)
+            or self._prove(condition, "the statement is defined", self.derived)
         )
 
     def _prove(self, goal: Proposition, reason: str, facts: Sequence[Theorem]) -> Theorem:
@@ -359,7 +380,7 @@ class Proof:
             term = relation(step).right
         if move.giving is not None:
             steps.append(self._prove(equal(term, move.giving), move.reason, ()))
-            term = move.giving
+            term = lift(move.giving)
         return restated(equal(start, term), *steps)
 
     def _record(self, theorem: Theorem, reason: str) -> Theorem:
@@ -367,32 +388,45 @@ class Proof:
         self.lines.append(Step(theorem.conclusion, reason))
         return theorem
 
-    def _within(self, context: Context) -> Proof:
-        return Proof(context, self.cited)
+    def _supposing(self, hypotheses: Sequence[Proposition], *goals: Proposition) -> Proof:
+        return Proof(self.context.assuming(*hypotheses), goals, self.cited)
 
-    def _finish(self, subproof: Subproof, theorem: Theorem, block: Block) -> None:
-        subproof.theorem = theorem
+    def _throughout(self, ranges: Sequence[Range]) -> Proof:
+        return self._supposing([each for k, low, high in ranges for each in (k >= low, k <= high)])
+
+    def _finish(self, theorem: Theorem, reason: str, lines: Sequence[Line]) -> Theorem:
         self.derived.append(theorem)
-        self.lines.append(block)
+        self.lines.append(Block(reason, theorem.conclusion, (), tuple(lines)))
+        return theorem
+
+
+# What a `with` gives. Once its blocks are filled in and it has ended, `theorem` is what it proved.
+
+
+class ForEach(Proof):
+    theorem: Theorem
 
 
 @dataclass
-class Subproof:
-    """Its blocks are filled inside a `with`; afterwards `.theorem` is what they proved."""
-
-    blocks: list[Proof]
+class Induction:
+    base: Proof
+    step: Proof
+    hypothesis: Theorem
     theorem: Theorem = field(init=False)
 
-    @property
-    def body(self) -> Proof:
-        return self.blocks[0]
 
-    @property
-    def step(self) -> Proof:
-        return self.blocks[1]
+@dataclass
+class Cases:
+    if_so: Proof
+    if_not: Proof
+    theorem: Theorem = field(init=False)
 
-    base = if_so = body
-    if_not = step
+
+def _generalised(theorem: Theorem, ranges: Sequence[Range]) -> Theorem:
+    for k, lower, upper in ranges:
+        goal = ForAll(theorem.conclusion, k, lift(lower), lift(upper))
+        theorem = rules.generalise(goal, k, theorem)
+    return theorem
 
 
 def _plain_sum(goal: Proposition, facts: Sequence[Theorem]) -> Theorem | None:

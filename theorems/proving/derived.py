@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from theorems.kernel import rules
 from theorems.kernel.polynomial import order
-from theorems.kernel.propositions import ForAll, Proposition, equal
+from theorems.kernel.propositions import Either, ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import (
     Definition,
@@ -25,6 +25,13 @@ Prover = Callable[[Context, Proposition], Theorem | None]
 def relation(theorem: Theorem) -> Relation:
     assert isinstance(theorem.conclusion, Relation)
     return theorem.conclusion
+
+
+def relation_in(proposition: Proposition) -> Relation:
+    """What it asserts, under its quantifiers and its condition."""
+    if isinstance(proposition, ForAll):
+        return relation_in(proposition.body)
+    return proposition.second if isinstance(proposition, Either) else proposition
 
 
 def restated(goal: Relation, *facts: Theorem) -> Theorem:
@@ -99,7 +106,7 @@ def opened(context: Context, s: Sum | Product) -> tuple[Symbol, Context, Term]:
     return index, inside, s.body.replace({s.index: index})
 
 
-def summed(s: Sum, index: Symbol, pointwise: Theorem) -> Theorem:
+def summed(s: Sum | ForAll, index: Symbol, pointwise: Theorem) -> Theorem:
     """Add up, over the range of s, a relation proved at the index that `opened` gave."""
     everywhere = ForAll(pointwise.conclusion, index, s.lower, s.upper)
     return rules.add_up(rules.generalise(everywhere, index, pointwise))

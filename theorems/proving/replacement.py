@@ -6,23 +6,11 @@ neither, so it is quick and its result can be foreseen.
 
 from dataclasses import dataclass
 
-from theorems.expressions.walk import subterms
 from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.propositions import ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import (
-    Apply,
-    Element,
-    Operand,
-    Product,
-    Relation,
-    Sum,
-    Symbol,
-    Term,
-    Use,
-    lift,
-)
+from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Symbol, Term, Use
 from theorems.proving.context import Context
 from theorems.proving.derived import discharged, multiplied, opened, relation, restated, summed
 from theorems.proving.prover import prove
@@ -38,26 +26,14 @@ class Conditional:
     facts: tuple[Theorem, ...] = ()  # that the hypotheses may be proved from
 
 
-def conditional(fact: Theorem | Conditional, index: Symbol | None = None) -> Conditional:
-    """A quantified equation applies under a sum whose index has the same name, or is `index`."""
+def conditional(fact: Theorem | Conditional) -> Conditional:
+    """A quantified equation applies under a sum whose index has the same name."""
     if isinstance(fact, Conditional):
         return fact
-    theorem = fact if index is None else rules.specialise(fact, index)
+    theorem = fact
     while isinstance(theorem.conclusion, ForAll):
         theorem = rules.specialise(theorem, theorem.conclusion.index)
     return Conditional(theorem, fact.hypotheses)
-
-
-def peeled(term: Term) -> Conditional:
-    """The first product in the term, with its last factor apart."""
-    product = next(part for part, _ in subterms(term) if isinstance(part, Product))
-    return Conditional(rules.last_factor(product))
-
-
-def sifted(summand: Term, span: tuple[Symbol, Operand, Operand], point: Term) -> Conditional:
-    """The sum of delta(index, point) times the summand is the summand at that point."""
-    index, lower, upper = span
-    return Conditional(rules.sift(Sum(summand, index, lift(lower), lift(upper)), point))
 
 
 def replaced(context: Context, term: Term, equation: Conditional) -> Theorem | None:

@@ -6,8 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma
-from theorems.claims.core.draws import Table, fractions, seeds, tables
+from theorems.claims.core import Page, Proof, Source, equals, lemma
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import Table, fractions, seeds, shares, tables
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bias_variance as rounds_by_points
 from theorems.formulas.bias_variance import B, b, i, m, mean_prediction, prediction, truth
@@ -41,7 +42,7 @@ mean_loss = define("mean_loss", rounds_by_points.loss)()
 mean_squared_bias = define("mean_squared_bias", rounds_by_points.bias_squared)()
 mean_variance = define("mean_variance", rounds_by_points.variance)()
 
-THREE_FITS = {"B": 3, "p": [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)], "g": [1, 2, 5]}
+THREE_FITS = {"B": 3, "p": shares([3, 2, 1]), "g": [1, 2, 5]}
 
 identity = page.claim(
     "bias-variance.identity",
@@ -93,7 +94,7 @@ def _(proof: Proof) -> None:
     spread = mean_over((prediction[b, i] - mean_prediction(i)) ** 2, b, B)
     split = equal(loss, (mean_prediction(i) - truth[i]) ** 2 + spread)
     each = proof.have(for_all(split, (i, 1, m)), "the same expansion, with chances 1/B")
-    proof.have(identity.statement.conclusions[1], "average over the points", each)
+    proof.have(proof.goals[1], "average over the points", each)
 
 
 @identity.tested(train=tables(2, 5), test=tables(1, 3), rounds=st.integers(2, 5), seed=seeds())
@@ -121,12 +122,7 @@ BINARY_LABEL = [
     for_all(y[c] <= 1, outcomes),
     equal(over_labels(delta(y[c], 1)), F),
 ]
-THREE_LABELS = {
-    "C": 3,
-    "q": [Fraction(1, 2), Fraction(1, 4), Fraction(1, 4)],
-    "y": [1, 0, 1],
-    "F": Fraction(3, 4),
-}
+THREE_LABELS = {"C": 3, "q": shares([2, 1, 1]), "y": [1, 0, 1], "F": Fraction(3, 4)}
 noise = over_labels((y[c] - F) ** 2)
 
 label_noise = page.claim(
@@ -155,7 +151,7 @@ label_noise = page.claim(
     then=[equal(delta(c, 1), c), equal(delta(c, 0), 1 - c), equal(c**2, c)],
 )
 def binary(proof: Proof) -> None:
-    for goal in binary.conclusions:
+    for goal in proof.goals:
         with proof.cases(goal, c >= 1, "Try both labels.") as case:
             case.if_so.have(equal(c, 1), "it is a whole number")
             case.if_not.have(equal(c, 0), "it is a whole number")
@@ -182,8 +178,8 @@ def _(proof: Proof) -> None:
 
 
 def labels_at_one_input(labels: list[int]) -> dict[str, object]:
-    chances, ones = [Fraction(1, len(labels))] * len(labels), labels.count(1)
-    return {"C": len(labels), "q": chances, "y": labels, "F": Fraction(ones, len(labels))}
+    count = len(labels)
+    return {"C": count, "q": shares([1] * count), "y": labels, "F": Fraction(sum(labels), count)}
 
 
 @label_noise.tested(labels=st.lists(st.integers(0, 1), min_size=1, max_size=8))
@@ -236,9 +232,9 @@ def _(proof: Proof) -> None:
     mean = proof.use(label_noise.result, "the mean label is F", part=1)
     size = proof.use(label_noise.result, "the variance of a label", part=3)
     adds = proof.use(noise_adds, "the noise adds to the error", mean)
-    first = proof.have(noisy_target.statement.conclusions[0], "put in that variance", adds, size)
+    first = proof.have(proof.goal, "put in that variance", adds, size)
     split = proof.use(identity.result, "split the error against F", m=1)
-    proof.have(noisy_target.statement.conclusions[1], "put them together", first, split)
+    proof.have(proof.goals[1], "put them together", first, split)
 
 
 @noisy_target.tested(

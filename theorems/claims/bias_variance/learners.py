@@ -7,50 +7,15 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
+from theorems.claims import least_squares
 from theorems.claims.bias_variance.decomposition import expected, is_distribution
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    at_least,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-    printed,
-    putting,
-    relation_in,
-)
+from theorems.claims.core import Erratum, Page, Proof, Source, at_least, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, hoeffding, printed
 from theorems.claims.core.draws import Array, Table, fractions, tables
-from theorems.claims.core.margins import hoeffding
-from theorems.claims.least_squares import (
-    absorbs,
-    c,
-    d,
-    design,
-    hat,
-    i,
-    inverts,
-    j,
-    k,
-    n,
-    nested,
-    rows,
-    trace_counts,
-)
+from theorems.claims.least_squares import absorbs, c, d, design, hat, i, inverts, j, k, n, rows
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bias_variance import b
-from theorems.formulas.notation import (
-    arrays,
-    define,
-    delta,
-    equal,
-    for_all,
-    reals,
-    sum_over,
-)
+from theorems.formulas.notation import arrays, define, delta, equal, for_all, reals, sum_over
 from theorems.kernel.terms import Term
 
 page = Page()
@@ -101,7 +66,7 @@ def applied(count: Term, vector: Term) -> Term:
 )
 def noiseless(proof: Proof) -> None:
     proof.chain(
-        relation_in(noiseless.conclusions[0]).left,
+        proof.left,
         equals(applied(d, is_distribution.left * F[j] + expected(e[b, j])), "swap the sums"),
         putting("the noise has mean 0", *map(proof.at, centred)),
     )
@@ -115,15 +80,12 @@ def noiseless(proof: Proof) -> None:
     ],
 )
 def noise_passed(proof: Proof) -> None:
-    goal, overlap = (
-        relation_in(noise_passed.conclusions[0]),
-        sum_over(H[d, i, j] * H[d, i, k], rows),
-    )
+    overlap = sum_over(H[d, i, j] * H[d, i, k], rows)
     proof.chain(
-        goal.left,
+        proof.left,
         equals(sum_over(overlap * covariance, (k, 1, n), others), "expand the square"),
         putting("by both hypotheses", *map(proof.at, noise_passed.hypotheses)),
-        equals(goal.right, "only k = j is left"),
+        equals(proof.right, "only k = j is left"),
     )
 
 
@@ -168,20 +130,20 @@ def nearer(proof: Proof) -> None:
     neighbour=equal(spread(d), s2 * n),
 )
 def _(proof: Proof) -> None:
-    own, smaller = (proof.use(nested, "by the lemma", c=count) for count in (d, c))
+    own, smaller = (proof.use(least_squares.nested, "by the lemma", c=count) for count in (d, c))
     means = [proof.use(noiseless, "by the lemma", over=[rows], H=hat, d=count) for count in (d, c)]
     proof.chain(
         spread(d),
         putting("take away the mean fit", means[0]),
         putting("the noise is left", proof.use(noise_passed, "by the lemma", own, H=hat)),
-        putting("count the columns", proof.use(trace_counts, "by the lemma")),
+        putting("count the columns", proof.use(least_squares.trace_counts, "by the lemma")),
     )
     pythagoras = proof.use(nearer, "by the lemma", own, smaller, H=hat)
     least, other = (
         proof.chain(squared_bias(count), putting("put in the mean fit", mean))
         for count, mean in zip((d, c), means, strict=True)
     )
-    proof.have(dilemma.statement.conclusions[1], "together", least, other, pythagoras)
+    proof.have(proof.goals[1], "together", least, other, pythagoras)
 
 
 @dilemma.tested(truth=tables(2, 3, bound=3), degree=st.integers(1, 2), size=st.integers(1, 3))
@@ -208,8 +170,8 @@ def _(truth: Table, degree: int, size: int) -> Checks:
     richer, simpler = (
         sum((mean - truth.y) ** 2) for mean in (fits.mean(axis=0), fitted(truth.y, degree - 1))
     )
-    yield from instances_of(
-        "the squared bias", dilemma.statement.conclusions[1], values, left=richer, right=simpler
+    yield from dilemma.statement.conclusion_at(
+        "the bias", values, part=1, left=richer, right=simpler
     )
 
 

@@ -3,7 +3,8 @@
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma, putting
+from theorems.claims.core import Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Table, seeds, tables
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bias_variance import B, b, i, m
@@ -72,14 +73,12 @@ by_way_of = differ(usual, right) + (1 - 2 * differ(usual, right)) * differ(said,
     then=[equal(differ(said, right), by_way_of)],
 )
 def two_wrongs(p: Proof) -> None:
-    (goal,) = two_wrongs.conclusions
     with (
-        p.cases(goal, equal(usual, right), "The usual label is right, or it is not.") as first,
-        first.if_not.cases(goal, equal(said, usual), "It is said, or it is not.") as second,
+        p.cases(p.goal, equal(usual, right), "The usual label is right, or it is not.") as first,
+        first.if_not.cases(p.goal, equal(said, usual), "It is said, or it is not.") as second,
+        second.if_not.cases(equal(said, right), usual >= 1, "No third label is left."),
     ):
-        q = second.if_not
-        with q.cases(equal(said, right), usual >= 1, "No third label is left."):
-            pass
+        pass
 
 
 @zero_one.proof(
@@ -87,27 +86,14 @@ def two_wrongs(p: Proof) -> None:
     neighbour=equal(mean_loss, mean_bias + mean_over(variance(i), i, m)),
 )
 def _(p: Proof) -> None:
-    with p.for_each(zero_one.statement.conclusions[0], "Take one point.") as each:
-        q = each.body
+    with p.for_each(p.goal, "Take one point.") as q:
+        each = q.rule(two_wrongs, said=g[b, i], usual=main(i), right=y[i])
         q.chain(
             loss(i),
-            putting(
-                "round by round",
-                q.use(
-                    two_wrongs,
-                    "by the lemma",
-                    over=[rounds],
-                    said=g[b, i],
-                    usual=main(i),
-                    right=y[i],
-                ),
-            ),
-            equals(bias(i) + (1 - 2 * bias(i)) * variance(i), "the bias is the same in each"),
+            putting("by the lemma, round by round", each),
+            equals(q.right, "the bias is the same in each"),
         )
-    p.chain(
-        mean_loss,
-        putting("point by point", each.theorem, giving=mean_bias + net_variance),
-    )
+    p.chain(mean_loss, putting("point by point", q.theorem, giving=mean_bias + net_variance))
 
 
 @zero_one.tested(

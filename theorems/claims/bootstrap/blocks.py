@@ -6,20 +6,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    below,
-    compare,
-    equals,
-    lemma,
-    putting,
-    relation_in,
-)
+from theorems.claims.core import Page, Proof, Source, at_most, below, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, hoeffding
 from theorems.claims.core.draws import Array, samples, seeds
-from theorems.claims.core.margins import hoeffding
+from theorems.claims.populations import number_of
 from theorems.expressions.evaluate import Values, evaluate
 from theorems.formulas.notation import (
     arrays,
@@ -33,9 +23,10 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.probability import uniformly, w, z
 from theorems.formulas.sample import i, j, mean, n, x
-from theorems.kernel import rules
 from theorems.kernel.propositions import Either
-from theorems.kernel.terms import Operand, Sum, Term, lift
+from theorems.kernel.rules import add_up
+from theorems.kernel.terms import Operand, Term
+from theorems.proving.derived import relation_in
 
 page = Page()
 
@@ -104,18 +95,13 @@ starts = uniformly(S)
     ],
 )
 def every_start(p: Proof) -> None:
-    goal = relation_in(every_start.conclusions[0])
     block = define("", sum_over(has(k, j) * h[z + j - 1], places[0]), z)
-    certain = p.have(starts.one().certain, "S equal chances")
-    one = p.use(
-        "one-draw", "take one block", certain, over=[blocks], n=K, i=k, f=block, **starts.letters
-    )
+    uniform = p.rule("one-draw", n=K, i=k, f=block, **starts.letters)
+    expected = starts.draws(K).expected(block(starts.draw(w, k)))
     p.chain(
-        goal.left,
-        equals(
-            sum_over(starts.draws(K).expected(block(starts.draw(w, k))), blocks), "swap the sums"
-        ),
-        putting("block by block", one, giving=goal.right),
+        p.left,
+        equals(sum_over(expected, blocks), "swap the sums"),
+        putting("block k has each start with chance 1/S", uniform, giving=p.right),
     )
 
 
@@ -125,11 +111,10 @@ def every_start(p: Proof) -> None:
     then=[equal(sum_over(x[wrapped(i)], (i, j, j + n - 1)), n * mean)],
 )
 def once_round(p: Proof) -> None:
-    lap = Sum(x[wrapped(i)], i, j, j + n - 1)
-    whole = p.apply(rules.split_sum(Sum(x[i], i, lift(1), n), j - 1), "split at row j")
+    whole = p.split(sum_over(x[i], (i, 1, n)), j - 1, "split at row j")
     p.chain(
-        lap,
-        putting("to the end, and beyond", p.apply(rules.split_sum(lap, n), "split at row n")),
+        p.left,
+        putting("to the end, and beyond", p.split(p.left, n, "split at row n")),
         equals(sum_over(x[i], (i, j, n)) + sum_over(x[i], (i, 1, j - 1)), "the rest wraps round"),
         equals(sum_over(x[i], (i, 1, n)), "join them", whole),
         equals(n * mean, "the definition"),
@@ -142,13 +127,13 @@ def once_round(p: Proof) -> None:
     then=[equal(sum_over(x[i], (i, j, j + n - L)), (n - L + 1) * mean - missed(j))],
 )
 def window(p: Proof) -> None:
-    first = p.apply(rules.split_sum(Sum(x[i], i, lift(1), n), j - 1), "the rows before")
-    second = p.apply(rules.split_sum(Sum(x[i], i, j, n), j + n - L), "and those after")
+    first = p.split(sum_over(x[i], (i, 1, n)), j - 1, "the rows before")
+    second = p.split(sum_over(x[i], (i, j, n)), j + n - L, "and those after")
     ends = sum_over(x[i], (i, 1, j - 1)) + sum_over(x[i], (i, n - L + j + 1, n))
     p.chain(
-        relation_in(window.conclusions[0]).left,
+        p.left,
         equals(sum_over(x[i], (i, 1, n)) - ends, "take them away", first, second),
-        equals(relation_in(window.conclusions[0]).right, "L - 1 rows are missed"),
+        equals(p.right, "L - 1 rows are missed"),
     )
 
 
@@ -157,12 +142,11 @@ def window(p: Proof) -> None:
     neighbour=equal(inside.draws(K).expected(moving(w)), mean),
 )
 def _(p: Proof) -> None:
-    keeps, shifts, seldom = by_blocks.statement.conclusions
-    filled = Sum(has(k, j), j, lift(1), L)
-    with p.for_each(for_all(equal(filled, length[k]), blocks), "Take one block.") as sizes:
-        q = sizes.body
-        halves = q.apply(rules.split_sum(filled, length[k]), "split where it ends")
-        q.have(equal(filled, length[k]), "it has the places before that", halves)
+    keeps, shifts, seldom = p.goals
+    filled = for_all(equal(sum_over(has(k, j), places[0]), length[k]), blocks)
+    with p.for_each(filled, "Take one block.") as sizes:
+        halves = sizes.split(sizes.left, length[k], "split where it ends")
+        sizes.have(sizes.goal, "it has the places before that", halves)
     rows = p.chain(over_places(1), putting("add up", sizes.theorem, giving=n))
     around = p.use(every_start, "by the lemma", S=n, h=define("", x[wrapped(i)] / n, i))
     p.chain(
@@ -184,28 +168,21 @@ def _(p: Proof) -> None:
     with p.cases(seldom, L <= 1, "Let the blocks be longer than one row.") as case:
         q, sees = case.if_not, sum_over(delta(i, n), seen)
         hits = sum_over(has(k, j) * sees, places[0])
-        with q.for_each(for_all(L * hits <= length[k], blocks), "Take one block.") as each:
-            r = each.body
+        with q.for_each(for_all(L * hits <= length[k], blocks), "Take one block.") as r:
             early = r.have(for_all(equal(sees, 0), (j, 1, L - 1)), "row n is out of their reach")
-            full = r.chain(
-                hits,
+            r.chain(
+                L * hits,
                 putting("its last place apart", r.split_last(hits)),
                 putting("the other places miss row n", early),
-                equals(has(k, L), "and this one holds it for one start"),
-            )
-            small = r.have(L * has(k, L) <= length[k], "it has a last place only if it is whole")
-            r.have(
-                L * hits <= length[k],
-                "together",
-                r.apply(rules.combine(equal(L * hits, L * has(k, L)), [(L, full)]), "times L"),
-                small,
+                equals(L * has(k, L), "and this one holds it for one start"),
+                at_most(length[k], "it has a last place only if it is whole"),
             )
         ends = q.use(every_start, "by the lemma", S=count, h=define("", delta(i, n), i))
-        few = q.have(L * sum_over(hits, blocks) <= n, "add up", rules.add_up(each.theorem))
+        few = q.have(L * sum_over(hits, blocks) <= n, "add up", add_up(r.theorem))
         room = q.use("product-positive", "since 1 < L < n", a=L - 1, b=n - L)
         fewer = q.have(L * sum_over(hits, blocks) < L * count, "together", few, room)
         q.chain(
-            relation_in(seldom).left,
+            q.left,
             equals(sum_over(hits, blocks) / count, "every start", ends),
             below(1, "divide", q.times(fewer, 1 / (L * count))),
         )
@@ -232,8 +209,7 @@ def _(series: Array, block: int, kind: str, seed: int) -> Checks:
     values = _values(series, block := min(block, size - 1))
     options: dict[str, Any] = {"block_size": block, "blocks": kind, "n_resamples": 150, "rng": seed}
     drawn = est.bootstrap(np.arange(size), np.copy, **options).replicates.astype(int)
-    first_rows = drawn[0, ::block]
-    number = 1 + int(first_rows @ int(evaluate(scheme.size, values)) ** np.arange(len(first_rows)))
+    number = number_of(drawn[0, ::block], int(evaluate(scheme.size, values)))
     found = est.bootstrap(series, est.mean, **{**options, "n_resamples": 1}).replicates[0]
     yield compare("the first replicate", found, "=", evaluate(replicate(number), values))
     expectation = sum(series[np.unique(place)].mean() for place in drawn.T) / size
@@ -244,12 +220,9 @@ def _(series: Array, block: int, kind: str, seed: int) -> Checks:
 def _(rng: np.random.Generator) -> Checks:
     """The mean of 20,000 replicates of 0, 0, 0, 0, 1 in blocks of 3, within Hoeffding's margin."""
     series, count = np.array([0, 0, 0, 0, 1]), 20_000
-    for kind, (part, _, _) in SCHEMES.items():
-        result = est.bootstrap(
+    values, margin = _values(series, 3), hoeffding(count, 1, 1e-6 / 2)
+    for kind, wanted in ("circular", mean), ("moving", mean - shortfall):
+        found = est.bootstrap(
             series, est.mean, block_size=3, blocks=kind, n_resamples=count, rng=rng
         )
-        wanted = evaluate(
-            relation_in(by_blocks.statement.conclusions[part]).right, _values(series, 3)
-        )
-        margin = hoeffding(count, 1, 1e-6 / 2)
-        yield compare(kind, result.replicate_mean, "=", wanted, tolerance=margin)
+        yield compare(kind, found.replicate_mean, "=", evaluate(wanted, values), tolerance=margin)

@@ -4,24 +4,17 @@ import numpy as np
 
 import estimators as est
 from theorems.claims.bootstrap.estimates import ideal_mean
-from theorems.claims.bootstrap.setting import (
-    draw,
-    every_resample,
-    expected,
-    resamples,
-    rows,
-    total_chance,
-    u,
-)
-from theorems.claims.core import Checks, Page, Proof, Source, equals, putting
-from theorems.claims.populations import COIN, SKEWED, both_sides, uniform
+from theorems.claims.bootstrap.setting import draw, expected, resamples, rows, total_chance
+from theorems.claims.core import Page, Proof, Source, equals, putting
+from theorems.claims.core.checks import Checks
+from theorems.claims.populations import COIN, SKEWED, every_resample, uniform
 from theorems.formulas.notation import define, equal, integers, mean_over
 from theorems.formulas.probability import Distribution, mu, population, sigma2, w, z
 from theorems.formulas.sample import i, n, x
 
 page = Page()
 
-(v,) = integers("v")
+u, v = integers("u v")
 source = Distribution(population.size, population.share, "_data")
 over_data = source.draws(n, u).expected
 observation = define("X", x[source.draw(u, i)], u, i)
@@ -82,4 +75,4 @@ def _() -> Checks:
             deviations = est.bootstrap(data, est.mean, indices=indices).replicates - members.mean
             products.append(np.outer(deviations, deviations).mean())
         values, found = {**members.letters, "n": size}, space.expectation(products)
-        yield from both_sides(dependence, "the covariance", values, found, part=1)
+        yield from dependence.statement.both_sides("the covariance", values, found, part=1)

@@ -7,42 +7,36 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.bootstrap.setting import (
-    draw,
-    every_resample,
-    expected,
-    resampled_mean,
-    rows,
-    runs,
-    total_chance,
-    u,
-    whole_resamples,
-)
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    printed,
-    putting,
-)
-from theorems.claims.core.draws import Array, fractions, samples, seeds
-from theorems.claims.core.margins import hoeffding
-from theorems.claims.populations import Population, both_sides, number_of, uniform
+from theorems.claims.bootstrap.setting import draw, expected, rows, total_chance
+from theorems.claims.core import Erratum, Page, Proof, Source, at_most, equals, putting
+from theorems.claims.core.checks import Checks, compare, hoeffding, printed
+from theorems.claims.core.draws import Array, fractions, samples, seeds, shares
+from theorems.claims.populations import Population, every_resample, number_of, uniform
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import bootstrap
 from theorems.formulas.bootstrap import B, b, ddof
-from theorems.formulas.notation import absolute, arrays, define, equal, mean_over, reals, sum_over
-from theorems.formulas.probability import w, z
-from theorems.formulas.sample import j, mean, n, sample_variance, x
+from theorems.formulas.notation import (
+    absolute,
+    arrays,
+    define,
+    equal,
+    integers,
+    mean_over,
+    reals,
+    sum_over,
+)
+from theorems.formulas.probability import Distribution, w, z
+from theorems.formulas.sample import i, j, mean, n, sample_variance, x
 from theorems.formulas.sample import plug_in_variance as v
 from theorems.kernel.terms import Definition, Term
 
 page = Page()
+
+(u,) = integers("u")
+resampled_mean = define("m_star", mean_over(x[draw(w, i)], i, n), w)
+# Run u draws B times from all the resamples.
+whole_resamples = Distribution(rows.draws(n).size, define("", rows.chance(z, n), z), "_run")
+runs = whole_resamples.draws(B, u)
 
 # A draw from the data has the data's mean and its plug-in variance.
 _one_draw = {**rows.letters, "f": define("", x[z], z), "a": mean}
@@ -88,7 +82,7 @@ def _(p: Proof) -> None:
 def _() -> Checks:
     """The sum over the 27 resamples of 1, 2, 6 is what ideal_bootstrap gives."""
     ideal = est.ideal_bootstrap(DATA["x"], est.mean)
-    yield from both_sides(ideal_mean, "replicate_mean", DATA, ideal.replicate_mean)
+    yield from ideal_mean.statement.both_sides("replicate_mean", DATA, ideal.replicate_mean)
 
 
 @ideal_mean.tested(data=samples(2, 4), seed=seeds())
@@ -127,7 +121,7 @@ ideal_bias = page.claim(
 @ideal_bias.proof(instance=DATA, neighbour=equal(expected(squares(w) / n) - v, v / n))
 def _(p: Proof) -> None:
     centred = p.use(ideal_mean.result, "resampled means centre on the sample mean")
-    p.have(ideal_bias.statement.conclusions[0], "so the mean has no bias", centred)
+    p.have(p.goal, "so the mean has no bias", centred)
     p.chain(
         expected(squares(w) / n) - v,
         equals(expected(squares(w)) / n - v, "take out the divisor"),
@@ -145,7 +139,7 @@ def _() -> Checks:
     """The sums over the 27 resamples of 1, 2, 6 are what ideal_bootstrap gives."""
     for part, function in enumerate((est.mean, est.plug_in_variance)):
         ideal = est.ideal_bootstrap(DATA["x"], function)
-        yield from both_sides(ideal_bias, "bias", DATA, ideal.bias, part=part)
+        yield from ideal_bias.statement.both_sides("bias", DATA, ideal.bias, part=part)
 
 
 @ideal_bias.tested(data=samples(2, 4), seed=seeds())
@@ -257,7 +251,7 @@ def _() -> Checks:
     data, space = fractions([1, 4]), uniform(every_resample(2)).draws(3)
     values = {"n": 2, "x": data, "B": 3, "epsilon": Fraction(1, 3)}
     ideal = est.ideal_bootstrap(data, est.mean).variance
-    yield from both_sides(ideal_variance, "the ideal variance", values, ideal)
+    yield from ideal_variance.statement.both_sides("the ideal variance", values, ideal)
     results = (
         est.bootstrap(data, est.mean, indices=run.astype(int), ddof=0) for run in space.samples
     )
@@ -335,7 +329,7 @@ def _(data: Array, less: int) -> Checks:
     ideal = est.ideal_bootstrap(data, max)
     moments = [evaluate(each, values) for each in (mu, sigma2)]
     yield compare("the ideal moments", [ideal.replicate_mean, ideal.variance], "=", moments)
-    multisets = Population([[0, 0], [0, 1], [1, 1]], [Fraction(k, 4) for k in (1, 2, 1)])
+    multisets = Population([[0, 0], [0, 1], [1, 1]], [*shares([1, 2, 1])])
     space = multisets.draws(2)
     results = [
         est.bootstrap(data, max, indices=run.astype(int), ddof=less) for run in space.samples
@@ -343,9 +337,9 @@ def _(data: Array, less: int) -> Checks:
     missed = space.expectation(
         (each.replicate_mean - ideal.replicate_mean) ** 2 for each in results
     )
-    yield from both_sides(monte_carlo, "the mean squared miss", values, missed)
+    yield from monte_carlo.statement.both_sides("the mean squared miss", values, missed)
     found = space.expectation(result.variance for result in results)
-    yield from both_sides(monte_carlo, "the expected variance", values, found, part=1)
+    yield from monte_carlo.statement.both_sides("the expected variance", values, found, part=1)
 
 
 @monte_carlo.simulated(false_alarm=1e-9)

@@ -6,42 +6,16 @@ from typing import Any
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-    putting,
-    relation_in,
-)
+from theorems.claims import grouping
+from theorems.claims.core import Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Array, seeds
-from theorems.claims.grouping import (
-    THREE_PAIRS,
-    G,
-    Grouped,
-    balanced,
-    g,
-    group_mean,
-    grouped,
-    groups,
-    if_balanced,
-    imbalance,
-    in_groups,
-    k,
-    rows,
-    size,
-    total,
-)
+from theorems.claims.grouping import G, g, group_mean, grouped, groups, k, rows, size, total
+from theorems.claims.populations import number_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import define, delta, equal, for_all, mean_over, sum_over
 from theorems.formulas.probability import t, uniformly, w, z
 from theorems.formulas.sample import i, mean, n, plug_in_variance
-from theorems.kernel.propositions import Proposition
-from theorems.kernel.terms import lift
 
 page = Page()
 
@@ -67,8 +41,8 @@ by_groups = page.claim(
     given=grouped,
     then=[
         for_all(equal(resamples.expected(copies(w, i)), 1), rows),
-        if_balanced(equal(resamples.expected(replicate(w)), mean)),
-        if_balanced(equal(spread, between / G)),
+        grouping.if_balanced(equal(resamples.expected(replicate(w)), mean)),
+        grouping.if_balanced(equal(spread, between / G)),
     ],
 )
 
@@ -81,73 +55,44 @@ of_means = mean_over(group_mean(draw(w, t)), t, G)
     then=[equal(replicate(w), of_means)],
 )
 def mean_of_means(p: Proof) -> None:
-    sizes = for_all(equal(size(draw(w, t)), n / G), draws)
-    with p.for_each(sizes, "Take one draw.") as each:
-        each.body.derived.append(each.body.at(mean_of_means.hypotheses[-1], draw(w, t)))
-    rows_drawn = p.chain(
-        sum_over(size(draw(w, t)), draws), putting("add up", each.theorem, giving=n)
-    )
+    sizes = p.at(mean_of_means.hypotheses[-1], draw(w, t), over=[draws])
     drawn = sum_over(total(draw(w, t)), draws) / n
-    first = p.chain(replicate(w), putting("it has n rows", rows_drawn))
-    second = p.chain(of_means, putting("each group has n/G", each.theorem, giving=drawn))
-    p.have(equal(replicate(w), of_means), "compare", first, second)
+    p.chain(replicate(w), putting("it has G groups of n/G rows", sizes, giving=drawn))
+    p.chain(of_means, putting("each group has n/G", sizes, giving=drawn))
 
 
-@by_groups.proof(instance=THREE_PAIRS.values, neighbour=equal(spread, plug_in_variance / n))
+@by_groups.proof(
+    instance=grouping.THREE_PAIRS.values, neighbour=equal(spread, plug_in_variance / n)
+)
 def _(p: Proof) -> None:
-    once, centred, variance = by_groups.statement.conclusions
-    certain = p.have(lots.one().certain, "G equal chances")
-    with p.for_each(once, "Take one row.") as each:
-        q, is_its_group = each.body, define("", delta(z, g[i]), z)
-        hit = q.use(
-            "one-draw",
-            "each draw may hit it",
-            certain,
-            over=[draws],
-            n=G,
-            i=t,
-            f=is_its_group,
-            **lots.letters,
-        )
+    once, centred, variance = p.goals
+    with p.for_each(once, "Take one row.") as q:
+        is_its_group = define("", delta(z, g[i]), z)
+        hit = q.rule("one-draw", n=G, i=t, f=is_its_group, **lots.letters)
         q.chain(
-            resamples.expected(copies(w, i)),
+            q.left,
             equals(sum_over(resamples.expected(is_its_group(draw(w, t))), draws), "swap the sums"),
-            putting("with chance 1/G", hit, giving=lift(1)),
+            putting("each draw hits its group with chance 1/G", hit, giving=1),
         )
-    moments: list[tuple[Proposition, str, dict[str, Any]]] = [
-        (centred, "mean-of-draws", {}),
-        (variance, "variance-of-mean", {"b": between}),
-    ]
-    for goal, name, value in moments:
-        with p.cases(goal, imbalance <= 0, "Let the groups have one size.") as case:
-            q = case.if_so
-            sizes, means = (q.use(balanced, "by the lemma", part=part) for part in (0, 1))
+    letters = {**lots.letters, "n": G, "f": group_mean, "a": mean}
+    for goal, name, values in (
+        (centred, "mean-of-draws", letters),
+        (variance, "variance-of-mean", {**letters, "b": between}),
+    ):
+        with grouping.of_one_size(p, goal) as (q, sizes, means):
             centre = q.chain(
                 lots.one().expected(group_mean(z)),
                 equals(sum_over(group_mean(k), groups) / G, "equal chances"),
                 putting("as shown", means, giving=mean),
             )
-            known = q.use(
-                name,
-                "of G independent draws",
-                certain,
-                centre,
-                n=G,
-                f=group_mean,
-                a=mean,
-                **value,
-                **lots.letters,
-            )
-            simple = q.use(mean_of_means, "by the lemma", sizes)
-            q.chain(relation_in(goal).left, putting("as shown", simple, known))
-    with p.for_each(
-        for_all(size(draw(w, t)) >= 1, draws, resamples.outcomes), "No resample is empty."
-    ) as each:
-        each.body.derived.append(each.body.at(grouped[-1], draw(w, t)))
+            known = q.use(name, "of G independent draws", centre, **values)
+            q.chain(q.left, putting("as shown", q.use(mean_of_means, "by the lemma", sizes), known))
+    drawn = p.at(grouped[-1], draw(w, t), over=[draws, resamples.outcomes])
+    p.have(drawn.conclusion, "no resample is empty", drawn)
 
 
-@by_groups.tested(data=in_groups(), seed=seeds())
-def _(data: Grouped, seed: int) -> Checks:
+@by_groups.tested(data=grouping.in_groups(), seed=seeds())
+def _(data: grouping.Grouped, seed: int) -> Checks:
     """bootstrap with groups draws G whole groups and gives those replicates, and over all such
     resamples it has that mean and variance."""
     values, labels = data.values, np.array(data.g)
@@ -162,16 +107,12 @@ def _(data: Grouped, seed: int) -> Checks:
     for found, times in zip(means, seen, strict=True):
         drawn = np.repeat(range(count), [times[each[0]] for each in members])
         yield compare("the number of groups drawn", len(drawn), "=", count)
-        number = 1 + int(drawn @ count ** np.arange(count))
+        number = number_of(drawn, count)
         wanted = [evaluate(copies(number, row + 1), values) for row in range(len(labels))]
         yield compare("the copies of each row", times, "=", wanted)
         yield compare("the replicate", found, "=", evaluate(replicate(number), values))
-    if not evaluate(imbalance, values):
+    if not evaluate(grouping.imbalance, values):
         every = [np.concatenate(each) for each in product(members, repeat=count)]
         result = est.bootstrap(data.x, est.mean, groups=labels, indices=every)
-        yield from by_groups.statement.at(
-            "replicate_mean", values, part=1, left=result.replicate_mean
-        )
-        yield from instances_of(
-            "variance", by_groups.statement.conclusions[2], values, left=result.variance
-        )
+        for part, found in (1, result.replicate_mean), (2, result.variance):
+            yield from by_groups.statement.at("over all resamples", values, part=part, left=found)

@@ -5,20 +5,9 @@ from hypothesis import strategies as st
 
 import estimators as est
 from theorems.claims.bootstrap.setting import draw, expected, rows, total_chance
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    lemma,
-    putting,
-)
+from theorems.claims.core import Page, Proof, Source, at_most, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, hoeffding
 from theorems.claims.core.draws import Array, fractions, seeds
-from theorems.claims.core.margins import hoeffding
-from theorems.claims.populations import both_sides
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bootstrap import inclusion, n
 from theorems.formulas.notation import (
@@ -34,7 +23,6 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.probability import m, t, w, z
 from theorems.kernel.terms import Operand, Term
-from theorems.proving.replacement import peeled, sifted
 
 page = Page()
 
@@ -72,7 +60,9 @@ def _() -> Checks:
     """The sum over all resamples is what ideal_bootstrap gives for the first of 1 to 4 rows."""
     for size in range(1, 5):
         found = est.ideal_bootstrap(fractions(range(size)), lambda drawn: int(0 in drawn))
-        yield from both_sides(included, "the chance", {"n": size, "r": 1}, found.replicate_mean)
+        yield from included.statement.both_sides(
+            "the chance", {"n": size, "r": 1}, found.replicate_mean
+        )
 
 
 @included.tested(data=unequal_rows)
@@ -161,10 +151,8 @@ def _new_rows(count: Operand) -> Term:
     then=[equal(misses(w, z, m) ** 2, misses(w, z, m))],
 )
 def _binary(p: Proof) -> None:
-    goal = for_all(equal(misses(w, z, k) ** 2, misses(w, z, k)), (k, 0, None))
-    with p.induction(goal, "Each factor is 0 or 1.") as proof:
+    with p.induction_on(m, (k, 0, None), "Each factor is 0 or 1."):
         pass
-    p.derived.append(p.at(proof.theorem, m))
 
 
 @lemma(
@@ -173,46 +161,25 @@ def _binary(p: Proof) -> None:
     then=[equal(distinct(w, m) * _new_rows(m), distinct(w, m) * (n - m))],
 )
 def _left(p: Proof) -> None:
-    claim = equal(distinct(w, k) * _new_rows(k), distinct(w, k) * (n - k))
-    with p.induction(for_all(claim, (k, 0, None)), "On the number of draws.") as proof:
+    with p.induction_on(m, (k, 0, None), "On the number of draws.") as proof:
         q, last = proof.step, draw(w, k + 1)
-        new = misses(w, last, k)
-        grown = q.chain(
-            distinct(w, k + 1),
-            putting(
-                "the last draw must be new", peeled(distinct(w, k + 1)), giving=distinct(w, k) * new
-            ),
-        )
+        so_far, new = distinct(w, k), misses(w, last, k)
+        grown = q.split_last(distinct(w, k + 1))
         picked = sum_over(delta(z, last) * misses(w, z, k), (z, 1, n))
         fewer = q.chain(
             _new_rows(k + 1),
-            putting(
-                "the last draw apart", peeled(misses(w, z, k + 1)), giving=_new_rows(k) - picked
-            ),
-            putting(
-                "it picks one row",
-                sifted(misses(w, z, k), (z, 1, n), last),
-                giving=_new_rows(k) - new,
-            ),
+            equals(_new_rows(k) - picked, "the last draw apart"),
+            equals(_new_rows(k) - new, "it picks one row"),
         )
         q.chain(
-            distinct(w, k + 1) * _new_rows(k + 1),
+            q.left,
             putting(
-                "put these in", grown, fewer, giving=new * claim.left - distinct(w, k) * new**2
+                "put these in", grown, fewer, giving=new * (so_far * _new_rows(k)) - so_far * new**2
             ),
-            putting(
-                "by the induction hypothesis",
-                q.at(claim),
-                giving=new * claim.right - distinct(w, k) * new**2,
-            ),
-            putting(
-                "the last draw is new or it is not",
-                q.rule(_binary, z=last, m=k),
-                giving=distinct(w, k) * new * (n - k - 1),
-            ),
-            equals(distinct(w, k + 1) * (n - k - 1), "as above", grown),
+            putting("by the induction hypothesis", proof.hypothesis),
+            putting("the last draw is new or it is not", q.rule(_binary, z=last, m=k)),
+            equals(q.right, "as above", grown),
         )
-    p.derived.append(p.at(proof.theorem, m))
 
 
 duplicates = page.claim(
@@ -243,13 +210,13 @@ def _(p: Proof) -> None:
             putting(
                 "the last draw is any row with chance 1/n, and must be new",
                 q.rule("one-more-draw", n=k, f=define("", distinct(w, k + 1), w), **rows.letters),
-                peeled(distinct(rows.followed_by(w, z, k), k + 1)),
+                q.split_last(distinct(rows.followed_by(w, z, k), k + 1)),
                 q.rule("last-draw", M=n, n=k),
                 *(q.rule("earlier-draw", M=n, n=k, j=place) for place in (s, t)),
                 giving=earlier(distinct(w, k) * _new_rows(k)) / n,
             ),
             putting("count the new rows", q.rule(_left, m=k), giving=(n - k) / n * chance(k)),
-            putting("by the induction hypothesis", q.at(equal(chance(k), ways(k)))),
+            putting("by the induction hypothesis", proof.hypothesis),
             equals(ways(k + 1), "cancel n - k", fewer),
         )
     p.chain(
@@ -268,7 +235,7 @@ def _() -> Checks:
     """The sum over all resamples is what ideal_bootstrap gives for 1 to 4 rows."""
     for size in range(1, 5):
         found = est.ideal_bootstrap(fractions(range(size)), has_duplicate)
-        yield from both_sides(duplicates, "the chance", {"n": size}, found.replicate_mean)
+        yield from duplicates.statement.both_sides("the chance", {"n": size}, found.replicate_mean)
 
 
 @duplicates.tested(data=unequal_rows)

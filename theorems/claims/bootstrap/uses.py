@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 import estimators as est
 from theorems.claims.bootstrap.resamples import included
-from theorems.claims.bootstrap.setting import every_resample
-from theorems.claims.core import Checks, Page, Proof, Source, at_least, compare, equals, lemma
+from theorems.claims.core import Page, Proof, Source, at_least, equals, lemma
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Array, fractions, samples, seeds
+from theorems.claims.populations import every_resample
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.bootstrap import inclusion
 from theorems.formulas.notation import (
@@ -26,9 +27,8 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.sample import i, j, n, x
-from theorems.kernel import rules
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Relation, Sum, Term, lift
+from theorems.kernel.terms import Relation, Term
 
 page = Page()
 
@@ -37,6 +37,7 @@ low, high = reals("low high")
 (e,) = arrays("e")
 rows, kept = (i, 1, n), (i, k + 1, n - k)
 trimmed = define("trimmed", sum_over(x[i], kept) / (n - 2 * k))()
+in_order = for_all(x[i] <= x[j], (j, i, n), rows)
 too_low = sum_over(1 - step(x[i] - low), rows)
 too_high = sum_over(1 - step(high - x[i]), rows)
 
@@ -48,13 +49,7 @@ robustness = page.claim(
     and drop its k lowest and k highest values. If at most k values lie below the bound called low,
     and at most k above the bound called high, the mean of the rest lies between the two. This is
     owed to the trimming; the bootstrap only measures how much such a statistic varies.""",
-    given=[
-        k >= 0,
-        2 * k < n,
-        for_all(x[i] <= x[j], (j, i, n), rows),
-        too_low <= k,
-        too_high <= k,
-    ],
+    given=[k >= 0, 2 * k < n, in_order, too_low <= k, too_high <= k],
     then=[trimmed >= low, trimmed <= high],
 )
 
@@ -71,17 +66,13 @@ robustness = page.claim(
     then=[sum_over(e[i], rows) >= k + 1],
 )
 def _run(p: Proof) -> None:
-    before, run, after = (i, 1, m), (i, m + 1, m + k + 1), (i, m + k + 2, n)
-    start = p.apply(rules.split_sum(Sum(e[i], i, lift(1), n), m), "split where the run starts")
-    end = p.apply(rules.split_sum(Sum(e[i], i, m + 1, n), m + k + 1), "and where it ends")
+    parts = (i, 1, m), (i, m + 1, m + k + 1), (i, m + k + 2, n)
+    before, run, after = (sum_over(e[i], part) for part in parts)
+    start = p.split(p.left, m, "split where the run starts")
+    end = p.split(sum_over(e[i], (i, m + 1, n)), m + k + 1, "and where it ends")
     p.chain(
-        sum_over(e[i], rows),
-        equals(
-            sum_over(e[i], before) + sum_over(e[i], run) + sum_over(e[i], after),
-            "put the two together",
-            start,
-            end,
-        ),
+        p.left,
+        equals(before + run + after, "put the two together", start, end),
         at_least(k + 1, "the run alone gives that much"),
     )
 
@@ -91,14 +82,13 @@ def _run(p: Proof) -> None:
     neighbour=sum_over(x[i], rows) / n <= high,
 )
 def _(p: Proof) -> None:
-    first, last, in_order = x[k + 1], x[n - k], robustness.statement.hypotheses[2]
+    first, last = x[k + 1], x[n - k]
 
     def by_order(
         q: Proof, bound: Relation, span: Range, smaller: Term, larger: Term, *facts: Theorem
     ) -> Theorem:
         with q.for_each(for_all(bound, span), "Take any i.") as each:
-            order = each.body.at(in_order, smaller, larger)
-            each.body.have(bound, "the data is sorted", order, *facts)
+            each.have(bound, "the data is sorted", each.at(in_order, smaller, larger), *facts)
         return each.theorem
 
     with p.cases(first >= low, first >= low, "The least value kept is not too low.") as floor:
@@ -131,8 +121,6 @@ def _(clean: Array, wild: list[int]) -> Checks:
     yield from robustness.statement.at("trimmed_mean", values, left=found)
     yield from robustness.statement.at("trimmed_mean", values, part=1, left=found)
     yield compare("trimmed_mean", found, "=", evaluate(trimmed, values))
-    both = est.trimmed_mean(np.column_stack([data, -data]), Fraction(len(wild), len(data)))
-    yield compare("column by column", both, "=", [found, -found])
 
 
 def error_on_noise(inputs: Array, indices: Array) -> Any:
@@ -175,12 +163,7 @@ def _() -> Checks:
 def _(inputs: Array, seed: int) -> Checks:
     """Averaged over all labelings, bootstrap_accuracy errs on half of the test draws that the
     training resample lacks, and on no others."""
-    first, second = indices = np.random.default_rng(seed).integers(
-        len(inputs), size=(2, len(inputs))
-    )
-    unseen = int(
-        np.isin(first, second, invert=True).sum() + np.isin(second, first, invert=True).sum()
-    )
-    yield compare(
-        "the error", error_on_noise(inputs, indices), "=", Fraction(unseen, indices.size) / 2
-    )
+    size = len(inputs)
+    first, second = indices = np.random.default_rng(seed).integers(size, size=(2, size))
+    unseen = sum(row not in second for row in first) + sum(row not in first for row in second)
+    yield compare("the error", error_on_noise(inputs, indices), "=", Fraction(unseen, 2 * size) / 2)

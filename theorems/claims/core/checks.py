@@ -1,5 +1,6 @@
 """Comparisons. Evidence yields them and asserts nothing; the runner judges and words them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -142,3 +143,9 @@ def instances_of(
             right=y,
             tolerance=tolerance,
         )
+
+
+def hoeffding(trials: int, width: float, false_alarm: float) -> float:
+    """A mean of independent trials, each in a range of this width, misses its expectation by more
+    than this with a chance of at most `false_alarm`."""
+    return width * math.sqrt(math.log(2 / false_alarm) / (2 * trials))

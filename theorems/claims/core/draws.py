@@ -1,5 +1,6 @@
 """Hypothesis strategies for small exact data. Integers are much quicker to draw than Fractions."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -16,6 +17,11 @@ _Item = TypeVar("_Item")
 def fractions(values: Any) -> Array:
     """An array of Fractions, of any shape, so that the estimators compute exactly."""
     return np.asarray(np.frompyfunc(Fraction, 1, 1)(np.asarray(values, dtype=object)), dtype=object)
+
+
+def shares(weights: Sequence[int]) -> Array:
+    """Chances in these proportions."""
+    return fractions(weights) / sum(weights)
 
 
 def exactly(size: int, elements: st.SearchStrategy[_Item]) -> st.SearchStrategy[list[_Item]]:

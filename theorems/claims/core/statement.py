@@ -2,22 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from theorems.claims.core.checks import Checks, instances_of
 from theorems.expressions.evaluate import Values
 from theorems.expressions.printing import text
-from theorems.kernel.propositions import Either, ForAll, Proposition
-from theorems.kernel.terms import Relation
-
-
-def relation_in(proposition: Proposition) -> Relation:
-    """What it asserts, under its quantifiers and its condition."""
-    if isinstance(proposition, ForAll):
-        return relation_in(proposition.body)
-    return proposition.second if isinstance(proposition, Either) else proposition
+from theorems.kernel.propositions import Proposition
 
 
 @dataclass(frozen=True)
@@ -55,18 +46,16 @@ class Statement:
     def _labels(self) -> list[str]:
         return [f"the hypothesis {text(hypothesis)}" for hypothesis in self.hypotheses]
 
-    def at(
-        self,
-        label: str,
-        values: Values,
-        *,
-        part: int = 0,
-        left: Any = None,
-        right: Any = None,
-        tolerance: float | Fraction = 0,
-    ) -> Checks:
-        """The hypotheses and one conclusion, with a program's output for its left or right side."""
+    def conclusion_at(self, label: str, values: Values, *, part: int = 0, **sides: Any) -> Checks:
+        """One conclusion. A program's output may stand for a side, as in `instances_of`."""
+        return instances_of(label, self.conclusions[part], values, **sides)
+
+    def at(self, label: str, values: Values, **options: Any) -> Checks:
+        """The hypotheses, and then one conclusion."""
         yield from self.setting(values)
-        yield from instances_of(
-            label, self.conclusions[part], values, left=left, right=right, tolerance=tolerance
-        )
+        yield from self.conclusion_at(label, values, **options)
+
+    def both_sides(self, label: str, values: Values, got: Any, *, part: int = 0) -> Checks:
+        """A program's output against each side of an equation."""
+        yield from self.at(label, values, part=part, left=got)
+        yield from self.conclusion_at(label, values, part=part, right=got)

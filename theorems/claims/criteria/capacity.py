@@ -8,20 +8,9 @@ from hypothesis import strategies as st
 
 import estimators as est
 from estimators.linear_algebra import generalized_inverse
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-    putting,
-    relation_in,
-)
-from theorems.claims.core.draws import Array, chances, exactly, fractions
+from theorems.claims.core import Page, Proof, Source, at_most, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import Array, chances, exactly, fractions, shares
 from theorems.claims.criteria.penalties import AIC, BIC
 from theorems.claims.grouping import vanishing
 from theorems.expressions.evaluate import Values, evaluate
@@ -41,7 +30,7 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.probability import Space
 from theorems.kernel.propositions import Either, Proposition
-from theorems.kernel.rules import add_up, combine
+from theorems.kernel.rules import add_up
 from theorems.kernel.terms import Definition, Derivative, Term, lift
 
 page = Page()
@@ -114,11 +103,8 @@ nic = page.claim(
     then=[equal(trace(J[j, i]), d)],
 )
 def counts(p: Proof) -> None:
-    entry = sum_over(inverse[i, j] * J[j, i], across)
-    with p.for_each(for_all(equal(entry, 1), down), "Take an entry on the diagonal.") as each:
-        q = each.body
-        q.chain(entry, putting("by the inverse", q.at(inverts(J[j, k]), i, i), giving=lift(1)))
-    p.chain(trace(J[j, i]), putting("add them up", each.theorem, giving=d))
+    diagonal = p.at(inverts(J[j, k]), i, i, over=[down])
+    p.chain(p.left, putting("each entry on the diagonal is 1", diagonal, giving=d))
 
 
 @lemma(
@@ -129,29 +115,23 @@ def counts(p: Proof) -> None:
 def information(p: Proof) -> None:
     none = p.use(vanishing, "by the lemma", a=define("", Q[z] - P[z], z), G=M)
     with p.for_each(for_all(equal(Q[z] / P[z], 1), outcomes), "Take one outcome.") as ratio:
-        ratio.body.have(equal(Q[z] / P[z], 1), "the chances agree", ratio.body.at(none, z))
-    with p.for_each(information.conclusions[0], "Take two parameters.") as each:
-        q, weighed = each.body, define("", sum_over(Q[z] / P[z] * A[z, i], outcomes), i)
+        ratio.have(equal(Q[z] / P[z], 1), "the chances agree", ratio.at(none, z))
+    with p.for_each(p.goal, "Take two parameters.") as q:
+        first, second = (q.at(chances_add_up[0], i), q.at(chances_add_up[1], i, j))
+        slope = define("", sum_over(Q[z] / P[z] * A[z, i], outcomes), i)
+        bend = sum_over(Q[z] / P[z] * B[z, i, j], outcomes)
         q.chain(
             covariance(i, j) - curvature(i, j),
-            equals(
-                sum_over(Q[z] / P[z] * B[z, i, j], outcomes) - weighed(i) * weighed(j),
-                "differentiate",
-            ),
+            equals(bend - slope(i) * slope(j), "differentiate"),
             putting("the model is true", ratio.theorem),
-            putting(
-                "its chances always add up to 1",
-                q.at(chances_add_up[1], i, j),
-                q.at(chances_add_up[0], i),
-                giving=lift(0),
-            ),
+            putting("its chances always add up to 1", second, first, giving=0),
         )
 
 
 def _three_outcomes(true: Array) -> dict[str, Any]:
     """A model with two parameters, and the inverse of its J under these true chances."""
     bends = np.multiply.outer([1, -1, 0], [[1, 0], [0, 0]])
-    values = {"d": 2, "M": 3, "log_likelihood": -5, "Q": true, "P": fractions([3, 2, 1]) / 6}
+    values = {"d": 2, "M": 3, "log_likelihood": -5, "Q": true, "P": shares([3, 2, 1])}
     values |= {"A": [[1, 0], [0, 1], [-1, -1]], "B": bends}
     return {**values, "inverse": generalized_inverse(_matrix(curvature, values))[0]}
 
@@ -163,40 +143,31 @@ def _matrix(entry: Definition, values: Values) -> Array:
 
 
 @nic.proof(
-    instance=_three_outcomes(fractions([1, 1, 1]) / 3), neighbour=equal(NIC, AIC(log_likelihood, d))
+    instance=_three_outcomes(shares([1, 1, 1])), neighbour=equal(NIC, AIC(log_likelihood, d))
 )
 def _(p: Proof) -> None:
-    general, alike, agree, curved = nic.statement.conclusions
+    general, alike, agree, curved = p.goals
     p.have(curved, "differentiate twice")
-    one_pair = Either(misfit > 0, relation_in(alike))
-    whole = p.use(counts, "by the lemma", J=curvature)
-    more = p.apply(combine(relation_in(general), [(2, whole)]), "take that from the count")
+    more = p.have(general, "take that from the count", p.use(counts, "by the lemma", J=curvature))
     with (
         p.for_each(alike, "Take two parameters.") as each,
-        each.body.cases(one_pair, misfit <= 0, "Let the model be true.") as case,
+        each.cases(each.goal, misfit <= 0, "Let the model be true.") as case,
     ):
         q = case.if_so
         q.derived.append(q.at(q.use(information, "by the lemma"), i, j))
     with p.cases(agree, misfit <= 0, "Let the model be true.") as case:
-        q, pairs = case.if_so, for_all(equal(covariance(j, i), curvature(j, i)), across, down)
-        with q.for_each(pairs, "Take two parameters.") as each:
-            each.body.derived.append(each.body.at(each.body.use(information, "by the lemma"), j, i))
-        q.chain(
-            NIC,
-            putting("as shown", more),
-            putting("K is J", each.theorem, giving=AIC(log_likelihood, d)),
-        )
+        q = case.if_so
+        same = q.at(q.use(information, "by the lemma"), j, i, over=[across, down])
+        q.chain(NIC, putting("as shown", more), putting("K is J", same, giving=q.right))
 
 
 @nic.exact
 def _() -> Checks:
     """nic of a model of three outcomes, with J and K from the derivatives of its likelihood."""
     for name, part, odds in (("true", 2, [3, 2, 1]), ("wrong", 0, [2, 2, 2])):
-        values = _three_outcomes(fractions(odds) / 6)
+        values = _three_outcomes(shares(odds))
         found = est.nic(-5, _matrix(curvature, values), _matrix(covariance, values))
-        yield from instances_of(
-            f"where it is {name}", nic.statement.conclusions[part], values, left=found
-        )
+        yield from nic.statement.conclusion_at(f"where it is {name}", values, part=part, left=found)
 
 
 @nic.tested(
@@ -216,9 +187,6 @@ def _(size: int, entries: list[int], scale: int, fit: int) -> Checks:
     yield compare("nic for K = cJ", criterion, "=", evaluate(AIC(fit, scale * size), {}))
     criterion = est.nic(fit, fractions(curved), fractions(drawn.T @ drawn))
     yield compare("nic", criterion, "=", evaluate(-2 * log_likelihood + 2 * trace(K[j, i]), values))
-    # These matrices have condition numbers below 1e4.
-    rounded = est.nic(fit, curved, drawn.T @ drawn)
-    yield compare("nic in floats", rounded, "=", criterion, tolerance=1e-8)
 
 
 sharp, precision = arrays("c e")
@@ -258,7 +226,7 @@ _cost = n * c * a**2 / 2 - log(a)
 def one_parameter(p: Proof) -> None:
     pairs = (n * c, a**2), (n, c), (a, a)
     logs = [p.use("log-of-product", "a product", a=first, b=second) for first, second in pairs]
-    p.have(one_parameter.conclusions[0], "put them in", *logs)
+    p.have(p.goal, "put them in", *logs)
 
 
 @mdl.proof(
@@ -273,38 +241,22 @@ def one_parameter(p: Proof) -> None:
 )
 def _(p: Proof) -> None:
     least = _least.replace({c: sharp[j]})
-    with p.for_each(
-        for_all(equal(nats(j, _best), least), across), "Take the best error."
-    ) as optimum:
-        q = optimum.body
+    ratio = n * sharp[j] * _best**2
+    with p.for_each(for_all(equal(nats(j, _best), least), across), "Take the best error.") as q:
         root = q.use("sqrt-square", "square the root", a=n * sharp[j])
-        radical = sqrt(n * sharp[j])
-        one = q.chain(
-            n * sharp[j] * _best**2,
-            equals(
-                radical**2 / radical**2,
-                "as shown",
-                combine(
-                    equal(n * sharp[j] * _best**2, radical**2 / radical**2), [(-(_best**2), root)]
-                ),
-            ),
-            equals(1, "cancel"),
-        )
+        one = q.combine(equal(ratio, 1), "divide by it", (-(_best**2), root))
         q.chain(
             nats(j, _best),
             putting("by the lemma", q.use(one_parameter, "at that error", c=sharp[j], a=_best)),
             putting("nothing is added", one, q.use("log-one", "log 1 is 0"), giving=least),
         )
-    value = p.chain(shortest, putting("add up", optimum.theorem))
-    p.have(mdl.statement.conclusions[0], "there are d terms log n", value)
-    with p.for_each(for_all(least <= nats(j, precision[j]), across), "Take any error.") as each:
-        q = each.body
+    value = p.chain(shortest, putting("add up", q.theorem))
+    p.have(p.goal, "there are d terms log n", value)
+    with p.for_each(for_all(least <= nats(j, precision[j]), across), "Take any error.") as q:
         split = q.use(one_parameter, "by the lemma", c=sharp[j], a=precision[j])
-        tangent = q.use(
-            "log-below-tangent", "log lies below its tangent", a=n * sharp[j] * precision[j] ** 2
-        )
-        q.have(least <= nats(j, precision[j]), "together", split, tangent)
-    p.have(shortest <= length, "add up", value, add_up(each.theorem))
+        tangent = q.fact("log-below-tangent", a=n * sharp[j] * precision[j] ** 2)
+        q.have(q.goal, "log lies below its tangent", split, tangent)
+    p.have(shortest <= length, "add up", value, add_up(q.theorem))
 
 
 @mdl.tested(

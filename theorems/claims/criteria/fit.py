@@ -8,22 +8,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    at_least,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-    putting,
-    refuted,
-    relation_in,
-)
-from theorems.claims.core.draws import Array, Table, fractions, tables
+from theorems.claims.core import Erratum, Page, Proof, Source, at_least, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, refuted
+from theorems.claims.core.draws import Array, Table, fractions, shares, tables
 from theorems.claims.least_squares import design, hat, inverts, trace_counts
 from theorems.expressions.evaluate import evaluate
 from theorems.expressions.functions import approximate
@@ -40,8 +27,9 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.probability import Space
-from theorems.kernel.rules import add_up, combine
+from theorems.kernel.rules import add_up
 from theorems.kernel.terms import Term
+from theorems.proving.derived import relation_in
 
 page = Page()
 
@@ -85,13 +73,13 @@ def _(p: Proof) -> None:
     along = (beta[j] - other[j]) * sum_over(residual(i) * X[i, j], rows)
     each = p.have(for_all(equal(along, 0), columns), "by the normal equations")
     shifts, cross = sum_over(shift(i) ** 2, rows), sum_over(along, columns)
-    expanded = p.chain(
+    p.chain(
         other_loss,
         equals(sum_over((residual(i) + shift(i)) ** 2, rows), "the rival shifts each prediction"),
         equals(least_loss + 2 * cross + shifts, "expand the square, and swap the sums"),
+        putting("the cross term is 0", each, giving=least_loss + shifts),
+        at_least(least_loss, "drop the squares", p.have(shifts >= 0, "a sum of squares")),
     )
-    parts = [(1, expanded), (2, add_up(each)), (1, p.have(shifts >= 0, "a sum of squares"))]
-    p.apply(combine(least_loss <= other_loss, parts), "the cross term is 0")
 
 
 @training_error_falls.tested(data=tables(3, 5, columns=2))
@@ -144,9 +132,9 @@ uncorrelated = for_all(equal(expected(e[b, i] * e[b, j]), sigma2 * delta(i, j)),
     then=[for_all(equal(flattery(i), 2 * expected(e[b, i] * g[b, i])), rows)],
 )
 def covariance_penalty(p: Proof) -> None:
-    with p.for_each(covariance_penalty.conclusions[0], "Take one row.") as row:
+    with p.for_each(p.goal, "Take one row.") as row:
         total, mean, miss = sum_over(P[b], outcomes), expected(e[b, i]), mu[i] - g[b, i]
-        row.body.chain(
+        row.chain(
             flattery(i),
             equals(
                 (total - 1) * expected(e[b, i] ** 2 + miss**2)
@@ -219,7 +207,7 @@ def _(p: Proof) -> None:
     p.use(by_the_trace, "by the lemma")
     special = p.use(by_the_trace, "and for least squares", H=define("", hat(d, i, j), i, j))
     p.chain(
-        relation_in(optimism.statement.conclusions[1]).left,
+        relation_in(p.goals[1]).left,
         putting("as shown", special),
         putting("count the columns", p.use(trace_counts, "by the lemma")),
     )
@@ -274,7 +262,7 @@ def _(data: Table, size: int) -> Checks:
     values["H"] = np.diag(line.leverages_)  # the right side reads only the diagonal
     gap = observed_optimism(data.X, data.y + noise)
     yield from optimism.statement.at("the optimism", values, left=gap)
-    yield from instances_of("by its columns", optimism.statement.conclusions[1], values, left=gap)
+    yield from optimism.statement.conclusion_at("by its columns", values, part=1, left=gap)
     yield compare("trace(H)", sum(line.leverages_), "=", line.rank_)
 
 
@@ -299,7 +287,7 @@ deviance = page.claim(
 
 
 @deviance.proof(
-    instance={"K": 3, "P": fractions([1, 2, 3]) / 6, "Q": fractions([2, 1, 1]) / 4},
+    instance={"K": 3, "P": shares([1, 2, 3]), "Q": shares([2, 1, 1])},
     neighbour=for_all(2 * (log(P[k]) - log(Q[k])) >= 0, classes),
 )
 def _(p: Proof) -> None:

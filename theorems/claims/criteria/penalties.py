@@ -13,23 +13,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    above,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-    putting,
-    refuted,
-    relation_in,
-)
+from theorems.claims.core import Erratum, Page, Proof, Source, above, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, hoeffding, refuted
 from theorems.claims.core.draws import Array, fractions, samples
-from theorems.claims.core.margins import hoeffding
 from theorems.expressions.evaluate import Values, evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas import criteria
@@ -45,13 +31,13 @@ from theorems.formulas.notation import (
     reals,
     step,
     sum_over,
-    unequal,
 )
 from theorems.formulas.probability import population, w, z
 from theorems.formulas.sample import i, mean, x
 from theorems.formulas.sample import plug_in_variance as v
-from theorems.kernel.rules import combine
-from theorems.proving.lemmas.tactics import inspection
+from theorems.kernel.rules import Theorem
+from theorems.kernel.terms import Operand
+from theorems.proving.derived import relation_in
 
 page = Page()
 
@@ -116,12 +102,6 @@ aic_growth = page.claim(
 )
 
 (m,) = reals("m")
-_errors = define("", sum_over((x[i] - theta) ** 2, (i, 1, n)), theta)
-gain = lemma(
-    "the mean beats any other guess by n times their squared distance",
-    given=[n >= 1],
-    then=[equal(_errors(theta), _errors(mean) + n * (mean - theta) ** 2)],
-).by(inspection)
 _win, _stray = 1 - step(2 - n * m**2), n * (m - mu) ** 2
 
 
@@ -135,27 +115,30 @@ _win, _stray = 1 - step(2 - n * m**2), n * (m - mu) ** 2
 )
 def far_or_near(p: Proof) -> None:
     squares = [p.times(p.use("square", "a square", a=root), n) for root in (m, m - mu, 2 * m - mu)]
-    for goal in far_or_near.conclusions:
+    for goal in p.goals:
         with p.cases(goal, n * m**2 <= 2, "The larger model loses, or it wins.") as case:
-            for q in case.blocks:
+            for q in case.if_so, case.if_not:
                 q.have(goal, "by those squares", *squares)
 
 
 @aic_growth.proof(instance={**signs(3), "theta": 1}, neighbour=chance_to_win <= Fraction(1, 5))
 def _(p: Proof) -> None:
-    best, *bounds = aic_growth.statement.conclusions
-    rarely, finally_wins = map(relation_in, bounds)
+    rarely, finally_wins = map(relation_in, p.goals[1:])
     drawn, every = define("", value, i), [sampled.outcomes]
-    with p.for_each(best, "Take a sample.") as each:
-        q = each.body
+
+    def gain(q: Proof, guess: Operand) -> Theorem:
+        squares = q.fact("squares-about", f=drawn, m=n, a=guess)
+        rise = equal(
+            log_l(w, sample_mean(w)), log_l(w, guess) + n * (sample_mean(w) - guess) ** 2 / 2
+        )
+        return q.have(rise, "measure the squares from the mean", squares)
+
+    with p.for_each(p.goal, "Take a sample.") as q:
         room = q.times(q.use("square", "a square", a=sample_mean(w) - theta), n)
-        q.have(relation_in(best), "together", q.use(gain, "by the lemma", x=drawn), room)
+        q.have(q.goal, "together", gain(q, theta), room)
     simple = _win.replace({m: sample_mean(w)})
     with p.for_each(for_all(equal(wins(w), simple), *every), "Compare the two AICs.") as each:
-        each.body.chain(
-            wins(w),
-            putting("by the lemma", each.body.use(gain, "at 0", x=drawn, theta=0), giving=simple),
-        )
+        each.chain(wins(w), putting("put that in", gain(each, 0), giving=simple))
     chance = p.chain(chance_to_win, putting("put that in", each.theorem))
     known: dict[str, Any] = {"f": define("", x[z], z), "a": mu}
     total = p.use("total-chance", "the chances add up to 1")
@@ -168,11 +151,11 @@ def _(p: Proof) -> None:
         )
         for part in (0, 1)
     )
-    some, excess = [p.have(unequal(n, 0), "there are rows")], n * mu**2 - 4
+    excess = n * mu**2 - 4
     parts = [(1, upper), (-1, chance), (-n / 2, spread), (-n * mu, centre), (n * mu**2 / 2, total)]
-    p.apply(combine(rarely, parts, nonzero=some), "average the first bound")
+    p.combine(rarely, "average the first bound", *parts)
     parts = [(1, lower), (excess, chance), (-2 * n, spread), (excess, total)]
-    p.apply(combine(finally_wins, parts, nonzero=some), "and the second")
+    p.combine(finally_wins, "and the second", *parts)
 
 
 @aic_growth.counterexample
@@ -188,9 +171,10 @@ def _() -> Checks:
     70% heads."""
     yield compare("on 3 rows", chance_on_signs(3), "=", evaluate(chance_to_win, signs(3)))
     yield compare("on 4 rows", chance_on_signs(4), "=", Fraction(1, 8))
-    biased, bound = signs(100, Fraction(7, 10)), aic_growth.statement.conclusions[2]
+    biased = signs(100, Fraction(7, 10))
     lost = (100 * biased["mu"] ** 2 - 4) * (1 - chance_on_signs(100, Fraction(7, 10)))
-    yield from instances_of("the bound on its chance to lose", bound, biased, left=lost)
+    label = "the bound on its chance to lose"
+    yield from aic_growth.statement.conclusion_at(label, biased, part=2, left=lost)
 
 
 @aic_growth.simulated(false_alarm=1e-6)
@@ -233,14 +217,11 @@ aic_cross_validation = page.claim(
     instance={"n": 3, "x": [1, 2, 6]}, neighbour=equal(LOO, n / (n - 1) * v)
 )
 def _(p: Proof) -> None:
-    stretched = n / (n - 1) * (x[i] - mean)
-    with p.for_each(for_all(equal(x[i] - loo(i), stretched), (i, 1, n)), "Take one row.") as each:
-        each.body.have(equal(x[i] - loo(i), stretched), "the others are the total, less x[i]")
-    error = p.chain(LOO, putting("row by row", each.theorem, giving=(n / (n - 1)) ** 2 * v))
+    stretched = for_all(equal(x[i] - loo(i), n / (n - 1) * (x[i] - mean)), (i, 1, n))
+    each = p.have(stretched, "the others are the total, less x[i]")
+    error = p.chain(LOO, putting("row by row", each, giving=(n / (n - 1)) ** 2 * v))
     ratio = p.have(equal(n * (n / (n - 1)) ** 2, n + 2 + remainder), "divide out the polynomials")
-    p.apply(
-        combine(equal(gap, 2 * (v - 1) + v * remainder), [(n, error), (v, ratio)]), "put both in"
-    )
+    p.combine(equal(gap, 2 * (v - 1) + v * remainder), "put both in", (n, error), (v, ratio))
 
 
 @aic_cross_validation.calculus

@@ -5,11 +5,13 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, at_most, equals, relation_in
+from theorems.claims.core import Page, Proof, Source, at_most, equals
+from theorems.claims.core.checks import Checks
 from theorems.claims.criteria.penalties import AIC
 from theorems.formulas import criteria
 from theorems.formulas.criteria import d, log_likelihood, n
 from theorems.formulas.notation import define, equal
+from theorems.proving.derived import relation_in
 
 page = Page()
 
@@ -40,7 +42,7 @@ aicc = page.claim(
     instance={"n": 10, "d": 3, "log_likelihood": -7}, neighbour=excess <= 2 * d * (d + 1) / n
 )
 def _(p: Proof) -> None:
-    charge, positive, fading = map(relation_in, aicc.statement.conclusions)
+    charge, positive, fading = map(relation_in, p.goals)
     p.have(charge, "put the two charges over one denominator")
     extra = 2 * d * (d + 1) / (n - d - 1)
     p.have(positive, "as it is that", p.have(extra >= 0, "no factor is negative"))

@@ -6,31 +6,12 @@ from typing import Any
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    above,
-    compare,
-    equals,
-    lemma,
-    putting,
-    refuted,
-)
-from theorems.claims.core.draws import Array
+from theorems.claims.core import Erratum, Page, Proof, Source, above, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, refuted
+from theorems.claims.core.draws import Array, shares
 from theorems.claims.cv.constant import cross_validated, majority
-from theorems.claims.cv.risk import (
-    L,
-    Statistic,
-    draw,
-    expected,
-    expected_risk,
-    learner_values,
-    risk,
-)
-from theorems.claims.populations import COIN, SKEWED, Population, both_sides
+from theorems.claims.cv.risk import L, draw, expected, expected_risk, learner_values, risk
+from theorems.claims.populations import COIN, SKEWED, Population, Statistic
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.cross_validation import K, k
 from theorems.formulas.notation import define, equal, for_all, integers, mean_over, reals, step
@@ -193,9 +174,7 @@ TWO_OR_FOUR |= {"n": 4, "K": 2, "s": 2, "J": 4, "r": 1}
 
 @fold_bias.proof(instance=TWO_OR_FOUR, neighbour=equal(bias(K, s), c / (n * K)))
 def _(p: Proof) -> None:
-    biases = []
-    for count, rows in (K, s), (J, r):
-        biases.append(p.use(_bias, f"with {count.name} folds", K=count, s=rows))
+    biases = p.use(_bias, "with K folds"), p.use(_bias, "with J folds", K=J, s=r)
     gap = c * (J - K) / (n * (K - 1) * (J - 1))
     apart = p.chain(
         bias(K, s) - bias(J, r),
@@ -223,7 +202,7 @@ def _() -> Checks:
     """cross_validate of the mean under squared loss has those biases with two folds and with four,
     over every data set of 4 rows from a skewed population."""
     two, four = (bias_of(np.mean, SKEWED, 4, count) for count in (2, 4))
-    yield from both_sides(fold_bias, "the bias of 2 folds", TWO_OR_FOUR, two)
+    yield from fold_bias.statement.both_sides("the bias of 2 folds", TWO_OR_FOUR, two)
     yield compare("the bias of 4 folds", four, "=", evaluate(bias(J, r), TWO_OR_FOUR))
     yield from fold_bias.statement.at("the two biases", TWO_OR_FOUR, part=1, left=two, right=four)
 
@@ -264,7 +243,7 @@ def _() -> Checks:
     """Two folds against four on four rows: the mean of normal data, and a vote on fair coins."""
     # The error is quadratic in the data, so its variance depends on four moments only. Times
     # sqrt(3), these three points have those of a standard normal, and the variance grows 9-fold.
-    normal = Population([-1, 0, 1], [Fraction(1, 6), Fraction(2, 3), Fraction(1, 6)])
+    normal = Population([-1, 0, 1], [*shares([1, 4, 1])])
     two, four = (9 * variance_of(np.mean, normal, 4, count) for count in (2, 4))
     yield compare("the mean", two, ">", four)
     two, four = (variance_of(majority, COIN, 4, count) for count in (2, 4))

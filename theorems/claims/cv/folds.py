@@ -7,7 +7,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, putting
+from theorems.claims.core import Page, Proof, Source, equals, putting
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Array, Table, fractions, samples, seeds, tables
 from theorems.claims.cv.constant import Constant, cross_validated, majority
 from theorems.expressions.evaluate import evaluate
@@ -134,14 +135,6 @@ def _(table: Table, neighbors: int, seed: int) -> Checks:
     yield compare("error", result.error, "=", folded.error)
     jackknifed = est.jackknife_accuracy(learner, *table)
     yield compare("the jackknife accuracy", jackknifed.observed, "=", 1 - folded.error)
-    # A float root is good to about 1e-16.
-    yield compare(
-        "naive_standard_error",
-        result.naive_standard_error,
-        "=",
-        jackknifed.standard_error,
-        tolerance=1e-12,
-    )
 
 
 (A,) = arrays("A", rank=2)

@@ -4,7 +4,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals
+from theorems.claims.core import Page, Proof, Source, equals
+from theorems.claims.core.checks import Checks, compare
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import define, equal, for_all, integers, step, sum_over
 from theorems.kernel.propositions import Either
@@ -40,15 +41,15 @@ forward = page.claim(
 )
 def _(p: Proof) -> None:
     with (
-        p.for_each(forward.statement.conclusions[0], "Take a split and two rows.") as each,
-        each.body.cases(earlier, j <= past(k), "Row j may come before the stretch.") as test,
+        p.for_each(p.goal, "Take a split and two rows.") as each,
+        each.cases(earlier, j <= past(k), "Row j may come before the stretch.") as test,
     ):
         test.if_so.have(earlier.first, "then it is not tested")
         with test.if_not.cases(earlier, i > past(k) - gap, "Row i may come too late.") as train:
             train.if_so.have(earlier.first, "then it is not trained on")
             train.if_not.have(earlier.second, "the gap lies between them")
-    with p.for_each(forward.statement.conclusions[1], "Take a row.") as each:
-        q, reached = each.body, define("", -step(j - 1 - past(k + 1)), k)
+    with p.for_each(p.goals[1], "Take a row.") as q:
+        reached = define("", -step(j - 1 - past(k + 1)), k)
         ends = q.use("telescope", "each stretch ends where the next begins", f=reached, m=K)
         q.chain(
             once.left,

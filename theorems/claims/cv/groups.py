@@ -8,18 +8,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    lemma,
-    putting,
-    relation_in,
-)
-from theorems.claims.core.draws import chances, fractions, seeds
+from theorems.claims.core import Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import chances, seeds, shares
 from theorems.claims.grouping import G, g, is_a_group, rows
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
@@ -91,17 +82,17 @@ same_group = delta(g[i], g[near[i]])
     then=[equal(same_group, step(mates(i) - 1))],
 )
 def mate_is_nearest(p: Proof) -> None:
-    goal, mate = relation_in(mate_is_nearest.conclusions[0]), delta(g[i], g[j]) * trains(i, j)
+    mate = delta(g[i], g[j]) * trains(i, j)
     own = p.at(tight, i, near[i])
     counted = p.use("term-below-sum", "no term is negative", f=define("", mate, j), m=n, k=near[i])
-    with p.cases(goal, equal(g[i], g[near[i]]), "The nearest may be a mate.") as case:
+    with p.cases(p.goal, equal(g[i], g[near[i]]), "The nearest may be a mate.") as case:
         q = case.if_so
         one = q.use("delta-on", "it is a mate", a=g[i], b=g[near[i]])
         whole = q.chain(
             same_group * trains(i, near[i]), putting("and trains", one, q.at(held_out, i))
         )
         some = q.have(mates(i) >= 1, "so there is one", counted, whole)
-        q.have(goal, "both sides are 1", one, q.use("step-on", "by that", some, a=mates(i) - 1))
+        q.have(p.goal, "both sides are 1", one, q.use("step-on", "by that", some, a=mates(i) - 1))
         q = case.if_not
         far = distance[i, near[i]] > r
         with q.cases(far, far, "If it is no mate, it is far.") as reach:
@@ -110,7 +101,7 @@ def mate_is_nearest(p: Proof) -> None:
             reach.if_not.have(far, "but near rows are mates", own, inside, outside)
         with (
             q.for_each(for_all(equal(mate, 0), others), "Take any row j.") as each,
-            each.body.cases(equal(mate, 0), equal(fold[i], fold[j]), "It may train.") as side,
+            each.cases(equal(mate, 0), equal(fold[i], fold[j]), "It may train.") as side,
         ):
             s = side.if_not
             further = s.have(
@@ -121,9 +112,7 @@ def mate_is_nearest(p: Proof) -> None:
                 equals(step(r - distance[i, j]), "mates are near", s.at(tight, i, j)),
                 equals(0, "and it is not", further),
             )
-        q.chain(
-            goal.right, putting("no row counts", each.theorem), equals(same_group, "both are 0")
-        )
+        q.chain(p.right, putting("no row counts", each.theorem), equals(same_group, "both are 0"))
 
 
 @leak.proof(
@@ -131,7 +120,7 @@ def mate_is_nearest(p: Proof) -> None:
         "n": 4,
         "G": 3,
         "M": 2,
-        "P": fractions([1, 2]) / 3,
+        "P": shares([1, 2]),
         "g": [1, 1, 2, 3],
         "fold": [1, 2, 1, 2],
         "near": [2, 1, 2, 3],
@@ -141,18 +130,14 @@ def mate_is_nearest(p: Proof) -> None:
     neighbour=equal(labelings.expected(error(w)), guessing),
 )
 def _(p: Proof) -> None:
-    with p.for_each(for_all(g[near[i]] - 1 >= 0, rows), "Each nearest row is in a group.") as some:
-        some.body.have(g[near[i]] - 1 >= 0, "as any is", some.body.at(is_a_group[0], near[i]))
-    p.have(
-        for_all(g[near[i]] - 1 >= 0, rows, labelings.outcomes),
-        "so its label is defined",
-        some.theorem,
-    )
+    in_a_group = p.at(is_a_group[0], near[i], over=[rows])
+    labelled = for_all(g[near[i]] - 1 >= 0, rows, labelings.outcomes)
+    p.have(labelled, "each nearest row is in a group, so it has a label", in_a_group)
     wrong = labelings.expected(1 - delta(label(w, near[i]), label(w, i)))
     one_row = equal(wrong, (1 - same_group) * guessing)
     with (
         p.for_each(for_all(one_row, rows), "Take one row.") as each,
-        each.body.cases(one_row, equal(g[near[i]], g[i]), "Its nearest may be a mate.") as case,
+        each.cases(one_row, equal(g[near[i]], g[i]), "Its nearest may be a mate.") as case,
     ):
         q = case.if_so
         q.chain(

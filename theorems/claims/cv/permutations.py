@@ -3,24 +3,17 @@
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    lemma,
-    putting,
-)
+from theorems.claims.core import Page, Proof, Source, at_most, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Array, chances, samples, seeds
 from theorems.claims.exchangeable import one_and_the_others
+from theorems.claims.populations import number_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
@@ -37,8 +30,8 @@ from theorems.formulas.notation import (
 from theorems.formulas.probability import t, uniformly, w, z
 from theorems.kernel import rules
 from theorems.kernel.propositions import Proposition
-from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Definition, Operand, Sum, Term
+from theorems.kernel.rules import Theorem, add_up
+from theorems.kernel.terms import Definition, Operand, Term
 
 page = Page()
 
@@ -103,19 +96,16 @@ def _bounded(count: Operand) -> Proposition:
 )
 def few_are_chosen(p: Proof) -> None:
     def next_tally(q: Proof, entry: Term) -> Theorem:
-        later = Sum(step(T[j] - T[entry]), j, t + 1, N)
-        parts = (
-            q.split_last(sum_over(chosen(j), (j, 1, t + 1))),
-            q.apply(rules.split_sum(later, t + 1), "the first term apart"),
-        )
+        later = sum_over(step(T[j] - T[entry]), (j, t + 1, N))
+        parts = q.split_last(tally(t + 1, entry)), q.split(later, t + 1, "the first term apart")
         moved = tally(t, entry) + chosen(t + 1) - step(T[t + 1] - T[entry])
         return q.have(equal(tally(t + 1, entry), moved), "one entry changes sides", *parts)
 
-    goal, within = chosen(k) * (a - tally(t + 1, k)) >= 0, tally(t + 1, k) <= a
+    within = tally(t + 1, k) <= a
     with (
         p.induction(for_all(_bounded(t), (t, 0, N)), "Go through the entries.") as proof,
         proof.step.for_each(_bounded(t + 1), "Take an entry k.") as each,
-        each.body.cases(goal, spare[k] >= 0, "It matters only if it is chosen.") as matters,
+        each.cases(each.goal, spare[k] >= 0, "It matters only if it is chosen.") as matters,
     ):
         q = matters.if_so
         before = q.have(tally(t, k) <= a, "by the induction hypothesis", q.at(_bounded(t), k))
@@ -163,13 +153,13 @@ def few_at_the_top(p: Proof) -> None:
     goal = step(room(k)) * (alpha * N - tally(0, k)) >= 0
     with (
         p.for_each(for_all(goal, everyone), "Choose the entries in that share.") as each,
-        each.body.cases(goal, room(k) >= 0, "Take one.") as case,
+        each.cases(goal, room(k) >= 0, "Take one.") as case,
     ):
         q = case.if_so
         few = q.have(tally(0, k) <= alpha * N, "so few reach it", q.times(q.at(room(k) >= 0), N))
         q.have(goal, "as wanted", few)
     count = p.use(few_are_chosen, "by the lemma", each.theorem, spare=room, a=alpha * N)
-    p.have(few_at_the_top.conclusions[0], "divide by N", p.times(count, 1 / N))
+    p.have(p.goal, "divide by N", p.times(count, 1 / N))
 
 
 @lemma(
@@ -179,45 +169,29 @@ def few_at_the_top(p: Proof) -> None:
 )
 def sampling_is_valid(p: Proof) -> None:
     space, places, letters = shuffles.draws(B + 1), (i, 1, B + 1), shuffles.letters
-    certain = p.have(shuffles.one().certain, "N equal chances")
     level = by_sampling(rejects(p_sampled(w, z, sign)))
     among_all = mean_over(step(sign * (T[draw(w, t)] - T[draw(w, i)])), t, B + 1)
     one_draw = space.expected(rejects(among_all))
-    with p.for_each(
-        for_all(equal(level, one_draw), places), "Any draw may be the observed."
-    ) as each:
-        q, reaches = each.body, define("", step(sign * (T[z] - T[draw(w, i)])), z)
-        apart = q.use(
-            one_and_the_others,
-            "by the lemma",
-            over=[space.outcomes],
-            M=N,
-            f=reaches,
-            m=B + 1,
-            n=B + 1,
-        )
+    with p.for_each(for_all(equal(level, one_draw), places), "Any draw may be the observed.") as q:
+        reaches = define("", step(sign * (T[z] - T[draw(w, i)])), z)
+        apart = q.rule(one_and_the_others, M=N, f=reaches, m=B + 1, n=B + 1)
         itself = q.have(equal(reaches(draw(w, i)), 1), "a tie counts")
         verdict = define("", rejects(p_sampled(w, z, sign)), w, z)
-        fresh = q.use(
-            "leave-one-out", "it is independent of them", certain, n=B + 1, g=verdict, **letters
-        )
+        fresh = q.rule("leave-one-out", n=B + 1, g=verdict, **letters)
         q.chain(
             one_draw,
-            putting("it and the other B", apart, itself),
-            putting("as shown", fresh, giving=level),
+            putting("by the lemma: it, and the other B", apart, itself),
+            putting("it is independent of them", fresh, giving=level),
         )
     listed = define("", sign * T[draw(w, j)], j)
     few = p.use(few_at_the_top, "in each sample", over=[space.outcomes], N=B + 1, T=listed)
-    weights = p.use(
-        "chance-nonnegative", "no chance is negative", over=[space.outcomes], n=B + 1, **letters
-    )
-    total = p.use("total-chance", "they add up to 1", certain, n=B + 1, **letters)
+    weights = p.fact("chance-nonnegative", over=[space.outcomes], n=B + 1, **letters)
     p.chain(
         level,
         equals(mean_over(level, i, B + 1), "B + 1 equal terms"),
-        putting("as shown", each.theorem),
+        putting("as shown", q.theorem),
         at_most(alpha * space.certain.left, "swap the sums", p.average(few, weights)),
-        putting("the chances add up to 1", total),
+        putting("the chances add up to 1", p.rule("total-chance", n=B + 1, **letters)),
     )
 
 
@@ -226,7 +200,7 @@ def sampling_is_valid(p: Proof) -> None:
     then=[rejects(two_sided(a, b)) <= step(alpha / 2 - a) + step(alpha / 2 - b)],
 )
 def either_side(p: Proof) -> None:
-    with p.cases(either_side.conclusions[0], a <= b, "One of the two is the smaller."):
+    with p.cases(p.goal, a <= b, "One of the two is the smaller."):
         pass
 
 
@@ -242,36 +216,19 @@ def _(p: Proof) -> None:
             p.use(sampling_is_valid, "and for a sample of them", sign=side, alpha=level),
         )
 
-    one_sided = zip(permutation_test.statement.conclusions, valid(sign, alpha), strict=False)
-    for goal, fact in one_sided:
+    def two_sides(p_value: Definition, *where: Term) -> dict[str, Any]:
+        return {"a": p_value(*where, 1), "b": p_value(*where, -1)}
+
+    for goal, fact in zip(p.goals[:2], valid(sign, alpha), strict=True):
         p.have(goal, "that is", fact)
-    halves = zip(valid(1, alpha / 2), valid(-1, alpha / 2), strict=True)
-    arrangements = (z, 1, N)
-    each = p.use(
-        either_side, "by the lemma", over=[arrangements], a=p_exact(z, 1), b=p_exact(z, -1)
-    )
-    *_, exact, by_sample = permutation_test.statement.conclusions
-    p.have(exact, "add the two halves", p.times(rules.add_up(each), 1 / N), *next(halves))
-    each = p.use(
-        either_side,
-        "by the lemma",
-        over=[arrangements, sampled.outcomes],
-        a=p_sampled(w, z, 1),
-        b=p_sampled(w, z, -1),
-    )
-    weights = p.use(
-        "chance-nonnegative",
-        "no chance is negative",
-        over=[sampled.outcomes],
-        n=B,
-        **shuffles.letters,
-    )
-    p.have(
-        by_sample,
-        "add the two halves",
-        p.average(each, weights, shuffles.nonnegative),
-        *next(halves),
-    )
+    exact, by_sample = zip(valid(1, alpha / 2), valid(-1, alpha / 2), strict=True)
+    each = p.use(either_side, "by the lemma", over=[(z, 1, N)], **two_sides(p_exact, z))
+    p.have(p.goals[2], "add the two halves", p.times(add_up(each), 1 / N), *exact)
+    everywhere = [(z, 1, N), sampled.outcomes]
+    each = p.use(either_side, "by the lemma", over=everywhere, **two_sides(p_sampled, w, z))
+    weights = p.fact("chance-nonnegative", over=[sampled.outcomes], n=B, **shuffles.letters)
+    averaged = p.average(each, weights, shuffles.nonnegative)
+    p.have(p.goals[3], "add the two halves", averaged, *by_sample)
 
 
 SIDES = {"greater": 1, "less": -1, "two-sided": 0}
@@ -306,6 +263,5 @@ def _(pool: Array, alternative: str, level: Fraction, seed: int) -> Checks:
         "rejections", values, part=0 if side else 2, left=rejected
     )
     result = test(deals[0], n_resamples=2, rng=seed)
-    first, second = map(statistics.index, result.replicates)
-    number = 1 + first + second * len(deals)
+    number = number_of(map(statistics.index, result.replicates), len(deals))
     yield compare("the sampled p_value", result.p_value, "=", p_value(p_sampled, number, 1))

@@ -1,6 +1,6 @@
 """What cross-validation estimates: the risk at the size of its training sets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from operator import itemgetter
 from typing import Any
@@ -9,35 +9,18 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    putting,
-)
-from theorems.claims.core.draws import Array, seeds
+from theorems.claims.core import Page, Proof, Source, equals, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import seeds
 from theorems.claims.cv.constant import cross_validated
 from theorems.claims.cv.folds import partition
-from theorems.claims.populations import SKEWED, Population, conclusion, two_of
+from theorems.claims.populations import SKEWED, Population, Statistic, two_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.cross_validation import K, k
-from theorems.formulas.notation import (
-    arrays,
-    define,
-    equal,
-    for_all,
-    integers,
-    mean_over,
-    unequal,
-)
+from theorems.formulas.notation import arrays, define, equal, for_all, integers, mean_over, unequal
 from theorems.formulas.probability import m, population, t, w, z
 
 page = Page()
-
-Statistic = Callable[[Array], Any]
 
 n, i, j = integers("n i j")
 (L,) = arrays("L", rank=3)
@@ -122,8 +105,7 @@ def fold_values(splits: Sequence[tuple[Any, Any]]) -> dict[str, Any]:
     neighbour=equal(expected(fold_error(w, 1)), risk(n)),
 )
 def _(p: Proof) -> None:
-    with p.for_each(expected_risk.statement.conclusions[0], "Take any fold k.") as each:
-        q = each.body
+    with p.for_each(p.goal, "Take any fold k.") as q:
         fresh = q.rule(
             "held-out-draw",
             m=trained,
@@ -144,7 +126,7 @@ def _(p: Proof) -> None:
     p.chain(
         expected(mean_over(fold_error(w, k), k, K)),
         putting("swap the sums", p.rule("expected-mean", g=fold_error, m=K)),
-        putting("as above", each.theorem),
+        putting("as above", q.theorem),
     )
 
 
@@ -167,4 +149,6 @@ def _(source: Population, statistic: Statistic, shape: tuple[int, int], seed: in
     errors = space.expectation(result.fold_errors for result in results)
     yield from expected_risk.statement.at("the expected fold errors", values, left=errors)
     error = space.expectation(result.error for result in results)
-    yield from conclusion(expected_risk, "the expected error", values, error, part=1)
+    yield from expected_risk.statement.conclusion_at(
+        "the expected error", values, part=1, left=error
+    )

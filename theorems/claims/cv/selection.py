@@ -9,10 +9,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, at_most, compare, putting
-from theorems.claims.core.draws import Table, fractions, seeds, tables
+from theorems.claims.core import Page, Proof, Source, at_most, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import Table, fractions, seeds, shares, tables
 from theorems.claims.cv.constant import Constant
-from theorems.claims.populations import COIN, Population, conclusion, two_of
+from theorems.claims.populations import COIN, Population, two_of
 from theorems.formulas.notation import arrays, define, equal, for_all, integers, mean_over
 from theorems.formulas.probability import i, population, w, z
 
@@ -56,20 +57,19 @@ minimum = page.claim(
         "n": 1,
         "M": 3,
         "C": 2,
-        "P": [Fraction(1, 2), Fraction(1, 4), Fraction(1, 4)],
+        "P": shares([2, 1, 1]),
         "loss": [[0, 1, 1], [1, 0, 1]],
         "reported": [0, 0, 1],
     },
     neighbour=equal(expected(reported[w]), risk(1)),
 )
 def _(p: Proof) -> None:
-    optimistic, unbiased = minimum.statement.conclusions
+    optimistic, unbiased = p.goals
     with p.for_each(unbiased, "Take any model c.") as fixed:
-        mean = fixed.body.rule("mean-of-draws", f=define("", loss[c, z], z), a=risk(c))
-        fixed.body.chain(expected(error(w, c)), putting("a mean of n independent losses", mean))
+        mean = fixed.rule("mean-of-draws", f=define("", loss[c, z], z), a=risk(c))
+        fixed.chain(expected(error(w, c)), putting("a mean of n independent losses", mean))
     chances = p.fact("chance-nonnegative", over=[validation_sets.outcomes])
-    with p.for_each(optimistic, "Again take any model c.") as each:
-        q = each.body
+    with p.for_each(optimistic, "Again take any model c.") as q:
         lower = q.average(q.at(least, c), chances)
         q.chain(
             expected(reported[w]),
@@ -112,7 +112,7 @@ def _(train: Table, source: Population) -> Checks:
     errors = [result.validation_errors for result in results]
     yield from minimum.statement.at("the expected least error", values)
     found = space.expectation(errors)
-    yield from conclusion(minimum, "the expected errors", values, found, part=1)
+    yield from minimum.statement.conclusion_at("the expected errors", values, part=1, left=found)
     yield compare("validation_errors", errors, "=", np.transpose(values["loss"]))
     yield compare("error", values["reported"], "=", np.min(errors, axis=1))
 

@@ -6,20 +6,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    lemma,
-    printed,
-    putting,
-)
+from theorems.claims.core import Erratum, Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, printed
 from theorems.claims.core.draws import Array, samples
-from theorems.claims.jackknife.means import leave_one_out, on_path, paths, rows
+from theorems.claims.jackknife.means import leave_one_out, rows
 from theorems.claims.jackknife.setting import (
     T,
     expectation,
@@ -28,7 +18,7 @@ from theorems.claims.jackknife.setting import (
     replicate,
     statistic_values,
 )
-from theorems.claims.populations import COIN, SKEWED, Population, both_sides, two_of
+from theorems.claims.populations import COIN, SKEWED, Population, two_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
@@ -38,7 +28,6 @@ from theorems.formulas.sample import i, j, mean, n, plug_in_variance, sample_var
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.terms import Term
 from theorems.proving.calculation import Replacement
-from theorems.proving.replacement import conditional
 
 page = Page()
 
@@ -163,7 +152,7 @@ def _(source: Population, size: int) -> Checks:
     """Over every sample, jackknife's bias of the plug-in variance averages to the true bias."""
     space, values = source.draws(size), estimating_the_variance(source, size)
     found = (est.jackknife(data, est.plug_in_variance).bias for data in space.samples)
-    yield from both_sides(sign, "the expected bias", values, space.expectation(found))
+    yield from sign.statement.both_sides("the expected bias", values, space.expectation(found))
 
 
 removal = page.claim(
@@ -198,7 +187,7 @@ def _(source: Population, size: int) -> Checks:
     """Over every sample, jackknife's corrected square of the mean averages to the true square."""
     space, values = source.draws(size), estimating_the_squared_mean(source, size)
     found = space.expectation(est.jackknife(data, squared_mean).corrected for data in space.samples)
-    yield from both_sides(removal, "the expected corrected estimate", values, found)
+    yield from removal.statement.both_sides("the expected corrected estimate", values, found)
 
 
 correction = page.claim(
@@ -241,7 +230,7 @@ def _(source: Population, size: int) -> Checks:
     """Over every sample, jackknife's corrected cube of the mean has that expectation."""
     space, values = source.draws(size), estimating_the_cubed_mean(source, size)
     found = space.expectation(est.jackknife(data, cubed_mean).corrected for data in space.samples)
-    yield from both_sides(correction, "the expected corrected estimate", values, found)
+    yield from correction.statement.both_sides("the expected corrected estimate", values, found)
 
 
 loo_variance = define(
@@ -274,8 +263,7 @@ unbiased_variance = page.claim(
 )
 def _(p: Proof) -> None:
     omitted = p.use(leave_one_out.result, "the mean without x[i]")
-    with p.for_each(unbiased_variance.statement.conclusions[0], "Leave out any x[i].") as each:
-        q = each.body
+    with p.for_each(p.goal, "Leave out any x[i].") as q:
         moved = mean + (mean - x[i]) / (n - 1)
         q.chain(
             loo_variance(i),
@@ -294,21 +282,21 @@ def _(p: Proof) -> None:
     spelled_out = n * v - (n - 1) * mean_over(remaining, i, n)
     p.chain(
         corrected_variance,
-        putting("put that in", conditional(each.theorem, j), giving=spelled_out),
+        putting("put that in", p.at(q.theorem, j, over=[(j, 1, n)]), giving=spelled_out),
         equals(n * v - (n * v - n / (n - 1) * v), "the squared deviations average to v"),
         equals(sample_variance, "n v is the sum of squares"),
     )
 
 
-@unbiased_variance.tested(data=samples(3, 6), path=paths)
-def _(data: Array, path: str) -> Checks:
+@unbiased_variance.tested(data=samples(3, 6))
+def _(data: Array) -> Checks:
     """jackknife gives those replicates of both variances, and corrects each variance to s^2."""
     size = len(data)
     statement, values = unbiased_variance.statement, {"n": size, "x": data}
-    plug_in = est.jackknife(data, on_path(est.plug_in_variance, path))
+    plug_in = est.jackknife(data, est.plug_in_variance)
     yield from statement.at("replicates", values, left=plug_in.replicates)
     yield from statement.at("corrected", values, part=1, left=plug_in.corrected)
-    unbiased = est.jackknife(data, on_path(est.sample_variance, path))
+    unbiased = est.jackknife(data, est.sample_variance)
     rescaled = unbiased.replicates * (size - 2) / (size - 1)
     yield compare("the replicates of s^2, rescaled", rescaled, "=", plug_in.replicates)
     yield compare("s^2, corrected", unbiased.corrected, "=", evaluate(sample_variance, values))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, putting
+from theorems.claims.core import Page, Proof, Source, equals, putting
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Table, fractions, tables
 from theorems.claims.jackknife.means import rows, variance
 from theorems.claims.populations import COIN

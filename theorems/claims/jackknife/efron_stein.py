@@ -6,19 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_least,
-    compare,
-    equals,
-    lemma,
-    putting,
-)
+from theorems.claims.core import Page, Proof, Source, at_least, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.jackknife.setting import (
-    Statistic,
     T,
     expectation,
     expected,
@@ -26,7 +16,7 @@ from theorems.claims.jackknife.setting import (
     replicate,
     statistic_values,
 )
-from theorems.claims.populations import COIN, SKEWED, Population, two_of
+from theorems.claims.populations import COIN, SKEWED, Population, Statistic, two_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.notation import (
@@ -41,7 +31,6 @@ from theorems.formulas.notation import (
 )
 from theorems.formulas.probability import m, population, w, z
 from theorems.formulas.sample import i, j, n
-from theorems.kernel.terms import lift
 from theorems.proving.derived import relation
 
 page = Page()
@@ -69,8 +58,7 @@ _moved = define("moved", smaller.expected(_on_redrawing), i)(i)
 def _redrawing(p: Proof) -> None:
     again = f[redrawn(w, i, y)]
     goal = for_all(equal(again, g[without(w, i, m), y]), another.outcomes, smaller.outcomes)
-    with p.for_each(goal, "Take a sample w and a new draw y.") as each:
-        q = each.body
+    with p.for_each(goal, "Take a sample w and a new draw y.") as q:
         limits = [q.fact(name, n=m, z=y) for name in ("redrawn-at-least-one", "redrawn-in-range")]
         q.chain(
             again,
@@ -84,15 +72,14 @@ def _redrawing(p: Proof) -> None:
     independent = p.rule("leave-one-out", n=m, g=define("", another.expected(_changed), w, z))
     p.chain(
         _moved,
-        putting("draw i apart", each.theorem, p.at(any_draw_apart, i)),
+        putting("draw i apart", q.theorem, p.at(any_draw_apart, i)),
         putting("it is independent of the others", independent, giving=change),
     )
 
 
 _first, _second = without(w, i, m + 1), without(w, j, m + 1)
-_apart = define("apart", population.draws(m + 1).expected((f[_first] - f[_second]) ** 2), i, j)(
-    i, j
-)
+larger = population.draws(m + 1)
+_apart = define("apart", larger.expected((f[_first] - f[_second]) ** 2), i, j)(i, j)
 
 
 @lemma(
@@ -101,11 +88,10 @@ _apart = define("apart", population.draws(m + 1).expected((f[_first] - f[_second
     then=[equal(_apart, change)],
 )
 def _two_replicates(p: Proof) -> None:
-    shared, samples = without(_second, i, m), population.draws(m + 1).outcomes
+    shared = without(_second, i, m)
     difference = g[shared, draw(w, j)] - g[shared, draw(_second, i)]
-    goal = for_all(equal(f[_first] - f[_second], difference), samples)
-    with p.for_each(goal, "The two samples share m - 1 draws.") as each:
-        q = each.body
+    goal = for_all(equal(f[_first] - f[_second], difference), larger.outcomes)
+    with p.for_each(goal, "The two samples share m - 1 draws.") as q:
         limits = [
             q.fact(name, n=m + 1, i=place)
             for name in ("without-at-least-one", "without-in-range")
@@ -129,7 +115,7 @@ def _two_replicates(p: Proof) -> None:
     given_j = (g[without(w, i, m), y] - g[without(w, i, m), draw(w, i)]) ** 2
     p.chain(
         _apart,
-        putting("put that in", each.theorem),
+        putting("put that in", q.theorem),
         putting(
             "draw j is independent of the others",
             p.rule("leave-one-out", n=m + 1, i=j, g=define("", given_j, w, y)),
@@ -152,28 +138,25 @@ _variance = define("var_f", smaller.expected(f[w] ** 2) - smaller.expected(f[w])
 @lemma(
     "the replicates spread at least as much as the statistic varies",
     given=[*setting, population.nonnegative, m >= 1, any_draw_apart],
-    then=[population.draws(m + 1).expected(_squares) >= _variance],
+    then=[larger.expected(_squares) >= _variance],
 )
 def _spread(p: Proof) -> None:
     places, pair = [(j, 1, m + 1), (i, 1, m + 1)], equal(_apart, (1 - delta(i, j)) * change)
     with (
         p.for_each(for_all(pair, *places), "Take two replicates.") as pairs,
-        pairs.body.cases(pair, equal(i, j), "They may be the same one.") as same,
+        pairs.cases(pair, equal(i, j), "They may be the same one.") as same,
     ):
         q = same.if_so
-        q.chain(_apart, putting("they are", q.at(equal(i, j)), giving=lift(0)))
-        q.chain(pair.right, putting("likewise", q.rule("delta-on", a=i, b=j), giving=lift(0)))
-        q.have(pair, "compare", *q.derived)
-        with same.if_not.cases(pair, i < j, "Either may come first.") as order:
-            for q, first, second in (order.if_so, i, j), (order.if_not, j, i):
-                found = q.fact(_two_replicates, i=first, j=second)
-                other = q.chain(
-                    pair.right, putting("they differ", q.rule("delta-off", a=i, b=j), giving=change)
-                )
-                q.have(pair, "by the lemma", found, other)
+        q.chain(_apart, putting("they are", q.at(equal(i, j)), giving=0))
+        q.chain(pair.right, putting("likewise", q.rule("delta-on", a=i, b=j), giving=0))
+        q = same.if_not
+        with q.cases(equal(_apart, change), i < j, "Either may come first.") as order:
+            order.if_so.use(_two_replicates, "by the lemma")
+            order.if_not.use(_two_replicates, "by the lemma", i=j, j=i)
+        q.chain(pair.right, putting("they differ", q.rule("delta-off", a=i, b=j), giving=change))
     count = p.have(equal(sum_over(1 - delta(i, j), *places), m * (m + 1)), "count the pairs")
     squares = p.chain(
-        population.draws(m + 1).expected(_squares),
+        p.left,
         putting(
             "a sum of squares, by pairs",
             p.rule("squares-by-pairs", f=_replicate, m=m + 1),
@@ -189,7 +172,7 @@ def _spread(p: Proof) -> None:
         "by induction on the draws, a variance is at most half the sum of such changes",
         p.fact("efron-stein", n=m),
     )
-    p.have(_spread.conclusions[0], "put the three together", squares, total, bound)
+    p.have(p.goal, "put the three together", squares, total, bound)
 
 
 variance = of_sample("variance", jackknife.variance)
@@ -269,9 +252,7 @@ def _() -> Checks:
 def _(source: Population, statistic: Statistic, size: int) -> Checks:
     """Over every sample from a population, jackknife's variance has that expectation and obeys the
     bound, for the maximum, range, variance, product and median."""
-    values, found = (
-        statistic_values(statistic, source, size),
-        expected_jackknife(statistic, source, size),
-    )
+    values = statistic_values(statistic, source, size)
+    found = expected_jackknife(statistic, source, size)
     yield from efron_stein.statement.at("the expected variance", values, left=found)
     yield compare("the expected variance", found, "=", evaluate(expected(variance(w)), values))

@@ -1,36 +1,12 @@
 """The jackknife for rows that are independent only from one group to the next."""
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma, putting
-from theorems.claims.grouping import (
-    THREE_PAIRS,
-    G,
-    Grouped,
-    balanced,
-    g,
-    group_mean,
-    grouped,
-    groups,
-    if_balanced,
-    imbalance,
-    in_groups,
-    k,
-    rows,
-    size,
-    total,
-)
-from theorems.claims.jackknife.means import on_path, paths
+from theorems.claims import grouping
+from theorems.claims.core import Page, Proof, Source, equals, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.grouping import G, g, group_mean, grouped, groups, k, rows, size, total
 from theorems.expressions.evaluate import evaluate
-from theorems.formulas.notation import (
-    define,
-    delta,
-    equal,
-    for_all,
-    integers,
-    mean_over,
-    reals,
-    sum_over,
-)
+from theorems.formulas.notation import define, delta, equal, for_all, mean_over, sum_over
 from theorems.formulas.sample import i, mean, n, sample_variance, x
 
 page = Page()
@@ -51,49 +27,34 @@ by_groups = page.claim(
     further the larger the group is. If all have one size, the jackknife variance is the sample
     variance of the G group means, over G.""",
     given=[G >= 2, *grouped, for_all(size(k) < n, groups)],
-    then=[for_all(equal(without(k), moved), groups), if_balanced(equal(variance, between / G))],
+    then=[
+        for_all(equal(without(k), moved), groups),
+        grouping.if_balanced(equal(variance, between / G)),
+    ],
 )
 
 
-(m,), (a,) = integers("m"), reals("a")
-
-
-@lemma(
-    "one of G equal parts, against the rest",
-    given=[n >= 1, G >= 2, equal(m, n / G)],
-    then=[equal(m / (n - m) * (mean - a), (mean - a) / (G - 1))],
+@by_groups.proof(
+    instance=grouping.THREE_PAIRS.values, neighbour=equal(variance, sample_variance / n)
 )
-def odds(p: Proof) -> None:
-    rest = p.have(equal(n - m, (G - 1) * n / G), "the other parts")
-    p.chain(
-        m / (n - m) * (mean - a),
-        putting("put that in", rest),
-        equals((mean - a) / (G - 1), "cancel"),
-    )
-
-
-@by_groups.proof(instance=THREE_PAIRS.values, neighbour=equal(variance, sample_variance / n))
 def _(p: Proof) -> None:
-    replicates, spread = by_groups.statement.conclusions
+    replicates, spread = p.goals
     with p.for_each(replicates, "Take one group.") as each:
-        each.body.chain(
+        each.chain(
             without(k),
             equals((n * mean - total(k)) / (n - size(k)), "the other rows are all but its own"),
             equals(moved, "its total is its size times its mean"),
         )
-    with p.cases(spread, imbalance <= 0, "Let the groups have one size.") as case:
-        q = case.if_so
-        sizes, means = (q.use(balanced, "by the lemma", part=part) for part in (0, 1))
+    with grouping.of_one_size(p, spread) as (q, sizes, means):
         simple = mean + (mean - group_mean(k)) / (G - 1)
         with q.for_each(for_all(equal(without(k), simple), groups), "Take one group.") as one:
-            own = one.body.at(sizes, k)
-            one.body.chain(
+            own = one.at(sizes, k)
+            rest = one.have(equal(n - size(k), (G - 1) * n / G), "the other groups", own)
+            one.chain(
                 without(k),
                 putting("as shown", each.theorem),
-                putting(
-                    "it has n/G rows",
-                    one.body.use(odds, "by the lemma", own, m=size(k), a=group_mean(k)),
-                ),
+                putting("put that in", rest),
+                equals(simple, "it has n/G rows", own),
             )
         middle = q.chain(
             centre,
@@ -107,10 +68,10 @@ def _(p: Proof) -> None:
         )
 
 
-@by_groups.tested(data=in_groups(), path=paths)
-def _(data: Grouped, path: str) -> Checks:
+@by_groups.tested(data=grouping.in_groups())
+def _(data: grouping.Grouped) -> Checks:
     """jackknife with groups has those replicates and that variance, at equal sizes and others."""
-    result = est.jackknife(data.x, on_path(est.mean, path), groups=data.g)
+    result = est.jackknife(data.x, est.mean, groups=data.g)
     yield from by_groups.statement.at("replicates", data.values, left=result.replicates)
     yield compare("variance", result.variance, "=", evaluate(variance, data.values))
     yield from by_groups.statement.at("variance", data.values, part=1, left=result.variance)

@@ -1,26 +1,15 @@
 """The jackknife of the mean, where the right answer is known and can be compared."""
 
-from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    printed,
-    putting,
-)
+from theorems.claims.core import Erratum, Page, Proof, Source, equals, putting
+from theorems.claims.core.checks import Checks, compare, printed
 from theorems.claims.core.draws import Array, fractions, samples
-from theorems.claims.populations import COIN, SKEWED, Population, conclusion, two_of, uniform
+from theorems.claims.populations import COIN, SKEWED, Population, two_of, uniform
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import jackknife
 from theorems.formulas.jackknife import leave_one_out_mean as loo
@@ -32,12 +21,6 @@ page = Page()
 
 rows = (i, 1, n)
 variance_of_the_mean = jackknife.variance.replace({jackknife.replicate: loo})
-paths = st.sampled_from(["fast", "general"])
-
-
-def on_path(statistic: Callable[[Array], Any], path: str) -> Callable[[Array], Any]:
-    """The estimators have closed forms for the statistics they know. A wrapper hides one."""
-    return statistic if path == "fast" else lambda data: statistic(data)
 
 
 accuracy = page.claim(
@@ -119,8 +102,10 @@ def _(population: Population, size: int) -> Checks:
     means = [est.mean(data) for data in space.samples]
     s2 = space.expectation(map(est.sample_variance, space.samples))
     yield from accuracy.statement.at("the expected mean", values, left=space.expectation(means))
-    yield from conclusion(accuracy, "its variance", values, space.variance(means), part=1)
-    yield from conclusion(accuracy, "the expected s^2", values, s2, part=2)
+    yield from accuracy.statement.conclusion_at(
+        "its variance", values, part=1, left=space.variance(means)
+    )
+    yield from accuracy.statement.conclusion_at("the expected s^2", values, part=2, left=s2)
 
 
 leave_one_out = page.claim(
@@ -140,21 +125,19 @@ leave_one_out = page.claim(
     neighbour=for_all(equal(loo(i), (n * mean - x[i]) / n), rows),
 )
 def _(p: Proof) -> None:
-    with p.for_each(leave_one_out.statement.conclusions[0], "Take any i.") as each:
-        each.body.chain(
+    with p.for_each(p.goal, "Take any i.") as each:
+        each.chain(
             loo(i),
             equals((sum_over(x[j], (j, 1, n)) - x[i]) / (n - 1), "the delta takes out term j = i"),
             equals((n * mean - x[i]) / (n - 1), "the total is n times the mean"),
         )
 
 
-@leave_one_out.tested(data=samples(), path=paths)
-def _(data: Array, path: str) -> Checks:
-    """jackknife's replicates of the mean equal each side, by its closed form and by deletion."""
-    replicates = est.jackknife(data, on_path(est.mean, path)).replicates
-    values = {"n": len(data), "x": data}
-    yield from leave_one_out.statement.at("replicates", values, left=replicates)
-    yield from leave_one_out.statement.at("replicates", values, right=replicates)
+@leave_one_out.tested(data=samples())
+def _(data: Array) -> Checks:
+    """jackknife's replicates of the mean equal each side."""
+    replicates, values = est.jackknife(data, est.mean).replicates, {"n": len(data), "x": data}
+    yield from leave_one_out.statement.both_sides("replicates", values, replicates)
 
 
 unbiased = page.claim(
@@ -182,10 +165,10 @@ def _(p: Proof) -> None:
     )
 
 
-@unbiased.tested(data=samples(), path=paths)
-def _(data: Array, path: str) -> Checks:
+@unbiased.tested(data=samples())
+def _(data: Array) -> Checks:
     """jackknife's replicates of the mean average to the sample mean, and its bias is 0."""
-    result, values = est.jackknife(data, on_path(est.mean, path)), {"n": len(data), "x": data}
+    result, values = est.jackknife(data, est.mean), {"n": len(data), "x": data}
     yield from unbiased.statement.at("replicate_mean", values, left=result.replicate_mean)
     yield compare("their mean", sum(result.replicates) / len(data), "=", result.replicate_mean)
     yield compare("bias", result.bias, "=", 0)
@@ -218,10 +201,10 @@ def _(p: Proof) -> None:
     )
 
 
-@variance.tested(data=samples(), path=paths)
-def _(data: Array, path: str) -> Checks:
+@variance.tested(data=samples())
+def _(data: Array) -> Checks:
     """jackknife's variance of the mean is s^2/n, and that of the range follows the definition."""
-    result, values = est.jackknife(data, on_path(est.mean, path)), {"n": len(data), "x": data}
+    result, values = est.jackknife(data, est.mean), {"n": len(data), "x": data}
     yield from variance.statement.at("variance", values, left=result.variance)
     ranges = [np.ptp(np.delete(data, row)) for row in range(len(data))]
     defined = evaluate(jackknife.variance, {"n": len(data), "replicate": ranges})

@@ -8,19 +8,8 @@ from typing import Any
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    compare,
-    equals,
-    lemma,
-    putting,
-    refuted,
-    relation_in,
-)
+from theorems.claims.core import Erratum, Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, refuted
 from theorems.claims.core.draws import Array, fractions, samples
 from theorems.claims.populations import Enumeration
 from theorems.expressions.evaluate import evaluate
@@ -36,9 +25,8 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.sample import i, j, n, x
-from theorems.kernel import rules
 from theorems.kernel.propositions import Either
-from theorems.kernel.terms import Sum, Term, lift
+from theorems.kernel.terms import Term
 from theorems.proving.lemmas.tactics import inspection
 
 page = Page()
@@ -54,6 +42,7 @@ variance_of_the_median = define(
     "variance", jackknife.variance.replace({jackknife.replicate: loo_median})
 )()
 gap = define("gap", x[t + 1] - x[t], t)
+in_order = for_all(x[i] <= x[i + 1], (i, 1, n - 1))
 
 
 def from_gaps(lower: Term, upper: Term) -> Term:
@@ -86,7 +75,7 @@ median = page.claim(
     still in order, and their median is the mean of places m and n - m. The jackknife variance then
     depends only on the gaps above x[m] and x[n - m]. For an even n these are one gap, and the
     variance is (n - 1)/4 times its square.""",
-    given=[m >= 1, n >= 2 * m, n <= 2 * m + 1, for_all(x[i] <= x[i + 1], (i, 1, n - 1))],
+    given=[m >= 1, n >= 2 * m, n <= 2 * m + 1, in_order],
     then=[
         for_all(rest(i, t) <= rest(i, t + 1), (t, 1, n - 2), rows),
         equal(variance_of_the_median, from_gaps(gap(m), gap(n - m))),
@@ -109,8 +98,7 @@ median = page.claim(
     then=[equal(sum_over(step(t - i), rows), t)],
 )
 def up_to(p: Proof) -> None:
-    halves = p.apply(rules.split_sum(Sum(step(t - i), i, lift(1), n), t), "split at row t")
-    p.have(up_to.conclusions[0], "only the first part counts", halves)
+    p.have(p.goal, "only the first part counts", p.split(p.left, t, "split at row t"))
 
 
 moved_up = lemma(
@@ -127,15 +115,15 @@ stairs = define("", base + (a * step(m - i) + b * step(n - m - i)) / 2, i)
     then=[equal(jackknife.variance.replace({jackknife.replicate: stairs}), from_gaps(a, b))],
 )
 def two_steps(p: Proof) -> None:
-    goal, first, second = relation_in(two_steps.conclusions[0]), step(m - i), step(n - m - i)
+    first, second = step(m - i), step(n - m - i)
     counts = [p.use(up_to, "by the lemma", t=place) for place in (m, n - m)]
     centre = base + (a * m + b * (n - m)) / (2 * n)
     middle = p.have(equal(mean_over(stairs(i), i, n), centre), "their mean", *counts)
     both = p.have(for_all(equal(first * second, first), rows), "the first step implies the second")
     p.chain(
-        goal.left,
+        p.left,
         putting("put in their mean", middle),
-        equals(goal.right, "expand the squares, and count", both, *counts),
+        equals(p.right, "expand the squares, and count", both, *counts),
     )
 
 
@@ -144,40 +132,24 @@ def two_steps(p: Proof) -> None:
     neighbour=equal(variance_of_the_median, gap(m) ** 2 / 4),
 )
 def _(p: Proof) -> None:
-    in_order, _, even = median.statement.conclusions
-    with p.for_each(in_order, "Take two neighbours that remain.") as each:
-        q, ordered = each.body, median.statement.hypotheses[-1]
-        q.have(
-            rest(i, t) <= rest(i, t + 1),
-            "by where row i was",
-            q.at(ordered, t),
-            q.at(ordered, t + 1),
-        )
+    still_in_order, _, even = p.goals
+    with p.for_each(still_in_order, "Take two neighbours that remain.") as two:
+        two.have(two.goal, "by where row i was", two.at(in_order, t), two.at(in_order, t + 1))
     places = [p.use(moved_up, "by the lemma", over=[rows], t=place) for place in (m, n - m)]
-    sizes: dict[str, Any] = {"a": gap(m), "b": gap(n - m), "base": (x[m] + x[n - m]) / 2}
-    with p.for_each(
-        for_all(
-            equal(
-                loo_median(i), stairs(i).replace({a: gap(m), b: gap(n - m), base: sizes["base"]})
-            ),
-            rows,
-        ),
-        "So:",
-    ) as each:
-        each.body.chain(loo_median(i), putting("put in both places", *places))
-    again = p.apply(rules.specialise(each.theorem, j), "also in their mean", over=[(j, 1, n)])
+    lower, upper, middle = gap(m), gap(n - m), (x[m] + x[n - m]) / 2
+    stepped = equal(loo_median(i), stairs(i).replace({a: lower, b: upper, base: middle}))
+    with p.for_each(for_all(stepped, rows), "So:") as each:
+        each.chain(loo_median(i), putting("put in both places", *places))
     variance = p.chain(
         variance_of_the_median,
-        putting("put in the replicates", each.theorem, again),
-        putting("they go down in two steps", p.use(two_steps, "by the lemma", **sizes)),
+        putting("put in the replicates", each.theorem, p.at(each.theorem, j, over=[(j, 1, n)])),
+        putting("they go down in two steps", p.rule(two_steps, a=lower, b=upper, base=middle)),
     )
     with p.cases(even, n > 2 * m, "Let n be even.") as case:
         q = case.if_not
         twice = q.have(equal(n, 2 * m), "by the case")
         q.chain(
-            variance_of_the_median,
-            putting("as shown", variance),
-            equals(relation_in(even).right, "the two gaps are one", twice),
+            q.left, putting("as shown", variance), equals(q.right, "the two gaps are one", twice)
         )
 
 

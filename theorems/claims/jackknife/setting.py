@@ -1,18 +1,14 @@
 """The jackknife of an arbitrary statistic, on independent draws from a population."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from theorems.claims.core.draws import Array
-from theorems.claims.populations import Population
+from theorems.claims.populations import Population, Statistic
 from theorems.formulas import jackknife
 from theorems.formulas.notation import arrays, define
 from theorems.formulas.probability import m, population, w
 from theorems.formulas.sample import i, n
 from theorems.kernel.terms import Definition, Term
-
-Statistic = Callable[[Array], Any]
 
 (T,) = arrays("T", rank=2)
 expected = population.draws(n).expected

@@ -1,44 +1,58 @@
 """With the training set drawn at random: the mean over the targets is still a half."""
 
-from theorems.claims import subsets
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma
-from theorems.claims.nfl.setting import (
-    LEARNERS,
-    RANDOM_SET,
-    Domain,
-    H,
-    N,
-    P,
-    Sampling,
-    blind,
-    guessing,
-    i,
-    inputs,
-    label,
-    learners,
-    risk,
-    s,
-    samplings,
-    sets,
-    shares,
-    targets,
-    u,
-    w,
-    wrong,
-)
-from theorems.claims.subsets import f, flip, over_subsets
+from typing import Any
+
+from theorems.claims.core import Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import shares
+from theorems.claims.nfl.domains import LEARNERS, Domain, Sampling, learners, samplings
+from theorems.claims.nfl.one_training_set import P, i, label, wrong
+from theorems.claims.subsets.halves import f, half, over_subsets
+from theorems.claims.subsets.symmetry import blind_half, flip
 from theorems.formulas.notation import (
     arrays,
     define,
     equal,
     for_all,
+    integers,
     reals,
     sum_over,
     two_to,
 )
-from theorems.kernel import rules
+from theorems.kernel.propositions import Proposition
+from theorems.kernel.terms import Array, Definition
 
 page = Page()
+
+N, S, s = integers("N S s")
+(w,), (u,), (H,) = arrays("w"), arrays("u", rank=2), arrays("H", rank=3)
+inputs, sets, targets = (i, 1, N), (s, 1, S), (f, 0, two_to(N) - 1)
+
+
+def risk_of(name: str, says: Array) -> Definition:
+    """The expected error on target f of a learner that says 1 with chance says[s, f, i]."""
+    mistakes = w[s] * u[s, i] * P[i] * wrong(label(f, i), says[s, f, i])
+    return define(name, sum_over(mistakes, inputs, sets), f)
+
+
+def blind(says: Array) -> Proposition:
+    """Changing the label of an unseen input does not change what the learner says of it."""
+    same = equal(u[s, i] * says[s, flip(f, i - 1), i], u[s, i] * says[s, f, i])
+    return for_all(same, targets, inputs, sets)
+
+
+risk = risk_of("risk", H)
+guessing = define("guessing", sum_over(w[s] * u[s, i] * P[i], inputs, sets) / 2)()
+
+# The training set is the first or the second input, and the learner gives its label to all three.
+RANDOM_SET: dict[str, Any] = {
+    "N": 3,
+    "S": 2,
+    "P": shares([3, 2, 1]),
+    "w": shares([3, 2]),
+    "u": [[0, 1, 1], [1, 0, 1]],
+    "H": lambda s, f, i: f >> (s - 1) & 1,
+}
 
 fixed_size = page.claim(
     "nfl.fixed-size",
@@ -56,8 +70,7 @@ fixed_size = page.claim(
 )
 
 
-weight, hidden, level = reals("weight hidden level")
-guess, x = arrays("guess x")
+(weight, hidden), (guess,) = reals("weight hidden"), arrays("guess")
 mistakes = over_subsets(weight * hidden * wrong(label(f, i), guess[f]), N)
 
 
@@ -71,33 +84,25 @@ mistakes = over_subsets(weight * hidden * wrong(label(f, i), guess[f]), N)
     then=[equal(mistakes / two_to(N), weight * hidden / 2)],
 )
 def coin(p: Proof) -> None:
-    some = p.use("whole-power-positive", "there is at least one target", m=2, k=N)
-    half = p.at(p.use(subsets.half, "half of the targets label an input 1", m=N), i - 1)
-    blindly = define("", hidden * guess[f], f)
-    split = p.use(subsets.blind_half, "the guess ignores that label", m=N, j=i - 1, g=blindly)
+    halved = p.at(p.use(half, "half of the targets label an input 1", m=N), i - 1)
+    blindly, ones = define("", hidden * guess[f], f), over_subsets(label(f, i), N)
+    split = p.use(blind_half, "the guess ignores that label", m=N, j=i - 1, g=blindly)
     p.chain(
-        mistakes / two_to(N),
-        equals(
-            weight * hidden * over_subsets(label(f, i), N) / two_to(N), "the guesses cancel", split
-        ),
-        equals(weight * hidden / 2, "put in that half", half, some),
+        p.left,
+        equals(weight * hidden * ones / two_to(N), "the guesses cancel", split),
+        equals(weight * hidden / 2, "put in that half", halved),
     )
 
 
 @fixed_size.proof(instance=RANDOM_SET, neighbour=equal(risk(0), guessing))
 def _(p: Proof) -> None:
-    p.use("whole-power-positive", "there is at least one target", m=2, k=N)
     mean = over_subsets(w[s] * P[i] * u[s, i] * wrong(label(f, i), H[s, f, i]), N) / two_to(N)
-    half = w[s] * P[i] * u[s, i] / 2
-    one_set = equal(sum_over(mean, inputs), sum_over(half, inputs))
-    with p.for_each(for_all(one_set, sets), "Take one training set.") as each_set:
-        with each_set.body.for_each(for_all(equal(mean, half), inputs), "Take one input.") as each:
-            q, says = each.body, define("", H[s, f, i], f)
-            q.use(coin, "by the lemma", weight=w[s] * P[i], hidden=u[s, i], guess=says)
-        each_set.body.apply(rules.add_up(each.theorem), "add up over the inputs")
-    total = p.apply(rules.add_up(each_set.theorem), "add up over the training sets")
-    tie = equal(over_subsets(risk(f), N) / two_to(N), guessing)
-    p.apply(rules.combine(tie, [(1, total)]), "swap the sums")
+    each = p.rule(coin, weight=w[s] * P[i], hidden=u[s, i], guess=define("", H[s, f, i], f))
+    p.chain(
+        p.left,
+        equals(sum_over(mean, inputs, sets), "swap the sums"),
+        putting("by the lemma, for each training set and input", each, giving=guessing),
+    )
 
 
 THREE_INPUTS = Domain([0, 1, 3], shares([3, 2, 1]))

@@ -8,48 +8,14 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    lemma,
-    refuted,
-)
-from theorems.claims.core.draws import Array, fractions
-from theorems.claims.nfl.averages import fixed_size
-from theorems.claims.nfl.one_training_set import cancellation
-from theorems.claims.nfl.setting import (
-    LEARNERS,
-    ONE_SET,
-    RANDOM_SET,
-    Domain,
-    G,
-    H,
-    Memoriser,
-    N,
-    Sampling,
-    Trained,
-    blind,
-    error,
-    guessing,
-    i,
-    learners,
-    m,
-    risk,
-    risk_of,
-    s,
-    samplings,
-    shares,
-    targets,
-    trained,
-    unseen_mass,
-)
-from theorems.claims.subsets import f, over_subsets
+from theorems.claims.core import Erratum, Page, Proof, Source, at_most, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare, refuted
+from theorems.claims.core.draws import Array, fractions, shares
+from theorems.claims.nfl import domains
+from theorems.claims.nfl.averages import RANDOM_SET, blind, fixed_size, guessing, risk, risk_of
+from theorems.claims.nfl.domains import LEARNERS, Sampling, Trained, learners, samplings, trained
+from theorems.claims.nfl.one_training_set import ONE_SET, cancellation, error, m, unseen_mass
+from theorems.claims.subsets.halves import f, over_subsets
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
@@ -60,10 +26,8 @@ from theorems.formulas.notation import (
     reals,
     sum_over,
     two_to,
-    unequal,
 )
-from theorems.kernel import rules
-from theorems.kernel.terms import Relation, Term
+from theorems.kernel.terms import Relation, Term, lift
 
 page = Page()
 
@@ -86,7 +50,7 @@ def _() -> Checks:
     X, target = fractions(list(product((0, 1), repeat=3))), [1, -1, 1, -1, 1, -1, 1, 1]
 
     def errors(y: list[int], *, normalize: bool = True) -> list[object]:
-        both = Memoriser(otherwise=1), Memoriser(otherwise=-1)
+        both = domains.Memoriser(otherwise=1), domains.Memoriser(otherwise=-1)
         return [est.off_training_set_error(h, X, y, range(3), normalize=normalize) for h in both]
 
     yield compare("the errors", errors(target), "=", [Fraction(2, 5), Fraction(3, 5)])
@@ -114,14 +78,11 @@ conservation = page.claim(
 
 @conservation.proof(instance=ONE_SET, neighbour=equal(over_subsets(accuracy(f), m), 0))
 def _(p: Proof) -> None:
-    some = p.use("whole-power-positive", "there is at least one labeling", m=2, k=m)
     mean = p.use(cancellation.result, "the mean error is half the unseen probability")
-    total = p.have(
-        equal(over_subsets(error(f), m), two_to(m) * unseen_mass / 2), "multiply", mean, some
-    )
+    total = p.have(equal(over_subsets(error(f), m), two_to(m) * unseen_mass / 2), "multiply", mean)
     p.chain(
-        over_subsets(accuracy(f) - Fraction(1, 2), m),
-        equals(two_to(m) / 2 - over_subsets(error(f), m) / unseen_mass, "split the sum", some),
+        p.left,
+        equals(two_to(m) / 2 - over_subsets(error(f), m) / unseen_mass, "split the sum"),
         equals(0, "put in the total error", total),
     )
 
@@ -135,9 +96,11 @@ def _(learner: str, data: Trained) -> Checks:
 
 
 c, level, worst = reals("c level worst")
-x, y = arrays("x y")
-(t,) = integers("t")
+(x,) = arrays("x")
+H, G = arrays("H G", rank=3)
+N, i, s, t = integers("N i s t")
 others = two_to(N) - 1
+targets = (f, 0, others)
 
 
 def has_mean(number: Term, mean: Term) -> Relation:
@@ -150,44 +113,16 @@ def has_mean(number: Term, mean: Term) -> Relation:
     then=[for_all(level - x[f] <= others * (worst - level), targets), worst >= level],
 )
 def balance(p: Proof) -> None:
-    some = p.use("whole-power-positive", "there is at least one number", m=2, k=N)
-    room = sum_over(worst - x[t], (t, 0, others))
-    whole = rules.combine(
-        equal(over_subsets(x[f], N), two_to(N) * level),
-        [(two_to(N), p.at(has_mean(x[f], level)))],
-        nonzero=[p.have(unequal(two_to(N), 0), "so we may multiply by their count", some)],
-    )
-    total = p.have(equal(room, two_to(N) * (worst - level)), "by the mean", some, whole)
-    with p.for_each(balance.conclusions[0], "Take any one of them.") as each:
-        q, gaps = each.body, define("", worst - x[t - 1], t)
-        one = q.use("term-below-sum", "no gap is negative", f=gaps, k=f + 1, m=two_to(N))
-        q.have(worst - x[f] <= two_to(N) * (worst - level), "by the total", one, total)
-    scaled = p.chain(
-        0, at_most(room, "no term is negative"), equals(two_to(N) * (worst - level), "again", total)
-    )
-    p.have(worst >= level, "divide", some, p.times(scaled, 1 / two_to(N), some))
-
-
-@lemma(
-    "the same for the gaps between two lists with one mean",
-    given=[
-        N >= 1,
-        has_mean(x[f], level),
-        has_mean(y[f], level),
-        for_all(x[f] - y[f] <= c, targets),
-    ],
-    then=[for_all(y[f] - x[f] <= others * c, targets), c >= 0],
-)
-def balanced_gaps(p: Proof) -> None:
-    for part in (0, 1):
-        p.use(
-            balance,
-            "the gaps have mean 0",
-            part=part,
-            x=define("", x[f] - y[f], f),
-            level=0,
-            worst=c,
-        )
+    count, room = two_to(N), sum_over(worst - x[t], (t, 0, others))
+    whole = equal(over_subsets(x[f], N), count * level)
+    mean = p.combine(whole, "multiply", (count, p.at(has_mean(x[f], level))))
+    total = p.have(equal(room, count * (worst - level)), "by the mean", mean)
+    with p.for_each(p.goal, "Take any one of them.") as q:
+        gaps = define("", worst - x[t - 1], t)
+        one = q.use("term-below-sum", "no gap is negative", f=gaps, k=f + 1, m=count)
+        q.have(worst - x[f] <= count * (worst - level), "by the total", one, total)
+    scaled = p.chain(0, at_most(room, "no term is negative"), putting("as shown", total))
+    p.have(worst >= level, "divide", p.times(scaled, 1 / count))
 
 
 rival = risk_of("rival", G)
@@ -214,9 +149,10 @@ no_dominance = page.claim(
 def _(p: Proof) -> None:
     first = p.use(fixed_size.result, "the first learner ties with guessing")
     second = p.use(fixed_size.result, "so does the second", H=define("", G[s, f, i], s, f, i))
-    second = p.apply(rules.combine(has_mean(rival(f), guessing), [(1, second)]), "that is")
+    gap = define("gap", risk(f) - rival(f), f)
+    tie = p.have(has_mean(gap(f), lift(0)), "so the gaps have mean 0", first, second)
     for part, reason in enumerate(("a gain must be made up for", "not every gap is negative")):
-        p.use(balanced_gaps, reason, first, second, part=part, x=risk, y=rival, level=guessing)
+        p.use(balance, reason, tie, part=part, x=gap, level=0, worst=c)
 
 
 @no_dominance.tested(pair=st.permutations(list(LEARNERS)), sampling=samplings())
@@ -276,7 +212,7 @@ class Fickle:
 def _() -> Checks:
     """Two equally likely inputs and one example. Shown the first input, the learner copies its
     label to the other; shown the second, it inverts it. Guessing errs half of the time."""
-    domain = Domain([0, 1], shares([1, 1]))
+    domain = domains.Domain([0, 1], shares([1, 1]))
     rates = [
         sum(domain.error(Fickle(), y, [seen], normalize=True) for seen in (0, 1)) / 2
         for y in domain.targets

@@ -8,21 +8,12 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    putting,
-    refuted,
-)
-from theorems.claims.core.draws import exactly
-from theorems.claims.nfl.setting import Domain, Memoriser, domains, shares, unseen, unseen_mass
-from theorems.claims.populations import both_sides, number_of
+from theorems.claims.core import Erratum, Page, Proof, Source, at_most, equals, putting
+from theorems.claims.core.checks import Checks, compare, refuted
+from theorems.claims.core.draws import exactly, shares
+from theorems.claims.nfl.domains import Domain, Memoriser, domains
+from theorems.claims.nfl.one_training_set import unseen, unseen_mass
+from theorems.claims.populations import number_of
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     absolute,
@@ -35,9 +26,8 @@ from theorems.formulas.notation import (
     unequal,
 )
 from theorems.formulas.probability import M, P, i, m, population, t, uniformly, w, z
-from theorems.kernel import rules
 from theorems.kernel.propositions import Either, Proposition
-from theorems.kernel.terms import Array, Definition, Term, lift
+from theorems.kernel.terms import Array, Definition, Term
 from theorems.proving.derived import relation
 
 page = Page()
@@ -108,20 +98,15 @@ general_loss = page.claim(
     neighbour=equal(loss_h, loss_g),
 )
 def _(p: Proof) -> None:
-    if_even = Either(uneven > 0, equal(loss_h, loss_g))
+    _, if_even, if_uneven = p.goals
+    share, gap = unseen_mass / K, cost(a) - cost(b)
     at_input = labeling.draws(m).expected(L[a, labeling.draw(w, i)])
     one_label = p.rule("one-draw", n=m, f=define("", L[a, z], z), **labeling.letters)
-    with p.for_each(
-        for_all(equal(at_input, cost(a) / K), answers, unseen), "Take an input and an answer."
-    ) as each:
-        each.body.chain(
-            at_input, putting("each label is equally likely there", one_label, giving=cost(a) / K)
-        )
     losses = [
         p.chain(
             mean_loss(says)(),
             equals(sum_over(P[i] * says[i, a] * at_input, answers, unseen), "swap the sums"),
-            putting("as above", each.theorem, giving=by_costs(says)),
+            putting("each label is equally likely at each input", one_label, giving=by_costs(says)),
         )
         for says in (h, g)
     ]
@@ -129,61 +114,36 @@ def _(p: Proof) -> None:
         q = case.if_not
         with q.for_each(for_all(equal(cost(a), cost(1)), answers), "Take an answer.") as even:
             excess = define("", absolute(cost(b) - cost(1)), b)
-            small = even.body.fact("term-below-sum", f=excess, k=a, m=K)
+            small = even.fact("term-below-sum", f=excess, k=a, m=K)
+            none = even.have(excess(a) <= 0, "no term exceeds the sum", small, even.at(uneven <= 0))
             bounds = [
-                even.body.fact(name, a=cost(a) - cost(1))
-                for name in ("abs-above", "abs-above-negation")
+                even.fact(name, a=cost(a) - cost(1)) for name in ("abs-above", "abs-above-negation")
             ]
-            none = even.body.have(
-                excess(a) <= 0, "no term exceeds the sum", small, even.body.at(uneven <= 0)
-            )
-            even.body.have(
-                equal(cost(a), cost(1)), "so it costs what the first does", none, *bounds
-            )
-        ties = [
+            even.have(even.goal, "so it costs what the first does", none, *bounds)
+        for says, loss in zip((h, g), losses, strict=True):
+            answered = sum_over(P[i] * sum_over(says[i, a], answers), unseen) * cost(1) / K
             q.chain(
                 relation(loss).left,
-                putting(
-                    "as above",
-                    loss,
-                    even.theorem,
-                    giving=sum_over(P[i] * sum_over(says[i, a], answers), unseen) * cost(1) / K,
-                ),
-                putting(
-                    "it gives one answer",
-                    q.at(answers_once(says)),
-                    giving=unseen_mass * cost(1) / K,
-                ),
+                putting("as above", loss, even.theorem, giving=answered),
+                putting("it gives one answer", q.at(answers_once(says)), giving=share * cost(1)),
             )
-            for says, loss in zip((h, g), losses, strict=True)
-        ]
-        q.apply(rules.either(if_even, q.have(if_even.second, "compare", *ties)), "so they tie")
+        q.have(equal(loss_h, loss_g), "compare", *q.derived[-2:])
     with p.for_each(
-        for_all(equal(always(a), unseen_mass * cost(a) / K), answers), "Take a constant learner."
-    ) as constant:
-        constant.body.chain(
+        for_all(equal(always(a), share * cost(a)), answers), "Take a constant learner."
+    ) as fixed:
+        fixed.chain(
             always(a),
             equals(sum_over(P[i] * at_input, unseen), "swap the sums"),
-            putting("as above", each.theorem, giving=unseen_mass * cost(a) / K),
+            putting("as above", one_label, giving=share * cost(a)),
         )
-    with p.for_each(general_loss.statement.conclusions[2], "Take two answers.") as pair:
-        q, goal = pair.body, Either(equal(cost(a), cost(b)), unequal(always(a), always(b)))
-        with q.cases(goal, equal(always(a), always(b)), "Their learners may tie.") as case:
-            q = case.if_so
-            gap, share = cost(a) - cost(b), unseen_mass / K
-            known = [q.at(constant.theorem, each) for each in (a, b)]
-            zero = q.have(
-                equal(share * gap, 0), "as above", q.at(equal(always(a), always(b))), *known
-            )
-            same = q.chain(
-                gap,
-                equals(share * gap / share, "the unseen inputs have some chance"),
-                putting("put that in", zero, giving=lift(0)),
-            )
-            q.apply(
-                rules.either(goal, q.have(goal.first, "so the costs are equal", same)),
-                "as required",
-            )
+    with (
+        p.for_each(if_uneven, "Take two answers.") as pair,
+        pair.cases(pair.goal, equal(always(a), always(b)), "Their learners may tie.") as case,
+    ):
+        q = case.if_so
+        known = [q.at(fixed.theorem, each) for each in (a, b)]
+        zero = q.have(equal(share * gap, 0), "as above", q.at(equal(always(a), always(b))), *known)
+        q.combine(equal(cost(a), cost(b)), "the unseen inputs have some chance", (1 / share, zero))
 
 
 def over_labelings(learner: Any, domain: Domain, seen: list[int], table: Any) -> tuple[Any, Any]:
@@ -211,21 +171,14 @@ def _() -> Checks:
 def _() -> Checks:
     """Two unseen inputs and three labels, where the costs of each answer add up to 3. Over all nine
     labelings, nearest neighbour ties with a learner that always answers 3."""
-    domain, table = (
-        Domain(range(4), shares([1, 2, 3, 4])),
-        np.array([[0, 1, 2], [3, 0, 0], [2, 1, 0]]),
-    )
-    found, says = zip(
-        *(
-            over_labelings(each, domain, [1, 2], table)
-            for each in (est.NearestNeighbor(), Memoriser(3))
-        ),
-        strict=True,
-    )
-    values = {"m": 2, "P": domain.P[2:], "K": 3, "L": table, "h": says[0], "g": says[1]}
+    domain = Domain(range(4), shares([1, 2, 3, 4]))
+    table = np.array([[0, 1, 2], [3, 0, 0], [2, 1, 0]])
+    nearest, nearest_says = over_labelings(est.NearestNeighbor(), domain, [1, 2], table)
+    fixed, fixed_says = over_labelings(Memoriser(3), domain, [1, 2], table)
+    values = {"m": 2, "P": domain.P[2:], "K": 3, "L": table, "h": nearest_says, "g": fixed_says}
     yield compare("uneven", evaluate(uneven, values), "=", 0)
-    yield from general_loss.statement.at("the two", values, part=1, left=found[0], right=found[1])
-    yield compare("always 3", found[1], "=", evaluate(always(3), values))
+    yield from general_loss.statement.at("the two", values, part=1, left=nearest, right=fixed)
+    yield compare("always 3", fixed, "=", evaluate(always(3), values))
 
 
 @general_loss.tested(
@@ -238,7 +191,7 @@ def _(domain: Domain, seen: list[int], losses: list[list[int]]) -> Checks:
     over all labelings."""
     found, says = over_labelings(est.NearestNeighbor(), domain, seen, np.array(losses))
     values = {"m": len(says), "P": domain.P[2:], "K": 3, "L": losses, "h": says, "g": says[:, ::-1]}
-    yield from both_sides(general_loss, "the mean loss", values, found)
+    yield from general_loss.statement.both_sides("the mean loss", values, found)
 
 
 misses, samples, fresh = population.misses, population.draws(n), population.one()
@@ -266,32 +219,25 @@ iid_bound = page.claim(
 
 
 @iid_bound.proof(
-    instance={
-        "M": 3,
-        "P": [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)],
-        "n": 1,
-        "wrong": [[0, 1, 0], [1, 0, 1], [1, 1, 0]],
-    },
+    instance={"M": 3, "P": shares([3, 2, 1]), "n": 1, "wrong": [[0, 1, 0], [1, 0, 1], [1, 1, 0]]},
     neighbour=iid_error <= bound(n + 2),
 )
 def _(p: Proof) -> None:
     pointwise = for_all(wrong[w, z] <= misses(w, z, n), fresh.outcomes, samples.outcomes)
-    with p.for_each(pointwise, "Take a training set and an input.") as each:
-        so_far = for_all(wrong[w, z] <= misses(w, z, k), (k, 0, n))
-        with each.body.induction(
-            so_far, "It can be wrong only if no draw so far picked it."
-        ) as proof:
-            goal, last = wrong[w, z] <= misses(w, z, k + 1), population.draw(w, k + 1)
-            with proof.step.cases(goal, equal(z, last), "The next draw may pick it.") as case:
-                q = case.if_so
-                q.chain(
-                    wrong[w, z],
-                    putting(
-                        "then it is memorised", q.at(equal(z, last)), q.at(memorises, w, k + 1)
-                    ),
-                    at_most(misses(w, z, k + 1), "no factor is negative"),
-                )
-        each.body.derived.append(each.body.at(proof.theorem, n))
+    last = population.draw(w, k + 1)
+    with (
+        p.for_each(pointwise, "Take a training set and an input.") as each,
+        each.induction_on(
+            n, (k, 0, n), "It can be wrong only if no draw so far picked it."
+        ) as proof,
+        proof.step.cases(proof.step.goal, equal(z, last), "The next draw may pick it.") as case,
+    ):
+        q = case.if_so
+        q.chain(
+            wrong[w, z],
+            putting("then it is memorised", q.at(equal(z, last)), q.at(memorises, w, k + 1)),
+            at_most(misses(w, z, k + 1), "no factor is negative"),
+        )
     chances = p.fact("chance-nonnegative", over=[samples.outcomes])
     averaged = p.average(each.theorem, chances, population.nonnegative)
     p.have(iid_error <= unseen_chance, "weight these by their chances, and add", averaged)
@@ -300,16 +246,12 @@ def _(p: Proof) -> None:
         equals(fresh.expected(samples.expected(misses(w, z, n))), "swap the sums"),
         putting("n independent draws each miss z", p.rule("never-drawn", j=z), giving=bound(n)),
     )
-    with p.for_each(
-        for_all((1 - P[z]) ** (n + 1) <= (1 - P[z]) ** n, fresh.outcomes), "Take an input."
-    ) as each:
-        q = each.body
+    falls = for_all((1 - P[z]) ** (n + 1) <= (1 - P[z]) ** n, fresh.outcomes)
+    with p.for_each(falls, "Take an input.") as q:
         share = q.fact("term-below-sum", f=population.share, k=z, m=M)
         small = q.have(P[z] <= 1, "no chance exceeds their sum", share, q.at(fresh.certain))
         q.use("power-falls", "one more such factor", small, a=1 - P[z], k=n, m=n + 1)
-    p.have(
-        bound(n + 1) <= bound(n), "weight and add", p.average(each.theorem, population.nonnegative)
-    )
+    p.have(bound(n + 1) <= bound(n), "weight and add", p.average(q.theorem, population.nonnegative))
 
 
 @iid_bound.exact

@@ -5,42 +5,40 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
-from theorems.claims import subsets
-from theorems.claims.core import Checks, Page, Proof, Source, compare, equals, lemma, putting
-from theorems.claims.core.draws import Array
-from theorems.claims.nfl.setting import (
-    LEARNERS,
-    ONE_SET,
-    P,
-    Trained,
-    distributions,
-    error,
-    h,
-    i,
-    label,
-    labelings,
-    learners,
-    m,
-    shares,
-    trained,
-    unseen,
-    unseen_mass,
-    wrong,
-)
-from theorems.claims.subsets import complement, f, over_subsets
+from theorems.claims.core import Page, Proof, Source, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import Array, fractions, shares
+from theorems.claims.nfl.domains import LEARNERS, Trained, distributions, learners, trained
+from theorems.claims.subsets.halves import f, half, over_subsets
+from theorems.claims.subsets.symmetry import backwards, complement
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
+    bit,
     define,
     delta,
     equal,
     for_all,
     integers,
+    reals,
     sum_over,
     two_to,
 )
 
 page = Page()
+
+m, i = integers("m i")
+truth, guess = reals("truth guess")
+P, h = arrays("P h")
+unseen, labelings = (i, 1, m), (f, 0, two_to(m) - 1)
+
+label = define("label", bit(f, i - 1), f, i)
+# The chance of a mistake, from the independent chances that the truth and the guess are 1.
+wrong = define("wrong", truth + guess - 2 * truth * guess, truth, guess)
+error = define("error", sum_over(P[i] * wrong(label(f, i), h[i]), unseen), f)
+unseen_mass = sum_over(P[i], unseen)
+
+ONE_SET = {"m": 3, "P": fractions([1, 2, 1]) / 8, "h": [1, 0, Fraction(1, 3)]}
 
 cancellation = page.claim(
     "nfl.cancellation",
@@ -58,23 +56,20 @@ cancellation = page.claim(
 
 @cancellation.proof(instance=ONE_SET, neighbour=equal(error(0), unseen_mass / 2))
 def _(p: Proof) -> None:
-    some = p.use("whole-power-positive", "there is at least one labeling", m=2, k=m)
-    half = p.use(subsets.half, "each input is labelled 1 by half of the labelings")
-    ones = over_subsets(label(f, i), m)
+    halved = p.use(half, "each input is labelled 1 by half of the labelings")
+    ones, count = over_subsets(label(f, i), m), two_to(m)
     p.chain(
-        over_subsets(error(f), m) / two_to(m),
+        p.left,
         equals(
-            sum_over(P[i] * (ones + two_to(m) * h[i] - 2 * ones * h[i]), unseen) / two_to(m),
+            sum_over(P[i] * (ones + count * h[i] - 2 * ones * h[i]), unseen) / count,
             "swap the sums: the guess h[i] is the same for every labeling",
-            some,
         ),
         equals(
-            sum_over(P[i] * (two_to(m) / 2 + two_to(m) * h[i] - two_to(m) * h[i]), unseen)
-            / two_to(m),
+            sum_over(P[i] * (count / 2 + count * h[i] - count * h[i]), unseen) / count,
             "put in that half",
-            half,
+            halved,
         ),
-        equals(unseen_mass / 2, "the guesses cancel", some),
+        equals(unseen_mass / 2, "the guesses cancel"),
     )
 
 
@@ -104,13 +99,12 @@ expected_error = sum_over(q[k] * M(k, t) * r[t], hypotheses, candidates)
     then=[equal(delta(a, b), 1 - wrong(a, b))],
 )
 def mismatch(p: Proof) -> None:
-    goal = equal(delta(a, b), 1 - wrong(a, b))
-    with p.cases(goal, a >= 1, "Try the four pairs.") as first:
+    with p.cases(p.goal, a >= 1, "Try the four pairs.") as first:
         for x, outer in ((1, first.if_so), (0, first.if_not)):
             known = outer.have(equal(a, x), "it is a whole number")
-            with outer.cases(goal, b >= 1, "Now the second label.") as second:
+            with outer.cases(p.goal, b >= 1, "Now the second label.") as second:
                 for y, inner in ((1, second.if_so), (0, second.if_not)):
-                    inner.have(goal, "put them in", known, inner.have(equal(b, y), "likewise"))
+                    inner.have(p.goal, "put them in", known, inner.have(equal(b, y), "likewise"))
 
 
 bilinear = page.claim(
@@ -141,8 +135,8 @@ bilinear = page.claim(
         **ONE_SET,
         "K": 2,
         "T": 3,
-        "q": [Fraction(1, 4), Fraction(3, 4)],
-        "r": [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)],
+        "q": shares([1, 3]),
+        "r": shares([3, 2, 1]),
         "says": [[1, 0, 0], [1, 1, 0]],
         "F": [[0, 0, 1], [1, 1, 0], [1, 0, 0]],
     },
@@ -207,13 +201,13 @@ inverted_target = page.claim(
     instance=ONE_SET, neighbour=for_all(equal(error(f), error(inverse)), labelings)
 )
 def _(p: Proof) -> None:
-    opposite, paired = inverted_target.statement.conclusions
-    backwards = p.use(subsets.backwards, "a labeling is the subset that it labels 1")
-    inverted = p.have(opposite, "input i is thing i - 1", backwards)
+    opposite, paired = p.goals
+    complements = p.use(backwards, "a labeling is the subset that it labels 1")
+    inverted = p.have(opposite, "input i is thing i - 1", complements)
     with p.for_each(paired, "Take any labeling f.") as each:
-        each.body.chain(
+        each.chain(
             error(f) + error(inverse),
-            putting("invert each label", each.body.at(inverted, f)),
+            putting("invert each label", each.at(inverted, f)),
             equals(unseen_mass, "a guess is wrong on just one of the two"),
         )
 

@@ -1,47 +1,22 @@
 """Averages over priors, before and after the training set is known."""
 
 from fractions import Fraction
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_most,
-    compare,
-    equals,
-    lemma,
-    putting,
-    relation_in,
-)
-from theorems.claims.core.page import Draft
+import estimators as est
+from theorems.claims.core import Page, Proof, Source, at_least, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.core.draws import Array, fractions, shares
 from theorems.claims.exchangeable import favours_none
-from theorems.claims.nfl.averages import THREE_INPUTS, fixed_size
-from theorems.claims.nfl.one_training_set import cancellation
-from theorems.claims.nfl.setting import (
-    LEARNERS,
-    RANDOM_SET,
-    H,
-    N,
-    Sampling,
-    Trained,
-    blind,
-    error,
-    guessing,
-    learners,
-    m,
-    priors,
-    risk,
-    samplings,
-    shares,
-    trained,
-    unseen_mass,
-)
-from theorems.claims.subsets import f, over_subsets
+from theorems.claims.nfl import averages
+from theorems.claims.nfl.averages import H, N, blind, fixed_size, guessing, risk
+from theorems.claims.nfl.domains import LEARNERS, Sampling, Trained, learners, samplings, trained
+from theorems.claims.nfl.one_training_set import cancellation, error, m, unseen_mass
+from theorems.claims.subsets.halves import f, over_subsets
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
@@ -56,15 +31,13 @@ from theorems.formulas.notation import (
     step,
     sum_over,
     two_to,
-    unequal,
 )
 from theorems.formulas.probability import t, uniformly, z
-from theorems.kernel import rules
 from theorems.kernel.normal import normal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Definition, Operand, Term, Variable
 from theorems.proving.calculation import Result
-from theorems.proving.derived import relation
+from theorems.proving.derived import relation, relation_in
 from theorems.proving.lemmas.tactics import inspection
 
 page = Page()
@@ -96,22 +69,12 @@ _sizes = [D >= 1, U >= 1, U <= T]
     ],
 )
 def same_lots(p: Proof) -> None:
-    goal, drawn = relation_in(same_lots.conclusions[0]), uniformly(D + 1)
-    certain = p.have(drawn.one().certain, "draw the lots of each target at random")
-    shifted = define("", x[t - 1], t)
-    fair = p.use(
-        favours_none,
-        "by the lemma",
-        certain,
-        m=U,
-        n=T,
-        u=define("", z - 1, z),
-        x=shifted,
-        **drawn.letters,
-    )
+    drawn = uniformly(D + 1)
+    letters = {**drawn.letters, "u": define("", z - 1, z), "x": define("", x[t - 1], t)}
+    fair = p.use(favours_none, "draw the lots of each target at random", m=U, n=T, **letters)
     chance = normal(drawn.chance(1, T)).term
-    some = p.have(unequal(chance, 0), "so", p.have(chance > 0, "every list has this chance"))
-    p.apply(rules.combine(goal, [(1 / chance, fair)], nonzero=[some]), "divide by it")
+    p.have(chance > 0, "every list has this chance")
+    p.combine(equal(p.left, p.right), "divide by it", (1 / chance, fair))
 
 
 @lemma(
@@ -123,45 +86,26 @@ def some_list(p: Proof) -> None:
     drawn, member = uniformly(D + 1), define("", 1 + D * delta(t, 1), t)
     number = drawn.sample_of(member(t), T)
     given: dict[str, Any] = {"M": D + 1, "n": T, "member": member}
-    limits = [
-        p.have(for_all(each, (t, 1, T)), "by cases")
-        for each in (member(t) >= 1, member(t) <= D + 1)
-    ]
+    bounds = member(t) >= 1, member(t) <= D + 1
+    limits = [p.have(for_all(each, (t, 1, T)), "by cases") for each in bounds]
     inside = [
         p.use(name, "it is a list", *limits, **given)
         for name in ("sample-at-least-one", "sample-in-range")
     ]
-    read = p.use(
-        "draw-of-sample", "with those lots", *limits, over=[(f, 0, T - 1)], j=f + 1, **given
-    )
-    with p.for_each(
-        for_all(equal(lots(number, f), D * delta(f, 0)), (f, 0, T - 1)), "That is:"
-    ) as each:
-        q = each.body
+    dealt = for_all(equal(lots(number, f), D * delta(f, 0)), (f, 0, T - 1))
+    with p.for_each(dealt, "Take a target.") as q:
+        read = q.use("draw-of-sample", "it has those lots", *limits, j=f + 1, **given)
         first = q.have(equal(D * delta(f + 1, 1), D * delta(f, 0)), "count from 0")
-        q.have(equal(lots(number, f), D * delta(f, 0)), "so", q.at(read, f), first)
+        q.have(q.goal, "together", read, first)
     totals = [
-        p.chain(total(number, count), putting("add up", each.theorem, giving=D)) for count in (U, T)
+        p.chain(total(number, size), putting("add up", q.theorem, giving=D)) for size in (U, T)
     ]
+    weights = define("", _weight, k)
+    one = p.fact("term-below-sum", *inside, f=weights, k=number, m=power(D + 1, T))
     p.chain(
-        F[D, D],
-        equals(
-            _weight.replace({k: number}),
-            "it has these totals",
-            p.chain(_weight.replace({k: number}), putting("put them in", *totals)),
-        ),
-        at_most(
-            over_lists(_weight, T),
-            "it is one term",
-            p.use(
-                "term-below-sum",
-                "no term is negative",
-                *inside,
-                f=define("", _weight, k),
-                k=number,
-                m=power(D + 1, T),
-            ),
-        ),
+        p.left,
+        at_least(weights(number), "keep its term, for none is negative", one),
+        putting("it has these totals", *totals),
     )
 
 
@@ -186,7 +130,6 @@ over_priors = page.claim(
 
 def _mean_over_lists(
     p: Proof,
-    claim: Draft,
     tie: Theorem,
     score: Definition,
     weight: Term,
@@ -209,7 +152,7 @@ def _mean_over_lists(
     some = p.have(count > 0, "so the count is positive", some)
     letters: dict[str, Any] = {each.name: totals[each] for each in stated.free & {a, b}}
     p.chain(
-        relation_in(claim.statement.conclusions[0]).left,
+        p.left,
         equals(relation(fair).left / count, "write it in lots"),
         putting("no target is favoured", fair),
         putting("each prior counts once", p.use(proper, "by the lemma", over=[lists], **letters)),
@@ -233,21 +176,28 @@ one_lot = lemma(
         "P": shares([2, 1]),
         "w": shares([3, 2, 1]),
         "u": [[0, 1], [1, 0], [0, 0]],
-        "H": RANDOM_SET["H"],
+        "H": averages.RANDOM_SET["H"],
     },
     neighbour=equal(prior_risk(D + 1), guessing),
 )
 def _(p: Proof) -> None:
     tie = p.use(fixed_size.result, "under the uniform prior every learner ties")
-    _mean_over_lists(p, over_priors, tie, risk, delta(a, D) / D, one_lot, two_to(N), two_to(N))
+    _mean_over_lists(p, tie, risk, delta(a, D) / D, one_lot, two_to(N), two_to(N))
+
+
+def priors(outcomes: int, count: int) -> Array:
+    """Every way to deal so many lots to the outcomes, with a row for each."""
+    deals = combinations_with_replacement(range(outcomes), count)
+    return fractions([np.bincount(deal, minlength=outcomes).tolist() for deal in deals])
 
 
 @over_priors.exact
 def _() -> Checks:
     """Nearest neighbour after one draw from inputs of probability 1/2, 1/3 and 1/6, under every
     prior on the 8 targets with denominator 1, 2 or 3."""
-    risks = THREE_INPUTS.samples(1).risks(LEARNERS["nearest neighbour"]())
-    coin = THREE_INPUTS.P @ (1 - THREE_INPUTS.P) / 2
+    domain = averages.THREE_INPUTS
+    risks = domain.samples(1).risks(est.NearestNeighbor())
+    coin = domain.P @ (1 - domain.P) / 2
     for denominator in (1, 2, 3):
         expected = priors(len(risks), denominator) @ risks / denominator
         yield compare(f"the mean over {len(expected)} priors", expected.mean(), "=", coin)
@@ -303,7 +253,7 @@ one_posterior_lot = lemma(
 def _(p: Proof) -> None:
     tie = p.use(cancellation.result, "over the targets that agree, every learner ties")
     weight = _allowed / maximum(a, 1)
-    _mean_over_lists(p, given_data, tie, error, weight, one_posterior_lot, two_to(m), everything)
+    _mean_over_lists(p, tie, error, weight, one_posterior_lot, two_to(m), everything)
 
 
 @given_data.tested(

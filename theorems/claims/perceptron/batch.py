@@ -6,44 +6,19 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_least,
-    compare,
-    equals,
-    instances_of,
-    lemma,
-)
+from theorems.claims.core import Page, Proof, Source, at_least, equals, lemma, putting
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import fractions
+from theorems.claims.perceptron import examples
+from theorems.claims.perceptron.examples import CLASSES, final, signed, trained
 from theorems.claims.perceptron.setting import (
-    CLASSES,
-    R2,
-    N,
-    Separable,
-    T,
     bounded,
-    coordinates,
     dot,
-    final,
-    i,
-    j,
     length2,
     mistakes,
     pull,
-    samples,
-    separable,
     separated,
-    signed,
-    t,
-    trained,
-    u,
-    updates,
-    v,
     wrong,
-    z,
 )
 from theorems.formulas.notation import (
     arrays,
@@ -55,22 +30,16 @@ from theorems.formulas.notation import (
     step,
     sum_over,
 )
-from theorems.kernel.rules import add_up, combine
-from theorems.proving.derived import restated
+from theorems.kernel.rules import add_up
 
 page = Page()
 
-(k,) = integers("k")
-x, r, top, vs, us, ss, m = reals("x r top vs us ss m")
-rho, level, fall = arrays("rho level fall")
-(w,) = arrays("w", rank=2)
+N, D, T, i, j, k, t = integers("N D T i j k t")
+R2, x, r, top, vs, us, ss, m = reals("R2 x r top vs us ss m")
+u, v, rho, level, fall = arrays("u v rho level fall")
+w, z = arrays("w z", rank=2)
+samples, coordinates, updates = (i, 1, N), (j, 1, D), (t, 1, T)
 A = define("A", top * N * R2)()
-
-
-@lemma("a score that counts is not positive", then=[step(-x) * x <= 0])
-def kept(p: Proof) -> None:
-    p.have(step(-x) * x <= 0, "by the sign of x")
-
 
 against = dot(v[j], pull(j)) <= 0
 along = dot(u[j], pull(j)) >= mistakes
@@ -83,36 +52,27 @@ short = length2(pull(j)) <= mistakes**2 * R2
     then=[against, along, short, mistakes >= 0, mistakes <= N],
 )
 def of_the_mistakes(p: Proof) -> None:
-    each = p.use(kept, "only scores of 0 or less count", x=dot(v[j], z[i, j]), over=[samples])
-    p.apply(restated(against, add_up(each)), "add up, and swap the sums")
-    with p.for_each(
-        for_all(wrong(i) * dot(u[j], z[i, j]) >= wrong(i), samples), "Each mistake points along u."
-    ) as one:
-        q = one.body
-        q.have(
-            wrong(i) * dot(u[j], z[i, j]) >= wrong(i),
-            "u.z >= 1",
-            q.times(q.at(separated, i), wrong(i)),
-        )
-    p.apply(restated(along, add_up(one.theorem)), "add up, and swap the sums")
+    counted = for_all(wrong(i) * dot(v[j], z[i, j]) <= 0, samples)
+    each = p.have(counted, "only scores of 0 or less count")
+    p.have(against, "add up, and swap the sums", add_up(each))
+    one = for_all(wrong(i) * dot(u[j], z[i, j]) >= wrong(i), samples)
+    with p.for_each(one, "Each mistake points along u.") as q:
+        q.have(q.goal, "u.z >= 1", q.times(q.at(separated, i), wrong(i)))
+    p.have(along, "add up, and swap the sums", add_up(q.theorem))
     both, overlap = wrong(i) * wrong(k), dot(z[i, j], z[k, j])
     inner = sum_over(both * overlap, (k, 1, N)) <= sum_over(both * R2, (k, 1, N))
     with p.for_each(for_all(inner, samples), "Take a sample i.") as first:
-        with first.body.for_each(
+        with first.for_each(
             for_all(both * overlap <= both * R2, (k, 1, N)), "And a sample k."
-        ) as second:
-            q = second.body
+        ) as q:
             square = q.have(length2(z[i, j] - z[k, j]) >= 0, "a sum of squares")
             close = q.have(overlap <= R2, "expand it", square, q.at(bounded, i), q.at(bounded, k))
-            q.have(both * overlap <= both * R2, "if both are mistakes", q.times(close, both))
-        first.body.have(inner, "add up over k", add_up(second.theorem))
-    p.apply(restated(short, add_up(first.theorem)), "add up over i")
+            q.have(q.goal, "if both are mistakes", q.times(close, both))
+        first.have(inner, "add up over k", add_up(q.theorem))
+    p.have(short, "add up over i", add_up(first.theorem))
     p.have(mistakes >= 0, "no sample counts less than 0")
-    p.have(
-        mistakes <= N,
-        "add up",
-        add_up(p.use("step-at-most-one", "nor more than 1", a=-dot(v[j], z[i, j]), over=[samples])),
-    )
+    each = p.use("step-at-most-one", "nor more than 1", a=-dot(v[j], z[i, j]), over=[samples])
+    p.have(mistakes <= N, "add up", add_up(each))
 
 
 @lemma(
@@ -145,17 +105,9 @@ nears = length2(v[j] + r * pull(j) - A * u[j]) <= length2(v[j] - A * u[j]) - A *
 )
 def one_step(p: Proof) -> None:
     known = [p.use(of_the_mistakes, "as shown", part=part) for part in range(5)]
-    s = pull(j)
-    nearer = p.use(
-        gain,
-        "by the last lemma",
-        *known,
-        m=mistakes,
-        vs=dot(v[j], s),
-        us=dot(u[j], s),
-        ss=length2(s),
-    )
-    p.apply(restated(nears, nearer), "expand the square on the left")
+    vs, us, ss = dot(v[j], pull(j)), dot(u[j], pull(j)), length2(pull(j))
+    nearer = p.use(gain, "by the last lemma", *known, m=mistakes, vs=vs, us=us, ss=ss)
+    p.have(nears, "expand the square on the left", nearer)
 
 
 @lemma(
@@ -172,7 +124,7 @@ def falls_add_up(p: Proof) -> None:
     ends = p.use("telescope", "the changes of level add up", f=define("", level[t + 1], t), m=T)
     paid = add_up(p.at(falls_add_up.hypotheses[-1]))
     total = p.have(x * sum_over(fall[t], updates) <= level[1], "they pay for the falls", ends, paid)
-    p.have(falls_add_up.conclusions[0], "divide by x", p.times(total, 1 / x))
+    p.have(p.goal, "divide by x", p.times(total, 1 / x))
 
 
 wrong_at = define("wrong_at", step(-dot(w[t, j], z[i, j])), t, i)
@@ -230,23 +182,15 @@ batch_convergence = page.claim(
     neighbour=for_all(V(t + 1) <= V(t) - 2 * A * spent(t), updates),
 )
 def _(p: Proof) -> None:
-    with p.for_each(batch_convergence.statement.conclusions[0], "Take one update.") as falls:
-        q, moved = falls.body, w[t, j] + rho[t] * pull_at(t, j)
-        nearer = q.use(one_step, "by the lemma", v=define("", w[t, j], j), r=rho[t])
-        agree = equal((moved - A * u[j]) ** 2, (w[t + 1, j] - A * u[j]) ** 2)
-        with q.for_each(
-            for_all(agree, coordinates), "In each coordinate, that step is the update."
-        ) as same:
-            step_j = same.body.at(update, t, j)
-            both = moved + w[t + 1, j] - 2 * A * u[j]
-            same.body.apply(combine(agree, [(-both, step_j)]), "a difference of squares")
-        q.apply(restated(descent, nearer, add_up(same.theorem)), "add up over the coordinates")
+    with p.for_each(p.goal, "Take one update.") as falls:
+        nearer = falls.use(one_step, "by the lemma", v=define("", w[t, j], j), r=rho[t])
+        updated = falls.chain(V(t + 1), putting("the update is that step", falls.at(update, t)))
+        falls.have(descent, "together", nearer, updated)
     floor = p.have(V(T + 1) >= 0, "a sum of squares")
     total = p.use(falls_add_up, "the falls add up", floor, falls.theorem, x=A, level=V, fall=spent)
-    with p.for_each(for_all(rho[t] <= spent(t), updates), "Each update has a mistake.") as some:
-        q = some.body
-        q.apply(restated(rho[t] <= spent(t), q.times(q.at(unsolved, t), rho[t])), "times rho[t]")
-    p.apply(restated(sum_over(rho[t], updates) <= V(1) / A, total, add_up(some.theorem)), "add up")
+    with p.for_each(for_all(rho[t] <= spent(t), updates), "Each update has a mistake.") as q:
+        q.have(q.goal, "times rho[t]", q.times(q.at(unsolved, t), rho[t]))
+    p.have(sum_over(rho[t], updates) <= V(1) / A, "add up", total, add_up(q.theorem))
 
 
 @batch_convergence.exact
@@ -261,20 +205,20 @@ def _() -> Checks:
 
 
 @batch_convergence.tested(
-    data=separable(),
+    data=examples.separable(),
     start=st.tuples(*[st.integers(-2, 2)] * 3),
     schedule=st.sampled_from(["constant", "inverse"]),
 )
-def _(data: Separable, start: tuple[int, ...], schedule: str) -> Checks:
+def _(data: examples.Separable, start: tuple[int, ...], schedule: str) -> Checks:
     """BatchPerceptron's first three updates meet the hypotheses and obey the inequalities."""
     model = est.BatchPerceptron(max_epochs=3, schedule=schedule, classes=CLASSES)
     trained(model, data.X, data.y, start[: len(data.u)])
     values = {**signed(data.X, data.y), "u": data.u, "top": 1}
     values |= {"T": model.n_updates_, "w": model.weight_path_, "rho": model.steps_}
     total = model.steps_ @ [len(rows) for rows in model.update_rows_]
-    yield from batch_convergence.statement.at("the sum", values, part=1, left=total)
-    falls, _, steps = batch_convergence.statement.conclusions
-    yield from instances_of("the fall of V", falls, values)
-    yield from instances_of("the sum of the steps", steps, values, left=sum(model.steps_))
+    statement = batch_convergence.statement
+    yield from statement.at("the fall of V", values)
+    yield from statement.conclusion_at("the sum", values, part=1, left=total)
+    yield from statement.conclusion_at("the steps", values, part=2, left=sum(model.steps_))
     solved = all(values["z"] @ final(model) > 0)
     yield compare("it stops early only when done", solved or model.n_updates_ == 3, "=", True)

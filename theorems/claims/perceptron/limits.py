@@ -4,35 +4,18 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare
+from theorems.claims.core import Page, Proof, Source
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Array, Table, fractions, seeds
-from theorems.claims.perceptron.setting import (
-    CLASSES,
-    XOR,
-    N,
-    Separable,
-    coordinates,
-    dot,
-    final,
-    i,
-    j,
-    labelled,
-    mistakes,
-    samples,
-    separable,
-    signed,
-    trained,
-    v,
-    weights,
-    wrong,
-    z,
-)
+from theorems.claims.perceptron import examples
+from theorems.claims.perceptron.examples import CLASSES, XOR, final, signed, trained
+from theorems.claims.perceptron.setting import N, coordinates, dot, mistakes, samples, v, wrong, z
 from theorems.formulas.notation import arrays, define, equal, for_all, integers, sum_over
 from theorems.kernel.rules import add_up
 
 page = Page()
 
-(k,) = integers("k")
+i, j, k = integers("i j k")
 (share,) = arrays("share")
 
 
@@ -73,8 +56,8 @@ def _(p: Proof) -> None:
     with p.cases(mistakes >= 1, mistakes < 1, "Could there be no mistake?") as none:
         q = none.if_so
         with q.for_each(for_all(score(k) > 0, (k, 1, N)), "Then every score is positive.") as right:
-            few = right.body.use("term-below-sum", "one term of the count", f=wrong, m=N)
-            with right.body.cases(score(k) > 0, score(k) > 0, "Or it would count 1.") as signs:
+            few = right.use("term-below-sum", "one term of the count", f=wrong, m=N)
+            with right.cases(score(k) > 0, score(k) > 0, "Or it would count 1.") as signs:
                 counted = signs.if_not.have(equal(wrong(k), 1), "by the case")
                 signs.if_not.have(score(k) > 0, "which is absurd", counted, few)
         terms = q.have(for_all(blend(i) >= 0, samples), "so no term is negative", right.theorem)
@@ -92,7 +75,7 @@ def _() -> Checks:
     yield compare("converged_", model.converged_, "=", False)
 
 
-@inseparable.tested(data=labelled(2, 3), start=st.none() | weights())
+@inseparable.tested(data=examples.labelled(2, 3), start=st.none() | examples.weights())
 def _(data: Table, start: Array | None) -> Checks:
     """With one class at the centre of the other, neither perceptron claims to be done."""
     size = len(data.y)
@@ -130,7 +113,7 @@ def _() -> Checks:
     yield compare("the fewest with the rows drawn at random, from seed 0", drawn.n_errors_, "=", 1)
 
 
-@pocket.tested(data=labelled(3, 6), limit=st.integers(1, 10), seed=seeds())
+@pocket.tested(data=examples.labelled(3, 6), limit=st.integers(1, 10), seed=seeds())
 def _(data: Table, limit: int, seed: int) -> Checks:
     """Pocket's stored count is the running least along its path, and its weights attain it."""
     model = est.Pocket(max_updates=limit, rng=seed, classes=CLASSES).fit(*data)
@@ -140,9 +123,7 @@ def _(data: Table, limit: int, seed: int) -> Checks:
     yield compare("the kept weights", final(model), "=", path[counts.argmin()])
     yield compare("n_errors_", model.n_errors_, "=", min(counts))
     yield compare("converged_", model.converged_, "=", min(counts) == 0)
-    yield compare(
-        "it stops early only when done", model.converged_ or len(path) == limit + 1, "=", True
-    )
+    yield compare("it stops only when done", model.converged_ or len(path) == limit + 1, "=", True)
 
 
 order = page.claim(
@@ -166,8 +147,8 @@ def _() -> Checks:
         yield compare("batch", final(batch), "=", [3, 2])
 
 
-@order.tested(data=separable(), seed=seeds())
-def _(data: Separable, seed: int) -> Checks:
+@order.tested(data=examples.separable(), seed=seeds())
+def _(data: examples.Separable, seed: int) -> Checks:
     """With the rows shuffled, BatchPerceptron keeps its path, and Perceptron still separates."""
     shuffled = np.random.default_rng(seed).permutation(len(data.y))
     X, y = data.X[shuffled], data.y[shuffled]

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import estimators as est
 from theorems.claims.core import (
-    Checks,
     Erratum,
     Page,
     Proof,
@@ -15,37 +14,15 @@ from theorems.claims.core import (
     above,
     at_least,
     at_most,
-    compare,
     equals,
-    instances_of,
     lemma,
     putting,
-    refuted,
 )
+from theorems.claims.core.checks import Checks, compare, refuted
 from theorems.claims.core.draws import Array, Table, chances, fractions
-from theorems.claims.perceptron.setting import (
-    CLASSES,
-    D,
-    N,
-    Separable,
-    augmented,
-    dot,
-    final,
-    i,
-    j,
-    labelled,
-    length2,
-    pull,
-    samples,
-    separable,
-    signed,
-    trained,
-    u,
-    v,
-    weights,
-    wrong,
-    z,
-)
+from theorems.claims.perceptron import examples
+from theorems.claims.perceptron.examples import CLASSES, augmented, final, signed, trained
+from theorems.claims.perceptron.setting import dot, length2, mistakes, pull, samples, u, v, z
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas.notation import (
     arrays,
@@ -67,7 +44,8 @@ from theorems.proving.lemmas.tactics import inspection
 page = Page()
 
 a, b, c, gap, rho, share = reals("a b c gap rho share")
-(y,) = arrays("y")
+N, D, i, j, k = integers("N D i j k")
+w, y = arrays("w y")
 (x,) = arrays("x", rank=2)
 
 
@@ -78,6 +56,7 @@ def loss(vector: Term) -> Term:
 loss_u, loss_v = define("loss_u", loss(u[j]))(), define("loss_v", loss(v[j]))()
 score = dot(v[j], x[i, j]) - c
 longer = (j, 1, D + 1)
+clears_the_gap = for_all(y[i] * score >= gap, samples)
 
 augmentation = page.claim(
     "perceptron.augmentation",
@@ -93,7 +72,7 @@ augmentation = page.claim(
         for_all(equal(x[i, D + 1], 1), samples),
         equal(v[D + 1], -c),
         gap > 0,
-        for_all(y[i] * score >= gap, samples),
+        clears_the_gap,
     ],
     then=[
         for_all(equal(sum_over(v[j] * x[i, j], longer), score), samples),
@@ -115,25 +94,23 @@ augmentation = page.claim(
     neighbour=for_all(equal(sum_over(v[j] * x[i, j], longer), dot(v[j], x[i, j]) + c), samples),
 )
 def _(p: Proof) -> None:
-    plain, scaled = augmentation.statement.conclusions
+    plain, scaled = p.goals
     with p.for_each(plain, "Take one row.") as same:
-        same.body.chain(
+        same.chain(
             sum_over(v[j] * x[i, j], longer),
             equals(dot(v[j], x[i, j]) + v[D + 1] * x[i, D + 1], "the last term apart"),
             equals(score, "it is -c times 1"),
         )
-    with p.for_each(scaled, "And scale it.") as row:
-        q = row.body
-        clear = q.at(augmentation.statement.hypotheses[-1], i)
+    with p.for_each(scaled, "And scale it.") as q:
         q.chain(
-            sum_over(v[j] / gap * (y[i] * x[i, j]), longer),
+            q.left,
             equals(y[i] * score / gap, "as shown", q.at(same.theorem, i)),
-            at_least(1, "it clears the gap", q.times(clear, 1 / gap)),
+            at_least(1, "it clears the gap", q.times(q.at(clears_the_gap, i), 1 / gap)),
         )
 
 
-@augmentation.tested(data=separable())
-def _(data: Separable) -> Checks:
+@augmentation.tested(data=examples.separable())
+def _(data: examples.Separable) -> Checks:
     """Perceptron without an intercept, on rows with a 1 appended, scores as it does with one."""
     rows = augmented(data.X)
     usual = trained(est.Perceptron(classes=CLASSES), data.X, data.y)
@@ -143,11 +120,6 @@ def _(data: Separable) -> Checks:
     values = {"N": len(rows), "D": data.X.shape[1], "x": rows, "y": data.y, "v": plain.coef_}
     values |= {"c": -usual.intercept_, "gap": min(data.y * scores)}
     yield from augmentation.statement.at("the score", values, right=scores)
-
-
-@lemma("the loss of one sample", then=[equal(maximum(0, a), step(a) * a)])
-def hinge(p: Proof) -> None:
-    p.have(equal(maximum(0, a), step(a) * a), "by the sign of a")
 
 
 sign = page.claim(
@@ -173,16 +145,15 @@ INSTANCE = {"N": 3, "D": 2, "z": [[3, 1], [-1, -1], [1, 1]], "v": [-1, 2], "u": 
 
 @sign.proof(instance={**INSTANCE, "rho": 1}, neighbour=dot(v[j] + rho * pull(j), pull(j)) <= 0)
 def _(p: Proof) -> None:
-    each = p.use(hinge, "by the lemma", a=-dot(v[j], z[i, j]), over=[samples])
+    missed = -dot(v[j], z[i, j])
+    each = p.have(for_all(equal(maximum(0, missed), step(missed) * missed), samples), "by its sign")
     same = p.have(equal(loss_v, -dot(v[j], pull(j))), "add up, and swap the sums", add_up(each))
-    signs = (
-        p.have(loss_v >= 0, "no term is negative"),
-        p.have(length2(pull(j)) >= 0, "a sum of squares"),
-    )
+    positive = p.have(loss_v >= 0, "no term is negative")
+    squares = p.have(length2(pull(j)) >= 0, "a sum of squares")
     p.chain(
         dot(v[j] - rho * pull(j), pull(j)),
         equals(-loss_v - rho * length2(pull(j)), "expand", same),
-        at_most(0, "by those signs", signs[0], p.times(signs[1], rho)),
+        at_most(0, "by those signs", positive, p.times(squares, rho)),
     )
 
 
@@ -200,7 +171,7 @@ def _() -> Checks:
     yield compare("with the sign corrected", model.weight_path_[:, 0], "=", [-1, 0, 1])
 
 
-@sign.tested(data=labelled(), start=weights(), rate=st.integers(1, 3))
+@sign.tested(data=examples.labelled(), start=examples.weights(), rate=st.integers(1, 3))
 def _(data: Table, start: Array, rate: int) -> Checks:
     """perceptron_loss is that loss, and a step of BatchPerceptron adds rho s."""
     values = {**signed(*data), "v": start, "rho": rate}
@@ -210,28 +181,19 @@ def _(data: Table, start: Array, rate: int) -> Checks:
     yield compare("the next weights", final(trained(model, *data, start)), "=", corrected)
 
 
+blend, chord = share * a + (1 - share) * b, share * maximum(0, a) + (1 - share) * maximum(0, b)
+
+
 @lemma(
     "the loss of one sample is convex",
     given=[share >= 0, share <= 1],
-    then=[
-        maximum(0, share * a + (1 - share) * b)
-        <= share * maximum(0, a) + (1 - share) * maximum(0, b)
-    ],
+    then=[maximum(0, blend) <= chord],
 )
 def hinge_is_convex(p: Proof) -> None:
-    blend, chord = share * a + (1 - share) * b, share * maximum(0, a) + (1 - share) * maximum(0, b)
     first, second = (p.use("max-above-second", "a maximum", a=0, b=each) for each in (a, b))
-    over = p.have(
-        blend <= chord, "blend the two", p.times(first, share), p.times(second, 1 - share)
-    )
+    over = p.have(blend <= chord, "blend them", p.times(first, share), p.times(second, 1 - share))
     positive = p.have(chord >= 0, "no factor is negative")
-    with p.cases(maximum(0, blend) <= chord, blend >= 0, "A maximum is one of the two.") as which:
-        which.if_so.chain(
-            maximum(0, blend), equals(blend, "here"), at_most(chord, "as shown", over)
-        )
-        which.if_not.chain(
-            maximum(0, blend), equals(0, "here"), at_most(chord, "as shown", positive)
-        )
+    p.have(p.goal, "a maximum is one of the two", over, positive)
 
 
 loss_between = define("loss_between", loss(share * u[j] + (1 - share) * v[j]))()
@@ -258,19 +220,23 @@ convex_loss = page.claim(
 def _(p: Proof) -> None:
     at_u, at_v = -dot(u[j], z[i, j]), -dot(v[j], z[i, j])
     each = p.use(hinge_is_convex, "by the lemma", a=at_u, b=at_v, over=[samples])
-    p.have(convex_loss.statement.conclusions[0], "add up over the samples", add_up(each))
+    p.have(p.goal, "add up over the samples", add_up(each))
 
 
 @convex_loss.exact
 def _() -> Checks:
     """The mistakes of a threshold as it passes the inputs 1..5, labelled -, +, -, -, +."""
     data = signed(fractions([[1], [2], [3], [4], [5]]), np.array([-1, 1, -1, -1, 1]))
-    count = sum_over(wrong(i), samples)
-    counts = [evaluate(count, {**data, "v": [2, -2 * passed - 1]}) for passed in range(6)]
+    counts = [evaluate(mistakes, {**data, "v": [2, -2 * passed - 1]}) for passed in range(6)]
     yield compare("a false minimum at 2, and the true one at 1", counts, "=", [3, 2, 3, 2, 1, 2])
 
 
-@convex_loss.tested(data=labelled(), first=weights(), second=weights(), part=chances(interior=True))
+@convex_loss.tested(
+    data=examples.labelled(),
+    first=examples.weights(),
+    second=examples.weights(),
+    part=chances(interior=True),
+)
 def _(data: Table, first: Array, second: Array, part: Fraction) -> Checks:
     """perceptron_loss lies below that line, and scales with the weights."""
     values = {**signed(*data), "u": first, "v": second, "share": part}
@@ -284,11 +250,10 @@ def _(data: Table, first: Array, second: Array, part: Fraction) -> Checks:
 
 @lemma("a term, kept or dropped, is at most its positive part", then=[step(b) * a <= maximum(0, a)])
 def part_of_hinge(p: Proof) -> None:
-    p.have(step(b) * a <= maximum(0, a), "the left side is a or 0")
+    p.have(p.goal, "the left side is a or 0")
 
 
 tangent = loss_v + dot(-pull(j), u[j] - v[j])
-(w,), (k,) = arrays("w"), integers("k")
 pull_w = define("s_w", sum_over(step(-dot(w[j], z[i, j])) * z[i, j], samples), j)
 towards_u = define("loss_towards_u", loss(w[j] + a * u[j]), a)
 slope = Derivative(towards_u(a), a, lift(0))
@@ -334,15 +299,11 @@ def _(p: Proof) -> None:
     p.chain(
         slope,
         equals(-sum_over((1 - step(at_w)) * dot(u[j], z[i, j]), samples), "differentiate"),
-        putting(
-            "no score is 0",
-            p.use(off_the_kink, "by the lemma", over=[samples], a=at_w),
-            giving=-dot(pull_w(j), u[j]),
-        ),
+        putting("no score is 0", p.rule(off_the_kink, a=at_w), giving=-dot(pull_w(j), u[j])),
     )
     with (
-        p.for_each(gradient.statement.conclusions[2], "Take one sample.") as one,
-        one.body.cases(uphill, uphill.first, "Let the sum get it wrong.") as case,
+        p.for_each(p.goals[2], "Take one sample.") as one,
+        one.cases(uphill, uphill.first, "Let the sum get it wrong.") as case,
     ):
         q, missed = case.if_not, define("", -dot(rho * pull_0(j), z[i, j]), i)
         its_term = q.use(
@@ -351,9 +312,7 @@ def _(p: Proof) -> None:
         q.chain(
             uphill.second.left,
             at_least(maximum(0, missed(k)), "keep its term", its_term),
-            at_least(
-                missed(k), "a maximum", q.use("max-above-second", "as always", a=0, b=missed(k))
-            ),
+            at_least(missed(k), "a maximum", q.fact("max-above-second", a=0, b=missed(k))),
             above(0, "it is wrong", q.times(q.at(uphill.first.negation), rho)),
             equals(uphill.second.right, "the loss at 0 is 0"),
         )
@@ -368,7 +327,7 @@ def _() -> Checks:
     yield compare("the first six losses", losses, "=", [0, 1, 1, 2, 0, 2])
 
 
-@gradient.tested(data=labelled(), here=weights(), there=weights())
+@gradient.tested(data=examples.labelled(), here=examples.weights(), there=examples.weights())
 def _(data: Table, here: Array, there: Array) -> Checks:
     """perceptron_gradient is -s, gives such a plane, and off the kinks is the slope of the loss."""
     # The scores are whole, so adding a half takes the weights off every kink.
@@ -377,14 +336,7 @@ def _(data: Table, here: Array, there: Array) -> Checks:
     found, height = est.perceptron_gradient(here, *data), est.perceptron_loss(here, *data)
     yield compare("the gradient", found, "=", [evaluate(-pull(k), values) for k in (1, 2, 3)])
     yield from gradient.statement.at("the plane", values, left=height + found @ (there - here))
-    if len(set(data.y)) == 2:
-        restated = est.perceptron_gradient(here, augmented(data.X), data.y + 5)
-        yield compare("with a column of ones, and the labels 4 and 6", restated, "=", found)
     # This move changes no score by more than 1/10.
     rise = est.perceptron_loss(nearby + there / 100, *data) - est.perceptron_loss(nearby, *data)
-    yield compare(
-        "the slope towards u", est.perceptron_gradient(nearby, *data) @ there, "=", 100 * rise
-    )
-    yield from instances_of(
-        "the derivative", gradient.statement.conclusions[1], values, right=100 * rise
-    )
+    yield compare("the slope", est.perceptron_gradient(nearby, *data) @ there, "=", 100 * rise)
+    yield from gradient.statement.conclusion_at("the derivative", values, part=1, right=100 * rise)

@@ -1,45 +1,20 @@
 """The online perceptron, which corrects one mistake at a time."""
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Page,
-    Proof,
-    Source,
-    at_least,
-    at_most,
-    compare,
-    equals,
-    lemma,
-)
-from theorems.claims.perceptron.setting import (
-    CLASSES,
-    R2,
-    N,
-    Separable,
-    T,
-    bounded,
-    coordinates,
-    dot,
-    final,
-    j,
-    length2,
-    separable,
-    separated,
-    signed,
-    t,
-    trained,
-    u,
-    updates,
-    v,
-    z,
-)
-from theorems.formulas.notation import arrays, define, equal, for_all
+from theorems.claims.core import Page, Proof, Source, at_least, at_most, equals, lemma
+from theorems.claims.core.checks import Checks, compare
+from theorems.claims.perceptron import examples
+from theorems.claims.perceptron.examples import CLASSES, final, signed, trained
+from theorems.claims.perceptron.setting import R2, bounded, coordinates, dot, length2, separated
+from theorems.formulas.notation import arrays, define, equal, for_all, integers
 
 page = Page()
 
-(w,) = arrays("w", rank=2)
+N, T, j, t = integers("N T j t")
+u, v = arrays("u v")
+w, z = arrays("w z", rank=2)
 (row,) = arrays("row", integer=True)
+updates = (t, 1, T)
 
 progress = define("progress", dot(u[j], w[t, j]), t)
 size = define("size", length2(w[t, j]), t)
@@ -98,39 +73,30 @@ convergence = page.claim(
     neighbour=length2(u[j]) / R2 >= T,
 )
 def _(p: Proof) -> None:
-    rising = for_all(progress(t + 1) >= t, (t, 0, T))
+    rising, mistake = for_all(progress(t + 1) >= t, (t, 0, T)), z[row[t + 1], j]
     with p.induction(rising, "The weights make steady progress along u.") as along:
         q = along.step
-        valid = [
-            q.have(bound, "it is one of the samples")
-            for bound in (row[t + 1] >= 1, row[t + 1] <= N)
-        ]
-        mistake = z[row[t + 1], j]
         q.chain(
             progress(t + 2),
             equals(progress(t + 1) + dot(u[j], mistake), "the update adds the sample"),
-            at_least(t + 1, "by the induction hypothesis, and u.z >= 1", *valid),
+            at_least(
+                t + 1, "by the induction hypothesis, and u.z >= 1", q.at(separated, row[t + 1])
+            ),
         )
     with p.induction(for_all(size(t + 1) <= t * R2, (t, 0, T)), "Yet they grow slowly.") as slowly:
-        q = slowly.step
-        valid = [
-            q.have(bound, "it is one of the samples")
-            for bound in (row[t + 1] >= 1, row[t + 1] <= N)
-        ]
+        q, short = slowly.step, slowly.step.at(bounded, row[t + 1])
         q.chain(
             size(t + 2),
-            equals(
-                size(t + 1) + 2 * dot(w[t + 1, j], mistake) + length2(mistake), "expand the square"
-            ),
+            equals(size(t + 1) + 2 * dot(w[t + 1, j], mistake) + length2(mistake), "expand it"),
             at_most(size(t + 1) + length2(mistake), "the sample was a mistake"),
-            at_most((t + 1) * R2, "by the induction hypothesis, and |z|^2 <= R2", *valid),
+            at_most((t + 1) * R2, "by the induction hypothesis, and |z|^2 <= R2", short),
         )
     bounds = p.at(along.theorem, T), p.at(slowly.theorem, T)
     p.use(squeeze, "by the lemma, with both bounds at t = T", *bounds, v=define("", w[T + 1, j], j))
 
 
-@convergence.tested(data=separable())
-def _(data: Separable) -> Checks:
+@convergence.tested(data=examples.separable())
+def _(data: examples.Separable) -> Checks:
     """Perceptron's recorded updates meet the hypotheses, obey the bound and separate the data."""
     values = signed(data.X, data.y)
     # One epoch more than the bound allows updates, so that only a fault can run out of them.

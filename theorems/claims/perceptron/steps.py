@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Source, compare
+from theorems.claims.core import Page, Source
+from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import fractions
 from theorems.claims.perceptron.batch import batch_convergence
-from theorems.claims.perceptron.setting import CLASSES, trained
+from theorems.claims.perceptron.examples import CLASSES, trained
 
 page = Page()
 

@@ -8,9 +8,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import Checks, Page, Proof, Source, compare
+from theorems.claims.core import Page, Proof, Source, equals, putting
+from theorems.claims.core.checks import Checks, compare, hoeffding
 from theorems.claims.core.draws import Array, Table, chances, fractions, seeds, tables
-from theorems.claims.core.margins import hoeffding
+from theorems.claims.populations import every_resample
 from theorems.expressions.evaluate import evaluate
 from theorems.formulas import point632 as rule
 from theorems.formulas.notation import (
@@ -26,7 +27,6 @@ from theorems.formulas.notation import (
     sum_over,
 )
 from theorems.formulas.point632 import WEIGHT, Err1, err
-from theorems.kernel.rules import add_up, combine
 
 page = Page()
 
@@ -39,10 +39,6 @@ plain = define("Err632", rule.plain())()
 
 def on_a_line(size: int) -> Array:
     return fractions(range(size))[:, None]
-
-
-def every_resample(size: int) -> Array:
-    return np.array(list(product(range(size), repeat=size)))
 
 
 def ideal_errors(y: list[int], neighbours: int = 1) -> Any:
@@ -200,20 +196,14 @@ no_information = page.claim(
 )
 def _(p: Proof) -> None:
     missed = sum_over(delta(label[i], k) * (1 - guess_share(k)), (k, 1, K))
-    with p.for_each(
-        for_all(equal(missed, 1 - guess_share(label[i])), (i, 1, n)),
-        "For one row, only its own class counts.",
-    ) as own:
-        q = own.body
-        known = [q.have(bound, "it is a class") for bound in (label[i] >= 1, label[i] <= K)]
-        q.have(equal(missed, 1 - guess_share(label[i])), "the other terms are 0", *known)
-    mean_missed = mean_over(1 - guess_share(label[i]), i, n)
-    by_rows = p.apply(
-        combine(equal(by_class, mean_missed), [(1 / n, add_up(own.theorem))]),
-        "average over the rows, and swap the sums",
+    one_row = for_all(equal(missed, 1 - guess_share(label[i])), (i, 1, n))
+    own = p.have(one_row, "for one row, only its own class counts")
+    p.chain(
+        by_class,
+        equals(mean_over(missed, i, n), "write out p, and swap the sums"),
+        putting("row by row", own),
+        equals(all_pairs, "write out q"),
     )
-    by_pairs = p.have(equal(all_pairs, mean_missed), "write out q")
-    p.apply(combine(equal(all_pairs, by_class), [(1, by_pairs), (-1, by_rows)]), "together")
 
 
 @no_information.tested(data=tables(3, 7, targets=(1, 3)))

@@ -7,19 +7,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core import (
-    Checks,
-    Erratum,
-    Page,
-    Proof,
-    Source,
-    at_least,
-    at_most,
-    compare,
-    equals,
-    lemma,
-    refuted,
-)
+from theorems.claims.core import Erratum, Page, Proof, Source, at_least, at_most, equals, lemma
+from theorems.claims.core.checks import Checks, compare, refuted
 from theorems.claims.core.draws import chances
 from theorems.claims.point632.plain import between, ideal_errors, plain
 from theorems.expressions.evaluate import evaluate
@@ -27,7 +16,6 @@ from theorems.formulas import point632 as rule
 from theorems.formulas.notation import define, equal, maximum, minimum, reals
 from theorems.formulas.point632 import WEIGHT, Err1, capped, err, gamma
 from theorems.formulas.point632 import overfitting_rate as R
-from theorems.kernel.rules import combine
 
 page = Page()
 
@@ -166,29 +154,24 @@ def _(p: Proof) -> None:
         p.use(plus_weight.result, "so its weight is in range", *share, part=part, r=R, s=R)
         for part in (0, 2)
     ]
-    for part, side, bound, law, way in (
-        (0, "From below.", not_below, "min-is-first", 1),
-        (1, "From above.", not_above, "max-is-second", -1),
+    for part, side, bound, law in (
+        (0, "From below.", not_below, "min-is-first"),
+        (1, "From above.", not_above, "max-is-second"),
     ):
         with p.cases(bound, capped > err, side) as overfits:
             q = overfits.if_so
             cap = q.have(capped <= Err1, "the cap")
             ordered = q.have(err < Err1, "by the case", cap)
             end = q.use(law, "which names that end", ordered, a=err, b=Err1)
+            letters: dict[str, Any] = {"c": capped - err, "w": weight(R)}
             inside = q.use(
-                stays_in_range,
-                "by the second lemma",
-                cap,
-                *weights,
-                part=part,
-                c=capped - err,
-                w=weight(R),
+                stays_in_range, "by the second lemma", cap, *weights, part=part, **letters
             )
-            q.apply(combine(bound, [(1, inside), (-way, end)]), "together")
+            q.have(bound, "together", inside, end)
             q = overfits.if_not
             same = q.have(equal(plus, plain), "R = 0, so nothing is added")
             inside = q.use(between.result, "and that is in range", part=1 + part)
-            q.apply(combine(bound, [(1, inside), (way, same)]), "together")
+            q.have(bound, "together", inside, same)
 
 
 @plus_clipping.counterexample

@@ -3,20 +3,3 @@
 The numbers f = 0, ..., 2^m - 1 name the subsets of m things: thing j, counted from 0, is in subset
 f if bit(f, j) is 1. Flipping j puts it in if it was out, and takes it out if it was in.
 """
-
-from theorems.claims.subsets.halves import f, half, over_subsets, quarter
-from theorems.claims.subsets.ranks import rank, with_two
-from theorems.claims.subsets.symmetry import backwards, blind_half, complement, flip
-
-__all__ = [
-    "backwards",
-    "blind_half",
-    "complement",
-    "f",
-    "flip",
-    "half",
-    "over_subsets",
-    "quarter",
-    "rank",
-    "with_two",
-]

@@ -11,12 +11,10 @@ from theorems.formulas.notation import (
     sum_over,
     two_to,
 )
-from theorems.kernel import rules
-from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import Operand, Sum, Term, lift
+from theorems.kernel.terms import Operand, Term
 
-m, t, f, j, r, a, b = integers("m t f j r a b")
+m, t, f, j, a, b = integers("m t f j a b")
 (g,) = arrays("g")
 
 
@@ -30,10 +28,8 @@ def over_subsets(body: Operand, size: Operand) -> Term:
     then=[equal(over_subsets(g[f], m + 1), over_subsets(g[f] + g[f + two_to(m)], m))],
 )
 def doubling(p: Proof) -> None:
-    whole = Sum(g[f], f, lift(0), two_to(m + 1) - 1)
-    some = p.use("whole-power-positive", "there is at least one subset", m=2, k=m)
     twice = p.have(equal(two_to(m + 1), 2 * two_to(m)), "one more thing doubles the subsets")
-    p.apply(rules.split_sum(whole, two_to(m) - 1), "split the range in the middle", some, twice)
+    p.split(p.left, two_to(m) - 1, "split the range in the middle", twice)
 
 
 def new_thing(p: Proof, size: Term) -> tuple[Theorem, Theorem]:
@@ -58,41 +54,27 @@ def in_halves(p: Proof, count: Term, size: Term) -> Theorem:
     )
 
 
-def _each_in_half(size: Operand) -> Proposition:
-    return for_all(equal(over_subsets(bit(f, j), size), two_to(size) / 2), (j, 0, size - 1))
-
-
-@lemma("each thing is in half of the subsets", given=[m >= 0], then=[_each_in_half(m)])
+@lemma(
+    "each thing is in half of the subsets",
+    given=[m >= 0],
+    then=[for_all(equal(over_subsets(bit(f, j), m), two_to(m) / 2), (j, 0, m - 1))],
+)
 def half(p: Proof) -> None:
-    with p.induction(for_all(_each_in_half(t), (t, 0, None)), "Add one thing at a time.") as proof:
-        some = proof.step.use("whole-power-positive", "there is at least one subset", m=2, k=t)
-        with proof.step.for_each(_each_in_half(t + 1), "Take any thing j.") as each:
-            q, count = each.body, over_subsets(bit(f, j), t + 1)
-            halves = in_halves(q, bit(f, j), t)
-            with q.cases(
-                equal(count, two_to(t)), j < t, "It is an old thing or the new one."
-            ) as case:
-                old, new = case.if_so, case.if_not
-                old.chain(
-                    count,
-                    equals(
-                        2 * over_subsets(bit(f, j), t),
-                        "so count one half twice",
-                        halves,
-                        old_thing(old, j, t),
-                    ),
-                    equals(two_to(t), "by the induction hypothesis"),
-                )
-                last = new.have(equal(j, t), "it is the new thing")
-                new.have(
-                    equal(count, two_to(t)),
-                    "count the upper half",
-                    last,
-                    some,
-                    halves,
-                    *new_thing(new, t),
-                )
-    p.have(_each_in_half(m), "take t = m", p.at(proof.theorem, m))
+    with (
+        p.induction_on(m, (t, 0, None), "Add one thing at a time.") as proof,
+        proof.step.for_each(proof.step.goal, "Take any thing j.") as q,
+    ):
+        halves = in_halves(q, bit(f, j), t)
+        with q.cases(equal(q.left, two_to(t)), j < t, "It is an old thing or the new one.") as case:
+            old, new = case.if_so, case.if_not
+            same = old_thing(old, j, t)
+            old.chain(
+                q.left,
+                equals(2 * over_subsets(bit(f, j), t), "so count one half twice", halves, same),
+                equals(two_to(t), "by the induction hypothesis"),
+            )
+            last = new.have(equal(j, t), "it is the new thing")
+            new.have(new.goal, "count the upper half", last, halves, *new_thing(new, t))
 
 
 def _both(size: Operand) -> Term:
@@ -105,8 +87,7 @@ def _both(size: Operand) -> Term:
     then=[equal(_both(m), two_to(m) / 4)],
 )
 def quarter(p: Proof) -> None:
-    goal = for_all(equal(_both(t), two_to(t) / 4), (t, b + 1, None))
-    with p.induction(goal, "Start with the things up to b, and add one at a time.") as proof:
+    with p.induction_on(m, (t, b + 1, None), "Add the things after b one at a time.") as proof:
         q = proof.base
         facts = [in_halves(q, bit(f, a) * bit(f, b), b), old_thing(q, a, b), *new_thing(q, b)]
         q.chain(
@@ -121,4 +102,3 @@ def quarter(p: Proof) -> None:
             equals(2 * _both(t), "the two halves count the same", *facts),
             equals(two_to(t + 1) / 4, "by the induction hypothesis"),
         )
-    p.have(equal(_both(m), two_to(m) / 4), "take t = m", p.at(proof.theorem, m))

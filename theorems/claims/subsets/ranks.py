@@ -2,22 +2,10 @@
 
 from functools import reduce
 from operator import mul
+from typing import Any
 
 from theorems.claims.core import Proof, lemma
-from theorems.claims.subsets.halves import (
-    a,
-    b,
-    f,
-    g,
-    in_halves,
-    j,
-    m,
-    new_thing,
-    old_thing,
-    over_subsets,
-    r,
-    t,
-)
+from theorems.claims.subsets.halves import f, g, in_halves, new_thing, old_thing, over_subsets
 from theorems.formulas.notation import (
     arrays,
     binomial,
@@ -30,12 +18,12 @@ from theorems.formulas.notation import (
     sum_over,
     two_to,
 )
-from theorems.kernel import rules
 from theorems.kernel.propositions import ForAll, Proposition
+from theorems.kernel.rules import add_up
 from theorems.kernel.terms import Definition, Operand, Term, lift
 from theorems.proving.calculation import Result
 
-k, start, fixed = integers("k start fixed")
+m, t, j, k, r, a, b, start, fixed = integers("m t j k r a b start fixed")
 rank = define("rank", sum_over(bit(f, k), (k, 0, m - 1)), f, m)
 
 
@@ -48,8 +36,8 @@ def one_more(p: Proof) -> None:
     lacks = p.use("bit-top-clear", "the lower half lacks the new thing", k=f)
     has = p.use("bit-top-set", "the upper half has it", k=f)
     same = p.use("bit-below-top", "they agree on the others", over=[(j, 0, m - 1)], k=f)
-    p.have(one_more.conclusions[0], "set the last term apart", lacks)
-    p.have(one_more.conclusions[1], "likewise", has, same)
+    p.have(p.goal, "set the last term apart", lacks)
+    p.have(p.goals[1], "likewise", has, same)
 
 
 def _of_rank(having: Operand, size: Operand, wanted: Operand) -> Term:
@@ -77,15 +65,13 @@ def doubling_by_rank(p: Proof) -> None:
     halves = in_halves(p, term(f), m)
     old = lower[f] * delta(rank(f, m), r) + upper[f] * delta(rank(f, m), r - 1)
     pair = equal(term(f) + term(f + two_to(m)), old)
-    with p.for_each(for_all(pair, _old_subsets), "Take one such pair.") as each:
-        q = each.body
+    with p.for_each(for_all(pair, _old_subsets), "Take one such pair.") as q:
         ranks = [q.use(one_more, "by the lemma", part=part) for part in (0, 1)]
         shift = q.use(
             "delta-shift", "take 1 from both", a=rank(f, m) + 1, b=r, c=rank(f, m), d=r - 1
         )
         q.have(pair, "put those in", *ranks, shift)
-    both = [(1, halves), (1, rules.add_up(each.theorem))]
-    p.apply(rules.combine(_from_halves, both), "add up the pairs")
+    p.have(p.goal, "add up the pairs", halves, add_up(q.theorem))
 
 
 (count,) = arrays("count", rank=2)
@@ -112,17 +98,12 @@ _pascal = for_all(
 def triangle(p: Proof) -> None:
     with (
         p.induction(for_all(_binomial_row(t), (t, start, None)), "Row by row.") as proof,
-        proof.step.for_each(_binomial_row(t + 1), "Take any r.") as each,
+        proof.step.for_each(proof.step.goal, "Take any r.") as q,
     ):
-        q = each.body
         pascal = q.use("binomial-pascal", "Pascal's rule", a=t - fixed, k=r - fixed - 1)
-        above = [q.at(_binomial_row(t), r), q.at(_binomial_row(t), r - 1), q.at(_pascal, t, r)]
-        entry = equal(count[t + 1, r], binomial(t + 1 - fixed, r - fixed))
-        q.apply(
-            rules.combine(entry, [(-1, pascal), *((1, each) for each in above)]),
-            "add the two entries above",
-        )
-    p.have(triangle.conclusions[0], "take t = m", p.at(proof.theorem, m, r))
+        above = q.at(proof.hypothesis, r), q.at(proof.hypothesis, r - 1), q.at(_pascal, t, r)
+        q.have(q.goal, "add the two entries above", pascal, *above)
+    p.have(p.goal, "take t = m", p.at(proof.theorem, m, r))
 
 
 def _having(things: list[Term]) -> Definition:
@@ -135,8 +116,7 @@ def _by_triangle(p: Proof, things: list[Term], first_row: Term) -> None:
     having = _having(things)
     table = define("", _of_rank(having(f), t, r), t, r)
     rule = equal(table(t + 1, r), table(t, r) + table(t, r - 1))
-    with p.for_each(for_all(_every_rank(rule), (t, first_row, None)), "Add a later thing.") as each:
-        q = each.body
+    with p.for_each(for_all(_every_rank(rule), (t, first_row, None)), "Add a later thing.") as q:
         same = [old_thing(q, thing, t) for thing in things]
         q.use(doubling_by_rank, "by the lemma", *same, m=t, g=having, lower=having, upper=having)
     p.use(triangle, "by the triangle", *p.derived, count=table, start=first_row, fixed=len(things))
@@ -147,7 +127,7 @@ def with_none(p: Proof) -> None:
     goal, first_row = equal(delta(0, r), binomial(0, r)), equal(_of_rank(1, 0, r), binomial(0, r))
     with (
         p.for_each(_every_rank(first_row), "Start with no things.") as each,
-        each.body.cases(goal, r > 0, "The empty subset has rank 0.") as case,
+        each.cases(goal, r > 0, "The empty subset has rank 0.") as case,
     ):
         none = case.if_so.use("binomial-above-top", "it has no things", m=0, k=r)
         case.if_so.have(goal, "both are 0", none)
@@ -162,20 +142,14 @@ def _and_one_more(p: Proof, things: list[Term], fewer: Result) -> None:
     (*older, last), size = things, len(things)
     having = _having(things)
     first_row = equal(_of_rank(having(f), last + 1, r), binomial(last + 1 - size, r - size))
-    with p.for_each(_every_rank(first_row), "Start with the things up to the last one.") as each:
-        q = each.body
+    with p.for_each(_every_rank(first_row), "Start with the things up to the last one.") as q:
         bits = [*new_thing(q, last), *(old_thing(q, thing, last) for thing in older)]
+        halves: dict[str, Any] = {"lower": define("", 0, f), "upper": _having(older)}
         upper_half = q.use(
-            doubling_by_rank,
-            "so only the upper half counts",
-            *bits,
-            m=last,
-            g=having,
-            lower=define("", 0, f),
-            upper=_having(older),
+            doubling_by_rank, "only the upper half counts", *bits, m=last, g=having, **halves
         )
         others = q.use(fewer, "count the other things", m=last, r=r - 1)
-        q.apply(rules.combine(first_row, [(1, upper_half), (1, others)]), "put them together")
+        q.have(first_row, "put them together", upper_half, others)
     _by_triangle(p, things, last + 1)
 
 

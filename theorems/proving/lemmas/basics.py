@@ -1,7 +1,5 @@
 """The laws that the prover itself needs: signs, bounds, and functions defined by cases."""
 
-from functools import partial
-
 from theorems.formulas.notation import (
     absolute,
     binomial,
@@ -14,18 +12,23 @@ from theorems.formulas.notation import (
     log,
     maximum,
     minimum,
-    product_over,
+    power,
     sqrt,
     step,
     two_to,
 )
-from theorems.kernel import rules
 from theorems.kernel.propositions import equal, unequal
-from theorems.kernel.terms import Operand, Term, apply
 from theorems.proving.calculation import Proof
-from theorems.proving.lemmas.letters import a, b, c, d, f, h, i, j, k, m, t, throughout
+from theorems.proving.lemmas.letters import a, b, c, d, f, h, i, j, k, m, product, t, throughout
 from theorems.proving.lemmas.library import lemma
-from theorems.proving.lemmas.tactics import Tactic, induction, inspection, term_by_term, using
+from theorems.proving.lemmas.tactics import (
+    Tactic,
+    cases,
+    induction,
+    inspection,
+    term_by_term,
+    using,
+)
 
 # Functions defined by cases
 
@@ -61,15 +64,14 @@ def _(p: Proof) -> None:
     value = digit(k, j, m)
     bounds = [p.use(name, "", base=m) for name in ("digit-nonnegative", "digit-below-base")]
     with p.cases(equal(value**2, value), value <= 0, "It is 0 or 1.") as proof:
-        for block, known in zip(proof.blocks, (0, 1), strict=True):
+        for block, known in (proof.if_so, 0), (proof.if_not, 1):
             fact = block.have(equal(value, known), "by the case", *bounds)
-            block.apply(rules.combine(equal(value**2, value), [(value + known - 1, fact)]), "")
+            block.combine(equal(value**2, value), "", (value + known - 1, fact))
 
 
-@lemma("square-positive", given=[unequal(a, 0)], then=[a**2 > 0])
-def _(p: Proof) -> None:
-    with p.cases(a**2 > 0, a > 0, "By the sign of a."):
-        pass
+lemma("square-positive", given=[unequal(a, 0)], then=[a**2 > 0]).by(
+    cases(a > 0, inspection, inspection)
+)
 
 
 # Roots and exponentials
@@ -103,93 +105,66 @@ def _(p: Proof) -> None:
     p.have(exp(a) > 0, "and not zero", halves, p.use("square", "", a=exp(a / 2)), nonzero.theorem)
 
 
-@lemma("real-power-positive", given=[a > 0], then=[a**b > 0])
-def _(p: Proof) -> None:
-    p.use("power-real", "it is an exponential")
-
-
-@lemma("log-below-tangent", given=[a > 0], then=[log(a) <= a - 1])
-def _(p: Proof) -> None:
-    p.use("exp-tangent", "at log(a)", a=log(a))
-    p.use("exp-log", "the definition")
+lemma("real-power-positive", given=[a > 0], then=[a**b > 0]).by(using("power-real"))
+lemma("log-below-tangent", given=[a > 0], then=[log(a) <= a - 1]).by(
+    using("exp-tangent", a=log(a)), using("exp-log")
+)
 
 
 # Powers, factorials and binomials
 
 lemma("power-nonnegative", given=[k >= 0, a >= 0], then=[a**k >= 0]).by(induction(k, 0))
 lemma("factorial-positive", given=[k >= 0], then=[factorial(k) >= 1]).by(induction(k, 0))
+lemma("power-positive", given=[a > 0], then=[a**k > 0]).by(using("real-power-positive", b=k))
 
 
-@lemma("power-positive", given=[a > 0], then=[a**k > 0])
+@lemma("whole-power", given=[k >= 0], then=[equal(power(m, k), m**k)])
 def _(p: Proof) -> None:
-    p.use("real-power-positive", "an integer is a real", b=k)
+    with p.induction(for_all(equal(m**t, power(m, t)), (t, 0, None)), "On k.") as proof:
+        proof.step.use("whole", "a product of integers", a=m ** (t + 1), k=m * power(m, t))
+    p.have(p.goal, "at k", p.at(proof.theorem, k))
 
 
-@lemma("whole-power", given=[k >= 0], then=[equal(apply("whole", m**k), m**k)])
-def _(p: Proof) -> None:
-    whole = partial(apply, "whole")
-    with p.induction(for_all(equal(m**t, whole(m**t)), (t, 0, None)), "On k.") as proof:
-        proof.step.use("whole", "a product of integers", a=m ** (t + 1), k=m * whole(m**t))
-    p.have(equal(whole(m**k), m**k), "at k", p.at(proof.theorem, k))
-
-
-@lemma(
-    "whole-power-successor",
-    given=[k >= 0],
-    then=[equal(apply("whole", m ** (k + 1)), m * apply("whole", m**k))],
+lemma("whole-power-successor", given=[k >= 0], then=[equal(power(m, k + 1), m * power(m, k))]).by(
+    using("whole-power", k=k + 1), using("whole-power")
 )
-def _(p: Proof) -> None:
-    p.use("whole-power", "at k + 1", k=k + 1)
-    p.use("whole-power", "at k")
-
-
-@lemma("bit-top-clear", given=[m >= 0, k >= 0, k < two_to(m)], then=[equal(bit(k, m), 0)])
-def _(p: Proof) -> None:
-    p.use("digit-top", "in base 2", base=2, d=0)
-
-
-@lemma("bit-top-set", given=[m >= 0, k >= 0, k < two_to(m)], then=[equal(bit(k + two_to(m), m), 1)])
-def _(p: Proof) -> None:
-    p.use("digit-top", "in base 2", base=2, d=1)
-
-
-@lemma("bit-below-top", given=[j >= 0, j < m], then=[equal(bit(k + two_to(m), j), bit(k, j))])
-def _(p: Proof) -> None:
-    p.use("digit-lower", "in base 2", base=2, d=1)
+_fits = [m >= 0, k >= 0, k < two_to(m)]
+lemma("bit-top-clear", given=_fits, then=[equal(bit(k, m), 0)]).by(using("digit-top", base=2, d=0))
+lemma("bit-top-set", given=_fits, then=[equal(bit(k + two_to(m), m), 1)]).by(
+    using("digit-top", base=2, d=1)
+)
+lemma("bit-below-top", given=[j >= 0, j < m], then=[equal(bit(k + two_to(m), j), bit(k, j))]).by(
+    using("digit-lower", base=2, d=1)
+)
 
 
 @lemma("binomial-above-top", given=[m >= 0, k > m], then=[equal(binomial(m, k), 0)])
 def _(p: Proof) -> None:
-    with p.induction(for_all(equal(binomial(m, t), 0), (t, m + 1, None)), "On k.") as proof:
+    with p.induction_on(k, (t, m + 1, None), "On k.") as proof:
         proof.base.use("binomial-successor", "the factor m - m", a=m, k=m)
         proof.step.use("binomial-successor", "a multiple of the one before", a=m, k=t)
-    p.have(equal(binomial(m, k), 0), "at k", p.at(proof.theorem, k))
 
 
-lemma("whole-power-positive", given=[m >= 1, k >= 0], then=[apply("whole", m**k) >= 1]).by(
+lemma("whole-power-positive", given=[m >= 1, k >= 0], then=[power(m, k) >= 1]).by(
     using("whole-power"), using("power-positive", a=m)
 )
 
 # Products
 
 
-def _product(body: Operand, upper: Operand = m) -> Term:
-    return product_over(body, i, 1, upper)
-
-
 def _by_one_more(axiom: str) -> Tactic:
-    return term_by_term(using(axiom, a=_product(f[i], t), b=f[t + 1]))
+    return term_by_term(using(axiom, a=product(f[i], t), b=f[t + 1]))
 
 
-lemma("product-of-constant", given=[k >= 0], then=[equal(_product(a, k), a**k)]).by(induction(k, 0))
+lemma("product-of-constant", given=[k >= 0], then=[equal(product(a, k), a**k)]).by(induction(k, 0))
 lemma(
     "product-congruence",
     given=[throughout(equal(f[i], h[i]))],
-    then=[equal(_product(f[i]), _product(h[i]))],
+    then=[equal(product(f[i]), product(h[i]))],
 ).by(term_by_term())
-lemma("product-of-nonnegative", given=[throughout(f[i] >= 0)], then=[_product(f[i]) >= 0]).by(
+lemma("product-of-nonnegative", given=[throughout(f[i] >= 0)], then=[product(f[i]) >= 0]).by(
     _by_one_more("product-nonnegative")
 )
-lemma("product-of-positive", given=[throughout(f[i] > 0)], then=[_product(f[i]) > 0]).by(
+lemma("product-of-positive", given=[throughout(f[i] > 0)], then=[product(f[i]) > 0]).by(
     _by_one_more("product-positive")
 )

@@ -2,10 +2,10 @@
 
 from theorems.formulas.notation import binomial, factorial, for_all, two_to
 from theorems.kernel import rules
-from theorems.kernel.propositions import ForAll, Proposition, equal
-from theorems.kernel.rules import Theorem
+from theorems.kernel.propositions import equal
 from theorems.kernel.terms import Operand, Term, lift
 from theorems.proving.calculation import Proof
+from theorems.proving.derived import summed
 from theorems.proving.lemmas.letters import a, b, i, k, m, t, throughout, total
 from theorems.proving.lemmas.library import lemma
 from theorems.proving.lemmas.tactics import Tactic, cases, induction, inspection, steps, using
@@ -21,11 +21,9 @@ lemma("factorial-monotone", given=[k >= 0, k <= m], then=[factorial(k) <= factor
     then=[equal(binomial(m, k), factorial(m) / (factorial(k) * factorial(m - k)))],
 )
 def _(p: Proof) -> None:
-    claim = equal(binomial(m, t), factorial(m) / (factorial(t) * factorial(m - t)))
-    with p.induction(for_all(claim, (t, 0, m)), "On k.") as proof:
+    with p.induction_on(k, (t, 0, m), "On k.") as proof:
         proof.step.use("factorial-successor", "one factor fewer", k=m - t - 1)
         proof.step.use("binomial-successor", "the recursion", a=m, k=t)
-    p.derived.append(p.at(proof.theorem, k))
 
 
 lemma("binomial-positive", given=[k >= 0, k <= m], then=[binomial(m, k) > 0]).by(
@@ -52,32 +50,23 @@ def _term(n: Operand, index: Operand) -> Term:
     return binomial(n, index) * a**index * b ** (n - lift(index))
 
 
-def _next_row(p: Proof, goal: Proposition) -> None:
-    same, lower = (
-        binomial(t, i) * a**i * b ** (t + 1 - i),
-        binomial(t, i - 1) * a**i * b ** (t + 1 - i),
-    )
+def _next_row(p: Proof) -> None:
+    powers, row = a**i * b ** (t + 1 - i), total(_term(t + 1, i), 0, t + 1)
+    same, lower = binomial(t, i) * powers, binomial(t, i - 1) * powers
     pascal = p.use("binomial-pascal", "Pascal's rule", a=t, k=i - 1)
-    halves = rules.combine(
-        equal(_term(t + 1, i), same + lower), [(a**i * b ** (t + 1 - i), pascal)]
-    )
-    parts = [
-        rules.add_up(rules.generalise(ForAll(halves.conclusion, i, lift(0), t + 1), i, halves))
-    ]
-    for body, point, kept, simpler in (
-        (same, t, (0, t), b * _term(t, i)),
-        (lower, lift(0), (1, t + 1), a * _term(t, i - 1)),
+    halves = rules.combine(equal(row.body, same + lower), [(powers, pascal)])
+    parts = [summed(row, i, halves)]
+    for body, point, kept, simpler, factor, rest in (
+        (same, t, (0, t), _term(t, i), b, t - i),
+        (lower, lift(0), (1, t + 1), _term(t, i - 1), a, i - 1),
     ):
-        ends = p.apply(rules.split_sum(total(body, 0, t + 1), point), "one end is zero")
+        ends = p.split(total(body, 0, t + 1), point, "one end is zero")
         above = p.use("binomial-above-top", "beyond the row", m=t, k=t + 1)
         parts.append(p.have(equal(total(body, 0, t + 1), total(body, *kept)), "so", above, ends))
-        with p.for_each(for_all(equal(body, simpler), (i, *kept)), "Take out a factor.") as each:
-            each.body.use(
-                "power-successor", "", a=a if kept[0] else b, k=i - 1 if kept[0] else t - i
-            )
+        with p.for_each(for_all(equal(body, factor * simpler), (i, *kept)), "A factor.") as each:
+            each.use("power-successor", "", a=factor, k=rest)
         parts.append(rules.add_up(each.theorem))
-    row = equal(total(_term(t + 1, i), 0, t + 1), (a + b) * total(_term(t, i), 0, t))
-    p.derived.append(rules.combine(row, [(1, part) for part in parts]))
+    p.have(equal(row, (a + b) * total(_term(t, i), 0, t)), "together", *parts)
 
 
 lemma("binomial-theorem", given=[m >= 0], then=[equal(total(_term(m, i), 0), (a + b) ** m)]).by(
@@ -101,17 +90,13 @@ def _moment(name: str, weight: Term, value: Term, earlier_lemma: str, least: int
 
     @lemma(name, given=[m >= least], then=[equal(total(body, 0), value)])
     def _(p: Proof) -> None:
-        first = p.apply(rules.split_sum(total(body, 0), lift(0)), "the first term is zero")
+        first = p.split(p.left, 0, "the first term is zero")
         with p.for_each(throughout(equal(body, shifted)), "Absorb the factor i.") as each:
-            each.body.use("binomial-absorption", "", a=m, k=i)
-            each.body.use("power-successor", "", k=i - 1)
+            each.use("binomial-absorption", "", a=m, k=i)
+            each.use("power-successor", "", k=i - 1)
         earlier = p.use(earlier_lemma, "one row up", m=m - 1)
-        parts: list[tuple[Operand, Theorem]] = [
-            (1, first),
-            (1, rules.add_up(each.theorem)),
-            (m * a, earlier),
-        ]
-        p.derived.append(rules.combine(equal(total(body, 0), value), parts))
+        parts = (1, first), (1, rules.add_up(each.theorem)), (m * a, earlier)
+        p.combine(equal(p.left, value), "together", *parts)
 
 
 _moment("binomial-mean", lift(1), m * a * (a + b) ** (m - 1), "binomial-theorem", 1)
@@ -122,12 +107,6 @@ _moment("binomial-pairs", i - 1, m * (m - 1) * a**2 * (a + b) ** (m - 2), "binom
 def _(p: Proof) -> None:
     ones = [p.use("power-of-one", "a power of 1", over=[(i, 0, m)], b=each) for each in (i, m - i)]
     row = p.use("binomial-theorem", "at a = b = 1", a=1, b=1)
-    p.have(
-        equal(total(binomial(m, i), 0), 2**m),
-        "drop the ones",
-        row,
-        p.have(
-            equal(total(binomial(m, i) * (1 - 1**i * 1 ** (m - i)), 0), 0), "term by term", *ones
-        ),
-    )
+    rest = p.have(equal(total(binomial(m, i) * (1 - 1**i * 1 ** (m - i)), 0), 0), "each", *ones)
+    p.have(equal(p.left, 2**m), "drop the ones", row, rest)
     p.use("whole-power", "it is an integer", m=2, k=m)

@@ -25,7 +25,7 @@ from theorems.proving.calculation import Proof, Replacement, equals, putting
 from theorems.proving.lemmas.letters import a, f, g, i, j, k, m, total
 from theorems.proving.lemmas.library import lemma
 from theorems.proving.lemmas.samples import draw, followed_by, n, sample_of, without
-from theorems.proving.lemmas.tactics import inspection
+from theorems.proving.lemmas.tactics import inspection, using
 
 c, s, y = integers("c s y")
 (row,) = arrays("row", integer=True)
@@ -52,10 +52,10 @@ def induction_with_offset(
     every = ForAll(claim(k, c), c, None, None)
     with (
         p.induction(for_all(every, (k, start, end)), "On the number of draws.") as proof,
-        proof.base.for_each(every.replace({k: lift(start)}), "At any offset.") as base,
-        proof.step.for_each(every.replace({k: k + 1}), "At any offset.") as step,
+        proof.base.for_each(proof.base.goal, "At any offset.") as base,
+        proof.step.for_each(proof.step.goal, "At any offset.") as step,
     ):
-        yield base.body, step.body, step.body.at(every, followed_by(c, z, k))
+        yield base, step, step.at(proof.hypothesis, followed_by(c, z, k))
     p.derived.append(p.at(proof.theorem, end, 0))
 
 
@@ -65,9 +65,7 @@ lemma(
 ).by(inspection)
 
 
-@lemma("no-draws", then=[equal(expected(0, f[w]), f[1])])
-def _(p: Proof) -> None:
-    p.use("whole", "there is one empty sample", a=M**0, k=1)
+lemma("no-draws", then=[equal(expected(0, f[w]), f[1])]).by(using("whole", a=M**0, k=1))
 
 
 @lemma(
@@ -102,9 +100,7 @@ def _(p: Proof) -> None:
     def jointly(count: Operand, sample: Term = w) -> Term:
         return product_over(g[t, draw(sample, t)], t, 1, count)
 
-    apart = product_over(one.expected(g[t, z]), t, 1, k + 1)
-    claim = equal(expected(k, jointly(k)), apart.replace({k: k - 1}))
-    with p.induction(for_all(claim, (k, 0, None)), "On the number of draws.") as proof:
+    with p.induction_on(n, (k, 0, None), "On the number of draws.") as proof:
         proof.base.use("no-draws", "both are empty products", f=define("", jointly(0), w))
         q = proof.step
         q.chain(
@@ -112,11 +108,10 @@ def _(p: Proof) -> None:
             last_apart(q, k, jointly(k + 1)),
             putting("and its factor", q.split_last(jointly(k + 1, followed_by(w, z, k)))),
             putting("read the draws", q.rule("last-draw", n=k), q.rule("earlier-draw", n=k, j=t)),
-            equals(claim.left * one.expected(g[k + 1, z]), "the sums separate"),
-            putting("by the induction hypothesis", q.at(claim)),
+            equals(expected(k, jointly(k)) * one.expected(g[k + 1, z]), "the sums separate"),
+            putting("by the induction hypothesis", proof.hypothesis),
         )
-        q.split_last(apart)
-    p.derived.append(p.at(proof.theorem, n))
+        q.split_last(q.right)
 
 
 @lemma("total-chance", given=[*setting, n >= 0], then=[population.draws(n).certain])

@@ -9,28 +9,27 @@ A proof that cites a lemma by its name shows only that step. One that cites it b
 claims do with lemmas of their own, shows the lemma and its proof too.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
 from theorems.proving.calculation import Checked, Proof, Result
-from theorems.proving.context import Context, axioms_only
+from theorems.proving.context import axioms_only
 from theorems.proving.effort import limited
 from theorems.proving.lemmas.tactics import Tactic, reach
 
 
 class Lemma(Result):
-    """Unlike a claim it need not be shown to be defined, for it is only ever a step."""
-
     @cached_property
     def checked(self) -> Checked:
-        proof = Proof(Context(self.library).assuming(*self.hypotheses))
         with limited():  # proved once, so not charged to whoever cites it first
-            self.script(proof)
-            theorems = tuple(map(proof.close, self.conclusions))
-        return Checked(theorems, tuple(proof.lines), tuple(dict.fromkeys(proof.cited)))
+            return super().checked
+
+    def _closed(self, proof: Proof, goal: Proposition) -> Theorem:
+        """Unlike a claim it need not be shown to be defined, for it is only ever a step."""
+        return proof.close(goal)
 
 
 LEMMAS: dict[str, Lemma] = {}
@@ -47,7 +46,7 @@ class _Unproved:
     given: Sequence[Proposition]
     then: Sequence[Proposition]
 
-    def __call__(self, script: Callable[[Proof], object]) -> Lemma:
+    def __call__(self, script: Tactic) -> Lemma:
         if self.name in LEMMAS or axioms_only(self.name):
             raise ValueError(f"there is already an axiom or a lemma called {self.name!r}")
         earlier = frozenset(LEMMAS)
@@ -59,11 +58,7 @@ class _Unproved:
         return LEMMAS[self.name]
 
     def by(self, *tactics: Tactic) -> Lemma:
-        def script(p: Proof) -> None:
-            for goal in self.then:
-                reach(p, goal, *tactics)
-
-        return self(script)
+        return self(lambda p: reach(p, *tactics))
 
 
 def lemma(

@@ -34,13 +34,10 @@ def _blocks(count: Operand) -> Term:
 
 @lemma("sum-in-blocks", given=[n >= 0, m >= 0], then=[equal(total(f[i], 1, n * m), _blocks(n))])
 def _(p: Proof) -> None:
-    goal = for_all(equal(total(f[i], 1, k * m), _blocks(k)), (k, 0, None))
-    with p.induction(goal, "On the number of blocks.") as proof:
+    with p.induction_on(n, (k, 0, None), "On the number of blocks.") as proof:
         q = proof.step
-        end = q.have(k * m >= 0, "no factor is negative")
-        q.apply(rules.split_sum(total(f[i], 1, (k + 1) * m), k * m), "the last block", end)
-        q.split_last(_blocks(k + 1))
-    p.derived.append(p.at(proof.theorem, n))
+        q.split(q.left, k * m, "the last block", q.have(k * m >= 0, "no factor is negative"))
+        q.split_last(q.right)
 
 
 lemma(
@@ -63,24 +60,24 @@ def _(p: Proof) -> None:
     block = power(M, k)
     with p.induction(for_all(own(k, block), (k, 0, None)), "On the number of draws.") as sizes:
         with sizes.base.for_each(own(0, power(M, 0)), "There is one empty sample.") as each:
-            each.body.use("whole", "it is 1", a=M**0, k=1)
-        goal, shorter = equal(sample_of(draw(v, t), k + 1), v), v - j * block
+            each.use("whole", "it is 1", a=M**0, k=1)
+        shorter = v - j * block
         with (
             sizes.step.induction(for_all(own(k + 1, j * block), (j, 0, M)), "On the last.") as last,
             last.step.for_each(own(k + 1, (j + 1) * block), "Take a sample.") as each,
-            each.body.cases(goal, v <= j * block, "Its last draw may be j + 1.") as case,
+            each.cases(each.goal, v <= j * block, "Its last draw may be j + 1.") as case,
         ):
             case.if_so.derived.append(case.if_so.at(own(k + 1, j * block), v))
             q = case.if_not
             q.chain(
-                goal.left,
-                putting("the last draw apart", q.split_last(goal.left)),
+                q.left,
+                putting("the last draw apart", q.split_last(q.left)),
                 putting("it is j + 1", q.rule("last-draw", w=shorter, z=j + 1, n=k)),
                 putting("the others", q.rule("earlier-draw", w=shorter, z=j + 1, n=k, j=t)),
                 equals(v, "by the induction hypothesis", q.at(own(k, block), shorter)),
             )
-        with sizes.step.for_each(own(k + 1, power(M, k + 1)), "So for every sample.") as each:
-            q, every = each.body, rules.specialise(sizes.step.at(last.theorem, M), v)
+        with sizes.step.for_each(sizes.step.goal, "So for every sample.") as q:
+            every = rules.specialise(sizes.step.at(last.theorem, M), v)
             q.apply(every, "it is in range", q.use("whole-power-successor", "", m=M))
     p.derived.append(p.at(sizes.theorem, n, w))
 
@@ -92,13 +89,11 @@ lemma("sample-at-least-one", given=[M >= 1, *members], then=[_numbered >= 1]).by
 
 @lemma("sample-in-range", given=[M >= 1, n >= 0, *members], then=[_numbered <= power(M, n)])
 def _(p: Proof) -> None:
-    goal = for_all(sample_of(member[t], k) <= power(M, k), (k, 0, n))
-    with p.induction(goal, "On the number of draws.") as proof:
+    with p.induction_on(n, (k, 0, n), "On the number of draws.") as proof:
         q = proof.step
         q.derived.append(q.times(q.at(members[1], k + 1), power(M, k)))
         q.use("whole-power-successor", "M times as many", m=M)
-        q.split_last(sample_of(member[t], k + 1))
-    p.derived.append(p.at(proof.theorem, n))
+        q.split_last(q.left)
 
 
 @lemma(
@@ -110,7 +105,7 @@ def _(p: Proof) -> None:
     def number(count: Term) -> Term:
         return sample_of(member[t], count)
 
-    with p.induction(for_all(equal(draw(number(k), j), member[j]), (k, j, n)), "On n.") as proof:
+    with p.induction_on(n, (k, j, n), "On n.") as proof:
         q = proof.base
         bounds = [q.use(name, "", n=j - 1) for name in ("sample-at-least-one", "sample-in-range")]
         q.chain(
@@ -126,7 +121,6 @@ def _(p: Proof) -> None:
             putting("the last draw apart", q.split_last(number(k + 1))),
             putting("it comes later", q.rule("earlier-draw", w=number(k), z=member[k + 1], n=k)),
         )
-    p.derived.append(p.at(proof.theorem, n))
 
 
 _redrawn = population.redrawn(w, i, z)
@@ -202,7 +196,4 @@ def _(p: Proof) -> None:
         putting("read the draws", p.rule("draw-without", j=one)),
         putting("either order skips the same places", same),
     )
-    p.chain(
-        without(without(w, j, n), i, n - 1),
-        putting("read the draws", p.rule("draw-without", i=j, j=other)),
-    )
+    p.chain(p.right, putting("read the draws", p.rule("draw-without", i=j, j=other)))

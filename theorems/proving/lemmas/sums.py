@@ -2,8 +2,8 @@
 
 from theorems.formulas.notation import define, for_all, sum_over
 from theorems.kernel import rules
-from theorems.kernel.propositions import Proposition, equal
-from theorems.kernel.terms import Operand, Term, lift
+from theorems.kernel.propositions import equal
+from theorems.kernel.terms import Operand, Term
 from theorems.proving.calculation import Proof
 from theorems.proving.lemmas.letters import a, f, g, h, i, j, k, m, t, throughout, total, u
 from theorems.proving.lemmas.library import lemma
@@ -45,12 +45,10 @@ lemma(
 def _(p: Proof) -> None:
     pair = 2 * u[i] * u[j] <= f[i] * h[j] + f[j] * h[i]
     with p.for_each(for_all(pair, (j, 1, m), (i, 1, m)), "For each pair.") as pairs:
-        square = pairs.body.use("square", "of the difference", a=f[i] * h[j] - f[j] * h[i])
-        pairs.body.use("root-monotone", "compare squares", square, a=pair.left, b=pair.right)
-    rows = for_all(total(pair.left, index=j) <= total(pair.right, index=j), (i, 1, m))
-    with p.for_each(rows, "For each row.") as row:
-        row.body.derived.append(rules.add_up(row.body.at(pairs.theorem, i)))
-    p.derived.append(rules.add_up(row.theorem))
+        square = pairs.use("square", "of the difference", a=f[i] * h[j] - f[j] * h[i])
+        pairs.use("root-monotone", "compare squares", square, a=pair.left, b=pair.right)
+    row = rules.add_up(rules.specialise(pairs.theorem, i))
+    p.derived.append(rules.add_up(p.apply(row, "for each row", over=[(i, 1, m)])))
 
 
 def _rising(n: Operand) -> Term:
@@ -61,7 +59,7 @@ def _by_columns(n: Operand) -> Term:
     return sum_over(g[i, j], (i, j, n), (j, 1, n))
 
 
-def _last_row(p: Proof, goal: Proposition) -> None:
+def _last_row(p: Proof) -> None:
     column = total(g[i, j], j, t + 1)
     longer = p.apply(rules.split_sum(column, t), "the last row", over=[(j, 1, t + 1)])
     p.derived.append(rules.add_up(longer))
@@ -89,7 +87,7 @@ lemma("rising-triangle", given=[m >= 0], then=[equal(_rising(m), _by_columns(m))
     ],
 )
 def _(p: Proof) -> None:
-    p.apply(rules.split_sum(total(total(g[i, j], 1, i - 1, j)), lift(1)), "split the range")
+    p.split(p.left, 1, "split the range")
     p.use("rising-triangle", "from row 2", g=define("", g[i + 1, j], i, j), m=m - 1)
 
 
@@ -106,5 +104,5 @@ def _(p: Proof) -> None:
 def _(p: Proof) -> None:
     row = total(g[i, j], 1, m - i + 1, j)
     p.derived.append(rules.add_up(p.apply(rules.empty_sum(row), "", over=[(i, m + 1, k)])))
-    p.apply(rules.split_sum(total(row, 1, k), m), "split the range")
+    p.split(p.left, m, "split the range")
     p.use("rising-triangle", "along diagonals", g=define("", g[j, i - j + 1], i, j))

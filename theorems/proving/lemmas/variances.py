@@ -49,9 +49,8 @@ def _(p: Proof) -> None:
 
 @lemma("chance-nonnegative", given=[M >= 1, nonnegative], then=[population.chance(w, n) >= 0])
 def _(p: Proof) -> None:
-    with p.for_each(for_all(P[draw(w, t)] >= 0, (t, 1, n)), "No factor is negative.") as each:
-        each.body.derived.append(each.body.at(nonnegative, draw(w, t)))
-    p.use("product-of-nonnegative", "", each.theorem, f=define("", P[draw(w, t)], t), m=n)
+    factors = p.at(nonnegative, draw(w, t), over=[(t, 1, n)])
+    p.use("product-of-nonnegative", "", factors, f=define("", P[draw(w, t)], t), m=n)
 
 
 @lemma(
@@ -94,7 +93,7 @@ def _(p: Proof) -> None:
     centred, goal = p.have(equal(one.expected(off(z)), 0), "a is the mean"), b * delta(i, j)
     with (
         p.for_each(for_all(equal(covariance, goal), *places), "Take two places.") as each,
-        each.body.cases(equal(covariance, goal), equal(i, j), "They may be the same.") as case,
+        each.cases(equal(covariance, goal), equal(i, j), "They may be the same.") as case,
     ):
         q, square = case.if_so, define("", off(z) ** 2, z)
         q.chain(

@@ -1,9 +1,8 @@
-"""The error of a learner as a formula, and small domains on which real learners are tried."""
+"""Small domains, on which real learners are tried against every target."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import product
 from math import prod
 from typing import Any, NamedTuple, Self
 
@@ -11,79 +10,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import estimators as est
-from theorems.claims.core.draws import Array, exactly, fractions
-from theorems.claims.subsets import f, flip
-from theorems.formulas.notation import (
-    arrays,
-    bit,
-    define,
-    equal,
-    for_all,
-    integers,
-    reals,
-    sum_over,
-    two_to,
-)
-from theorems.kernel import terms
-from theorems.kernel.propositions import Proposition
-from theorems.kernel.terms import Definition
+from theorems.claims.core.draws import Array, exactly, shares
 
-m, N, S, i, s = integers("m N S i s")
-truth, guess = reals("truth guess")
-P, h, w = arrays("P h w")
-(u,) = arrays("u", rank=2)
-H, G = arrays("H G", rank=3)
-
-label = define("label", bit(f, i - 1), f, i)
-
-# The chance of a mistake, from the independent chances that the truth and the guess are 1.
-wrong = define("wrong", truth + guess - 2 * truth * guess, truth, guess)
-
-# One training set. It leaves inputs i = 1..m unseen, and the learner says 1 with chance h[i].
-
-unseen, labelings = (i, 1, m), (f, 0, two_to(m) - 1)
-unseen_mass = sum_over(P[i], unseen)
-error = define("error", sum_over(P[i] * wrong(label(f, i), h[i]), unseen), f)
-
-ONE_SET = {
-    "m": 3,
-    "P": [Fraction(1, 8), Fraction(1, 4), Fraction(1, 8)],
-    "h": [1, 0, Fraction(1, 3)],
-}
-
-# A random training set. Set s has chance w[s], and u[s, i] is 1 if it leaves input i unseen.
-
-inputs, sets, targets = (i, 1, N), (s, 1, S), (f, 0, two_to(N) - 1)
-guessing = define("guessing", sum_over(w[s] * u[s, i] * P[i], inputs, sets) / 2)()
-
-
-def risk_of(name: str, says: terms.Array) -> Definition:
-    """The expected error on target f of a learner that says 1 with chance says[s, f, i]."""
-    mistakes = w[s] * u[s, i] * P[i] * wrong(label(f, i), says[s, f, i])
-    return define(name, sum_over(mistakes, inputs, sets), f)
-
-
-def blind(says: terms.Array) -> Proposition:
-    """Changing the label of an unseen input does not change what the learner says of it."""
-    same = equal(u[s, i] * says[s, flip(f, i - 1), i], u[s, i] * says[s, f, i])
-    return for_all(same, targets, inputs, sets)
-
-
-risk = risk_of("risk", H)
-
-# The training set is the first or the second input, and the learner gives its label to all three.
-RANDOM_SET: dict[str, Any] = {
-    "N": 3,
-    "S": 2,
-    "P": [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)],
-    "w": [Fraction(3, 5), Fraction(2, 5)],
-    "u": [[0, 1, 1], [1, 0, 1]],
-    "H": lambda s, f, i: f >> (s - 1) & 1,
-}
-
-
-# Real learners
-
+# Each is looked up when it is called for, so that a test can put a faulty one in its place.
 LEARNERS: dict[str, Callable[[], Any]] = {
     "nearest neighbour": lambda: est.NearestNeighbor(),
     "stump": lambda: est.DecisionStump(),
@@ -120,10 +49,6 @@ class Memoriser:
 
 def labeling(number: int, size: int) -> list[int]:
     return [number >> k & 1 for k in range(size)]
-
-
-def shares(weights: Sequence[int]) -> Array:
-    return fractions(weights) / sum(weights)
 
 
 class Domain(NamedTuple):
@@ -205,14 +130,6 @@ class Sampling(NamedTuple):
         size = len(self.domain.P)
         left_out = [[int(k not in train) for k in range(size)] for train in self.sets]
         return {"N": size, "S": len(self.sets), "P": self.domain.P, "w": self.w, "u": left_out}
-
-
-def priors(outcomes: int, lots: int) -> Array:
-    """Every way to deal so many lots to the outcomes, with a row for each."""
-    deals = combinations_with_replacement(range(outcomes), lots)
-    return np.array(
-        [np.bincount(deal, minlength=outcomes).tolist() for deal in deals], dtype=object
-    )
 
 
 @cache
