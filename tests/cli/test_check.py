@@ -96,6 +96,7 @@ def test_an_accident_is_inconclusive_with_its_cause(source, cause):
 
 
 @posix_only
+@pytest.mark.corpus  # it waits out the timeout
 def test_a_hang_times_out_and_leaves_no_process():
     result = check(write("a.py", f"def aic(loglik, k):{indent(SPAWNS, '    ')}"), "--timeout", "4")
     assert result.exit_code == 3

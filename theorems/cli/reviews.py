@@ -25,7 +25,7 @@ def _results(report: CheckReport) -> Iterator[sarif.SarifResult]:
             "inconclusive", "The code could not be judged.", "note", message, *place
         )
     # The laws that fail after the first do so for the same reason.
-    failed = [law for law in report.laws if law.outcome == "failed"][:1]
+    failed = [report.root_cause] if report.root_cause else []
     for law in [*failed, *(law for law in report.laws if law.outcome in ("warned", "waived"))]:
         message = law.diagnosis or law.statement
         if found := law.counterexample:

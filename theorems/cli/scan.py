@@ -25,9 +25,9 @@ def _say_heading(report: CheckReport, *verdict: str | tuple[str, str]) -> None:
 
 def _say_fault(report: CheckReport) -> None:
     _say_heading(report, ("violates", "bold red"), f" the {report.contract} contract")
-    law = next(law for law in report.laws if law.outcome == "failed")
-    lines = [*entry("read as", report.reading or "")]
-    for line in [*lines, *(failure(law, law.counterexample) if law.counterexample else ())]:
+    law = report.root_cause
+    details = failure(law, law.counterexample) if law and law.counterexample else ()
+    for line in (*entry("read as", report.reading or ""), *details):
         say(*line)
     say()
 

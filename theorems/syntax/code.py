@@ -22,7 +22,7 @@ from theorems.syntax.nodes import (
 
 
 class Code:
-    """`context` is code that only tells where the values come from."""
+    """Questions are about `roots`. The `context` only tells where their values come from."""
 
     def __init__(self, roots: Sequence[ast.AST], context: Iterable[ast.AST] = ()) -> None:
         self.roots, self._context = roots, list(context)

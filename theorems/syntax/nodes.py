@@ -92,7 +92,7 @@ def parameters(node: Function | ast.Lambda) -> list[str]:
 
 
 def children(node: ast.AST) -> list[ast.AST]:
-    """Less operators and contexts. A scan spends most of its time here."""
+    """`ast.iter_child_nodes` less operators and contexts, which is quicker."""
     found = []
     for name, value in vars(node).items():
         if type(value) is list:

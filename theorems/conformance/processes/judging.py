@@ -32,9 +32,8 @@ Examined = Callable[[object, Origin, Options], CheckReport]
 
 def _withdrawn(request: Request, report: CheckReport, doubt: str, remedy: str) -> CheckReport:
     """In place of a verdict that may come of how we loaded or lifted the code."""
-    failed = [law.id for law in report.laws if law.outcome == "failed"]
-    outcome = f"it breaks {failed[0]}" if failed else "it breaks no law"
-    return request.obstructed(None, f"{outcome}, but {doubt}", remedy)
+    broken = report.root_cause.id if report.root_cause else "no law"
+    return request.obstructed(None, f"it breaks {broken}, but {doubt}", remedy)
 
 
 def _absent(request: Request, absence: stand_ins.Absence) -> CheckReport:

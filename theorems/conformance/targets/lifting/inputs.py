@@ -89,7 +89,7 @@ def _frontier(
 def inputs_of(
     flow: Flow, region: Sequence[ScriptStatement], count: int, pinned: Sequence[str]
 ) -> tuple[list[Input], list[Input]]:
-    """Steps back from the work until no input comes from another, and there are few enough."""
+    """Goes back from the work until no input comes from another, and at most `count` are left."""
     data, inside = _data_statements(flow), set(region)
     if pinned:
         upstream = flow.upstream(region)

@@ -83,10 +83,8 @@ def needed_for(
         for each in statements
     )
     starts = [setter for name in results for setter in flow.final.get(name, ())]
-    setting_up = [
-        s for s in flow.statements if "*" in s.binds or (_is_for_imports(s) and not s.binds)
-    ]
-    return flow.upstream([*starts, *setting_up])
+    starts += [s for s in flow.statements if "*" in s.binds or (_is_for_imports(s) and not s.binds)]
+    return flow.upstream(starts)
 
 
 def _shows_inside(statement: ScriptStatement) -> bool:

@@ -1,4 +1,4 @@
-"""Cutting a resampling script or a training loop off from its data, as late as can be."""
+"""Cutting a resampling script or a training loop off from its data, once that is prepared."""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -45,6 +45,7 @@ def _prepared(containers: Sequence[str], column: str | None, *arguments: Any) ->
 def _data(
     flow: Flow, excerpt: Excerpt, region: Sequence[ScriptStatement]
 ) -> tuple[list[Input], list[Input]]:
+    """The variables that hold it, and those of which only the size is read."""
     names = _PARAMETERS[excerpt.feed][0]
     inputs, sized = inputs_of(flow, region, len(names), excerpt.inputs)
     if not inputs:
