@@ -1,9 +1,8 @@
 """How an implementation was read, as data. In the JSON this is a report's `binding`."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Literal, Self
+from typing import Literal
 
 from theorems.contracts.names import key
 
@@ -84,34 +83,19 @@ class Reading:
             places.append(f"({', '.join(inner)})" if len(inner) > 1 else inner[0])
         return f"({', '.join(places)})"
 
-    def _notes(self) -> Iterator[str]:
-        yield from (f"{each.topic}: {each.value}" for each in self.layout)
-        yield from (f"{each.topic} taken to be {each.value}" for each in self.built_in)
-        if unchecked := [each.name for each in self.results if each.name and not each.quantity]:
-            yield f"not checked: {', '.join(dict.fromkeys(unchecked))}"
-        if self.unvaried:
-            yield f"never varied: {', '.join(self.unvaried)}"
-
     @property
     def signature(self) -> str:
         return f"{'.'.join(map(str, self.calls))} -> {self.result}"
 
     @property
     def notes(self) -> str:
-        return "; ".join(self._notes())
+        notes = [f"{each.topic}: {each.value}" for each in self.layout]
+        notes += [f"{each.topic} taken to be {each.value}" for each in self.built_in]
+        if unchecked := [each.name for each in self.results if each.name and not each.quantity]:
+            notes.append(f"not checked: {', '.join(dict.fromkeys(unchecked))}")
+        if self.unvaried:
+            notes.append(f"never varied: {', '.join(self.unvaried)}")
+        return "; ".join(notes)
 
     def __str__(self) -> str:
-        return "; ".join([self.signature, *self._notes()])
-
-    @classmethod
-    def from_json(cls, entry: Mapping[str, Any]) -> Self:
-        return cls(
-            tuple(
-                Call(call["name"], tuple(Argument(**each) for each in call["arguments"]))
-                for call in entry["calls"]
-            ),
-            tuple(Returned(**{**each, "place": tuple(each["place"])}) for each in entry["results"]),
-            tuple(Assumption(**each) for each in entry["layout"]),
-            tuple(Assumption(**each) for each in entry["built_in"]),
-            tuple(entry["unvaried"]),
-        )
+        return f"{self.signature}; {self.notes}" if self.notes else self.signature

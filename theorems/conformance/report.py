@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, Self
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
+from typing import Any, Literal, Self, cast, get_args, get_origin
 
 from theorems.conformance.outcomes import (
-    Counterexample,
     LawReport,
     Line,
     entry,
@@ -85,18 +84,18 @@ class CheckReport:
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Self:
-        def law(entry: Mapping[str, Any]) -> LawReport:
-            found = entry["counterexample"]
-            return LawReport(**{**entry, "counterexample": found and Counterexample(**found)})
+        return cast(Self, _decoded(cls, document))
 
-        binding = document.get("binding")
-        decoded = {
-            "variants": tuple(document["variants"]),
-            "laws": tuple(map(law, document["laws"])),
-            "binding": binding and Reading.from_json(binding),
-            "waived": tuple(document.get("waived", ())),
-        }
-        return cls(**{**document, **decoded})
+
+def _decoded(kind: Any, value: Any) -> Any:
+    """Undoes `asdict` and JSON, going by the annotations."""
+    if get_origin(kind) is tuple:
+        return tuple(_decoded(get_args(kind)[0], each) for each in value)
+    record: Any = next(filter(is_dataclass, (kind, *get_args(kind))), None)
+    if record is None or value is None:
+        return value
+    kinds = {each.name: each.type for each in fields(record)}
+    return record(**{name: _decoded(kinds[name], each) for name, each in value.items()})
 
 
 def inconclusive(

@@ -112,10 +112,6 @@ class Caller:
         return {name: value for name, value in found.items() if value is not OMIT}
 
     def call(self, case: Case, digest: Digest) -> Run:
-        run = self._call(case, digest)
-        return self.call(case, digest) if self.workspace.provide_for(run.error) else run
-
-    def _call(self, case: Case, digest: Digest) -> Run:
         left = self.deadline - time.monotonic()
         if left <= 0:
             raise OutOfTime("the time limit was reached")
@@ -152,6 +148,8 @@ class Caller:
             raise Unusable(f"a call ended with {described(accident)}") from None
         except Exception as raised:
             error = raised
+        if self.workspace.provide_for(error):
+            return self.call(case, digest)
         changed = tuple(name for name in data if not _same(data[name], before[name]))
         fits = None if log.rows_lost else log.fits
         return Run(case, answer, error, log.samples, fits, changed, dict(log.extra))

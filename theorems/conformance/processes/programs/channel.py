@@ -70,7 +70,7 @@ class Channel:
         while (line := self._output.readline(LONGEST_LINE)).isspace():
             pass
         if not line:
-            status = self.close(patience=5)
+            status = self._finish(patience=5)
             how = "closed its standard output" if status is None else ending(status)
             raise self.breakdown("crash", f"the program {how}")
         self._line = line
@@ -91,7 +91,7 @@ class Channel:
         due = f"its answer to {_excerpt(self._call)}" if self._call else "its greeting"
         return Breakdown(obstacle, f"{cause}.\nThe checker was waiting for {due}.")
 
-    def close(self, patience: float = 0.5) -> int | None:
+    def _finish(self, patience: float) -> int | None:
         """Let it finish, and write its last words. Returns its status, if it has one by then."""
         with suppress(OSError):
             self._input.close()
@@ -99,8 +99,8 @@ class Channel:
             self._process.wait(patience)
         return self._process.returncode
 
-    def end(self) -> None:
-        self.close()
+    def close(self) -> None:
+        self._finish(patience=0.5)
         self._process.kill()
         self._process.wait()
         self._output.close()

@@ -1,6 +1,7 @@
 """A whole check of one program, by the engine that checks Python functions."""
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 
 from theorems.conformance.checking import examine
@@ -28,21 +29,11 @@ def check_program(
     contract = replace(contract, laws=tuple(laws))
     show_progress("its greeting")
     try:
-        channel = Channel(request.target)
-        try:
+        with closing(Channel(request.target)) as channel:
             proxy = Proxy(channel, greet(channel, contract), gives_folds=contract.answer == "folds")
             show_progress("its first calls")
-            report = examine(
-                contract,
-                proxy,
-                Origin("program"),
-                request.target,
-                request.options,
-                deadline,
-                show_progress,
-            )
-        finally:
-            channel.end()
+            origin, target, options = Origin("program"), request.target, request.options
+            report = examine(contract, proxy, origin, target, options, deadline, show_progress)
     except Breakdown as breakdown:
         return request.obstructed(breakdown.obstacle, str(breakdown))
     if "def adapted" in (report.remedy or ""):  # Python cannot wrap a program
