@@ -1,10 +1,11 @@
 """Coq checks the export. `tox -e coq` runs this; its name keeps `pytest` off it.
 
-It needs coqc, coq_makefile and make. All tests share one folder, so the checker is built once.
+It needs coqc, coq_makefile and make. The checker is built once, with the headline claims.
 """
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -24,8 +25,16 @@ STANDARD = {"sig_forall_dec", "sig_not_dec", "functional_extensionality_dep", "c
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("coq")
+def headlines(tmp_path_factory):
+    """The folder in which they are built, and their names in Coq."""
+    folder = tmp_path_factory.mktemp("coq")
+    return folder, replay(folder, *HEADLINES)
+
+
+@pytest.fixture
+def folder(headlines, tmp_path):
+    """A copy, with the dates that tell `make` what is built already."""
+    return shutil.copytree(headlines[0], tmp_path / "coq")
 
 
 def run(command, folder):
@@ -64,8 +73,8 @@ def replay(folder, *patterns):
     return names
 
 
-def test_the_laws_and_the_headline_claims(folder):
-    assert len(replay(folder, *HEADLINES)) == len(HEADLINES)
+def test_the_laws_and_the_headline_claims(headlines):
+    assert len(headlines[1]) == len(HEADLINES)
 
 
 @pytest.mark.skipif(os.environ.get("REPLAY") == "headlines", reason="REPLAY=headlines")
@@ -81,27 +90,24 @@ def test_random_steps_and_awkward_names(folder):
 
 
 @pytest.mark.parametrize(
-    ("file", "pattern", "forged"),
+    ("file", "forgeries"),
     [
-        ("steps/JackknifeSteps.v", r":= number \(-1 # 1\)", ":= number (-2 # 1)"),
-        ("steps/JackknifeSteps.v", r":= cut (step\d+) step\d+", r":= \1"),
-        ("Jackknife.v", r"n >= 2 ->", "n >= 1 ->"),
+        (
+            "steps/JackknifeSteps.v",
+            {
+                "a number": (r":= number \(-1 # 1\)", ":= number (-2 # 1)"),
+                "a step left out": (r":= cut (step\d+) step\d+", r":= \1"),
+            },
+        ),
+        ("Jackknife.v", {"a weaker hypothesis": (r"n >= 2 ->", "n >= 1 ->")}),
     ],
-    ids=["a number", "a step left out", "a weaker hypothesis"],
 )
-def test_tampering_is_refused(folder, file, pattern, forged):
-    from theorems.claims.index import find
-
-    export(
-        folder,
-        [Entry("mean", find("jackknife.mean").proof.result.checked.theorems, "", "jackknife")],
-    )
-    build(folder)
+def test_tampering_is_refused(folder, file, forgeries):
     text = (folder / file).read_text(encoding="utf-8")
     assert coqc(folder, text)[0] == 0
-    code, output = coqc(folder, re.sub(pattern, forged, text))
-    assert code == 1
-    assert "expected to have type" in output
+    for name, (pattern, forged) in forgeries.items():
+        code, output = coqc(folder, re.sub(pattern, forged, text))
+        assert code == 1 and "expected to have type" in output, name
 
 
 def forged(rule, *arguments):
