@@ -1,6 +1,5 @@
 """theorems export"""
 
-import gc
 import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -70,7 +69,6 @@ def export(context: click.Context, folder: str, patterns: tuple[str, ...]) -> No
     from theorems.proving.calculation import Stuck
     from theorems.replay.project import Entry
 
-    gc.set_threshold(100_000)  # as in `verify`
     path, claims = destination(folder), select(patterns)
     proofs = {claim: claim.proof for claim in claims if claim.proof}
     if not proofs:

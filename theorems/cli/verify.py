@@ -1,6 +1,5 @@
 """theorems verify"""
 
-import gc
 import signal
 import sys
 from collections import Counter
@@ -53,8 +52,6 @@ def verify(
     from theorems.cli.output import progress, say_json
 
     destination = BOOK.destination(book) if book is not None else None
-    # Proofs build many small terms and no cycles; the collector would take a quarter of the time.
-    gc.set_threshold(100_000)
     claims, done = select(patterns), []
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))  # a user's function may print

@@ -151,8 +151,10 @@ def _(p: Proof) -> None:
     second = p.use(fixed_size.result, "so does the second", H=define("", G[s, f, i], s, f, i))
     gap = define("gap", risk(f) - rival(f), f)
     tie = p.have(has_mean(gap(f), lift(0)), "so the gaps have mean 0", first, second)
+    with p.for_each(for_all(gap(f) <= c, targets), "Take a target.") as q:
+        q.have(q.goal, "as supposed", q.at(no_dominance.statement.hypotheses[-1], f))
     for part, reason in enumerate(("a gain must be made up for", "not every gap is negative")):
-        p.use(balance, reason, tie, part=part, x=gap, level=0, worst=c)
+        p.use(balance, reason, tie, q.theorem, part=part, x=gap, level=0, worst=c)
 
 
 @no_dominance.tested(pair=st.permutations(list(LEARNERS)), sampling=samplings())

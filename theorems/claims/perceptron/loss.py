@@ -193,7 +193,11 @@ def hinge_is_convex(p: Proof) -> None:
     first, second = (p.use("max-above-second", "a maximum", a=0, b=each) for each in (a, b))
     over = p.have(blend <= chord, "blend them", p.times(first, share), p.times(second, 1 - share))
     positive = p.have(chord >= 0, "no factor is negative")
-    p.have(p.goal, "a maximum is one of the two", over, positive)
+    with p.cases(p.goal, blend >= 0, "A maximum is one of the two.") as which:
+        which.if_so.have(p.goal, "as shown", over, which.if_so.fact("max-is-second", a=0, b=blend))
+        which.if_not.have(
+            p.goal, "as shown", positive, which.if_not.fact("max-is-first", a=0, b=blend)
+        )
 
 
 loss_between = define("loss_between", loss(share * u[j] + (1 - share) * v[j]))()
