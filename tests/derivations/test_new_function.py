@@ -113,3 +113,17 @@ def test_it_is_read_printed_evaluated_and_decided(python):
     plain, typeset = found["printed"]
     assert plain == "sin(x) <= 1" and r"\sin\left(x\right) \leq 1" in typeset
     assert found["witness"] == [{"x": "1"}, "0.841470984808..."]
+
+
+@pytest.mark.parametrize(
+    ("step", "refusal"),
+    [
+        ("sin(x) = sin(x)", "does not know sin"),
+        ("sin(x) <= 1", "no proof of the axiom sin_at_most_one"),
+        ("x^2 >= 0", ""),
+    ],
+)
+def test_the_export_refuses_just_the_proofs_that_coq_lacks_it_for(python, tmp_path, step, refusal):
+    done = python("-m", "theorems", "derive", "-", "--export", tmp_path / "coq", given=step)
+    assert (done.returncode, (tmp_path / "coq").exists()) == ((2, False) if refusal else (0, True))
+    assert refusal in done.stderr

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -17,7 +16,7 @@ from theorems.formulas.notation import absolute, define, equal, mean_over
 from theorems.kernel import rules
 from theorems.kernel.propositions import ForAll
 from theorems.kernel.terms import Derivative, Sum, lift
-from theorems.replay.laws import laws
+from theorems.replay.laws import has_lemma, laws
 from theorems.replay.project import Entry, export, sources
 from theorems.replay.statements import written
 
@@ -95,9 +94,7 @@ def test_nothing_is_assumed_and_names_stay_names():
 
 
 def test_every_law_has_its_lemma():
-    shipped = files("theorems.replay") / "coq"
-    text = "".join((shipped / name).read_text() for name in ("Functions.v", "Ranges.v"))
-    assert set(laws()) <= set(re.findall(r"^Lemma (\w+)", text, re.M))
+    assert [name for name in laws() if not has_lemma(name)] == []
 
 
 def test_a_proof_may_be_deeper_than_the_stack():

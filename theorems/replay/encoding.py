@@ -5,9 +5,10 @@ and its own, and sums and products of many terms nest to the left. So terms that
 kernel are equal there, and putting a term for a variable gives the same on both sides.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import assert_never
 
 from theorems.kernel.derivatives import expansion
@@ -28,7 +29,8 @@ from theorems.kernel.terms import (
     Variable,
     lift,
 )
-from theorems.replay.source import CoqCode, call
+from theorems.outcome import UsageError
+from theorems.replay.source import CoqCode, call, shipped
 
 Scope = tuple[Symbol, ...]  # the bound indices, innermost first
 
@@ -90,7 +92,10 @@ def head(variable: Variable) -> CoqCode:
     return call("Integer" if variable.integer else "Real", variable)
 
 
+@cache
 def operation(function: str) -> str:
+    if not re.search(rf"Inductive operation :=[^.]*\b{function.capitalize()}\b", shipped("Terms")):
+        raise UsageError(f"cannot export: the checker in Coq does not know {function}")
     return f"(Op {function.capitalize()})"
 
 

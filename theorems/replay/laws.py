@@ -8,8 +8,9 @@ from theorems.kernel.axioms import AXIOMS
 from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Array, Product, Relation, Sum, Symbol
+from theorems.outcome import UsageError
 from theorems.replay.encoding import rank
-from theorems.replay.source import CoqCode, call, code
+from theorems.replay.source import CoqCode, call, code, shipped
 from theorems.replay.statements import sentence, variables
 
 # A rule on ranges is an instance of its law for the terms f[i] or c, from a to b, and a point m.
@@ -51,6 +52,10 @@ def laws() -> Mapping[str, Theorem]:
     }
 
 
+def has_lemma(name: str) -> bool:
+    return f"\nLemma {name} " in shipped("Functions") + shipped("Ranges")
+
+
 def hypotheses_of(theorem: Theorem) -> Sequence[Proposition]:
     """In the order in which they were stated, or else in one that is the same in every run."""
     if theorem.rule == "establish":
@@ -62,6 +67,8 @@ def hypotheses_of(theorem: Theorem) -> Sequence[Proposition]:
 
 @cache
 def law(name: str) -> CoqCode:
+    if not has_lemma(name):
+        raise UsageError(f"cannot export: the checker in Coq has no proof of the axiom {name}")
     theorem = laws()[name]
     premises = hypotheses_of(theorem)
     free = variables([*premises, theorem.conclusion])

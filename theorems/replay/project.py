@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
 from theorems.kernel.polynomial import Refusal
@@ -10,7 +9,7 @@ from theorems.kernel.propositions import Proposition, conditions, has_derivative
 from theorems.kernel.rules import Theorem
 from theorems.replay.encoding import proposition, rank
 from theorems.replay.folders import PROJECT, replace
-from theorems.replay.laws import hypotheses_of, laws
+from theorems.replay.laws import has_lemma, hypotheses_of, laws
 from theorems.replay.source import (
     CoqCode,
     CoqNames,
@@ -18,6 +17,7 @@ from theorems.replay.source import (
     camel_case,
     code,
     comment,
+    shipped,
     with_definitions,
 )
 from theorems.replay.statements import sentence, type_of, variables, written
@@ -70,14 +70,14 @@ def export(folder: Path, entries: Sequence[Entry]) -> dict[Entry, str]:
 
 def sources(entries: Sequence[Entry]) -> tuple[dict[str, str], dict[Entry, str]]:
     """The text of each file by its path, and the name of each entry."""
-    shipped = files(__package__) / "coq"
     paths = ["Definitions.v", *(f"checker/{module}.v" for module in _CHECKER)]
-    texts = {path: (shipped / Path(path).name).read_text(encoding="utf-8") for path in paths}
+    texts = {path: shipped(Path(path).stem) for path in paths}
     # Some file systems do not tell the cases apart.
     modules = CoqNames(
         ["Definitions", *_CHECKER, _LAWS, _LAWS + "Steps", "Coq", _ROOT], fold=str.lower
     )
-    groups = {(_LAWS, _LAWS + "Steps"): [Entry(name, [law]) for name, law in laws().items()]}
+    proved = [Entry(name, [law]) for name, law in laws().items() if has_lemma(name)]
+    groups = {(_LAWS, _LAWS + "Steps"): proved}
     for entry in entries:
         module = modules.of(entry.group, camel_case(entry.group))
         groups.setdefault((module, modules.of((entry.group,), module + "Steps")), []).append(entry)

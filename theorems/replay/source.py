@@ -8,6 +8,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from itertools import count
 from typing import TypeAlias, TypeVar
 from weakref import WeakValueDictionary
@@ -37,6 +39,12 @@ class CoqCode:
 
 Argument: TypeAlias = "str | CoqCode | Variable | list[CoqCode]"
 _KNOWN: WeakValueDictionary[tuple[object, ...], CoqCode] = WeakValueDictionary()
+
+
+@cache
+def shipped(module: str) -> str:
+    """The text of a file of the checker."""
+    return (files(__package__) / "coq" / f"{module}.v").read_text(encoding="utf-8")
 
 
 def code(form: str, *parts: CoqCode | Variable, is_step: bool = False) -> CoqCode:

@@ -30,16 +30,7 @@ from theorems.kernel.terms import (
     fresh,
     lift,
 )
-from theorems.replay.encoding import (
-    BINDERS,
-    SIGNS,
-    head,
-    limits,
-    operation,
-    rank,
-    rational,
-    slope,
-)
+from theorems.replay.encoding import BINDERS, SIGNS, head, limits, operation, rank, rational, slope
 from theorems.replay.source import WIDTH, CoqCode, CoqNames, call
 
 _FUNCTIONS = {"abs": "Rabs", "min": "Rmin", "max": "Rmax", "log": "ln", "pow": "power"}
