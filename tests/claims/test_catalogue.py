@@ -53,7 +53,8 @@ def test_is_complete(claim):
     assert all(used in CLAIMS for used in claim.uses)
     assert exposition(claim)
     if claim.statement.conclusions:
-        assert claim.statement.to_sympy().is_Boolean or claim.statement.to_sympy().is_Relational
+        formula = claim.statement.to_sympy()
+        assert formula.is_Boolean or formula.is_Relational
 
 
 @each_claim(lambda claim: claim.proof)

@@ -94,6 +94,7 @@ def test_it_is_proved_as_stated(name):
     assert theorem.hypotheses <= set(premises)
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize("name", STATEMENTS)
 def test_it_holds_when_evaluated(name):
     found = outcomes(STATEMENTS[name])

@@ -124,7 +124,7 @@ factor = define("factor", x / (2 * e) + (1 - x) / (2 * (1 - e)), e, x)
     given=[e > 0, e < 1, equal(x**2, x)],
     then=[equal(exp(alpha(e) * (2 * x - 1)), Z(e) * factor(e, x))],
 )
-def disguise(p: Proof) -> None:
+def factor_is_exponential(p: Proof) -> None:
     up, down = exp(alpha(e)), exp(-alpha(e))
     twice = p.use("exp-sum", "exponents add", a=alpha(e), b=alpha(e))
     undone = p.use("exp-log", "exp undoes log", a=(1 - e) / e)
@@ -226,7 +226,7 @@ def _(p: Proof) -> None:
             (exp(vote), by_round.hypothesis),
             (
                 scale * before,
-                q.use(disguise, "by the lemma", q.at(binary, t + 1, i), e=now, x=mark),
+                q.use(factor_is_exponential, "by the lemma", q.at(binary, t + 1, i), e=now, x=mark),
             ),
             (-N * after, q.split_last(product(t + 1))),
             (-scale * Z(now), q.at(update, t + 1, i)),

@@ -15,7 +15,6 @@ from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Relation
 
 G, k = integers("G k")
-(a,) = arrays("a")
 (g,) = arrays("g", integer=True)
 rows, groups = (i, 1, n), (k, 1, G)
 
@@ -33,26 +32,14 @@ def if_balanced(conclusion: Relation) -> Either:
 
 
 @lemma(
-    "squares that add up to 0 are all 0",
-    given=[sum_over(a[k] ** 2, groups) <= 0],
-    then=[for_all(equal(a[k], 0), groups)],
-)
-def vanishing(p: Proof) -> None:
-    with p.for_each(p.goal, "Take one.") as q:
-        small = q.use("term-below-sum", "no square is negative", f=define("", a[k] ** 2, k), m=G)
-        both = (q.use("root-monotone", "take roots", small, a=way * a[k], b=0) for way in (1, -1))
-        q.have(equal(a[k], 0), "it is neither above 0 nor below", *both)
-
-
-@lemma(
     "groups of one size have means that average to the mean",
     given=[*grouped, imbalance <= 0],
     then=[for_all(equal(size(k), n / G), groups), equal(sum_over(group_mean(k), groups), G * mean)],
 )
 def balanced(p: Proof) -> None:
-    none = p.use(vanishing, "by the lemma", a=define("", size(k) - n / G, k))
+    none = p.fact("squares-vanish", f=define("", size(k) - n / G, k), m=G)
     with p.for_each(p.goal, "Take one group.") as each:
-        each.have(each.goal, "it has no excess", each.at(none, k))
+        each.have(each.goal, "squares that add up to 0 are all 0", each.at(none, k))
     p.chain(
         sum_over(group_mean(k), groups),
         putting("every size is n/G", each.theorem),

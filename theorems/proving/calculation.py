@@ -325,7 +325,7 @@ class Proof:
                 return theorem
         latest = (prove(self.context.given(each), goal, 0) for each in reversed(self.derived))
         theorem = (
-            _plain_sum(goal, self.derived)
+            _from_facts_alone(goal, self.derived)
             or next(filter(None, latest), None)
             or self._prove(goal, "conclusion", self.derived)
         )
@@ -356,7 +356,9 @@ class Proof:
             return restated(goal)
         context = self.context.given(*facts)
         if (
-            theorem := _plain_sum(goal, facts) or _at_once(context, goal) or prove(context, goal)
+            theorem := _from_facts_alone(goal, facts)
+            or _about_an_index(context, goal)
+            or prove(context, goal)
         ) is None:
             rest = leftover(context, goal)
             raise Stuck(f"step {reason!r}: cannot show {text(goal)}; left over: {text(rest)}")
@@ -429,13 +431,13 @@ def _generalised(theorem: Theorem, ranges: Sequence[Range]) -> Theorem:
     return theorem
 
 
-def _plain_sum(goal: Proposition, facts: Sequence[Theorem]) -> Theorem | None:
+def _from_facts_alone(goal: Proposition, facts: Sequence[Theorem]) -> Theorem | None:
     """A step is often a linear mix of its facts, which needs no rewriting by the hypotheses."""
     handed = [linear.fact(each) for each in facts if isinstance(each.conclusion, Relation)]
     return linear.follows(goal, handed) if handed and isinstance(goal, Relation) else None
 
 
-def _at_once(context: Context, goal: Proposition) -> Theorem | None:
+def _about_an_index(context: Context, goal: Proposition) -> Theorem | None:
     """A premise of a lemma is often the range of an index, which needs no rewriting either."""
     if isinstance(goal, Relation) and goal.sign != "=" and goal.gap.is_integer:
         return linear.linear(context, goal)

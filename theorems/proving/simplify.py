@@ -87,7 +87,7 @@ def _rules_for(context: Context, polynomial: Polynomial) -> Iterator[Rule]:
 
 
 def _is_endless_recurrence(rule: Rule) -> bool:
-    """A recurrence with no start would turn w[t] into w[t - 1] for ever. It stops at w[t - 2]."""
+    """A recurrence would rewrite w[t] to w[t - 1], and so on for ever. So w[t - 2] is left."""
     rest = [atom for atom in normal(relation(rule.theorem).gap).atoms if (atom, 1) not in rule.lead]
     return any(
         isinstance(atom, Element)

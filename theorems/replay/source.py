@@ -19,7 +19,7 @@ from theorems.kernel.terms import Variable
 WIDTH = 100
 _Item = TypeVar("_Item")
 
-# Coq's keywords, the words that our statements use, and those that a sceptic will search for.
+# Coq's keywords, the words that our statements use, and those by which Coq takes things on trust.
 _RESERVED = """
     as at by cofix else end exists exists2 fix for forall fun if IF in let match mod o return then
     using where with CoFixpoint Definition Fixpoint Hypothesis Prop Set SProp Theorem Type Variable

@@ -12,7 +12,6 @@ from theorems.claims.core import Page, Proof, Source, at_most, equals, lemma, pu
 from theorems.claims.core.checks import Checks, compare
 from theorems.claims.core.draws import Array, chances, exactly, fractions, shares
 from theorems.claims.criteria.penalties import AIC, BIC
-from theorems.claims.grouping import vanishing
 from theorems.expressions.evaluate import Values, evaluate
 from theorems.expressions.functions import approximate
 from theorems.formulas.criteria import d, log_likelihood, n
@@ -113,7 +112,7 @@ def counts(p: Proof) -> None:
     then=[for_all(equal(covariance(i, j), curvature(i, j)), across, down)],
 )
 def information(p: Proof) -> None:
-    none = p.use(vanishing, "by the lemma", a=define("", Q[z] - P[z], z), G=M)
+    none = p.use("squares-vanish", "there is no misfit", f=define("", Q[z] - P[z], z), m=M)
     with p.for_each(for_all(equal(Q[z] / P[z], 1), outcomes), "Take one outcome.") as ratio:
         ratio.have(equal(Q[z] / P[z], 1), "the chances agree", ratio.at(none, z))
     with p.for_each(p.goal, "Take two parameters.") as q:

@@ -48,12 +48,12 @@ rejects = define("rejects", step(alpha - a), a)
 two_sided = define("two_sided", 2 * minimum(a, b), a, b)
 
 
-def exactly(term: Term) -> Term:
+def over_arrangements(term: Term) -> Term:
     return mean_over(term, z, N)
 
 
 def by_sampling(term: Term) -> Term:
-    return sampled.expected(exactly(term))
+    return sampled.expected(over_arrangements(term))
 
 
 permutation_test = page.claim(
@@ -69,9 +69,9 @@ permutation_test = page.claim(
     twice the smaller of its two sides.""",
     given=[N >= 1, B >= 0, alpha >= 0],
     then=[
-        exactly(rejects(p_exact(z, sign))) <= alpha,
+        over_arrangements(rejects(p_exact(z, sign))) <= alpha,
         by_sampling(rejects(p_sampled(w, z, sign))) <= alpha,
-        exactly(rejects(two_sided(p_exact(z, 1), p_exact(z, -1)))) <= alpha,
+        over_arrangements(rejects(two_sided(p_exact(z, 1), p_exact(z, -1)))) <= alpha,
         by_sampling(rejects(two_sided(p_sampled(w, z, 1), p_sampled(w, z, -1)))) <= alpha,
     ],
 )

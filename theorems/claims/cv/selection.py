@@ -29,7 +29,7 @@ risk = define("risk", population.one().expected(loss[c, z]), c)
 least = for_all(reported[w] <= error(w, c), validation_sets.outcomes, candidates)
 
 
-def guessing(label: Fraction) -> Constant:
+def predicting(label: Fraction) -> Constant:
     return Constant(lambda _: label)
 
 
@@ -83,7 +83,7 @@ def _() -> Checks:
     """Two models each guess by their own coin, and one row validates them; all 8 outcomes."""
     space, X = COIN.draws(3), fractions([[0], [1]])
     results = [
-        est.hold_out([guessing(first), guessing(second)], X, [0, label], validation=[1])
+        est.hold_out([predicting(first), predicting(second)], X, [0, label], validation=[1])
         for first, second, label in space.samples
     ]
     each = space.expectation(result.validation_errors for result in results)
@@ -99,7 +99,7 @@ def _() -> Checks:
 def _(train: Table, source: Population) -> Checks:
     """Over every validation row from a population, hold_out's errors for a nearest neighbour
     and two fixed guesses are unbiased, and it reports the least."""
-    learners: list[Any] = [est.NearestNeighbor(), guessing(Fraction(0)), guessing(Fraction(1))]
+    learners: list[Any] = [est.NearestNeighbor(), predicting(Fraction(0)), predicting(Fraction(1))]
     space = source.draws(1)
     X, y = space.samples[:, 0, :1], space.samples[:, 0, 1]
     results = [

@@ -199,7 +199,7 @@ def _(p: Proof) -> None:
         p.use(balance, reason, tie, part=part, x=risk, level=guessing)
 
 
-class Fickle:
+class CopyOrInvert:
     """From one example: copies its label if the input is 0, and inverts it otherwise."""
 
     def fit(self, X: Array, y: Array) -> Self:
@@ -216,7 +216,7 @@ def _() -> Checks:
     label to the other; shown the second, it inverts it. Guessing errs half of the time."""
     domain = domains.Domain([0, 1], shares([1, 1]))
     rates = [
-        sum(domain.error(Fickle(), y, [seen], normalize=True) for seen in (0, 1)) / 2
+        sum(domain.error(CopyOrInvert(), y, [seen], normalize=True) for seen in (0, 1)) / 2
         for y in domain.targets
     ]
     yield compare("its error on each of the four targets", rates, "=", Fraction(1, 2))
@@ -233,6 +233,6 @@ def _(learner: str, sampling: Sampling) -> Checks:
     gains = evaluate(guessing, values) - risks
     yield from some_target.statement.at("the gain over guessing", values, left=gains)
     train = sampling.sets[0]
-    spite = [0 if k in train else 1 - says(1, 0, k + 1) for k in range(len(domain.P))]
+    opposite = [0 if k in train else 1 - says(1, 0, k + 1) for k in range(len(domain.P))]
     everything = domain.P @ values["u"][0]
-    yield compare("at worst", domain.error(LEARNERS[learner](), spite, train), "=", everything)
+    yield compare("at worst", domain.error(LEARNERS[learner](), opposite, train), "=", everything)

@@ -137,10 +137,10 @@ def _mean_over_lists(
     first: Term,
     every: Term,
 ) -> None:
-    """The claim's mean over priors, from the `tie` of the score over the first of the targets.
+    """The mean over priors, from the `tie`: the score's mean over the `first` of `every` targets.
 
-    Those first targets have a lots, and every target together b. `weight` is then the chance that
-    one lot gives, and `proper` says that a such lots make 1 if the list counts, and 0 if not.
+    Say that a list deals a lots to those first targets, and b in all. Each of the a lots then has
+    the chance `weight`. The lemma `proper` says that a * weight is 1 if the list counts, else 0.
     """
     stated, lists = relation_in(proper.conclusions[0]), (k, 1, power(D + 1, every))
     totals: dict[Variable, Term] = {a: total(k, first), b: total(k, every)}

@@ -22,6 +22,14 @@ lemma(
 )
 
 
+@lemma("squares-vanish", given=[total(f[i] ** 2) <= 0], then=[throughout(equal(f[i], 0))])
+def _(p: Proof) -> None:
+    with p.for_each(p.goal, "Take one.") as q:
+        small = q.use("term-below-sum", "no square is negative", f=define("", f[i] ** 2, i), k=i)
+        for way in 1, -1:
+            q.use("root-monotone", "take roots", small, a=way * f[i], b=0)
+
+
 _mean = total(f[i]) / m
 _squares = total((f[j] - _mean) ** 2, index=j)
 
