@@ -144,10 +144,11 @@ def _products(facts: list[Fact], goal: Polynomial) -> Iterator[Fact]:
     squares = list(_squares(goal, highest))
 
     def candidates() -> Iterator[Fact]:
-        pairs = [product(f, g) for f, g in combinations_with_replacement(factors, 2)]
-        yield from (pair for pair in pairs if _degree(pair.gap) <= highest + 1)
-        yield from squares
-        simple = [f for f in factors if _degree(f.gap) == 1]
+        degrees = {f: _degree(f.gap) for f in factors}
+        couples = combinations_with_replacement(factors, 2)
+        pairs = [product(f, g) for f, g in couples if degrees[f] + degrees[g] <= highest + 1]
+        yield from (*pairs, *squares)
+        simple = [f for f in factors if degrees[f] == 1]
         layer = distinct([*(p for p in pairs if _degree(p.gap) == 2), *squares])
         for _ in range(min(highest, 5) - 2):
             lower = (g for g in layer if _degree(g.gap) < highest)
