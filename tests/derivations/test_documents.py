@@ -51,6 +51,7 @@ def readings(text, language="latex"):
     return [str(step.relation or step.problem) for step in parse_document(text, language).steps]
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     ("formula", "lenient", "strict"),
     [
@@ -101,6 +102,7 @@ def test_what_follows_an_arrow_is_checked_given_what_precedes_it():
     assert [step.outcome for step in steps] == ["gap", "proved", "gap"]
 
 
+@pytest.mark.corpus
 def test_independence_reaches_only_what_is_declared_independent():
     def outcome(declarations, formula):
         comments = "".join(f"% {each}\n" for each in declarations.split("; "))
@@ -114,6 +116,7 @@ def test_independence_reaches_only_what_is_declared_independent():
     assert outcome(r"iid X_i; assume i \ne j", "E[X_i X_j] = E[X_i]^2") == "proved"
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     "text",
     [
@@ -146,6 +149,7 @@ def test_e_is_a_name_where_an_assumption_is_about_it():
     assert only("% assume 0 < e < 1\n\\[ 1/e > 1 \\]", strict=True)
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     ("lead", "outcome"),
     [
@@ -167,6 +171,7 @@ def test_a_special_case_is_a_condition_and_no_definition(lead, outcome):
     assert outcome != "conditional" or step.needs == ("a = 2b (line 1)",)
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     ("formula", "outcome"),
     [
@@ -184,6 +189,7 @@ def test_an_italic_d_is_a_factor_only_where_it_is_also_a_number(formula, outcome
     assert only(f"$${formula}$$", strict=True).outcome == outcome
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     ("formula", "outcome"),
     [
@@ -201,6 +207,7 @@ def test_sums_without_limits_share_a_range_only_where_their_indices_show_it(form
     assert only(f"$${formula}$$").outcome == outcome
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     ("declarations", "formula", "outcome"),
     [
@@ -218,6 +225,7 @@ def test_a_variable_and_a_family_of_one_name_are_unrelated(declarations, formula
     assert only(f"{comments}$${formula}$$", strict=True).outcome == outcome
 
 
+@pytest.mark.corpus
 @pytest.mark.parametrize(
     "text",
     [

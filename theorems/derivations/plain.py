@@ -9,7 +9,7 @@ from theorems.derivations.judging import Judge
 from theorems.derivations.limits import MAX_TOTAL_PARTS, NotUnderstood
 from theorems.derivations.lowering import guessing
 from theorems.derivations.lowering.probability import Lowering
-from theorems.derivations.lowering.problem import Problem, lowered
+from theorems.derivations.lowering.problem import Problem, is_internal, lowered
 from theorems.derivations.lowering.scope import Misshapen, Scope, Typing
 from theorems.derivations.lowering.tensors import Tensor
 from theorems.derivations.parsing.tree import (
@@ -113,7 +113,7 @@ def _integers_in_lets(declared: Declared) -> set[str]:
 
 
 def _kinds_of_names(setting: Problem, problems: Sequence[Problem]) -> Iterator[str]:
-    found = {v for each in (setting, *problems) for v in each.variables if v.name[-1] not in ")|"}
+    found = {v for each in (setting, *problems) for v in each.variables if not is_internal(v)}
     special = {name for each in problems for name in each.random | each.events}
     variables = sorted((v for v in found if v.name not in special), key=lambda v: v.name)
     in_steps = {v for each in problems for v in each.goal.free}

@@ -7,7 +7,7 @@ from itertools import islice, permutations
 
 from theorems.derivations import notes
 from theorems.derivations.deciding import BRIEF_EFFORT, TIMEOUT, Theory, restates
-from theorems.derivations.lowering.problem import Problem
+from theorems.derivations.lowering.problem import Problem, is_internal
 from theorems.derivations.refuting.assumptions import Constraint, Point, instances
 from theorems.derivations.refuting.witness import Refutation
 from theorems.expressions.functions import Undefined
@@ -106,7 +106,7 @@ def _candidates(
     stated: Sequence[Proposition], step: Relation, found: Refutation
 ) -> Iterator[Proposition]:
     """The weaker first."""
-    variables = sorted((v for v in step.free if v.name[-1] not in ")|"), key=lambda v: v.name)
+    variables = sorted((v for v in step.free if not is_internal(v)), key=lambda v: v.name)
     symbols = [v for v in variables if isinstance(v, Symbol)]
     for s in (s for s in symbols if s.integer):
         least = int(found.values.get((s.name, ()), 0)) + 1

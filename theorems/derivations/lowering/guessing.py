@@ -8,6 +8,7 @@ from itertools import combinations, islice
 from theorems.derivations.lowering.calculus import DERIVATIVES
 from theorems.derivations.lowering.probability import Lowering
 from theorems.derivations.lowering.scope import Key, Typing
+from theorems.derivations.lowering.tensors import is_placeholder
 from theorems.derivations.parsing.tree import Declared, Expression, Usage, WrittenStep
 from theorems.expressions.walk import subterms
 from theorems.kernel.terms import Apply, Element, Number, Symbol, Term
@@ -87,7 +88,7 @@ def integers(
     forms = [_linear(term) for term in dict.fromkeys(positions)]
     for atom in (atom for form in forms for atom in form if atom is not None):
         names = _names(atom)
-        runs = any(" " in name for name in names) and not isinstance(atom, Symbol | Element)
+        runs = any(map(is_placeholder, names)) and not isinstance(atom, Symbol | Element)
         found |= names - proportions if runs else (names & COUNTS) - proportions
     while True:
         size = len(found)
@@ -97,7 +98,7 @@ def integers(
                 alone = (a for a in loose if isinstance(a, Symbol | Element) and abs(form[a]) == 1)
                 found.update(map(_stem, alone))
         if len(found) == size:
-            return {name for name in found if " " not in name}
+            return {name for name in found if not is_placeholder(name)}
 
 
 def _stem(variable: Symbol | Element) -> str:
@@ -117,7 +118,7 @@ def _is_whole(term: Term, known: Collection[str]) -> bool:
     functions = {part.function for part, _ in subterms(term) if isinstance(part, Apply)}
     polynomial = isinstance(term, Element) or functions <= {"add", "mul"}
     names = _names(term)
-    named = bool(names) and all(name in known or " " in name for name in names)
+    named = bool(names) and all(name in known or is_placeholder(name) for name in names)
     return term.is_integer or (named and polynomial)
 
 

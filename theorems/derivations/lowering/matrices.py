@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.scope import Scope, wrong_count
-from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor
+from theorems.derivations.lowering.tensors import COLUMN, ROW, Mismatch, Tensor, is_fixed
 from theorems.derivations.lowering.terms import TermLowering
 from theorems.derivations.parsing.tree import Expression, call, chained, named, numeral, quoted
 from theorems.kernel.normal import normal
@@ -114,7 +114,7 @@ class MatrixLowering(TermLowering):
             if known := self.inverses.get(normal(form.entry)):
                 self.equate(size, self.square(known[0]))
                 return known[0] if form is matrix else known[0].transposed
-        if any(" " in v.name for v in matrix.entry.free - {ROW, COLUMN}):
+        if not is_fixed(matrix.at(lift(1), lift(1))):
             raise NotUnderstood(operand.line, f"the inverse of {quoted(operand)} must not vary")
         if (simpler := self._by_parts(operand, scope)) is not None:
             return self.value(simpler, scope)

@@ -67,6 +67,11 @@ class Problem:
         return sorted(free, key=lambda v: v.name)
 
 
+def is_internal(variable: Variable) -> bool:
+    """Whether the lowering made it up, as it does length(w) and |Ω|."""
+    return variable.name[-1] in ")|"
+
+
 def lowered(step: WrittenStep, *, lenient: bool = False) -> Problem:
     """Raises `NotUnderstood`. With `lenient`, a name that counts elsewhere is an integer."""
     try:
@@ -290,7 +295,7 @@ class _ProblemBuilder:
             yield from PI_BOUNDS
 
     def _check_distributions(self, goal: Relation) -> None:
-        """Only two moments of a distribution are taken, so a witness must rest on no others."""
+        """Only the mean and the variance are assumed, so a witness must rest on nothing more."""
         for each in self.declared.of("distribution"):
             name = each.head.text
             if any(v.name == name for v in goal.free) and not _quadratic(goal.gap, name):

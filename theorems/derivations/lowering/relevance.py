@@ -1,6 +1,6 @@
 """Which of a document's declarations are about the names in a step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from theorems.derivations.lowering.matrices import ARITIES
@@ -59,8 +59,8 @@ def with_families_apart(step: WrittenStep) -> WrittenStep:
 def bearing_on(step: WrittenStep) -> list[Declaration]:
     """Those that are linked to the step by their names."""
     names = {*step.texts}
-    lets = {each.head.text: each for each in step.declarations if each.kind == "let"}
-    subjects = [_subjects(each, lets) for each in step.declarations]
+    declared = Declared(step.declarations)
+    subjects = [_subjects(each, declared) for each in step.declarations]
     found: set[int] = set()
     while True:
         size = len(found)
@@ -73,17 +73,14 @@ def bearing_on(step: WrittenStep) -> list[Declaration]:
             return [step.declarations[k] for k in sorted(found)]
 
 
-def _subjects(declaration: Declaration, lets: Mapping[str, Declaration]) -> set[str]:
+def _subjects(declaration: Declaration, declared: Declared) -> set[str]:
     if declaration.kind in ("let", "vector", "matrix", "distribution"):
         return {declaration.head.text}
     parts = [part for each in declaration.parts for part in each.walk()]
     names = {p.text for p in parts if p.is_variable or (p.kind == "call" and len(p.text) < 3)}
     names |= {p.text for p in parts if p.kind == "call" and "_" in p.text}
     indices = {n for p in parts if p.kind in ("element", "tuple") for i in p.parts for n in i.names}
-    found = names - indices or names
-    waiting = [*declaration.names & lets.keys()]
-    while waiting:  # what is assumed of a let is assumed of the names in it
-        inner = lets[waiting.pop()].names - found - _BUILT_IN
-        found |= inner
-        waiting += inner & lets.keys()
+    # What is assumed of a let is assumed of the names in it.
+    lets = declaration.names & declared.defined
+    found = (names - indices or names) | (declared.through_lets(lets) - lets - _BUILT_IN)
     return found or {"", *declaration.names}

@@ -11,6 +11,15 @@ from theorems.kernel.terms import Product, Sum, Symbol, Term, Variable, free_in,
 ROW, COLUMN = Symbol("row ", integer=True), Symbol("column ", integer=True)
 
 
+def is_placeholder(name: str) -> bool:
+    """Whether it stands for an index that is yet to be bound. No name in a file has a space."""
+    return " " in name
+
+
+def is_fixed(term: Term) -> bool:
+    return not any(is_placeholder(v.name) for v in term.free)
+
+
 class Mismatch(Exception):
     """The shapes of the operands do not fit the operation."""
 

@@ -10,7 +10,15 @@ from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering import open_sums
 from theorems.derivations.lowering.meter import Meter, check_exponent, exact_value
 from theorems.derivations.lowering.scope import Key, Misshapen, Scope, Typing, wrong_count
-from theorems.derivations.lowering.tensors import COLUMN, ROW, Algebra, Mismatch, Tensor, bound
+from theorems.derivations.lowering.tensors import (
+    COLUMN,
+    ROW,
+    Algebra,
+    Mismatch,
+    Tensor,
+    bound,
+    is_fixed,
+)
 from theorems.derivations.parsing.tree import (
     Caveat,
     CaveatKind,
@@ -83,7 +91,7 @@ class TermLowering(Algebra):
             return term
         parts = term.args if isinstance(term, Apply) and term.function == "add" else (term,)
         rest = _joined("add", [part for part in parts if not part.is_integer])
-        if all(v.integer for v in rest.free) or any(" " in v.name for v in rest.free):
+        if all(v.integer for v in rest.free) or not is_fixed(rest):
             marked = _with_whole_powers(term)
             return marked if marked.is_integer else apply("whole", term)
         stand_in = Symbol(f"({text(rest).replace(' ', '')})", integer=True)
@@ -200,7 +208,7 @@ class TermLowering(Algebra):
         if index in self._lengths:
             with suppress(Mismatch):
                 self.equate(size, self._lengths[index])
-        elif index.is_integer and not any(" " in v.name for v in index.free):
+        elif index.is_integer and is_fixed(index):
             self.implied.update(dict.fromkeys(c for c in (index >= 1, index <= size) if c.free))
 
     def rank(self, key: Key) -> int:
@@ -319,7 +327,7 @@ class TermLowering(Algebra):
             index = self.placeholder(name.text)
             lower, upper = (self.position(end, scope) for end in ends)
             binders.append((index, lower, upper))
-            if lower == lift(1) and not any(" " in v.name for v in upper.free):
+            if lower == lift(1) and is_fixed(upper):
                 self._lengths[index] = upper
             scope = scope.binding(name.text, index)
         found = self.value(body, scope)

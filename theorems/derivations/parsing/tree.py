@@ -1,4 +1,4 @@
-"""What both readers produce: expressions, declarations and steps, as they were written."""
+"""What both parsers produce: expressions, declarations and steps, as they were written."""
 
 from __future__ import annotations
 
@@ -262,7 +262,9 @@ class Usage:
     loose: set[str] = field(default_factory=set)  # indices outside any sum over them
     indexed: set[str] = field(default_factory=set)
     tensors: set[str] = field(default_factory=set)  # transposed, or in a norm
-    factors: set[str] = field(default_factory=set)  # d, if it stands where no differential can
+    quantities: set[str] = field(default_factory=set)  # d and e, if seen to be the author's own
+    densities: set[str] = field(default_factory=set)  # p, if it is written as in p(x | y)
+    averaged_over: set[str] = field(default_factory=set)  # the subscripts of E, Var and the like
     words: set[str] = field(default_factory=set)  # runs of letters that are one name
     ranges: dict[str, dict[Limits, None]] = field(default_factory=lambda: defaultdict(dict))
     spellings: dict[str, str] = field(default_factory=dict)

@@ -232,23 +232,18 @@ class Search:
     def shrink(self) -> None:
         """Make what was found as small as possible: first the integers, then the rest."""
         limit = self._work + 300_000
-        improved = True
-        while improved:
-            improved = False
-            assert self.found is not None
-            for cell in sorted(self.found.values, key=self._integers_first):
-                for value in self._simpler(cell):
+        while found := self.found:
+            for cell in sorted(found.values, key=self._integers_first):
+                for point in self._simpler_at(cell):
                     if self._work > limit:
                         return
-                    if self._improves(cell, value):
-                        improved = True
+                    if self._better(point):
                         break
-            improved = improved or self._smaller_afresh(limit)
+            if self.found is found and not self._smaller_afresh(found.values, limit):
+                return
 
-    def _smaller_afresh(self, limit: int) -> bool:
+    def _smaller_afresh(self, values: Move, limit: int) -> bool:
         """A size one smaller may well need other data than the present one does."""
-        assert self.found is not None
-        values = self.found.values
         sizes = {cell: values[cell] for cell in self._counts if cell in values}
         for cell in (cell for cell, size in sizes.items() if 1 < size <= MAX_REDRAWN):
             for _ in range(REDRAWS):
@@ -260,9 +255,9 @@ class Search:
     def _integers_first(self, cell: Cell) -> tuple[bool, Cell]:
         return cell[0] not in self.assumptions.integers, cell
 
-    def _simpler(self, cell: Cell) -> list[Fraction]:
+    def _simpler_at(self, cell: Cell) -> Iterator[Point]:
         assert self.found is not None
-        now = self.found.values.get(cell, Fraction(0))
+        values, now = self.found.values, self.found.values.get(cell, Fraction(0))
         options = [*SIMPLEST, *(now.limit_denominator(10**k) for k in (0, 1, 2, 3, 6, 12))]
         if 0 < abs(now) < 1:
             options.append(Fraction(1, round(1 / now)))
@@ -270,26 +265,16 @@ class Search:
             whole = int(now)
             nearer = [whole - int(whole / 2**k) for k in range(1, min(whole.bit_length(), 40))]
             options = [*map(Fraction, [*range(min(abs(whole), 40)), -1, -2, *nearer])]
-        return [each for each in dict.fromkeys(options) if _weight(each) < _weight(now)]
-
-    def _improves(self, cell: Cell, value: Fraction) -> bool:
-        assert self.found is not None
-        values = {**self.found.values, cell: value}
-        return self._better(Point(lambda _: Fraction(0), values, BUDGET + self._work // 3))
+        for each in (each for each in dict.fromkeys(options) if _weight(each) < _weight(now)):
+            yield Point(lambda _: Fraction(0), {**values, cell: each}, BUDGET + self._work // 3)
 
     def _better(self, point: Point) -> bool:
         best = self.found
-        assert best is not None
         # An equation may have to be solved again, for another cell.
-        better = (
-            self.assumptions.settle(point, self.step, self._rng)
-            and self._refutes(point)
-            and self.found is not None
-            and self._size(self.found) < self._size(best)
-        )
-        self.found = self.found if better else best
+        if self.assumptions.settle(point, self.step, self._rng) and self._refutes(point):
+            self.found = min(filter(None, (best, self.found)), key=self._size)
         self._charge(point)
-        return better
+        return self.found is not best
 
     def _size(self, found: Refutation) -> tuple[Fraction, Fraction]:
         sizes = [Fraction(0), Fraction(0)]

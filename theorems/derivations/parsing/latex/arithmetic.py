@@ -177,19 +177,18 @@ class ArithmeticParser(NameParser):
         return power(base, self.parsed(exponent))
 
     def is_euler(self) -> bool:
-        declared = self.declared
-        named_so = declared.numbers | declared.tensors | declared.random | self.document.words
-        return "e" not in named_so and "e" not in self.bound and "e" not in self.document.tensors
+        declared, document = self.declared, self.document
+        taken = declared.numbers | declared.tensors | declared.random
+        return "e" not in taken.union(self.bound, document.quantities, document.tensors)
 
     def _is_transposed(self, base: Expression) -> bool:
         """Whether ^T is that, and no power."""
         names = base.names - {base.text} if base.kind == "call" else base.names
-        if any(name in self.declared.tensors or "_bold" in name for name in names):
-            return True
         declared = self.declared
+        if any(name in declared.tensors or "_bold" in name for name in names):
+            return True
         if base.calls("transpose", "inverse", "eye", "ones", "grad") or names & declared.defined:
-            scalar = names <= declared.numbers and not declared.tensors | self.document.tensors
-            return not scalar
+            return bool(names - declared.numbers or declared.tensors or self.document.tensors)
         if names <= declared.numbers:
             return False
         if "T" not in self.document.bare | self.document.indices | declared.numbers:

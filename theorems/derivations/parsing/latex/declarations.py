@@ -258,7 +258,7 @@ class DeclarationParser(FormulaParser):
             return
         constrained = sides if signs == ["="] and sides[0][1:] else sides[:-1]
         if self.stating and ["e"] in map(texts, constrained):
-            self.seen.words.add("e")  # it is a quantity of the author's, and not Euler's number
+            self.seen.quantities.add("e")  # so it is not Euler's number
         lists = [[*map(self.parsed, _items(side))] for side in sides]
         if any(each.kind == "number" for some in lists if some[1:] for each in some):
             raise self.error(f"a comma in {source_of(run)} may be a decimal point")

@@ -91,9 +91,9 @@ class NameParser(Cursor, ABC):
     def _refuse_differential(self, start: int) -> None:
         """An italic d before an operand is a factor only if it is a number elsewhere too."""
         if not self.starts_factor():
-            self.seen.factors.add("d")
+            self.seen.quantities.add("d")
         elif self.run[start].source.startswith("\\") or not (
-            "d" in self.formula.factors | self.declared.stated | self.declared.defined
+            "d" in self.formula.quantities | self.declared.stated | self.declared.defined
             or "d" in self.bound
         ):
             raise self.error(r"d may be a differential here. If it is a factor, write d \cdot")

@@ -46,7 +46,7 @@ class ProbabilityParser(SumParser):
                 random = self.next and self.next.text in self.declared.random
                 return word == "E" and bool(random) and not below
             if word == "p":
-                return not below and "p|" in self.document.words and self._lists_names()
+                return not below and word in self.document.densities and self._lists_names()
             if word == "P":
                 return not below or has(self.peek_bracket(), RELATIONS)
             if any(s.kind in ("word", "text") for s in below) or texts(below) == ["i", "n"]:
@@ -64,13 +64,10 @@ class ProbabilityParser(SumParser):
         written, scripts = self.advance().source, self.scripts()
         if "_" in scripts:
             over = [s.text for s in split(scripts["_"], (r"\sim",))[0][0] if s.kind == "letter"]
-            law = " ".join(s.text for s in scripts["_"] if s.text not in "{}")
-            self.seen.spellings.setdefault(f"{function} over {law}", written)
-            others = [k for k in self.formula.spellings if re.match(r"\w+ over ", k)]
-            partial = {*over} & self.declared.random and self.declared.random - {*over}
-            if len({k.partition(" over ")[2] for k in others}) > 1:
+            self.seen.averaged_over.add(" ".join(t for t in texts(scripts["_"]) if t not in "{}"))
+            if len(self.formula.averaged_over) > 1:
                 raise self.error(f"{written} with two different subscripts is not supported")
-            if partial:
+            if {*over} & self.declared.random and self.declared.random - {*over}:
                 problem = "over only some of the random variables is not supported"
                 raise self.error(f"{written} {problem}")
             if not self.declared.random:

@@ -68,7 +68,7 @@ class _Pass:
         self._skipping = ""
         for number, piece in enumerate(document.pieces):
             # The first pass takes every d for a factor, so as to see the whole formula.
-            self._formula, self._noted = formulas.get(number, Usage(factors={"d"})), Usage()
+            self._formula, self._noted = formulas.get(number, Usage(quantities={"d"})), Usage()
             self._piece = piece
             self._read(piece)
             self.formulas[number] = self._noted
@@ -100,7 +100,7 @@ class _Pass:
         run = with_words(symbols(piece.tokens[start:]), self.usage.words | self.seen.words)
         marks = "".join(s.text if s.kind == "mark" or s.text == "p" else " " for s in run)
         if re.search(r"p\([^()]*(\||\\mid)", marks):
-            self._noted.words.add("p|")
+            self._noted.densities.add("p")
         return run
 
     def _parser(self, place: Position, flipped: Collection[Ambiguity] = ()) -> DeclarationParser:
