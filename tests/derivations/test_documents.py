@@ -156,6 +156,7 @@ def test_e_is_a_name_where_an_assumption_is_about_it():
         ("In the case $a = 2b$ all is well. In general,", "conditional"),
         ("Consider the case where $a = 2b$.", "conditional"),
         ("Let $c > 0$. It is simpler for $a = 2b$.", "conditional"),
+        ("Let $a = 2b$ in this special case.", "conditional"),
         ("Im Fall $a = 2b$ gilt", "conditional"),
         ("Suppose that $$a = 2b$$ Then", "conditional"),
         ("If $a = 3b$ it fails, but if $a = 2b$ then", "conditional"),

@@ -21,7 +21,7 @@ from theorems.derivations.parsing.tokens import contents, lines
 from theorems.derivations.parsing.tree import KEYWORDS, Position
 from theorems.outcome import UsageError
 
-MAX_LEAD = 300  # tokens of prose that are kept before a formula
+MAX_PROSE = 300  # tokens that are kept on each side of a formula
 DISPLAYS = re.compile(
     r"(equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
     r"|aligned|alignedat|gathered|split|multlined)\*?"
@@ -59,6 +59,7 @@ class Piece:
     place: Position
     tokens: tuple[TexToken, ...] = ()
     lead: str = ""  # the words of its sentence before a formula
+    trail: str = ""  # and those after it, up to the next formula
 
 
 class Document:
@@ -71,7 +72,7 @@ class Document:
         self._parents: dict[str | None, str | None] = {}  # the file that inputs each file
         self._inputs = 0
         self._comments: list[TexToken] = []
-        self._sentence: deque[TexToken] = deque(maxlen=MAX_LEAD)
+        self._sentence: deque[TexToken] = deque(maxlen=MAX_PROSE)
         file = str(path) if path else None
         cells = _markdown_cells(text, file) if language == "notebook" else [(None, text)]
         self.pieces: list[Piece] = []
@@ -156,7 +157,9 @@ class Document:
             aligned = any(each.text == r"\begin" for each in tokens[:2])
             kind: Literal["inline", "display"] = "inline" if inline and not aligned else "display"
             lead = _SENTENCE_END.split(spelled(self._sentence))[-1]
-            yield Piece(kind, opening.place, (*tokens,), lead)
+            after = spelled(reversed(stream.ahead[-MAX_PROSE:]))
+            trail = re.split(r"[$%.?!]|\\[(\[]|\\begin|\n\n", after, maxsplit=1)[0]
+            yield Piece(kind, opening.place, (*tokens,), lead, trail)
             if kind == "display":
                 self._sentence.clear()
             else:

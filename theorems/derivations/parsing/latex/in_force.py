@@ -115,8 +115,10 @@ def _is_case(piece: Piece, head: Expression) -> bool:
     """Whether `head = ...` may be a special case, which later steps cannot take for granted."""
     if piece.kind == "display":
         return bool(_SUPPOSING.search(piece.lead.rstrip(" ,").rpartition(",")[2]))
+    if _SUPPOSING.search(piece.lead) or re.search(r"\b(case|example)\b", piece.trail):
+        return True
     coined = head.kind == "call" or is_word(head.text) or re.search("_(bar|hat|tilde)", head.text)
-    return bool(_SUPPOSING.search(piece.lead)) or not (coined or _DEFINING.search(piece.lead))
+    return not (coined or _DEFINING.search(piece.lead))
 
 
 def _is_setting(fact: Declaration) -> bool:
