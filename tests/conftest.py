@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 # Proofs and checks build many small objects and few cycles.
-gc.set_threshold(100_000)
+gc.set_threshold(100_000, 20, 100)
 
 # These need libraries at pinned versions. `tox -e peers` names the folder, which collects it.
 collect_ignore = ["peers"]
@@ -22,6 +22,7 @@ ON_ONE_PYTHON = {
         "derivations/test_verdicts.py",
         "kernel/test_rules.py",
         "test_manual.py",
+        "test_notebook.py",
         "test_user_contracts.py",
     )
 }
