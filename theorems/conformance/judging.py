@@ -56,12 +56,14 @@ class Judge:
 
     def _subjects(self, caller: Caller) -> list[Subject]:
         """One for each meaning of the arguments under which it answers, the likeliest first."""
-        found, causes, replay = [], list[Unusable](), self.options.replay
+        found, causes, replay = list[Subject](), list[Unusable](), self.options.replay
         for meaning in caller.binding.dialects(silent=True):
             meant = replace(caller, dialect={**meaning, **caller.dialect})
             try:
                 if not replay or meant.could_be_given(replay[1]):
-                    found.append(self.prober.subject(meant))
+                    found.append(
+                        self.prober.subject(meant, found[0].caller.dialect if found else {})
+                    )
             except Unusable as cause:
                 causes.append(cause)
         if not found:

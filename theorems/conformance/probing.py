@@ -69,20 +69,24 @@ def other_layouts(caller: Caller) -> Sequence[Dialect]:
     return sorted(layouts, key=lambda layout: len(layout.items() - caller.dialect.items()))[1:]
 
 
-def _ways_to_call(caller: Caller) -> Iterator[Caller]:
-    """The options that the caller's dialect has settled are kept."""
+def _ways_to_call(caller: Caller, accepted: Dialect) -> Iterator[Caller]:
+    """The options that the caller's dialect has settled are kept.
+
+    Larger inputs are slow to try, so they come only in the dialect that it has `accepted`, if any.
+    """
     for sized in chain([caller], raised_floors(caller)):
+        settled = caller.dialect if sized is caller else {**accepted, **caller.dialect}
         for style in caller.binding.dialects(silent=False):
-            if all(caller.dialect.get(topic, option) == option for topic, option in style.items()):
+            if all(settled.get(topic, option) == option for topic, option in style.items()):
                 yield replace(sized, dialect={**caller.dialect, **style})
 
 
-def _answering(caller: Caller) -> tuple[Caller, list[Run]]:
+def _answering(caller: Caller, accepted: Dialect) -> tuple[Caller, list[Run]]:
     """The first way to call it that answers every probe, else the one that answers most."""
     attempts: list[tuple[Caller, list[Run]]] = []
     errors: list[Exception] = []
     crashed = False
-    for attempt in _ways_to_call(caller):
+    for attempt in _ways_to_call(caller, accepted):
         runs = _probed(attempt)
         results = [run["result"] for run in runs if run.error is None]
         if results and (longer := followed_up(caller.contract, attempt.binding, results[0])):
@@ -123,12 +127,12 @@ class Prober:
     built_in: Mapping[str, Any]  # what the user says that it has built in, by role
     show_progress: Callable[[str], None]
 
-    def subject(self, caller: Caller) -> Subject:
+    def subject(self, caller: Caller, accepted: Dialect) -> Subject:
         """Raises `Unusable` if the implementation never answers, or answers something else."""
         caller = replace(caller, values_given=defaultdict(set))
-        answering, runs = _answering(caller)
+        answering, runs = _answering(caller, accepted)
         if answering.takes("recording") and not any(run.samples for run in runs):
-            answering, runs = _answering(replace(caller, blind=True))
+            answering, runs = _answering(replace(caller, blind=True), accepted)
         for role in answering.observed:
             if role.required and not any(run.extra.get(role.name) for run in runs):
                 raise Unusable(f"it has no parameter for {role.name}, and none could be observed")
@@ -137,7 +141,7 @@ class Prober:
         except Unusable:
             for other in _other_results(answering, runs[0]["result"]):
                 with suppress(Unusable):
-                    return self._read(*_answering(other))
+                    return self._read(*_answering(other, accepted))
             raise
 
     def _read(self, caller: Caller, runs: list[Run]) -> Subject:

@@ -132,7 +132,7 @@ def by_counts(sample, stat):
 
 def two_passes(data, stat, B=100):
     def draw():
-        return np.array([stat(np.random.choice(data, len(data))) for _ in range(B)])
+        return np.array([stat(each) for each in np.random.choice(data, (B, len(data)))])
 
     return {"bias": draw().mean() - stat(data), "std_error": draw().std()}
 
