@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 import theorems
@@ -46,6 +47,15 @@ def test_a_fault_is_caught_and_its_test_fails_until_it_is_fixed(fault):
     with pytest.raises(AssertionError):
         run_pasted(root.counterexample.test, faulty.__name__, faulty)
     run_pasted(root.counterexample.test, faulty.__name__, fault.correct)
+
+
+def test_a_rare_variant_is_not_what_faulty_code_is_told_to_give():
+    def bootstrap(data, statistic, n_resamples, seed):
+        drawn = np.random.default_rng(seed).choice(data, (n_resamples, len(data)))
+        return {"variance": 3 * np.var(statistic(drawn, axis=1), ddof=1) + 1}
+
+    (law,) = (each for each in theorems.check("bootstrap", bootstrap).laws if each.counterexample)
+    assert law.counterexample.expected == pytest.approx((law.counterexample.got - 1) / 3)
 
 
 def test_every_law_catches_some_fault():

@@ -72,7 +72,8 @@ def explain(
     usual = [
         right for right in allowed if finding.failures[0].profiles.most_usual.accepting([right])
     ]
-    choices = usual if diagnosis and usual else allowed or found.expected.rights
+    likely = [right for right in allowed if not right.rare] or allowed or found.expected.rights
+    choices = usual if usual and (diagnosis or usual[0].rare) else likely
     nearest = min(choices, key=lambda right: distance(found.got, right.value))
     contract, options = subject.contract, examination.options.keywords(law.kind == "robustness")
     shown = subject.caller.coded(_without_idle_seed(law, subject, failure))

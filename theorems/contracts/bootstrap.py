@@ -108,7 +108,9 @@ def _from_ideal(limit: Ideal, observed: float, quantity: str) -> Right:
 def _widened(case: Case, rights: Sequence[Right], power: float) -> list[Right]:
     n = len(set(case.get("groups", ()))) or len(case["data"])
     factor = (n / max(n - 1, 1)) ** power
-    return [Right(r.value * factor, (*{*r.variants} - {*DIVISOR}, _WIDENED)) for r in rights]
+    return [
+        Right(r.value * factor, (*{*r.variants} - {*DIVISOR}, _WIDENED), rare=True) for r in rights
+    ]
 
 
 def expect(run: Run, quantity: str) -> Expected:

@@ -102,6 +102,7 @@ class Right:
     value: Any
     variants: tuple[str, ...] = ()
     margin: Any = 0.0  # room for chance or convention, apart from rounding
+    rare: bool = False  # it is shown as the expected value only to code that follows its variants
 
 
 class Deferred:

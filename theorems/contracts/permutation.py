@@ -110,7 +110,7 @@ def expect(run: Run, quantity: str) -> Expected:
     # Code may build a t statistic around the mean that it is given.
     found = [null for null in found if null.statistic in (case["statistic"], "t")]
     rights = [
-        replace(right, variants=(*right.variants, name))
+        replace(right, variants=(*right.variants, name), rare=ties < 1)
         for name, ties in zip(TIES, (1, 0.5), strict=True)
         for null in found
         for right in _asked(case, null, rounds, ties)
