@@ -1,4 +1,4 @@
-"""A new function is its axioms and one row of the table.
+"""A new function is its signature, its axioms with its domain and slope, and one row of the table.
 
 The sine and the cosine are added to a copy of the package, in those places and no others.
 """
@@ -28,10 +28,10 @@ _AXIOMS |= {
     "sin-at-most-one": (sin(a) <= 1,),
     "sin-increasing": (a >= -1, a < b, b <= 1, sin(a) < sin(b)),
 }
-"""
-SLOPES = """
-def _partial(function, args, k, others=_partial):
-    return apply("cos", *args) if function == "sin" else others(function, args, k)
+_CALCULUS |= {
+    "sin": Calculus(_everywhere, lambda u: [Slope(cos(u), [])]),
+    "cos": Calculus(_everywhere, lambda u: [Slope(-sin(u), [])]),
+}
 """
 ROWS = r"""
     "sin": Function(
@@ -90,7 +90,7 @@ print(json.dumps({
 def python(tmp_path_factory):
     folder = tmp_path_factory.mktemp("with_sine")
     package = shutil.copytree(Path(theorems.__file__).parent, folder / "theorems")
-    for name, added in (("terms", KERNEL), ("axioms", AXIOMS), ("derivatives", SLOPES)):
+    for name, added in (("terms", KERNEL), ("axioms", AXIOMS)):
         with (package / "kernel" / f"{name}.py").open("a", encoding="utf-8") as file:
             file.write(added)
     table = package / "expressions" / "functions.py"

@@ -9,6 +9,7 @@ import pytest
 from tests.kernel.random_terms import a, b, i, n, x
 from theorems.expressions.functions import FUNCTIONS
 from theorems.kernel import rules
+from theorems.kernel.axioms import CALCULUS
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.propositions import Either, ForAll, equal
 from theorems.kernel.rules import assume
@@ -115,3 +116,4 @@ def test_a_rule_takes_only_the_types_that_it_declares(attempt):
 
 def test_each_function_has_its_row():
     assert set(FUNCTIONS) == {*SIGNATURES, "add", "mul"}
+    assert set(CALCULUS) == set(SIGNATURES)

@@ -9,9 +9,9 @@ from theorems.expressions.evaluate import evaluate, holds
 from theorems.expressions.functions import Undefined, approximate
 from theorems.formulas.notation import absolute, define, equal, log, maximum, sqrt, step
 from theorems.kernel import rules
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import conditions
 from theorems.kernel.terms import Derivative, Product, Sum, apply, lift
 
 H = Fraction(1, 10**20)

@@ -8,9 +8,10 @@ from tests.kernel.random_terms import A, a, b, i, j, k, n, r, x, y
 from theorems.expressions.evaluate import holds
 from theorems.formulas.notation import binomial, define, delta, equal, for_all, sum_over, unequal
 from theorems.kernel import rules
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal, constant
-from theorems.kernel.propositions import Either, conditions
+from theorems.kernel.propositions import Either
 from theorems.kernel.rules import assume
 from theorems.kernel.terms import apply, fresh, lift
 

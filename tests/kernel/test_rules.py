@@ -14,8 +14,9 @@ from theorems.expressions.walk import denominators
 from theorems.formulas.notation import define
 from theorems.kernel import rules
 from theorems.kernel.axioms import AXIOMS
+from theorems.kernel.conditions import conditions
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Either, ForAll, conditions, equal, unequal
+from theorems.kernel.propositions import Either, ForAll, equal, unequal
 from theorems.kernel.rules import assume
 from theorems.kernel.terms import Relation, Sum, Symbol, apply, lift
 from theorems.proving.context import Context

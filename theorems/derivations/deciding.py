@@ -15,9 +15,10 @@ from theorems.expressions.encodings import PI, PI_BOUNDS
 from theorems.expressions.intervals import ENCLOSED_PI
 from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
+from theorems.kernel.conditions import conditions, has_derivative
 from theorems.kernel.normal import MAX_EXPONENT, normal
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import ForAll, Proposition, conditions, has_derivative
+from theorems.kernel.propositions import ForAll, Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Derivative, Number, Product, Relation, Sum, Term, lift
 from theorems.outcome import UsageError

@@ -14,9 +14,10 @@ from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown
 from theorems.expressions.printing import quantifiers, text
 from theorems.expressions.walk import for_all
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, Polynomial
-from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal, unequal
+from theorems.kernel.propositions import Either, ForAll, Proposition, equal, unequal
 from theorems.kernel.terms import Apply, Array, Relation, Symbol, fresh, lift
 from theorems.proving.effort import limited
 from theorems.proving.prover import leftover

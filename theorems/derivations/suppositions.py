@@ -6,8 +6,9 @@ from theorems.derivations.deciding import Theory, nonempty
 from theorems.derivations.lowering.problem import Problem
 from theorems.derivations.repair import alternatives
 from theorems.expressions.walk import binders, subterms
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import Proposition, conditions
+from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Element, Relation, Symbol, Term
 

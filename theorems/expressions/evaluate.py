@@ -15,8 +15,9 @@ from typing import Any, TypeAlias, assert_never
 
 from theorems.expressions.functions import Undefined, exact
 from theorems.expressions.intervals import COMPARISONS
+from theorems.kernel.conditions import conditions
 from theorems.kernel.derivatives import expansion
-from theorems.kernel.propositions import Either, ForAll, Proposition, conditions
+from theorems.kernel.propositions import Either, ForAll, Proposition
 from theorems.kernel.terms import (
     Apply,
     Array,

@@ -19,9 +19,10 @@ from sympy.core.relational import Relational
 
 from theorems.expressions.encodings import PI, PI_BOUNDS, at_entry, indicator, tangent
 from theorems.expressions.functions import FUNCTIONS
+from theorems.kernel.conditions import conditions
 from theorems.kernel.derivatives import expansion
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Either, ForAll, Proposition, conditions, equal
+from theorems.kernel.propositions import Either, ForAll, Proposition, equal
 from theorems.kernel.terms import (
     SIGNATURES,
     Array,

@@ -7,8 +7,9 @@ from typing import TypeAlias, assert_never
 
 from theorems.expressions.functions import Undefined, calculate
 from theorems.expressions.intervals import Unknown, Value, compare, cost
+from theorems.kernel.conditions import conditions
 from theorems.kernel.derivatives import expansion
-from theorems.kernel.propositions import Either, ForAll, Proposition, conditions
+from theorems.kernel.propositions import Either, ForAll, Proposition
 from theorems.kernel.terms import (
     Apply,
     Derivative,

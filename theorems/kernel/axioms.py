@@ -1,14 +1,17 @@
 """Everything that the kernel takes for granted about order and about each function.
 
-An entry reads (premises..., conclusion), for all reals a, b and all integers j, k, m, d, base.
+An axiom reads (premises..., conclusion), for all reals a, b and all integers j, k, m, d, base.
 Other laws, such as a**(k + m) = a**k * a**m, are proved from these in `theorems.proving.lemmas`.
+`CALCULUS` gives each function its domain and its derivative.
 """
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from types import MappingProxyType
 
-from theorems.kernel.propositions import equal, unequal
-from theorems.kernel.terms import Relation, Symbol, apply
+from theorems.kernel.propositions import Either, Proposition, equal, unequal
+from theorems.kernel.terms import Number, Relation, Symbol, Term, apply, lift
 
 a, b = Symbol("a"), Symbol("b")
 j, k, m, d, base = (Symbol(name, integer=True) for name in (*"jkmd", "base"))
@@ -65,3 +68,60 @@ _AXIOMS: dict[str, tuple[Relation, ...]] = {
     "power-of-zero": (b > 0, equal(0**b, 0)),
 }
 AXIOMS = MappingProxyType(_AXIOMS)
+
+
+# No field has a default: a condition that was forgotten would let false statements be proved.
+@dataclass(frozen=True)
+class Slope:
+    """A partial derivative. `where` keeps it from kinks, jumps and the edge of the domain."""
+
+    value: Term
+    where: Sequence[Relation]
+
+
+@dataclass(frozen=True)
+class Calculus:
+    """Both are called with the function's arguments."""
+
+    domain: Callable[..., Sequence[Proposition]]
+    slopes: Callable[..., Sequence[Slope]] | None  # one for each argument
+
+
+def _everywhere(*args: Term) -> Sequence[Proposition]:
+    return []
+
+
+def _power_domain(u: Term, v: Term) -> Sequence[Proposition]:
+    if isinstance(v, Number) and v.is_integer and v.value >= 0:
+        return []
+    no_pole = Either(v >= 0, unequal(u, 0))
+    return [no_pole] if v.is_integer else [no_pole, Either(u >= 0, equal(whole(v), v))]
+
+
+def _power_slopes(u: Term, v: Term) -> list[Slope]:
+    return [Slope(v * u ** (v - 1), [] if v.is_integer else [u > 0]), Slope(u**v * log(u), [u > 0])]
+
+
+def _max_slopes(u: Term, v: Term) -> list[Slope]:
+    return [Slope(step(u - v), [unequal(u, v)]), Slope(1 - step(u - v), [unequal(u, v)])]
+
+
+_CALCULUS = {
+    "div": Calculus(
+        lambda u, v: [unequal(v, 0)], lambda u, v: [Slope(1 / v, []), Slope(-u / v**2, [])]
+    ),
+    "pow": Calculus(_power_domain, _power_slopes),
+    "step": Calculus(_everywhere, lambda u: [Slope(lift(0), [unequal(u, 0)])]),
+    "delta": Calculus(_everywhere, lambda u, v: [Slope(lift(0), [unequal(u, v)])] * 2),
+    "abs": Calculus(_everywhere, lambda u: [Slope(2 * step(u) - 1, [unequal(u, 0)])]),
+    "max": Calculus(_everywhere, _max_slopes),
+    "min": Calculus(_everywhere, lambda u, v: _max_slopes(u, v)[::-1]),
+    "whole": Calculus(lambda u: [equal(whole(u), u)], None),
+    "factorial": Calculus(lambda k: [k >= 0], None),
+    "binomial": Calculus(_everywhere, None),
+    "digit": Calculus(lambda k, j, base: [k >= 0, j >= 0, base >= 1], None),
+    "sqrt": Calculus(lambda u: [u >= 0], lambda u: [Slope(1 / (2 * sqrt(u)), [u > 0])]),
+    "exp": Calculus(_everywhere, lambda u: [Slope(exp(u), [])]),
+    "log": Calculus(lambda u: [u > 0], lambda u: [Slope(1 / u, [])]),
+}
+CALCULUS = MappingProxyType(_CALCULUS)

@@ -1,8 +1,9 @@
-"""The rules of differentiation. `propositions.conditions` says where they hold."""
+"""The rules of differentiation. `conditions` says where they hold."""
 
 from functools import lru_cache
 from typing import assert_never
 
+from theorems.kernel.axioms import CALCULUS
 from theorems.kernel.polynomial import Refusal
 from theorems.kernel.terms import (
     Apply,
@@ -54,28 +55,10 @@ def _slope(term: Term, x: Symbol) -> Term:
 
 def _partial(function: str, args: tuple[Term, ...], k: int) -> Term:
     """Of the function, by its argument number k."""
-    u, v, others = args[0], args[-1], (*args[:k], *args[k + 1 :])
-    match function, k:
-        case "add", _:
-            return lift(1)
-        case "mul", _:
-            return apply("mul", 1, *others)
-        case "div", _:
-            return -u / v**2 if k else 1 / v
-        case "pow", _:
-            return u**v * apply("log", u) if k else v * u ** (v - 1)
-        case "sqrt", _:
-            return 1 / (2 * apply("sqrt", u))
-        case "exp", _:
-            return apply("exp", u)
-        case "log", _:
-            return 1 / u
-        case "abs", _:
-            return 2 * apply("step", u) - 1
-        case "step" | "delta", _:
-            return lift(0)
-        case ("max", 0) | ("min", 1):
-            return apply("step", u - v)
-        case ("max", 1) | ("min", 0):
-            return 1 - apply("step", u - v)
+    if function == "add":
+        return lift(1)
+    if function == "mul":
+        return apply("mul", 1, *args[:k], *args[k + 1 :])
+    if slopes := CALCULUS[function].slopes:
+        return slopes(*args)[k].value
     raise Refusal(f"{function} has no derivative")

@@ -13,16 +13,10 @@ from types import GenericAlias, MappingProxyType
 from typing import Any, ParamSpec, TypeVar, final
 
 from theorems.kernel.axioms import AXIOMS
+from theorems.kernel.conditions import conditions, has_derivative
 from theorems.kernel.normal import cleared, normal
 from theorems.kernel.polynomial import Refusal, constant, total
-from theorems.kernel.propositions import (
-    Either,
-    ForAll,
-    Proposition,
-    conditions,
-    equal,
-    has_derivative,
-)
+from theorems.kernel.propositions import Either, ForAll, Proposition, equal
 from theorems.kernel.terms import (
     Node,
     Operand,

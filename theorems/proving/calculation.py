@@ -15,8 +15,9 @@ from theorems.expressions.printing import text
 from theorems.expressions.walk import binders
 from theorems.formulas.notation import OpenRange, Range, for_all
 from theorems.kernel import rules
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
-from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
+from theorems.kernel.propositions import ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import (
     Apply,

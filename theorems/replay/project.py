@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from theorems.kernel.conditions import conditions, has_derivative
 from theorems.kernel.polynomial import Refusal
-from theorems.kernel.propositions import Proposition, conditions, has_derivative
+from theorems.kernel.propositions import Proposition
 from theorems.kernel.rules import Theorem
 from theorems.replay.encoding import proposition, rank
 from theorems.replay.folders import PROJECT, replace

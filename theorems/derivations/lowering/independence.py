@@ -16,9 +16,10 @@ from theorems.derivations.parsing.tree import Declaration, Expression, numeral
 from theorems.expressions.encodings import alias
 from theorems.expressions.walk import subterms
 from theorems.kernel import rules
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import monomial_term, order
-from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
+from theorems.kernel.propositions import ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import (
     Apply,

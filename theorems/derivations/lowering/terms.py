@@ -31,7 +31,8 @@ from theorems.derivations.parsing.tree import (
 from theorems.expressions import functions
 from theorems.expressions.encodings import at_entry
 from theorems.expressions.printing import text
-from theorems.kernel.propositions import Proposition, conditions, equal
+from theorems.kernel.conditions import conditions
+from theorems.kernel.propositions import Proposition, equal
 from theorems.kernel.terms import (
     SIGNATURES,
     Apply,

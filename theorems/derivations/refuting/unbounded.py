@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import subterms
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import Polynomial
-from theorems.kernel.propositions import ForAll, Proposition, conditions, unequal
+from theorems.kernel.propositions import ForAll, Proposition, unequal
 from theorems.kernel.terms import Array, Element, Relation, Symbol, Term
 
 

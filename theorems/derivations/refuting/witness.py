@@ -12,7 +12,8 @@ from theorems.expressions.functions import Undefined
 from theorems.expressions.intervals import Unknown, Value, compare, rough
 from theorems.expressions.valuation import Cell, Indices, UndefinedAt, Valuation
 from theorems.expressions.walk import subterms
-from theorems.kernel.propositions import Either, ForAll, Proposition, conditions
+from theorems.kernel.conditions import conditions
+from theorems.kernel.propositions import Either, ForAll, Proposition
 from theorems.kernel.terms import Number, Relation, Symbol, Term, Variable
 from theorems.proving.effort import spend
 

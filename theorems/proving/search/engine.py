@@ -6,9 +6,10 @@ from functools import cached_property, partial
 from theorems.expressions.printing import quantifiers
 from theorems.expressions.walk import arguments_of, denominators
 from theorems.kernel import rules
+from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import UNIT, order
-from theorems.kernel.propositions import ForAll, Proposition, conditions, equal
+from theorems.kernel.propositions import ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Term, lift
 from theorems.proving import prover
