@@ -96,13 +96,17 @@ def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> lis
     rights = {repr(right.value) for right in found.expected.rights}
     if path is None or law.kind != "value" or "seed" in failure.case or len(rights) > 1:
         return None
+    if found.expected.view not in (None, sorted):  # it has no source to paste
+        return None
     stage, *later = caller.binding.stages
     given = caller.arguments(stage, failure.case, Log())
     sources = {name: source for name, value in given.items() if (source := _source(value))}
     if later or stage.method or len(sources) < len(given):
         return None
     right = np.asarray(found.expected.rights[0].value, dtype=float).tolist()
-    got = f"sorted(result{path})" if isinstance(right, list) else f"result{path}"
+    got = f"result{path}"
+    if isinstance(right, list):
+        got = f"sorted({got})" if found.expected.view else f"list({got})"
     within = tolerance(found.expected, subject.decoder.slack[found.quantity or ""])
     return [
         f"result = {origin.expression}{stage.written(sources)}",

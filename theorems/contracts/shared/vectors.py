@@ -1,12 +1,12 @@
 """The fixed data of test vectors, and the steps from a contract's own formulas to their answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
 from typing import Any
 
-from theorems.contracts.model import Answer, Case, Expected, Fit, Right, Run
+from theorems.contracts.model import Answer, Case, Expected, Fit, Run
 from theorems.contracts.shared import schemes
 from theorems.contracts.shared.statistic import STATISTICS
 
@@ -27,7 +27,7 @@ LEARNER_NOTE = (
 
 
 def answers(quantity: str, expected: Expected) -> list[Answer]:
-    rights: Iterable[Right] = {(r.variants, r.value): r for r in expected.rights}.values()
+    rights = {(r.variants, repr(r.value)): r for r in expected.rights}.values()
     return [Answer(quantity, r.value, r.variants, expected.scale) for r in rights]
 
 
