@@ -37,7 +37,7 @@ def _spellings(name: str, spellings: str) -> str:
 
 def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
     from theorems.conformance.processes.programs.greeting import spelled
-    from theorems.contracts.model import SHAPES, Numbers
+    from theorems.contracts.model import Numbers, shape_of
 
     for index, form in enumerate(contract.forms):
         yield (
@@ -59,7 +59,7 @@ def _sections(contract: "Contract") -> Iterator[tuple[str, Rows]]:
         rows = [(q.name, _spellings(q.name, q.spellings)) for q in checked]
         yield "Quantities", [*rows, ("(told by value)", vague)] if vague else rows
     else:
-        yield "Result", [(", ".join(contract.quantities), SHAPES[answer].accepted)]
+        yield "Result", [(", ".join(contract.quantities), shape_of(answer).accepted)]
     for heading, robustness in (
         ("Laws", False),
         ("Robustness laws (warn; fail under --strict)", True),

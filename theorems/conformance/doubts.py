@@ -16,7 +16,7 @@ from theorems.conformance.reading import Reading
 from theorems.conformance.results.fields import Unreadable
 from theorems.conformance.results.vocabulary import Vocabulary
 from theorems.conformance.running import NOT_RETURNED, Examination
-from theorems.contracts.model import Numbers
+from theorems.contracts.model import AS_RETURNED, Numbers
 
 UNFOUNDED = "it would fail under this reading"
 
@@ -136,7 +136,7 @@ def doubt_of_failure(examination: Examination) -> Doubt | None:
                 cause = f"it breaks {broken}, but '{word}' in its code suggests another measure"
                 return Doubt(cause, remedies.returns(reading))
     # The few arguments of a user's contract can only be in another order, and each has been tried.
-    if mistakes or (contract.answer == "value" and len(contract.roles) <= 3):
+    if mistakes or (contract.answer is AS_RETURNED and len(contract.roles) <= 3):
         return None
     unsettled = [f for f in examination.findings if f.undecided and f.law.kind == "structure"]
     if unsettled and of_values:

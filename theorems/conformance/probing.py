@@ -12,13 +12,13 @@ from theorems.conformance.calls.binding import followed_up
 from theorems.conformance.calls.calling import Caller, CallTooLong, Unusable
 from theorems.conformance.calls.joining import joins
 from theorems.conformance.calls.surroundings import Stalled, described, surroundings, whereabouts
-from theorems.conformance.results.fields import Decoder, Unreadable, read_value
+from theorems.conformance.results.fields import Decoder, Unreadable, read_own_shape
 from theorems.conformance.results.folds import read_folds
 from theorems.conformance.results.models import read_predictor, read_weights
 from theorems.conformance.results.numbers import BuiltIn, read_numbers
 from theorems.conformance.results.score import read_score
 from theorems.conformance.subject import Subject
-from theorems.contracts.model import Dialect, Numbers, Run
+from theorems.contracts.model import Dialect, Numbers, OwnShape, Run
 from theorems.outcome import UsageError
 
 _MOST_JOINS = 12
@@ -27,7 +27,6 @@ _READERS = {
     "weights": read_weights,
     "predictor": read_predictor,
     "score": read_score,
-    "value": read_value,
 }
 
 
@@ -158,6 +157,8 @@ class Prober:
 
     def _decoder(self, caller: Caller, runs: list[Run]) -> Decoder:
         answer = caller.contract.answer
+        if isinstance(answer, OwnShape):
+            return read_own_shape(answer, runs, self.returns)
         if not isinstance(answer, Numbers):
             return _READERS[answer](caller, runs, self.returns)
         last = caller.binding.stages[-1]

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from theorems.conformance.calls.assigning import is_required
 from theorems.conformance.calls.binding import Binding, Stage
 from theorems.conformance.reading import Argument, Reading
-from theorems.contracts.model import SHAPES, Contract, Numbers
+from theorems.contracts.model import Contract, Numbers, shape_of
 
 MORE_TIME = "# Give it more time:\n--timeout 600"
 
@@ -95,7 +95,7 @@ def adapter(contract: Contract, name: str, binding: Binding | None) -> str:
         names = ", ".join(contract.quantities)
         lines += [f"# A dict with any of: {names}.", "return ..."]
     else:
-        lines += [f"return ...  # {SHAPES[contract.answer].simplest}"]
+        lines += [f"return ...  # {shape_of(contract.answer).simplest}"]
     return "\n".join(
         [
             "# Paste this beside it, fill in each ..., and check it instead (--function adapted).",

@@ -387,16 +387,29 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Shape:
-    """An answer that is read as one thing. `conformance/results` has a reader for each."""
+    """An answer that is read as one thing. `conformance/results` has readers for `SHAPES`."""
 
     names: tuple[str, ...]  # of its parts, for `returns`
     accepted: str  # the forms that it may have
     simplest: str  # the one that an adapter is asked for
 
 
-ShapeName = Literal["folds", "weights", "predictor", "score", "value"]
-_CLASSIFIER = "a function from rows to their classes"
+@dataclass(frozen=True)
+class OwnShape(Shape):
+    """An answer that the contract reads itself.
+
+    `read(result, case, returns)` gives the parts by name; `returns` is what the user says they are.
+    It must raise rather than guess, for laws accuse code on its word.
+    """
+
+    read: Callable[[Any, Case, Sequence[str]], Mapping[str, Any]]
+
+
 _REFERENCE = "what the reference returns, in the same form"
+AS_RETURNED = OwnShape(("value",), _REFERENCE, _REFERENCE, lambda result, *_: {"value": result})
+
+ShapeName = Literal["folds", "weights", "predictor", "score"]
+_CLASSIFIER = "a function from rows to their classes"
 SHAPES: Mapping[ShapeName, Shape] = {
     "folds": Shape(
         ("train", "test"),
@@ -414,8 +427,11 @@ SHAPES: Mapping[ShapeName, Shape] = {
         "an accuracy or an error rate, as a fraction or in percent",
         "the accuracy",
     ),
-    "value": Shape(("value",), _REFERENCE, _REFERENCE),
 }
+
+
+def shape_of(answer: ShapeName | OwnShape) -> Shape:
+    return answer if isinstance(answer, OwnShape) else SHAPES[answer]
 
 
 @dataclass(frozen=True)
@@ -449,7 +465,7 @@ class Contract:
     name: str
     summary: str
     forms: tuple[Form, ...]
-    answer: Numbers | ShapeName
+    answer: Numbers | ShapeName | OwnShape
     # Lopsided cases, on which no two quantities agree, from the roles that the target takes.
     probes: Callable[[Callable[[str], bool]], Sequence[Case]]
     laws: tuple[Law, ...]  # causes before their effects
@@ -488,4 +504,4 @@ class Contract:
         """The names that `returns` accepts."""
         if isinstance(self.answer, Numbers):
             return tuple(each.name for each in self.answer.quantities if not each.companion)
-        return SHAPES[self.answer].names
+        return shape_of(self.answer).names

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from theorems.contracts.model import Answer, Contract, Form, Suite, Vector
+from theorems.contracts.model import AS_RETURNED, Answer, Contract, Form, Suite, Vector
 from theorems.outcome import UsageError
 from theorems.user_contracts.inputs import Inputs
 from theorems.user_contracts.laws import Reference, property_law, value_law
@@ -50,7 +50,7 @@ def contract(
         name,
         (inspect.getdoc(reference) or f"As {right.name} computes it.").partition("\n")[0],
         (Form(right.inputs.roles()),),
-        "value",
+        AS_RETURNED,
         lambda takes: probes,
         (value_law(right),),
         signs=(),

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from theorems.conformance.calls.calling import Caller, Digest, Unusable
+from theorems.conformance.calls.calling import Digest, Unusable
 from theorems.conformance.reading import Assumption, Basis, Returned
-from theorems.contracts.model import Run
+from theorems.contracts.model import Case, OwnShape, Run
 from theorems.contracts.shared.learners import Floats
 from theorems.outcome import UsageError
 
@@ -40,15 +40,23 @@ def whole(quantity: str, text: str) -> tuple[Returned]:
     return (Returned((), quantity, "observed", text),)
 
 
-def read_value(caller: Caller, runs: Sequence[Run], returns: Sequence[str]) -> Decoder:
-    """For a contract that takes the result as it comes, to compare it with a reference's."""
-    paths = {"value": Place()} if all(isinstance(run["result"], Real) for run in runs) else {}
+def read_own_shape(shape: OwnShape, runs: Sequence[Run], returns: Sequence[str]) -> Decoder:
+    def digest(result: Any, case: Case) -> Mapping[str, Any]:
+        try:
+            return shape.read(result, case, returns)
+        except Exception as error:  # else it would pass for an error of the implementation
+            raise Unreadable(f"it returns {summary(result)}, which was not read: {error}") from None
+
+    read = [(run["result"], digest(run["result"], run.case)) for run in runs]
+    names = list(read[0][1])
+    # A pasted test can compare a number that is the whole result.
+    bare = [n for n in names if all(isinstance(r, Real) and found[n] is r for r, found in read)]
     return Decoder(
-        lambda result, case: {"value": result},
-        frozenset({"value"}),
-        whole("value", "{}"),
-        slack={"value": 0.0},
-        paths=paths,
+        digest,
+        frozenset(names),
+        whole(", ".join(names), "{}"),
+        slack=dict.fromkeys(names, 0.0),
+        paths=dict.fromkeys(bare, Place()),
     )
 
 
