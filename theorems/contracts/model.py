@@ -54,10 +54,10 @@ class Fit:
 class Log:
     """What the probes that were passed to one call have seen so far."""
 
-    rows: int = 0
+    rows: int = 0  # in the data that the call was given
     samples: list[tuple[float, ...]] = field(default_factory=list)
     fits: list[Fit] = field(default_factory=list)
-    rows_lost: bool = False
+    rows_lost: bool = False  # a fit was given features that are not those of any row
     extra: defaultdict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -88,9 +88,10 @@ class Run:
 
     @property
     def averaged_nothing(self) -> bool:
-        """It divided by zero well into its fits, as for a row that was never left out.
+        """It divided by zero after several fits, as for a row that was never left out.
 
-        That is a fault, where a progress report that fails in the first round only wants more.
+        That is a fault. An earlier division by zero, as in `i % (rounds // 10)`, only shows that
+        the code needs more rounds than it was given.
         """
         return isinstance(self.error, ZeroDivisionError) and len(self.fits or ()) > 2
 
@@ -156,7 +157,10 @@ class Trial(Protocol):
     """An implementation, once it has been read."""
 
     def takes(self, role: str) -> bool:
-        """Also "recording", if a role's calls are seen, and any option of its dialect."""
+        """Whether it has a parameter for the role.
+
+        True also of each option of its dialect, and of "recording" if a probe's calls are seen.
+        """
 
     def default(self, role: str) -> Any:
         """Of the role's parameter, or `OMIT` if it has none."""
@@ -165,7 +169,7 @@ class Trial(Protocol):
         """Whether its name, or that of its class, has these words."""
 
     def says(self, names: str) -> bool:
-        """Whether its source has one of these names, or a name with one of them for a word."""
+        """Whether one of these words, parted by spaces, is a name in its source or part of one."""
 
     def returns(self, quantity: str) -> bool: ...
 
@@ -193,7 +197,7 @@ class Law:
     kind: LawKind = "value"
     quantity: str | None = None  # the law is skipped unless this is returned
     shrinks: bool = True
-    after: str | None = None  # how the names start of the laws whose failure would explain its own
+    after: str | None = None  # it is skipped once a law whose name starts with this has failed
     every_case: bool = False  # each case shows another fault, so none is spared to save effort
     needs_python: bool = False  # it is about Python's own objects, which JSON cannot show
     confirms_recording: bool = False  # a pass shows that the right calls were taken for resamples
@@ -223,7 +227,7 @@ class Choice:
     options: Sequence[str]
     silent: bool = False  # a wrong option gives wrong answers, where others would raise
     usual: str | None = None  # goes without saying in a report
-    # A wrong option mostly raises but may not, so these are tried before code is accused.
+    # Options under which code may answer too, but differently. They are tried before accusing it.
     rivals: Sequence[str] = ()
 
 
@@ -285,7 +289,11 @@ Shrink = Callable[[Case, int], Iterable[Case]]
 
 @dataclass(frozen=True, eq=False)
 class Role:
-    """What a parameter can be for. Spellings go by preference, whatever their case and style."""
+    """What a parameter can be for. Most roles need no field but the first four and `shrinks`.
+
+    `spellings` are parameter names with spaces between them, the likeliest first. Case and
+    underscores do not count.
+    """
 
     name: str
     spellings: str
@@ -294,9 +302,9 @@ class Role:
     # Words that mark the role inside a longer name, as `boot` does in `n_boot_draws`.
     stems: str = ""
     guessable: bool = True  # it may go to a parameter by position alone
-    on_demand: bool = False  # filled only where the code insists, and else left to its default
-    # Most implementations take it: a wrapper that hides its signature is passed it, and as a
-    # setting it may go to an unknown name that is used in the right way.
+    on_demand: bool = False  # it goes only to a parameter that has no default
+    # Most implementations take it. So it is passed to a wrapper that takes only `*args`, and as a
+    # setting it may go to a parameter with an unknown name, if that is used as its `kind`.
     usual: bool = False
     # A further test of a parameter whose default is of the right kind.
     accepts: Callable[[Parameter], bool] = lambda parameter: True
@@ -312,26 +320,28 @@ class Role:
 
     supply: Callable[[Slot], Any] = lambda slot: slot.value
     choices: Callable[[Slot], Iterable[Choice]] = lambda slot: ()
-    fallback: Any = OMIT
+    fallback: Any = OMIT  # for a parameter that must be given, in a case that has no value for it
     case_key: str | None = None  # under which a case holds it, if that is not its name
-    optional: bool = False  # a case loses it unless it is taken, so that no law counts on it
+    optional: bool = False  # it is removed from the cases of code that does not take it
     records: bool = False  # it is a probe that fills `Run.samples`
-    # Whether a run shows it used in its role; and what to pass to code that uses it otherwise.
+    # Whether the recorded calls of a run confirm that it went to the right parameter.
     is_seen: Callable[[Run], bool] = lambda run: bool(run.samples or run.fits)
-    neutral: Any = OMIT
-    floors: tuple[int, ...] = ()  # the least sizes on which code may insist
-    raised: Callable[[Case, int], Case] = lambda case, floor: {}  # the entries that a floor changes
+    neutral: Any = OMIT  # a harmless value to try, in case the name means something else
+    floors: tuple[int, ...] = ()  # sizes to try in turn, on code that refuses small inputs
+    # The entries of a case that must change for it to reach a floor.
+    enlarged: Callable[[Case, int], Case] = lambda case, floor: {}
 
     # For code that has it built in: what to set up around a call, to see it used.
     observe: Callable[[Slot], AbstractContextManager[Any]] | None = None
-    # Built-in values that right code may have, and that a slip imitates. They settle nothing.
+    # Built-in values that cannot be told from a slip, as a level of 0.975 from a wrong 0.95.
+    # Code that is right only under one of these is inconclusive.
     doubtful: tuple[Any, ...] = ()
-    # Names in the code which show that it may measure something else with it than the laws do.
+    # Words such as `rmse`. Code that has one may compute another measure, so it is not accused.
     other_measures: str = ""
-    # Whether a function's name, docstring or other texts state that it has this value built in.
+    # Of (value, name, docstring, string constants): whether they say that this value is built in.
     stated: Callable[[Any, str, str, Sequence[str]], bool] = lambda value, *said: False
 
-    adapted: Callable[[Case, Dialect], Case] = lambda case, dialect: case  # to what it can take
+    adapted: Callable[[Case, Dialect], Case] = lambda case, dialect: case  # to suit a dialect
     shrinks: tuple[Shrink, ...] = ()
     label: str | None = None  # what users are told that it is, if not its name
     coded: Callable[[Any, Dialect], Any] = lambda value, dialect: value  # as the code receives it
@@ -353,7 +363,7 @@ class Form:
 
     arguments: tuple[Role, ...]  # in default order
     settings: tuple[Role, ...] = ()  # never bound by position
-    foreign: str = ""  # names that show the function to want something else
+    foreign: str = ""  # names of parameters that are never given a role by position
 
 
 @dataclass(frozen=True)
@@ -363,13 +373,13 @@ class Quantity:
     shape: Literal["number", "vector", "mean"] = "number"  # "mean": a number, or its terms
     # A companion is often returned beside the answer. It is recognised and left unchecked.
     companion: bool = False
-    percent: bool = False
+    percent: bool = False  # it may be returned in percent
     beside: str = ""  # a companion is recognised only if one of these was found
-    # It takes no work of the method to get it right, so it is the least likely to be wrong.
+    # It is right even without the method, as the statistic of the data is, so it shows nothing.
     trivial: bool = False
     # An unnamed value that is always 0 is taken for it only if one of these was found.
     zero_beside: str = ""
-    error_bar: float | None = None  # the power of it that is the length of an error bar
+    error_bar: float | None = None  # an error bar is this power of it: 0.5 for a variance
 
 
 @dataclass(frozen=True)
@@ -381,7 +391,7 @@ class Numbers:
     ambiguous: Mapping[str, str] = field(default_factory=dict)  # spellings: what they may mean
     fillers: str = ""  # words that add nothing to a name
     ordered: tuple[str, ...] = ()  # unnamed values of these must come in this order
-    pair: tuple[str, ...] = ()  # of which the second of two unnamed values must be one
+    pair: tuple[str, ...] = ()  # if two unnamed values are returned, the second is one of these
     longest_tuple: int = 4  # an array of numbers any longer is one vector
 
 
@@ -466,7 +476,7 @@ class Contract:
     summary: str
     forms: tuple[Form, ...]
     answer: Numbers | ShapeName | OwnShape
-    # Lopsided cases, on which no two quantities agree, from the roles that the target takes.
+    # Given `Trial.takes`: fixed cases on which no two quantities agree, to tell values apart.
     probes: Callable[[Callable[[str], bool]], Sequence[Case]]
     laws: tuple[Law, ...]  # causes before their effects
     # Each choice that an implementation may make: {variant: description}, the usual one first.
@@ -481,7 +491,7 @@ class Contract:
     fewest_rows: int = 5  # where shrinking stops
     patience: float | None = None  # CPU seconds for one call, where code may loop for ever
     stops_at_failure: bool = False  # for laws so slow that one failure is enough
-    # By the words of a name: the variants, of which its code must then follow one.
+    # {phrase: variants}. Code with the phrase in its name must follow one of the variants.
     promised: Mapping[str, str] = field(default_factory=dict)
     # Words by which a function's name says that it is a related method, with other laws.
     other_methods: str = ""

@@ -29,7 +29,7 @@ class Sign:
     needs: str  # all of these terms
     never: str = ""  # none of these
     feed: Feed | None = None  # set if top-level code is lifted, around the first term of `needs`
-    fallback: bool = False  # its doubts are left out where another contract has a verdict
+    fallback: bool = False  # if inconclusive, it is not reported where another check has a verdict
     # Code that leaves the work to another routine is checked too, if it does one of these itself.
     adds: str = ""
 
@@ -41,12 +41,12 @@ Test = Callable[[Code], object]
 class Deed:
     """Something that code does. Faulty code does it too, so no factor or bound may be tested.
 
-    The hints and the shape rule code out before it is parsed. Both are looked for in its text in
-    lower case, less spaces and underscores.
+    The hints and the shape rule code out before it is parsed. Both are looked for in its text,
+    in lower case and with spaces and underscores removed.
     """
 
     test: Test
-    hints: str  # with spaces between them; any code that does the deed has one
+    hints: str  # bits of text, parted by spaces. Any code that does the deed contains one
     shape: str  # a regular expression that it matches too
 
 
@@ -64,7 +64,7 @@ def deed(hints: str = "", shape: str = "") -> Callable[[Test], Test]:
 
 
 # No contract is about code that shows one of these.
-NEVER = ("acts", "handles-records")
+NEVER = ("has-side-effects", "handles-records")
 
 # Terms and words that several contracts use.
 MODEL_WORDS = "model,estimator,clf,classifier,learner,algorithm"

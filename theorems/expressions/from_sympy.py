@@ -226,7 +226,7 @@ class SympyReader:
     def _binding(self, e: Any, lower: Term | None, upper: Term | None) -> Iterator[Symbol]:
         if not isinstance(e, sympy.Symbol | sympy.Idx):
             raise UsageError(f"{e} cannot be an index")
-        # The test of a piece and what stands for a symbol are carried inside, past the binder.
+        # These terms are put inside the binder, so its index must not capture their variables.
         carried = free_in([*self._bound.values(), self._branch or lift(0)]).union(
             *(free_in(at) for _, at, _ in self._shifts)
         )

@@ -34,15 +34,17 @@ def _unknown(*_: Value) -> Value:
 class Function:
     """Each callable takes the function's arguments; `sympy` takes that module first."""
 
+    # Operators have no spellings and no template: the printers place their brackets.
     spellings: tuple[str, ...]  # as called in a derivation file; the first is printed
-    latex: str  # a template. An operator has neither, for the printers place its brackets
+    latex: str  # a template for `str.format`
     sympy: Callable[..., Any]
     exact: Callable[..., Fraction]  # on fractions in the domain; may raise `Irrational`
     interval: Callable[..., Value] = _unknown  # on any values in the domain
     domain: Callable[..., bool] = lambda *_: True
     undefined: str = ""  # what a report says of an application outside the domain
-    irrational: bool = False  # whether its value at fractions may be
-    affordable: Callable[..., bool] = lambda *args: max(map(bits, args)) <= MAX_BITS  # exactly
+    irrational: bool = False  # it may take fractions to an irrational value
+    # Whether `exact` is cheap enough at these arguments.
+    affordable: Callable[..., bool] = lambda *args: max(map(bits, args)) <= MAX_BITS
 
 
 def _root(x: Fraction, degree: int) -> Fraction:

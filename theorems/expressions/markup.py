@@ -77,7 +77,7 @@ def page(title: str, *parts: str) -> str:
 
 
 def displayed(heading: str, then: Sequence[Proposition], given: Sequence[Proposition]) -> str:
-    """The same for a notebook that is converted to LaTeX."""
+    """A statement in LaTeX, for a notebook that is converted and so cannot show HTML."""
     rows = [
         rf"\text{{{escaped(heading)}}}",
         *map(latex, then),

@@ -1,4 +1,4 @@
-"""Evaluation of a stranger's terms: in intervals where need be, and with bounded work."""
+"""Evaluation of users' terms: in intervals where need be, and with bounded work."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction

@@ -89,7 +89,7 @@ class Caller:
         kept = {key: value for key, value in case.items() if key not in dropped}
         for name, floor in self.floors.items():
             if name in kept:
-                kept = {**kept, **self.contract.roles[name].raised(kept, floor)}
+                kept = {**kept, **self.contract.roles[name].enlarged(kept, floor)}
         for role in self.binding.roles.values():
             kept = dict(role.adapted(kept, self.dialect))
         return kept

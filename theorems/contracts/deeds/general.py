@@ -46,12 +46,12 @@ def branches(code: Code) -> object:
 
 @deed()
 def is_short(code: Code) -> object:
-    """Long code does nearly everything somewhere, so there a sign should ask for a name too."""
+    """Long code shows most deeds by chance, so a sign asks for this or else for a telling name."""
     return len(code.nodes) <= _SHORT
 
 
 @deed()
-def acts(code: Code) -> object:
+def has_side_effects(code: Code) -> object:
     """It starts programs, deletes files or talks to a network."""
     actions = ("system", "Popen", "check_call", "check_output", "rmtree", "unlink", "urlopen")
     modules = {"subprocess", "socket", "requests", "smtplib"}

@@ -78,7 +78,7 @@ def inflates(code: Code) -> object:
 
 @deed()
 def cubes(code: Code) -> object:
-    """As the acceleration of a BCa interval does, from the replicates of a jackknife."""
+    """It takes third powers, as BCa does to get its acceleration from a jackknife."""
     return any(number(node.right) == 3 for node in code.operations(ast.Pow))
 
 
@@ -98,7 +98,7 @@ def _scales_uniform(code: Code) -> bool:
 
 def _draws(code: Code) -> Iterator[ast.Call]:
     for call in code.calls(*_DRAWS, "resample", "multinomial"):
-        # Weighted draws are another method, and pandas and scipy resample in time.
+        # Weighted draws are another method. In pandas and scipy.signal, `resample` draws nothing.
         weighted = argument(call, None, "p", "weights")
         in_time = last_name(call) == "resample" and (
             any(isinstance(each, ast.Constant) for each in call.args)

@@ -53,7 +53,7 @@ DATA = Role(
     choices=lambda slot: layouts.container_choice(slot, "2-D arrays"),
     beside=(_COLUMN,),
     floors=(10, 30),
-    raised=_longer,
+    enlarged=_longer,
     shrinks=(shorter("data"), plainer("data")),
 )
 
@@ -158,7 +158,7 @@ N_RESAMPLES = Role(
     optional=True,
     shrinks=(fewer("n_resamples", 2),),
     floors=(100, 1000),
-    raised=_more_resamples,
+    enlarged=_more_resamples,
 )
 SAMPLE_SIZE = Role(
     "sample_size",

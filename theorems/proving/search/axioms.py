@@ -14,7 +14,7 @@ from theorems.kernel.normal import normal
 from theorems.kernel.terms import SIGNATURES, Apply, Relation, Term, Variable, free_in
 from theorems.proving.context import Context
 from theorems.proving.derived import law
-from theorems.proving.search.rewrites import REWRITES, Options, summands
+from theorems.proving.search.rewrites import REWRITES, Attempts, summands
 from theorems.proving.signs import BOUNDS, quick
 
 MAX_POINTS = 5  # arguments of one function that are compared with each other
@@ -22,7 +22,7 @@ MAX_POINTS = 5  # arguments of one function that are compared with each other
 _WITH_STRATEGIES = {*BOUNDS, *REWRITES, "div", "whole"}
 
 
-def rewrites_by_axioms(context: Context, atom: Term, exponents: Sequence[int] = (1,)) -> Options:
+def rewrites_by_axioms(context: Context, atom: Term, exponents: Sequence[int] = (1,)) -> Attempts:
     """Equations `atom**k = simpler`, for k among the exponents."""
     if not isinstance(atom, Apply):
         return
@@ -33,7 +33,7 @@ def rewrites_by_axioms(context: Context, atom: Term, exponents: Sequence[int] = 
                 yield law(context, name, quick, **{v.name: term for v, term in values.items()})
 
 
-def bounds_by_axioms(context: Context, *parts: Term) -> Options:
+def bounds_by_axioms(context: Context, *parts: Term) -> Attempts:
     """At the arguments in those parts, and at the numbers that the axioms themselves name."""
     applications = [part for part in parts if isinstance(part, Apply) and _axioms(part.function)]
     for function in dict.fromkeys(each.function for each in applications):
@@ -60,7 +60,10 @@ def _assignments(axiom: str, terms: Sequence[Term]) -> Iterator[dict[Variable, T
 
 
 def _pieces(argument: Term) -> list[Term]:
-    """It, and the simpler terms that a + b, -a or f(a) could make it from. So rewriting ends."""
+    """Values for an axiom's variables: the argument, and a and b if it is a + b, -a or f(a).
+
+    None is larger than the argument, so rewriting ends.
+    """
     match [c for _, c in normal(argument)]:
         case [_, _, *_]:
             first = summands(normal(argument))[0]

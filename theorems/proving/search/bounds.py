@@ -26,7 +26,7 @@ from theorems.proving.derived import instance, law, opened, relation, restated
 from theorems.proving.linear import ground_facts
 from theorems.proving.search.axioms import bounds_by_axioms
 from theorems.proving.search.factors import evident
-from theorems.proving.search.rewrites import Options
+from theorems.proving.search.rewrites import Attempts
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
 
@@ -35,7 +35,7 @@ MAX_SUMS = 9
 HALVINGS = 40  # exp(x) is bounded by squaring 1 + x/2**40 that often: about 11 digits
 
 
-def atom_bounds(context: Context, atom: Term) -> Options:
+def atom_bounds(context: Context, atom: Term) -> Attempts:
     """Cheap enough to use whenever a sign is wanted."""
     match atom:
         case Apply("pow", (Number(-1), k)) if k.is_integer:
@@ -78,10 +78,12 @@ def _arguments(function: str, parts: Sequence[Term]) -> list[tuple[Term, ...]]:
     return list({tuple(map(normal, args)): args for args in found}.values())
 
 
-def _of_functions(context: Context, parts: Sequence[Term]) -> Options:
+def _of_functions(context: Context, parts: Sequence[Term]) -> Attempts:
     for function, origin in (("exp", 0), ("log", 1), ("sqrt", 1)):
         points = [a for (a,) in _arguments(function, parts)][:MAX_ALIKE]
-        points += [end for a in points for end in _stated_ends(context, a) if end != lift(origin)]
+        points += [
+            end for a in points for end in _constant_bounds(context, a) if end != lift(origin)
+        ]
         for a in points:
             if (c := normal(a).constant) is not None:
                 yield from _enclosure(context, function, c)
@@ -94,7 +96,7 @@ def _of_functions(context: Context, parts: Sequence[Term]) -> Options:
                 yield _law(context, *names, a=a, b=b)
 
 
-def _stated_ends(context: Context, a: Term) -> Iterator[Term]:
+def _constant_bounds(context: Context, a: Term) -> Iterator[Term]:
     """The numbers other than 0 that a fact compares with a: log(n) > 2 is about the 8 in n >= 8."""
     if len(varying := [(m, c) for m, c in normal(a) if m]) == 1:
         ((monomial, c),) = varying
@@ -104,7 +106,7 @@ def _stated_ends(context: Context, a: Term) -> Iterator[Term]:
                 yield lift(end)
 
 
-def _of_powers(context: Context, parts: Sequence[Term]) -> Options:
+def _of_powers(context: Context, parts: Sequence[Term]) -> Attempts:
     found = [(a, k) for a, k in _arguments("pow", parts) if k.is_integer and k.free][:MAX_ALIKE]
     exponentials = bool(_arguments("exp", parts))
     for a, k in found:
@@ -125,11 +127,11 @@ def _of_powers(context: Context, parts: Sequence[Term]) -> Options:
         yield _law(context, "factorial-monotone", k=k, m=m)
 
 
-def _enclosure(context: Context, function: str, x: Fraction) -> Options:
+def _enclosure(context: Context, function: str, x: Fraction) -> Attempts:
     """Rational bounds on each side of exp(x), log(x) or sqrt(x). Decimals only suggest them."""
     if function == "exp":
         if abs(x) <= 100:
-            yield from (_exp_above(context, x), _exp_below(context, x))
+            yield from (_exp_at_least(context, x), _exp_at_most(context, x))
         return
     if x <= 0:
         return
@@ -142,7 +144,7 @@ def _enclosure(context: Context, function: str, x: Fraction) -> Options:
             a, b = (lift(bound), apply("sqrt", x))[::way]
             yield _law(context, "root-increasing", a=a, b=b)
         elif abs(value) <= 100:
-            known = (_exp_below if way > 0 else _exp_above)(context, bound)
+            known = (_exp_at_most if way > 0 else _exp_at_least)(context, bound)
             name = "log-at-least" if way > 0 else "log-at-most"
             yield known and law(context.given(known), name, quick, a=x, b=bound)
 
@@ -154,7 +156,7 @@ def _rounded(x: Fraction, bits: int) -> Fraction:
 
 
 @remembered
-def _exp_above(context: Context, x: Fraction) -> Theorem | None:
+def _exp_at_least(context: Context, x: Fraction) -> Theorem | None:
     """exp(x) >= a rational."""
     part = x / 2**HALVINGS
     bound, theorem = 1 + part, law(context, "exp-tangent", quick, a=part)
@@ -170,8 +172,8 @@ def _exp_above(context: Context, x: Fraction) -> Theorem | None:
     return theorem
 
 
-def _exp_below(context: Context, x: Fraction) -> Theorem | None:
-    known = _exp_above(context, -x)
+def _exp_at_most(context: Context, x: Fraction) -> Theorem | None:
+    known = _exp_at_least(context, -x)
     return known and law(
         context.given(known), "exp-inverse-bound", quick, a=x, b=relation(known).right
     )
@@ -183,7 +185,7 @@ def from_one(context: Context, s: Sum) -> Definition:
     return Definition("", (i,), s.body.replace({s.index: i + s.lower - 1}))
 
 
-def _of_sums(context: Context, parts: Sequence[Term]) -> Options:
+def _of_sums(context: Context, parts: Sequence[Term]) -> Attempts:
     assumed = [t.conclusion for t in context.facts if not t.hypotheses - {t.conclusion}]
     by_length: dict[Term, list[Sum]] = {}
     for s in dict.fromkeys([*parts, *closed_subterms(*assumed)]):

@@ -16,7 +16,7 @@ from theorems.proving.linear import ground_facts, linear
 from theorems.proving.prover import about, prove
 from theorems.proving.ranges import shortest_lengths
 from theorems.proving.search.factors import factorised
-from theorems.proving.search.inequalities import concluded, is_inequality, rest_of
+from theorems.proving.search.inequalities import from_simplified, is_inequality, simplified_gap
 from theorems.proving.signs import quick
 from theorems.proving.simplify import delta_point, simplified
 
@@ -25,11 +25,15 @@ _COUNTER = "counter "  # no name in a file has a space
 
 
 def by_induction(context: Context, goal: Relation, depth: int) -> Theorem | None:
-    """Up to n itself, so that what is assumed about n need not be generalised."""
-    for n in _counts(context, goal):
+    """On a new k from the least n up to n, so that hypotheses about n stay as they are."""
+    for n in _induction_variables(context, goal):
         k = context.fresh(_COUNTER, goal)
         everywhere = goal.replace({n: k})
-        in_limits = Relation(_outside(goal.left, n, k), goal.sign, _outside(goal.right, n, k))
+        in_limits = Relation(
+            _replaced_outside_sums(goal.left, n, k),
+            goal.sign,
+            _replaced_outside_sums(goal.right, n, k),
+        )
         for start in _lower_bounds(context, n)[:2]:
             for body in dict.fromkeys((everywhere, in_limits)):
                 if proof := _induction(context, ForAll(body, k, start, n), depth - 1):
@@ -39,8 +43,8 @@ def by_induction(context: Context, goal: Relation, depth: int) -> Theorem | None
 
 
 def by_induction_on_series(context: Context, goal: Relation, depth: int) -> Theorem | None:
-    """For sums with no array in them, where it is the likeliest strategy and so comes first."""
-    parts = closed_subterms(rest_of(context, goal))
+    """Induction, if no sum or product has an array in it. Then it is worth trying early."""
+    parts = closed_subterms(simplified_gap(context, goal))
     sums = [part for part in parts if isinstance(part, Sum | Product)]
     explicit = sums and all(isinstance(v, Symbol) for s in sums for v in s.free)
     return by_induction(context, goal, depth) if explicit else None
@@ -55,12 +59,14 @@ def _induction(context: Context, goal: ForAll, depth: int) -> Theorem | None:
     before, after = goal.at(k), goal.at(k + 1)
     assert isinstance(before, Relation) and isinstance(after, Relation)
     inside = context.assuming(k >= goal.lower, *goal.in_range(k + 1)[1:])
-    rests = [rest_of(inside, each) for each in (before, after)]
+    rests = [simplified_gap(inside, each) for each in (before, after)]
     cut = inside.cut_at(shortest_lengths(rests))
     if any(isinstance(part, Sum) and bound for part, bound in subterms(after)):
-        # Triangles must be turned the same way before their last rows are cut off.
+        # Simplifying may swap nested sums, so do that before their last terms are split off.
         known = about(before, rests[0])
-        step = concluded(inside, after, prove(cut.assuming(known), about(after, rests[1]), depth))
+        step = from_simplified(
+            inside, after, prove(cut.assuming(known), about(after, rests[1]), depth)
+        )
         same = rules.combine(equal(rests[0], before.gap), [(-1, simplified(inside, before.gap))])
         step = step and rules.cut(step, [through(known, same, rules.assume(before))])
     else:
@@ -71,19 +77,23 @@ def _induction(context: Context, goal: ForAll, depth: int) -> Theorem | None:
 def _by_increment(
     context: Context, before: Relation, after: Relation, depth: int
 ) -> Theorem | None:
-    """The gap does not shrink. This is tried where the sums cancel in the comparison."""
+    """The induction step from gap(k + 1) >= gap(k), if the sums cancel in that inequality."""
     grows = after.gap >= before.gap
-    if not is_inequality(before) or not closed_sums(before) or closed_sums(rest_of(context, grows)):
+    if (
+        not is_inequality(before)
+        or not closed_sums(before)
+        or closed_sums(simplified_gap(context, grows))
+    ):
         return None
     proof = prove(context, grows, depth)
     return proof and restated(after, proof, rules.assume(before))
 
 
-def _counts(context: Context, goal: Relation) -> list[Symbol]:
+def _induction_variables(context: Context, goal: Relation) -> list[Symbol]:
     """The integers that say how often something is repeated."""
     quantified = any(isinstance(each.conclusion, ForAll) for each in context.facts)
     places: list[Term] = []
-    for part, _ in subterms(rest_of(context, goal)):
+    for part, _ in subterms(simplified_gap(context, goal)):
         match part:
             case Sum(upper=length) | Product(upper=length):
                 places.insert(0, length)
@@ -100,20 +110,20 @@ def _counts(context: Context, goal: Relation) -> list[Symbol]:
     ]
 
 
-def _outside(term: Term, old: Symbol, new: Term) -> Term:
+def _replaced_outside_sums(term: Term, old: Symbol, new: Term) -> Term:
     """The term with the symbol replaced everywhere but in summands."""
     match term:
         case Sum(body, index, lower, upper):
             return Sum(body, index, lower.replace({old: new}), upper.replace({old: new}))
         case Apply(function, args):
-            return Apply(function, tuple(_outside(arg, old, new) for arg in args))
+            return Apply(function, tuple(_replaced_outside_sums(arg, old, new) for arg in args))
         case Use(value=value):
-            return _outside(value, old, new)
+            return _replaced_outside_sums(value, old, new)
     return term.replace({old: new})
 
 
 def _lower_bounds(context: Context, n: Symbol) -> list[Term]:
-    """The greatest constant one, then those that the facts state in other integers."""
+    """The greatest constant bound, then those that the facts state in other integers."""
     gaps = (f.gap for f in ground_facts(context) if f.sign == ">=")
     stated = [normal(n - gap.term).term for gap in gaps]
     stated = [each for each in stated if n not in each.free and each.is_integer]
@@ -124,14 +134,16 @@ def _lower_bounds(context: Context, n: Symbol) -> list[Term]:
 
 def by_values(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """An integer with few possible values, one at a time."""
-    for n in _integers(rest_of(context, goal)):
+    for n in _integers(simplified_gap(context, goal)):
         for start in _lower_bounds(context, n)[:1]:
             if not start.free and linear(context, n < start + MAX_VALUES):
-                return _from(context, goal, n, int(normal(start)[UNIT]), depth - 1)
+                return _by_values_from(context, goal, n, int(normal(start)[UNIT]), depth - 1)
     return None
 
 
-def _from(context: Context, goal: Relation, n: Symbol, value: int, depth: int) -> Theorem | None:
+def _by_values_from(
+    context: Context, goal: Relation, n: Symbol, value: int, depth: int
+) -> Theorem | None:
     test = n <= value
     low = context.assuming(test)
     fixed = linear(low, equal(n, value))
@@ -140,7 +152,7 @@ def _from(context: Context, goal: Relation, n: Symbol, value: int, depth: int) -
         return None
     if last := linear(context, test):
         return rules.cut(here, [last])
-    later = _from(context.assuming(test.negation), goal, n, value + 1, depth)
+    later = _by_values_from(context.assuming(test.negation), goal, n, value + 1, depth)
     return later and rules.cases(test, here, later)
 
 
@@ -151,7 +163,7 @@ def _integers(term: Term) -> list[Symbol]:
 
 def by_roots(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """From y**2 = 1: either y = 1 or y = -1."""
-    rest = rest_of(context, goal)
+    rest = simplified_gap(context, goal)
     parts = set(closed_subterms(rest))
     for known in (*context.facts, *instances(context, rest)):
         if not is_equation(known.conclusion) or denominators(relation(known).gap):
@@ -176,16 +188,16 @@ def by_roots(context: Context, goal: Relation, depth: int) -> Theorem | None:
 
 def by_side_conditions(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Split on what keeps a rewrite from applying: an empty range, a zero base and so on."""
-    for test in _side_conditions(context, rest_of(context, goal)):
+    for test in _side_conditions(context, simplified_gap(context, goal)):
         if not (quick(context, test) or quick(context, test.negation)):
-            if_so, if_not = (_settled(context, each) for each in (test, test.negation))
+            if_so, if_not = (_in_case(context, each) for each in (test, test.negation))
             first = prove(if_not, goal, depth - 1)
             second = first and prove(if_so, goal, depth - 1)
             return first and second and rules.cases(test, second, first)
     return None
 
 
-def _settled(context: Context, case: Relation) -> Context:
+def _in_case(context: Context, case: Relation) -> Context:
     """The context in this case, with the equation that it implies if it leaves just one value."""
     inside = context.assuming(case)
     if case.sign in ("<", "<="):
@@ -220,9 +232,9 @@ def _side_conditions(context: Context, term: Term) -> Iterator[Relation]:
 
 def by_first_value(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """The least value of an integer apart from the others: it is often the odd one out."""
-    for n in _integers(rest_of(context, goal))[:2]:
+    for n in _integers(simplified_gap(context, goal))[:2]:
         for start in _lower_bounds(context, n)[:1]:
-            first = prove(_settled(context, n <= start), goal, depth - 1)
+            first = prove(_in_case(context, n <= start), goal, depth - 1)
             later = first and prove(context.assuming(n > start), goal, depth - 1)
             if first and later:
                 return rules.cases(n <= start, first, later)

@@ -138,7 +138,7 @@ def _search(
     shallow = prove(context, goal, depth - 1) if depth > 0 else _directly(context, DIRECT, goal)
     if shallow or depth == 0:
         return shallow
-    rest = inequalities.rest_of(context, goal)
+    rest = inequalities.simplified_gap(context, goal)
     if any(arguments_of(function, rest) for function in ("abs", "min", "max", "delta", "step")):
         return first_of(WITH_TESTS, context, goal, depth)
     if inequalities.is_inequality(goal) and denominators(rest):
@@ -188,10 +188,10 @@ class Setting:
 
 
 def _proof(context: Context, claim: Proposition, depth: int) -> Theorem | None:
-    """The laws can take a term further from the one it should meet, so it is also tried without."""
+    """Rewriting can make the two sides less alike, so a proof is also sought without it."""
     if isinstance(claim, Relation) and (proof := _directly(context.plain, CHEAP[:2], claim)):
         return proof
-    # So can a recurrence: a sum that telescopes as it is written no longer does once rewritten.
+    # A sum that telescopes as it is written no longer does once a recurrence has rewritten it.
     bare = unquantified(context)
     if depth == 1 and bare is not context and (proof := prove(bare, claim, depth)):
         return proof

@@ -17,7 +17,7 @@ from theorems.proving.instances import instances
 from theorems.proving.linear import Fact, fact, follows, ground_facts
 from theorems.proving.prover import about
 from theorems.proving.search.factors import Factorisation, factorised, identity
-from theorems.proving.search.inequalities import concluded, rest_of
+from theorems.proving.search.inequalities import from_simplified, simplified_gap
 from theorems.proving.signs import quick
 from theorems.proving.simplify import simplified
 
@@ -34,10 +34,10 @@ def by_multiples(context: Context, goal: Relation, depth: int) -> Theorem | None
     """Add up multiples of several equations, as in solving a*x + b*y = e, c*x + d*y = f."""
     if goal.sign != "=" or len(equations := _equations(context, goal)) < 2:
         return None
-    rest = rest_of(context, goal)
+    rest = simplified_gap(context, goal)
     multiples = (_times(known, m) for known in equations for m in _quotients(normal(rest), known))
     proof = follows(about(goal, rest), [*islice(multiples, MAX_MULTIPLES)])
-    return concluded(context, goal, proof)
+    return from_simplified(context, goal, proof)
 
 
 def by_rearranging(context: Context, goal: Relation, depth: int) -> Theorem | None:

@@ -73,7 +73,10 @@ def _factors(polynomial: Polynomial) -> tuple[Fraction, Counter[Polynomial]]:
 
 
 def _primitive(polynomial: Polynomial) -> tuple[Fraction, Polynomial]:
-    """Coprime integer coefficients, the first in lexical order positive. Products are so too."""
+    """The content, and the primitive part with a positive leading coefficient.
+
+    By Gauss's lemma, a product of such parts is one too.
+    """
     atoms = polynomial.atoms[::-1]
     _, first = max(polynomial, key=lambda part: [dict(part[0]).get(a, 0) for a in atoms])
     scale = Fraction(
@@ -120,7 +123,7 @@ def oriented(context: Context, term: Term) -> Factorisation:
 
 @remembered
 def nonzero(context: Context, q: Term) -> Theorem | None:
-    """q != 0, because that is evident or because its factors divide what is known not to be."""
+    """q != 0, because that is evident or because its factors divide a term known to be nonzero."""
     goal = unequal(q, 0)
     if proof := quick(context, goal):
         return proof

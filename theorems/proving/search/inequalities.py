@@ -35,7 +35,7 @@ MAX_CLEARED = 30  # monomials in a fact whose denominators are cleared
 _RATIOS = [Fraction(c) for c in ("1", "-1", "2", "-2", "1/2", "-1/2")]
 
 
-def rest_of(context: Context, goal: Relation) -> Term:
+def simplified_gap(context: Context, goal: Relation) -> Term:
     return relation(simplified(context, goal.gap)).right
 
 
@@ -43,14 +43,14 @@ def is_inequality(goal: Relation) -> bool:
     return goal.sign not in ("=", "!=")
 
 
-def concluded(context: Context, goal: Relation, proof: Theorem | None) -> Theorem | None:
+def from_simplified(context: Context, goal: Relation, proof: Theorem | None) -> Theorem | None:
     """The goal, from the same about its simplified gap."""
     return proof and through(goal, simplified(context, goal.gap), proof)
 
 
 @remembered
-def informed(context: Context, goal: Relation) -> Context:
-    """With what the goal's written form shows, which multiplying out would hide."""
+def with_laws(context: Context, goal: Relation) -> Context:
+    """Adds the signs of the goal's sums and the laws of its parts, before it is multiplied out."""
     signs = [each.fact.theorem for part in closed_sums(goal) if (each := sign(context, part))]
     known = {each.conclusion for each in context.facts}
     found = {t.conclusion: t for t in (*signs, *laws_about(context, (goal.gap,)))}
@@ -61,8 +61,8 @@ def by_products(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """A linear mix of the facts, laws and squares, and of their products."""
     if goal.sign == "!=":
         return None
-    rest = rest_of(context, goal)
-    if goal.sign == "=" and not _may_be_pinned(context, rest):
+    rest = simplified_gap(context, goal)
+    if goal.sign == "=" and not _facts_mention_sums(context, rest):
         return None
     written = [part for part in closed_subterms(goal) if isinstance(part, Apply | Sum)]
     known = [
@@ -88,10 +88,10 @@ def by_products(context: Context, goal: Relation, depth: int) -> Theorem | None:
         facts = [f for f in facts if not denominators(f.gap.term)]
         chosen = shortlist(wanted, distinct([*facts, *_products(facts, normal(rest))]))
         proof = follows(wanted, chosen)
-    return concluded(context, goal, proof)
+    return from_simplified(context, goal, proof)
 
 
-def _may_be_pinned(context: Context, term: Term) -> bool:
+def _facts_mention_sums(context: Context, term: Term) -> bool:
     """Inequalities seldom settle an equation with a sum that no fact mentions."""
     mentioned = {atom for known in ground_facts(context) for atom in known.gap.atoms}
     return all(atom in mentioned for atom in normal(term).atoms if isinstance(atom, Sum))
@@ -179,12 +179,16 @@ def _square(root: Term) -> Fact:
 
 def by_factors(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Factor the gap, set aside the factors whose sign is known, and prove the rest."""
-    rest = rest_of(context, goal)
+    rest = simplified_gap(context, goal)
     factors = oriented(context, rest)
     if not factors.powers:
         same = identity(context, rest, factors.term)
         proof = same and quick(context, about(goal, factors.term))
-        return same and proof and concluded(context, goal, through(about(goal, rest), same, proof))
+        return (
+            same
+            and proof
+            and from_simplified(context, goal, through(about(goal, rest), same, proof))
+        )
     if not denominators(rest) and [k for _, k in factors.powers] == [1]:
         return None
     for q in denominators(rest, factors.term):
@@ -194,7 +198,7 @@ def by_factors(context: Context, goal: Relation, depth: int) -> Theorem | None:
         context = context if quick(context, unequal(q, 0)) else context.given(proof)
     same = identity(context, rest, factors.term)
     if is_inequality(goal):
-        proof = same and _signed_product(informed(context, goal), goal, factors, depth)
+        proof = same and _signed_product(with_laws(context, goal), goal, factors, depth)
     else:
         proof = _zero_product(context, goal, factors, depth) if same and depth else None
     if same is None or proof is None:
@@ -236,7 +240,8 @@ def _signed_product(
             claims = [unequal(base, 0)] if strict else [base**2 >= 0]
         else:
             claims = [base > 0, base < 0] if strict else [base >= 0, base <= 0]
-        # Only a denominator is worth a search, and a lone factor is the goal over again.
+        # Search for the sign of any factor but the largest, or of that if it is a denominator.
+        # The sign of a lone factor is the goal itself.
         searched = depth > 0 and len(factors.powers) > 1 and (k < 0 or (base, k) != last)
         proofs = (prove(context, c, 0) if searched else quick(context, c) for c in claims)
         if proof := next(filter(None, proofs), None):
@@ -262,7 +267,7 @@ def _signed_product(
 
 def by_discriminant(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Complete the square in one atom. What is left has one atom fewer."""
-    rest = rest_of(context, goal)
+    rest = simplified_gap(context, goal)
     if not is_inequality(goal) or denominators(rest):
         return None
     options: list[tuple[Term, Term, Term, Term]] = []
@@ -275,7 +280,7 @@ def by_discriminant(context: Context, goal: Relation, depth: int) -> Theorem | N
                 options.insert(0, (atom**half, a, b, c))
             elif a.free:
                 options.append((atom**half, a, b, c))
-    inside = informed(context, goal)
+    inside = with_laws(context, goal)
     for v, a, b, c in options[:3]:
         cost = bool(a.free)
 
@@ -287,7 +292,7 @@ def by_discriminant(context: Context, goal: Relation, depth: int) -> Theorem | N
         else:
             name = "quadratic-semidefinite"
         if proof := law(inside, name, premise, a=a, b=b, c=c, d=v):
-            return concluded(context, goal, restated(about(goal, rest), proof))
+            return from_simplified(context, goal, restated(about(goal, rest), proof))
         if not cost:
             break
     return None
@@ -295,7 +300,7 @@ def by_discriminant(context: Context, goal: Relation, depth: int) -> Theorem | N
 
 def by_squaring(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Remove roots and absolute values: p >= q if p >= 0 and p**2 >= q**2."""
-    rest = normal(rest_of(context, goal))
+    rest = normal(simplified_gap(context, goal))
     roots = [a for a in rest.atoms if isinstance(a, Apply) and a.function in ("sqrt", "abs")]
     if not roots or not is_inequality(goal):
         return None
@@ -303,17 +308,19 @@ def by_squaring(context: Context, goal: Relation, depth: int) -> Theorem | None:
     for root in sorted(roots, key=lambda a: -len(order(a)))[:2]:
         without = by_power(rest, root).get(0, Polynomial())
         sides += [rest - without, without]
-    inside = informed(context, goal)
+    inside = with_laws(context, goal)
     name = "root-increasing" if goal.strict else "root-monotone"
     for larger in dict.fromkeys(sides):
         a, b = (larger - rest).term, larger.term
         positive = prove(inside, b >= 0, min(depth - 1, 1)) if normal(a) and larger else None
-        if positive and (proof := law(inside.given(positive), name, deeper(depth), a=a, b=b)):
-            return concluded(context, goal, restated(about(goal, rest.term), proof))
+        if positive and (
+            proof := law(inside.given(positive), name, one_level_down(depth), a=a, b=b)
+        ):
+            return from_simplified(context, goal, restated(about(goal, rest.term), proof))
     return None
 
 
-def deeper(depth: int) -> Prover:
+def one_level_down(depth: int) -> Prover:
     return lambda context, claim: quick(context, claim) or prove(context, claim, depth - 1)
 
 
@@ -324,16 +331,16 @@ def by_logarithms(context: Context, goal: Relation, depth: int) -> Theorem | Non
     a, b = (goal.left, goal.right) if "<" in goal.sign else (goal.right, goal.left)
     if any(isinstance(side, Apply) and side.function == "whole" for side in (a, b)):
         return None
-    rest = rest_of(context, goal)
+    rest = simplified_gap(context, goal)
     kind = "increasing" if goal.strict else "monotone"
     symbolic = [e for _, e in arguments_of("pow", rest) if e.free]
     with_logs = [m for m, _ in normal(rest) if arguments_of("log", monomial_term(m))]
     if with_logs and all(map(_is_linear_in_logs, with_logs)):
-        proof = law(context, f"from-exp-{kind}", deeper(depth), a=a, b=b)
+        proof = law(context, f"from-exp-{kind}", one_level_down(depth), a=a, b=b)
     elif (symbolic or arguments_of("exp", rest)) and len(oriented(context, rest).powers) > 0:
         if not all(_is_monomial(context, side) for side in (a, b)):
             return None
-        proof = law(context, f"from-log-{kind}", deeper(depth), a=a, b=b)
+        proof = law(context, f"from-log-{kind}", one_level_down(depth), a=a, b=b)
     else:
         return None
     return proof and restated(goal, proof)
@@ -355,7 +362,7 @@ def by_both_bounds(context: Context, goal: Relation, depth: int) -> Theorem | No
     if goal.sign == "!=":
         proof = prove(context, left > right, depth) or prove(context, left < right, depth)
         return proof and follows(goal, [fact(proof)])
-    if goal.sign != "=" or not arguments_of("sqrt", rest_of(context, goal)):
+    if goal.sign != "=" or not arguments_of("sqrt", simplified_gap(context, goal)):
         return None
     above = prove(context, left >= right, depth)
     below = above and prove(context, left <= right, depth)
@@ -366,8 +373,8 @@ def by_vanishing(context: Context, goal: Relation, depth: int) -> Theorem | None
     """a != b, because a = b would make something zero that is known not to be."""
     if goal.sign != "!=":
         return None
-    if proof := nonzero(context, rest_of(context, goal)):
-        return concluded(context, goal, proof)
+    if proof := nonzero(context, simplified_gap(context, goal)):
+        return from_simplified(context, goal, proof)
     supposed = context.assuming(goal.negation)
     for known in facts_about(context, goal.gap):
         term = known.gap.term

@@ -17,20 +17,20 @@ from theorems.proving.derived import law, transitive
 from theorems.proving.search.factors import Factorisation, identity, oriented
 from theorems.proving.signs import quick
 
-Options = Iterator[Theorem | None]
+Attempts = Iterator[Theorem | None]  # None for a law whose premises are not known
 
 LOWEST_OFFSET = -2  # a**n and n! are lowered no further than a**(n - 2) and (n - 2)!
 MAX_MULTIPLE = 64  # exp(k*x) is written as a power up to here
 MAX_TRIAL_DIVISOR = 1000
 
 
-def rewrites(context: Context, atom: Apply) -> Options:
-    """Equations `atom = simpler`, best first, with None for each whose premises are not known."""
+def rewrites(context: Context, atom: Apply) -> Attempts:
+    """Equations `atom = simpler`, best first."""
     if atom.function in REWRITES:
         yield from REWRITES[atom.function](context, atom)
 
 
-def powers(context: Context, atom: Term, exponent: int) -> Options:
+def powers(context: Context, atom: Term, exponent: int) -> Attempts:
     match atom:
         case Apply("pow", (Number(value), k)) if value == -1 and k.is_integer:
             yield _law(context, "sign-squared", k=k)
@@ -55,7 +55,7 @@ def summands(polynomial: Polynomial) -> list[Term]:
     )
 
 
-def _of_product(context: Context, atom: Apply, name: str, **others: Term) -> Options:
+def _of_product(context: Context, atom: Apply, name: str, **others: Term) -> Attempts:
     """Split f(u) by the laws `name-of-product` and `name-of-reciprocal`."""
     u = atom.args[0]
 
@@ -68,7 +68,7 @@ def _of_product(context: Context, atom: Apply, name: str, **others: Term) -> Opt
         return transitive(moved, theorem)
 
     product = oriented(context, u)
-    for first, second in _halves(product):
+    for first, second in _factor_pairs(product):
         yield via(first * second, _law(context, f"{name}-of-product", a=first, b=second, **others))
     match product:
         case Factorisation(scale, ()) if scale.numerator == 1 and scale != 1:
@@ -83,7 +83,7 @@ def _of_product(context: Context, atom: Apply, name: str, **others: Term) -> Opt
             yield via(product.term, rules.congruence(cancelled, {}))
 
 
-def _halves(product: Factorisation) -> Iterator[tuple[Term, Term]]:
+def _factor_pairs(product: Factorisation) -> Iterator[tuple[Term, Term]]:
     """Ways to write the product as two simpler factors."""
     scale, factors = product.scale, product.powers
     if factors and scale != 1:
@@ -105,7 +105,7 @@ def _halves(product: Factorisation) -> Iterator[tuple[Term, Term]]:
         yield lift(-1), lift(-scale)
 
 
-def _power(context: Context, atom: Apply) -> Options:
+def _power(context: Context, atom: Apply) -> Attempts:
     a, e = atom.args
     exponent = normal(e)
     if exponent.constant is not None and exponent.constant.denominator == 1:
@@ -143,7 +143,7 @@ def _power(context: Context, atom: Apply) -> Options:
         yield _law(context, "power-successor", a=a, k=e - 1)
 
 
-def _exp(context: Context, atom: Apply) -> Options:
+def _exp(context: Context, atom: Apply) -> Attempts:
     (u,) = atom.args
     parts = summands(normal(u))
     if not parts:
@@ -171,7 +171,7 @@ def _is_root(term: Term) -> bool:
     return isinstance(term, Apply) and term.function == "sqrt"
 
 
-def _log(context: Context, atom: Apply) -> Options:
+def _log(context: Context, atom: Apply) -> Attempts:
     match atom.args[0]:
         case Number(1):
             yield _law(context, "log-one")
@@ -184,7 +184,7 @@ def _log(context: Context, atom: Apply) -> Options:
     yield from _of_product(context, atom, "log")
 
 
-def _sqrt(context: Context, atom: Apply) -> Options:
+def _sqrt(context: Context, atom: Apply) -> Attempts:
     match atom.args[0]:
         case Number(0 | 1) as value:
             yield _law(context, "sqrt-of-square", a=value)
@@ -193,20 +193,20 @@ def _sqrt(context: Context, atom: Apply) -> Options:
     yield from _of_product(context, atom, "sqrt")
 
 
-def _abs(context: Context, atom: Apply) -> Options:
+def _abs(context: Context, atom: Apply) -> Attempts:
     match atom.args[0]:
         case Apply("pow", (base, k)) if k.is_integer and k.free:
             yield _law(context, "abs-of-power", a=base, k=k)
     yield from _of_product(context, atom, "abs")
 
 
-def _factorial(context: Context, atom: Apply) -> Options:
+def _factorial(context: Context, atom: Apply) -> Attempts:
     (k,) = atom.args
     if normal(k)[UNIT] > LOWEST_OFFSET:
         yield _law(context, "factorial-successor", k=k - 1)
 
 
-def _binomial(context: Context, atom: Apply) -> Options:
+def _binomial(context: Context, atom: Apply) -> Attempts:
     a, k = atom.args
     if 0 < (normal(k).constant or 0) <= MAX_MULTIPLE:
         falling = lift(1)

@@ -117,10 +117,10 @@ def _swapped(context: Context, s: Sum, i: Symbol, monomial: Monomial) -> Theorem
     body = rest * inner[0].body.replace({inner[0].index: j})
     length, n = inner[0].upper, s.upper
     if i not in (m := normal(length + i - 1).term).free:
-        if _only_in_powers(body, j):
+        if _is_polynomial_in(body, j):
             return None
         swap = law(context, "falling-triangle", quick, g=Definition("", (i, j), body), m=m, k=n)
-    elif normal(length - i).constant in (0, -1) and _only_in_powers(body, i):
+    elif normal(length - i).constant in (0, -1) and _is_polynomial_in(body, i):
         # Row i of length i - 1 is row i - 1 of a triangle one smaller.
         name = "rising-triangle" if length == i else "strict-triangle"
         swap = law(context, name, quick, g=Definition("", (i, j), body), m=n)
@@ -129,7 +129,7 @@ def _swapped(context: Context, s: Sum, i: Symbol, monomial: Monomial) -> Theorem
     return swap and restated(equal(s, relation(swap).right), swap)
 
 
-def _only_in_powers(body: Term, index: Symbol) -> bool:
+def _is_polynomial_in(body: Term, index: Symbol) -> bool:
     return all(atom == index for atom in normal(body).atoms if index in atom.free)
 
 
@@ -158,7 +158,7 @@ def binomial_sums(context: Context, s: Sum) -> Iterator[Theorem | None]:
 def _trimmed(
     context: Context, whole: Sum, before: Fraction, length: Term
 ) -> Iterator[Theorem | None]:
-    """Splits of a sum that set apart so many terms after the index `before`."""
+    """Equations that split off the `length` terms which follow the index `before`."""
     start, end = lift(before), normal(length + before).term
     if before >= 0:
         yield discharged(context, rules.split_sum(whole, start), quick)

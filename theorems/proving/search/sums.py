@@ -28,7 +28,13 @@ from theorems.proving.instances import instances
 from theorems.proving.linear import Fact, fact, product
 from theorems.proving.prover import about, distinct, gathered_sums, prove
 from theorems.proving.search.bounds import from_one, laws_about
-from theorems.proving.search.inequalities import concluded, deeper, informed, is_inequality, rest_of
+from theorems.proving.search.inequalities import (
+    from_simplified,
+    is_inequality,
+    one_level_down,
+    simplified_gap,
+    with_laws,
+)
 from theorems.proving.search.series import binomial_sums, reads_backwards, reversed_sum
 from theorems.proving.signs import quick
 
@@ -37,7 +43,7 @@ MAX_LIFTED = 40
 
 def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Spread what stands outside the sums over the terms, and compare term by term."""
-    rest = rest_of(context, goal)
+    rest = simplified_gap(context, goal)
     gathered = gathered_sums(context, rest)
     if goal.sign == "!=" or len(gathered) != 1:
         return None
@@ -54,7 +60,7 @@ def by_one_sum(context: Context, goal: Relation, depth: int) -> Theorem | None:
 
 
 def by_written_sums(context: Context, goal: Relation, depth: int) -> Theorem | None:
-    """Term by term as written. Multiplying out would scatter a mean, or the bound on a test."""
+    """Term by term as written, where multiplying out would break up an inner sum or a `step`."""
     parts = [*_written_sums(goal.gap, lift(1))]
     sums = [(weight, s) for weight, s in parts if isinstance(s, Sum)]
     if goal.sign not in ("<=", ">=") or len(sums) < max(len(parts), 2):
@@ -102,7 +108,7 @@ def _named(term: Term, names: Mapping[Polynomial, Symbol]) -> Term:
 
 def by_shared_range(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Term by term over a range that every sum has, though it is not the outermost of each."""
-    rest = normal(rest_of(context, goal))
+    rest = normal(simplified_gap(context, goal))
     nests = [(m, c, [a for a, _ in m if isinstance(a, Sum)]) for m, c in rest]
     if goal.strict or goal.sign == "!=" or not nests or any(len(s) != 1 for _, _, s in nests):
         return None
@@ -119,7 +125,7 @@ def by_shared_range(context: Context, goal: Relation, depth: int) -> Theorem | N
         summands.append(monomial_term(monomial - {(s, 1)}, c) * body.replace({pulled: index}))
     whole = Sum(Apply("add", tuple(summands)), index, lift(1), shared[0])
     proof = _termwise(context, goal, whole, depth)
-    return concluded(context, goal, proof and restated(about(goal, rest.term), proof))
+    return from_simplified(context, goal, proof and restated(about(goal, rest.term), proof))
 
 
 def _shares(context: Context, s: Sum) -> list[Term]:
@@ -138,9 +144,11 @@ def _length(s: Sum) -> Term:
 
 
 def _termwise(context: Context, goal: Relation, s: Sum, depth: int) -> Theorem | None:
-    """What the goal says of its gap, said of the sum."""
+    """That the sum has the sign that the goal gives its gap, because each term has."""
     if goal.strict:
-        return law(context, "sum-positive", deeper(depth), f=from_one(context, s), m=s.upper)
+        return law(
+            context, "sum-positive", one_level_down(depth), f=from_one(context, s), m=s.upper
+        )
     index, inside, summand = opened(context, s)
     pointwise = prove(inside, about(goal, summand), depth - 1)
     return pointwise and summed(s, index, pointwise)
@@ -153,11 +161,11 @@ def by_adding_up(context: Context, goal: Relation, depth: int) -> Theorem | None
     known = {each.conclusion for each in context.facts}
     totals = [
         total
-        for s in gathered_sums(context, rest_of(context, goal))
+        for s in gathered_sums(context, simplified_gap(context, goal))
         for total in _totals(context, goal, s)
         if total.conclusion not in known
     ]
-    return prove(informed(context, goal).given(*totals), goal, depth - 1) if totals else None
+    return prove(with_laws(context, goal).given(*totals), goal, depth - 1) if totals else None
 
 
 def _totals(context: Context, goal: Relation, s: Sum) -> Iterator[Theorem]:
@@ -184,7 +192,7 @@ def _totals(context: Context, goal: Relation, s: Sum) -> Iterator[Theorem]:
 def by_reversal(context: Context, goal: Relation, depth: int) -> Theorem | None:
     known = (each.conclusion for each in context.facts)
     turned = {normal(each.right) for each in known if isinstance(each, Relation)}
-    for s in closed_sums(rest_of(context, goal)):
+    for s in closed_sums(simplified_gap(context, goal)):
         promising = reads_backwards(s) and normal(s) not in turned
         if promising and (proof := prove(context.given(reversed_sum(s)), goal, depth - 1)):
             return proof
@@ -193,7 +201,7 @@ def by_reversal(context: Context, goal: Relation, depth: int) -> Theorem | None:
 
 def by_binomials(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """The binomial theorem for those under a sum; factorials for the others."""
-    rest = rest_of(context, goal)
+    rest = simplified_gap(context, goal)
     known = {each.conclusion for each in context.facts}
     found = [t for s in closed_sums(rest) for t in binomial_sums(context, s)]
     whole = ((m, k) for m, k in arguments_of("binomial", rest) if m.is_integer)
@@ -204,7 +212,7 @@ def by_binomials(context: Context, goal: Relation, depth: int) -> Theorem | None
 
 def by_pascal(context: Context, goal: Relation, depth: int) -> Theorem | None:
     """Write a binomial in terms of its neighbours below. This needs no bound on its arguments."""
-    rest = normal(rest_of(context, goal))
+    rest = normal(simplified_gap(context, goal))
     found = [a for a in rest.atoms if isinstance(a, Apply) and a.function == "binomial"]
     pairs = [(*first.args, *second.args) for first, second in permutations(found, 2)]
     steps: list[Theorem | None] = []
