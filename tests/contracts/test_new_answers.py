@@ -69,6 +69,19 @@ def test_the_pasted_test_keeps_the_order_of_a_vector():
     names["test_totals_totals"]()
 
 
+def test_the_pasted_test_keeps_the_margin():
+    def roughly(run, quantity):
+        return Expected([replace(expect(run, quantity).rights[0], margin=0.5)])
+
+    numbers = replace(NUMBERS, expect=roughly)
+    within = values.value_law(numbers, lambda rng, trial: CASES, "totals", "To within a half.")
+    contract = replace(TOTALS, answer=numbers, laws=(within,))
+    names = {"contract": contract}
+    exec(theorems.check(contract, sorted_totals).laws[0].counterexample.test, names)
+    names["sorted_totals"] = lambda data: np.cumsum(data) + 0.25
+    names["test_totals_totals"]()
+
+
 def read_ends(result, case, returns):
     return dict(zip(returns or ("least", "most"), result, strict=True))
 

@@ -90,13 +90,13 @@ def _source(value: Any) -> str | None:
 
 
 def _direct(law: Law, subject: Subject, failure: Failure, origin: Origin) -> list[str] | None:
-    """A call and its right value, where that depends on no random draw and no variant."""
+    """A call and its right value, where that depends on no random draw, variant, view or margin."""
     found, caller = failure.comparison, subject.caller
     path = subject.decoder.paths.get(found.quantity or "")
     rights = {repr(right.value) for right in found.expected.rights}
     if path is None or law.kind != "value" or "seed" in failure.case or len(rights) > 1:
         return None
-    if found.expected.view not in (None, sorted):  # it has no source to paste
+    if found.expected.view not in (None, sorted) or np.any(found.expected.rights[0].margin):
         return None
     stage, *later = caller.binding.stages
     given = caller.arguments(stage, failure.case, Log())
