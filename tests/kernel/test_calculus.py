@@ -35,6 +35,12 @@ def test_it_is_defined_just_where_it_has_a_value(function):
         assert is_defined(apply(function, *args)) == FUNCTIONS[function].domain(*args), args
 
 
+@pytest.mark.parametrize("function", SIGNATURES)
+def test_one_is_in_its_domain(function):
+    """`from_sympy` applies it to 1 wherever its piece of a Piecewise is not taken."""
+    assert is_defined(apply(function, *(1 for _ in SIGNATURES[function])))
+
+
 @pytest.mark.parametrize("function", [name for name, row in CALCULUS.items() if row.slopes])
 def test_a_slope_that_is_defined_is_that_from_both_sides(function):
     tested = 0

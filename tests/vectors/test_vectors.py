@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
 import estimators as est
+from tests.contracts.ours import CHECKS
 from tests.vectors import ports
 from theorems.cli import main
 from theorems.contracts import CONTRACTS
@@ -224,7 +225,7 @@ def by_estimators(contract, given):
             yield "", {"mean_accuracy": 1 - mean(run.error for run in runs)}
 
 
-@every_contract
+@pytest.mark.parametrize("contract", dict.fromkeys(contract for contract, *_ in CHECKS))
 @pytest.mark.filterwarnings("ignore::estimators.EstimatorWarning")  # the jackknife of a median
 def test_the_answers_are_those_of_the_estimators(contract):
     for case in printed(contract)["cases"]:
