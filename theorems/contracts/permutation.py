@@ -97,6 +97,18 @@ def _mistakes(case: Case, null: Null, rounds: int) -> Iterator[tuple[str, Any]]:
         )
 
 
+def _rights(case: Case, rule: str) -> list[Right]:
+    """Under one of the `TIES`."""
+    rounds, is_mid = case.get("n_resamples", _FEWEST_BUILT_IN), rule == "mid-p"
+    return [
+        replace(right, variants=(*right.variants, rule), rare=is_mid)
+        for null in nulls(case["data"], case["second"])
+        # Code may build a t statistic around the mean that it is given.
+        if null.statistic in (case["statistic"], "t")
+        for right in _asked(case, null, rounds, 0.5 if is_mid else 1)
+    ]
+
+
 def expect(run: Run, quantity: str) -> Expected:
     case = run.case
     if run.error is not None and len(case["data"]) != len(case["second"]):
@@ -107,16 +119,8 @@ def expect(run: Run, quantity: str) -> Expected:
         return Expected([Right(sign * null.observed) for null in found for sign in (1, -1)], 10.0)
     given = [null for null in found if null.statistic == case["statistic"]]
     rounds = case.get("n_resamples", _FEWEST_BUILT_IN)
-    # Code may build a t statistic around the mean that it is given.
-    found = [null for null in found if null.statistic in (case["statistic"], "t")]
-    rights = [
-        replace(right, variants=(*right.variants, name), rare=ties < 1)
-        for name, ties in zip(TIES, (1, 0.5), strict=True)
-        for null in found
-        for right in _asked(case, null, rounds, ties)
-    ]
     mistakes = [each for null in given[:2] for each in _mistakes(case, null, rounds)]
-    return Expected(rights, mistakes=mistakes)
+    return Expected(_rights(case, "whole-ties"), mistakes=mistakes)
 
 
 NUMBERS = Numbers(
@@ -161,6 +165,20 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     for alternative in _ONE_SIDED if trial.takes("alternative") else ():
         for first, second in shapes[:2]:
             yield _case(first, second, values.draw_seed(rng), alternative=alternative)
+    # A two-sided p is 1 here, so half of it lies outside even the widest margin.
+    yield _case("10110010", "01110100", values.draw_seed(rng), alternative=usual)
+
+
+def _mid_p_values(trial: Trial, case: Case) -> list[Right]:
+    """Only for the sides that it fits where ties are few: among many, half of p would fit too.
+
+    These samples have one mean and no correlation, so the design hardly matters.
+    """
+    first, second = np.arange(1.0, 9.0).tolist(), [1.0, 4.0, 6.0, 7.0, 8.0, 5.0, 3.0, 2.0]
+    run = trial.run({**case, "data": first, "second": second, "seed": 0})
+    rights = _rights(run.case, "mid-p") if run.error is None else ()
+    sides = {r.variants[1] for r in rights if abs(run["p_value"] - r.value) <= r.margin}
+    return [right for right in _rights(case, "mid-p") if right.variants[1] in sides]
 
 
 @law("p-value", cases, "cv.permutation-test", quantity="p_value", shrinks=False, every_case=True)
@@ -171,6 +189,9 @@ def _agrees_with_all(trial: Trial, case: Case) -> Iterator[Comparison]:
     if case.get("alternative") in _ONE_SIDED and trial.run(case).error is not None:
         raise Inapplicable("it has other words for the alternatives")
     found = values.comparison(NUMBERS, trial.run(case), "p_value")
+    if found.got > 1 and sorted(case["data"]) == sorted(case["second"]):
+        raise Inapplicable("the law of its range says why p exceeds 1")
+    found = found.against(rights=[*found.expected.rights, *_mid_p_values(trial, case)])
     # Other slips give 1 too, but only where the samples differ in one direction.
     if found.got == 1 and all(trial.run(each)["p_value"] == 1 for each in probes(trial.takes)):
         unused = "The rearranged samples are never used, or no row changes its sample."

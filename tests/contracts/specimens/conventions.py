@@ -6,6 +6,7 @@ import numpy as np
 
 from tests.contracts.specimen import Correct, Fault
 from tests.contracts.specimens.assessment import refit
+from tests.contracts.specimens.dependent import paired_test, permutation_test
 from tests.contracts.specimens.ensembles import Scored, bagging
 from tests.contracts.specimens.point632 import efron
 
@@ -84,7 +85,14 @@ def mid_p(x, y, n_resamples, seed):
     return np.mean(excess > 0) + np.mean(excess == 0) / 2
 
 
+def of_medians(x, y, n_resamples, seed):
+    pooled = np.random.default_rng(seed).permuted(np.tile(np.r_[x, y], (n_resamples, 1)), axis=1)
+    null = np.median(pooled[:, : len(x)], axis=1) - np.median(pooled[:, len(x) :], axis=1)
+    return (1 + np.sum(abs(null) >= abs(np.median(x) - np.median(y)) - 1e-9)) / (1 + n_resamples)
+
+
 CORRECT = [
+    Correct("permutation-test", of_medians, "the median"),
     Correct("bootstrap", widened, "small-sample-factor"),
     Correct("permutation-test", mid_p, "mid-p"),
     Correct("bias-variance", of_votes, "zero-one"),
@@ -104,6 +112,8 @@ _IN_BAG = {"for bag in bags])": "for bag in bags[::-1]])"}
 FAULTS = [
     Fault("bootstrap", widened, {"n / (n - 1)": "(n - 1) / n"}, "standard-error"),
     Fault("permutation-test", mid_p, {"== 0) / 2": "== 0) / 99"}, "p-value", "tie"),
+    Fault("permutation-test", permutation_test, {"2 * min(": "min("}, "p-value", "not double"),
+    Fault("permutation-test", paired_test, {"(1 + n_flips)": "(2 + 2 * n_flips)"}, "p-value"),
     Fault("bias-variance", of_votes, {"-dissent": "dissent"}, "net-variance loss", "Subtract"),
     Fault("aicc", aicc, {"n - k - 1)": "n - k)"}, "value"),
     Fault("aicc", aicc, {"return 2": "return round(2", "loglik if": "loglik, 3) if"}, "precision"),
