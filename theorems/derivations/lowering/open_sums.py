@@ -26,7 +26,8 @@ def tie(algebra: Algebra, stated: Sequence[Proposition]) -> None:
         unknown = [upper for _, upper in ranges if upper in sizes]
         given = [(lower, upper) for lower, upper in ranges if upper not in sizes]
         only = [upper for lower, upper in given if len(given) == 1 and lower == lift(1)]
-        pairs += (([*only, *unknown][0], size) for size in unknown)
+        whole = [upper for upper in only if not isinstance(upper, Apply)]  # n - 1 leaves a term out
+        pairs += (([*whole, *unknown][0], size) for size in unknown)
     for pair in pairs:
         with suppress(Mismatch):
             algebra.equate(*pair)

@@ -181,24 +181,25 @@ class SumParser(ArithmeticParser):
         for found in (self.formula.ranges.get(index), self.document.ranges.get(index)):
             if found and len(found) == 1:
                 only: Limits = next(iter(found))
-                return only
+                return self._guessed(index, *only) if only[1].kind == "sum" else only
         others = {limits for each in self.formula.ranges.values() for limits in each}
         if len(others) == 1:
             ((lower, upper),) = others
-            if lower != numeral(1):
-                guess = f"a sum over {index} runs from {lower} to {upper}"
-                self.caveat("guess", guess)
-            elif self.prefers(_OWN_RANGE, settled=True):
-                return lower, call("size", named(index))
-            return lower, upper
+            if lower != numeral(1) or upper.kind == "sum":  # it may be a part of the whole range
+                return self._guessed(index, lower, upper)
+            own = self.prefers(_OWN_RANGE, settled=True)
+            return lower, call("size", named(index)) if own else upper
         sizes = [n for n in "nNm" if n in self.formula.bare and n not in self.formula.indices]
         if len(sizes) == 1 and index in "ij":
-            self.caveat("guess", f"a sum over {index} runs from 1 to {sizes[0]}")
-            return numeral(1), named(sizes[0])
+            return self._guessed(index, numeral(1), named(sizes[0]))
         if sizes or self.document.ranges.get(index) or {"K", "T", "M", "d"} & self.formula.bare:
             self.caveat("doubt", f"the limits of the sum over {index} are not stated")
         own = self.prefers(_OWN_RANGE, settled=True)
         return numeral(1), call("size", named(index)) if own else call("size")
+
+    def _guessed(self, index: str, lower: Expression, upper: Expression) -> Limits:
+        self.caveat("guess", f"a sum over {index} runs from {lower} to {upper}")
+        return lower, upper
 
 
 def _letter(run: Run) -> str | None:
