@@ -36,6 +36,15 @@ def test_the_closure_does_not_split_patterns_that_no_predicate_tells_apart():
     assert [count(1, rank=rank) for rank in (2, 10, 300)] == [0, 1, 1]
 
 
+@pytest.mark.parametrize("rank", range(7))
+def test_the_closure_of_a_rank_is_the_unions_of_atoms_of_that_size(rank):
+    family, atoms = [{0, 1, 2}, {2, 3}], [{0, 1}, {2}, {3}, {4, 5}]
+    unions = [set().union(*some) for count in range(5) for some in combinations(atoms, count)]
+    for pair in combinations(range(6), 2):
+        count = est.shared_predicates(6, *pair, rank=rank, predicates=family, closure=True)
+        assert count == sum({*pair} <= each and len(each) == rank for each in unions)
+
+
 def test_patterns_may_be_rows_of_features():
     rows = np.array(list(product([0, 1], repeat=2)))
     features = [lambda row: row[0], lambda row: row[1]]
