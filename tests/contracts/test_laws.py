@@ -58,6 +58,19 @@ def test_a_rare_variant_is_not_what_faulty_code_is_told_to_give():
     assert law.counterexample.expected == pytest.approx((law.counterexample.got - 1) / 3)
 
 
+@pytest.mark.corpus
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_one_sided_test_of_medians_is_not_accused_as_one_of_means(sign):
+    def permutation_test(x, y):
+        pooled = np.random.default_rng().permuted(np.tile(np.r_[x, y], (999, 1)), axis=1)
+        null = np.median(pooled[:, : len(x)], axis=1) - np.median(pooled[:, len(x) :], axis=1)
+        return (1 + np.sum(sign * (null - np.median(x) + np.median(y)) >= -1e-9)) / 1000
+
+    report = theorems.check("permutation-test", permutation_test)
+    assert report or "--arg statistic=median" in (report.cause or ""), str(report)
+    assert theorems.check("permutation-test", permutation_test, arguments="statistic=median")
+
+
 def test_every_law_catches_some_fault():
     assert {law for fault in FAULTS for law in fault.law_ids} | NAMING_LAWS == set(LAWS)
 

@@ -169,6 +169,28 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
     yield _case("10110010", "01110100", values.draw_seed(rng), alternative=usual)
 
 
+def _fitting(run: Run, rule: str, statistic: str) -> set[tuple[str, ...]]:
+    """The variants under which its answer is right."""
+    rights = _rights({**run.case, "statistic": statistic}, rule) if run.error is None else ()
+    return {r.variants for r in rights if abs(run["p_value"] - r.value) <= r.margin}
+
+
+def _cases_of_its_statistic(rng: Random, trial: Trial) -> list[Case]:
+    """On the few probes, one side of a test of medians passes for some variant with the mean."""
+    found = list(cases(rng, trial))
+
+    def fits(statistic: str) -> bool:
+        runs = [trial.run(c) for c in found if c["alternative"] == found[0]["alternative"]]
+        return any(set.intersection(*(_fitting(r, t, statistic) for r in runs)) for t in TIES)
+
+    may_be_median = trial.says("median") and not trial.takes("statistic")
+    is_taken_for_mean = may_be_median and trial.run(found[0]).case["statistic"] == "mean"
+    if is_taken_for_mean and fits("median") and not fits("mean"):
+        reason = "it is right if it compares medians. Say so with --arg statistic=median"
+        raise Inapplicable(reason, undecided=True)
+    return found
+
+
 def _mid_p_values(trial: Trial, case: Case) -> list[Right]:
     """Only for the sides that it fits where ties are few: among many, half of p would fit too.
 
@@ -176,12 +198,18 @@ def _mid_p_values(trial: Trial, case: Case) -> list[Right]:
     """
     first, second = np.arange(1.0, 9.0).tolist(), [1.0, 4.0, 6.0, 7.0, 8.0, 5.0, 3.0, 2.0]
     run = trial.run({**case, "data": first, "second": second, "seed": 0})
-    rights = _rights(run.case, "mid-p") if run.error is None else ()
-    sides = {r.variants[1] for r in rights if abs(run["p_value"] - r.value) <= r.margin}
+    sides = {variants[1] for variants in _fitting(run, "mid-p", case["statistic"])}
     return [right for right in _rights(case, "mid-p") if right.variants[1] in sides]
 
 
-@law("p-value", cases, "cv.permutation-test", quantity="p_value", shrinks=False, every_case=True)
+@law(
+    "p-value",
+    _cases_of_its_statistic,
+    "cv.permutation-test",
+    quantity="p_value",
+    shrinks=False,
+    every_case=True,
+)
 def _agrees_with_all(trial: Trial, case: Case) -> Iterator[Comparison]:
     """p is the share of rearrangements that are at least as extreme as the data."""
     if trial.takes("recording"):

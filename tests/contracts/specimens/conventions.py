@@ -78,6 +78,11 @@ def widened(data, statistic, n_resamples, seed):
     return {"se": np.sqrt(n / (n - 1) * np.var(replicates, ddof=1))}
 
 
+def of_sample_deviations(data, n_resamples):
+    drawn = (np.random.choice(data, len(data)) for _ in range(n_resamples))
+    return np.std([np.std(sample, ddof=1) for sample in drawn], ddof=1)
+
+
 def mid_p(x, y, n_resamples, seed):
     pooled = np.random.default_rng(seed).permuted(np.tile(np.r_[x, y], (n_resamples, 1)), axis=1)
     null = abs(pooled[:, : len(x)].mean(axis=1) - pooled[:, len(x) :].mean(axis=1))
@@ -94,6 +99,7 @@ def of_medians(x, y, n_resamples, seed):
 CORRECT = [
     Correct("permutation-test", of_medians, "the median"),
     Correct("bootstrap", widened, "small-sample-factor"),
+    Correct("bootstrap", of_sample_deviations, "the sample standard deviation"),
     Correct("permutation-test", mid_p, "mid-p"),
     Correct("bias-variance", of_votes, "zero-one"),
     Correct("bias-variance", kohavi_wolpert, "zero-one-quadratic"),

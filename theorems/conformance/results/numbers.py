@@ -136,9 +136,11 @@ class _Search:
         @cache
         def outcome(run: Run, quantity: str) -> Expected | str:
             try:
-                return numbers.expect(run, quantity)
+                found = numbers.expect(run, quantity)
             except Inapplicable as reason:
                 return str(reason)
+            # A rare variant of one statistic may give the usual answer of another.
+            return replace(found, rights=[each for each in found.rights if not each.rare])
 
         def expect(run: Run, quantity: str) -> Expected:
             if isinstance(found := outcome(run, quantity), str):
