@@ -163,6 +163,11 @@ def test_a_fraction_near_pi_refutes_nothing():
     assert theorems.prove(sp.Gt(sp.pi, sp.Rational(314159, 10**5), evaluate=False)).witness is None
 
 
+def test_nor_does_one_that_an_equation_gives_for_pi():
+    goal = a > sp.Rational(98696, 10**4)
+    assert theorems.prove(goal, given=[Eq(sp.pi, sp.sqrt(a))]).witness is None
+
+
 @pytest.mark.parametrize(
     ("goal", "named"),
     [

@@ -134,7 +134,7 @@ class Theory:
         for search in searches if PI_BOUNDS[0] in self.assumptions else ():
             if search.found:  # it took any number within the bounds for pi
                 search.confirm_at((PI.name, ()), ENCLOSED_PI)
-                verdict = Verdict(stopped="it fails with a number near pi for pi")
+                verdict = Verdict(stopped="it fails with a number near pi in place of pi")
         if found := next((each.found for each in reversed(searches) if each.found), None):
             return Verdict(refutation=found)
         if verdict.theorem is None:  # a failed search leaves much behind that no later step needs

@@ -224,7 +224,9 @@ class Search:
         """Keep what was found only if it is a witness also with that value, which is left out."""
         assert self.found is not None
         point = Point(lambda _: Fraction(0), {**self.found.values, cell: value}, 50 * BUDGET)
-        self.found = None
+        was_solved_for, self.found = cell[0] in self.found.solved, None
+        if was_solved_for:  # then it is not read from the point
+            return
         with suppress(Undefined, Unknown):
             allowed = all(map(point.satisfies, self.assumptions.constraints(point, self.step)))
             if allowed and self._refutes(point) and self.found:
