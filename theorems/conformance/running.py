@@ -73,19 +73,15 @@ def _comparisons(
         for found in law.compare(subject, case):
             within = tolerance(found.expected, slack_of(law, subject, found))
             rights = found.expected.rights
-            yield (
-                found,
-                [each for each in rights if agrees(found.got, each, within, found.relation)],
-            )
+            matched = [each for each in rights if agrees(found.got, each, within, found.relation)]
+            yield found, matched
     except Raised as raised:
         error = raised.args[0]
         got = described(error)
         hint = f"It raises {type(error).__name__} here, though it answers on inputs like this one."
         if isinstance(error, Unreadable):
-            got, hint = (
-                str(error),
-                "Its result has another shape here than on inputs like this one.",
-            )
+            got = str(error)
+            hint = "Its result has another shape here than on inputs like this one."
         yield Comparison("outcome", got, exactly("an answer"), hint=hint, error=error), []
 
 

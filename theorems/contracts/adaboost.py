@@ -294,7 +294,7 @@ CONTRACT = Contract(
     (
         _training_bound,
         _exact_ensemble,
-        samme.LAW,
+        samme.many_classes,
         values.input_unchanged(_few),
         values.same_seed(_few),
     ),

@@ -259,10 +259,7 @@ CONTRACT = Contract(
     ),
     "score",
     probes,
-    (
-        _even_noise,
-        _uneven_noise,
-    ),
+    (_even_noise, _uneven_noise),
     stops_at_failure=True,
     signs=_SIGNS,
     suite=_SUITE,

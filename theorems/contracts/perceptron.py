@@ -442,9 +442,7 @@ PERCEPTRON = Contract(
     (Form((_POINTS, SIGNS), (LIMIT, LEARNING_RATE, SEED, _DIMENSION, _QUERIES, *_START)),),
     "weights",
     lambda takes: _probes(),
-    _laws(
-        _outlasts_plateaus,
-    ),
+    _laws(_outlasts_plateaus),
     methods=_METHODS,
     signs=(
         Sign(f"corrects-mistakes iterates {_LEARNS}", f"{_NO_PERCEPTRON} {_POCKET}", "examples"),
@@ -460,10 +458,7 @@ POCKET = Contract(
     (Form((_POINTS, SIGNS, LIMIT, SEED), (LEARNING_RATE, _DIMENSION, _QUERIES, *_START)),),
     "weights",
     lambda takes: _probes(),
-    _laws(
-        _never_worse,
-        _improves,
-    ),
+    _laws(_never_worse, _improves),
     (KEPT,),
     signs=(
         Sign(f"corrects-mistakes iterates {_LEARNS} {_POCKET}", _NO_PERCEPTRON),

@@ -221,12 +221,7 @@ CONTRACT = Contract(
     ),
     "folds",
     probes,
-    (
-        _past,
-        _gap,
-        _windows,
-        _no_wrap,
-    ),
+    (_past, _gap, _windows, _no_wrap),
     (WINDOW,),
     signs=_SIGNS,
     suite=_SUITE,

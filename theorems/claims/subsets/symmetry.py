@@ -28,11 +28,8 @@ def backwards(p: Proof) -> None:
                 (side.if_not, complement(f - two_to(t), t), f - two_to(t)),
             ):
                 with q.cases(q.goal, j < t, "Thing j is an old one or the new one.") as case:
-                    old, new, earlier = (
-                        case.if_so,
-                        case.if_not,
-                        equal(bit(lower, j), 1 - bit(upper, j)),
-                    )
+                    old, new = case.if_so, case.if_not
+                    earlier = equal(bit(lower, j), 1 - bit(upper, j))
                     same = old.use("bit-below-top", "the halves agree on j", twice, k=upper, m=t)
                     before = old.have(earlier, "by the induction hypothesis", twice)
                     old.have(q.goal, "put them together", same, before)

@@ -179,9 +179,8 @@ class Finder:
         top = self.source.statements
         outside = self._in_scope(None, Text(self._text(top)), self._called(top))
         # What a function only prints is found in its body, and what it returns where that is used.
-        printing = {each.name for each in mains if _returns_nothing(each)} & {
-            c.name for c in inside
-        }
+        printing = {each.name for each in mains if _returns_nothing(each)}
+        printing &= {each.name for each in inside}
         outside = [each for each in outside if printing.isdisjoint(each.relies_on)]
         covered = {(c.contract, name) for c in (*outside, *inside) for name in c.relies_on}
         yield from (each for each in inside if (each.contract, each.name) not in covered)

@@ -104,7 +104,7 @@ def _cases(rng: Random, trial: Trial) -> Iterator[Case]:
 
 
 @law("many-classes", _cases, "boosting.reweighting", shrinks=False)
-def _ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
+def many_classes(trial: Trial, case: Case) -> Iterator[Comparison]:
     """If it takes three classes, it predicts as the exact ensemble of SAMME or of M1 does."""
     run, named = trial.run(case), trial.is_named("samme") or trial.is_named("multiclass")
     if not named and (run.error is not None or not {*run["predictions"]} <= {*range(CLASSES)}):
@@ -134,6 +134,3 @@ def _ensemble(trial: Trial, case: Case) -> Iterator[Comparison]:
     hint = "Compare each round's stump, weighted error and say with SAMME's."
     what = "classes at the 64 points of {0, 1, 2, 3}^3"
     yield Comparison(what, got, Expected(rights, 0.0, mistakes), hint=hint)
-
-
-LAW = _ensemble

@@ -135,6 +135,7 @@ def number_types(numbers: Numbers, cases: Cases, *roles: str) -> tuple[Law, ...]
 
     return (
         # Counts and ratings are ordinary input, so a wrong answer on them is a violation.
+        # It is skipped after the failure of any law, since every name starts with "".
         replace(integers, compare=on_integers, kind="structure", after=""),
         law(
             "float32-input",
