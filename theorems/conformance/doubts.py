@@ -75,12 +75,12 @@ def doubt_of_promise(examination: Examination) -> Doubt | None:
 def known_mistakes(examination: Examination) -> set[str]:
     """The kinds of the diagnoses that account for its wrong answers exactly."""
     found = [diagnosis_of(f, examination.subject, f.failures[0]) for f in examination.failed]
-    if not all(found) and _roughly_identified(examination):
+    if not all(found) and _identified_within_chance(examination):
         return set()
     return {each.kind for each in found if each and each.kind != "symptom"}
 
 
-def _no_wrong_answer(examination: Examination) -> Doubt | None:
+def _doubt_of_refusal(examination: Examination) -> Doubt | None:
     """A refusal, or a result that the reading does not fit, says nothing of the mathematics."""
     root = examination.failed[0]
     errors = [each.comparison.error for each in root.failures]
@@ -95,7 +95,7 @@ def _no_wrong_answer(examination: Examination) -> Doubt | None:
     return None
 
 
-def _roughly_identified(examination: Examination) -> list[str]:
+def _identified_within_chance(examination: Examination) -> list[str]:
     """The built-in roles whose value fits only within a margin for chance, as others may too."""
     subject, found = examination.subject, examination.failed[0].failures[0].comparison
     if subject.is_recorded or not any(np.any(right.margin) for right in found.expected.rights):
@@ -107,7 +107,7 @@ def _roughly_identified(examination: Examination) -> list[str]:
 def _guessed_result(examination: Examination, reading: Reading) -> Doubt | None:
     subject, root = examination.subject, examination.failed[0].law
     for role, basis in subject.decoder.built_in_basis.items():
-        if basis == "guessed" or role in _roughly_identified(examination):
+        if basis == "guessed" or role in _identified_within_chance(examination):
             value = subject.decoder.built_in[role]
             cause = f"its {role} is built in. It breaks {root.id} if that is {value}, a guess"
             return Doubt(cause, remedies.built_in(role, value))
@@ -125,11 +125,11 @@ def doubt_of_failure(examination: Examination) -> Doubt | None:
     if other := next(filter(subject.is_named, contract.other_methods.split()), None):
         related = f"'{other}' in its name suggests a related method, which has no contract"
         return Doubt(f"it breaks {broken}, but {related}", remedies.waiver(broken))
-    if doubt := _no_wrong_answer(examination):
+    if doubt := _doubt_of_refusal(examination):
         return doubt
     mistakes = known_mistakes(examination)
-    of_conduct = any(each.is_of_conduct for each in examination.failed)
-    of_values = isinstance(contract.answer, Numbers) and not of_conduct
+    about_calls = any(each.is_about_calls for each in examination.failed)
+    of_values = isinstance(contract.answer, Numbers) and not about_calls
     if of_values and "listed" not in mistakes and not subject.is_pinned:
         for word in (word for r in subject.caller.roles for word in r.other_measures.split()):
             if subject.says(word):
@@ -150,6 +150,6 @@ def doubt_of_failure(examination: Examination) -> Doubt | None:
 def withdraw_failures_of_values(examination: Examination) -> None:
     """A fault in what the code does is no reason to believe a guess at what it returns."""
     failed = examination.failed
-    if any(each.is_of_conduct and each.failures[0].comparison.error is None for each in failed):
+    if any(each.is_about_calls and each.failures[0].comparison.error is None for each in failed):
         for each in (each for each in failed if each.law.quantity):
             each.failures, each.examples, each.note = [], 0, UNFOUNDED

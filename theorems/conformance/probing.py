@@ -93,7 +93,7 @@ def _answering(caller: Caller, accepted: Dialect) -> tuple[Caller, list[Run]]:
         answered = [run for run in runs if run.error is None]
         if len(answered) == len(runs):
             # Larger inputs let it be read, but the laws must still see such a crash.
-            small = replace(attempt, floors=caller.floors, averages_nothing=True)
+            small = replace(attempt, floors=caller.floors, averaged_nothing_on_probes=True)
             return small if crashed else attempt, answered
         errors += [run.error for run in runs if run.error is not None]
         attempts.append((attempt, answered))

@@ -60,7 +60,7 @@ class Finding:
         return self.examples > 0 and not self.failures and not self.undecided
 
     @property
-    def is_of_conduct(self) -> bool:
+    def is_about_calls(self) -> bool:
         """Whether the law is about what the code does, whatever it returns."""
         return self.law.kind == "structure" and not self.law.quantity
 
@@ -193,7 +193,7 @@ class Examination:
         law, caller = finding.law, self.subject.caller
         if law.quantity and not self.subject.returns(law.quantity):
             return NOT_RETURNED
-        if finding.is_of_conduct and caller.binding.is_given_replicates:
+        if finding.is_about_calls and caller.binding.is_given_replicates:
             return "it is given the replicates"
         if self.options.only_warns(law) and not self.options.replay and self._is_slow():
             return "thousands of resamples are built in, so it runs only under --strict"

@@ -85,7 +85,7 @@ class Subject:
         sizes = [len(v) if isinstance(v := run.case[role], list) else v for run in runs]
         raised = [size for size, run in zip(sizes, runs, strict=True) if run.error]
         answered = [size for size, run in zip(sizes, runs, strict=True) if not run.error]
-        if self.caller.averages_nothing or any(run.averaged_nothing for run in runs):
+        if self.caller.averaged_nothing_on_probes or any(run.averaged_nothing for run in runs):
             return False
         return bool(raised) and max(raised) < min(answered, default=math.inf)
 

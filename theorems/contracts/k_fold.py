@@ -25,7 +25,7 @@ from theorems.contracts.shared.folds import (
     OTHER_METHODS,
     REPEATS,
     ROW_COUNT,
-    SHAPES,
+    ROWS_AND_FOLDS,
     SIZES,
     STRATIFY,
     Folds,
@@ -68,7 +68,7 @@ def _partitioned(trial: Trial, case: Case) -> Folds:
 
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    for n, k in SHAPES if trial.takes("k") else [(n, 0) for n in (20, 21, 23, 29, 30)]:
+    for n, k in ROWS_AND_FOLDS if trial.takes("k") else [(n, 0) for n in (20, 21, 23, 29, 30)]:
         for shuffle in (True, False):
             labels = noisy_labels(rng, n) if n > 5 else [0, 1, 0, 1, 0]
             yield {

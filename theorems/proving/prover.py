@@ -83,8 +83,10 @@ def about(goal: Relation, term: Term) -> Relation:
 def nonzero_denominators(context: Context, terms: list[Term], depth: int) -> list[Theorem]:
     """q != 0 for each atom 1/q of the terms where that can be shown."""
     goals = [unequal(q, 0) for q in denominators(*terms)]
-    deeper = min(depth - 1, 1)
-    proofs = (quick(context, g) or (prove(context, g, deeper) if depth else None) for g in goals)
+    remaining_depth = min(depth - 1, 1)
+    proofs = (
+        quick(context, g) or (prove(context, g, remaining_depth) if depth else None) for g in goals
+    )
     return [*filter(None, proofs)]
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from theorems.conformance.reading import Basis
 from theorems.contracts.model import OMIT, Form, ParameterUse, Role, fixed
 from theorems.contracts.names import key, words
-from theorems.contracts.shared.roles import ASIDES
+from theorems.contracts.shared.roles import UNRELATED_ARGUMENTS
 
 if TYPE_CHECKING:
     from theorems.conformance.calls.binding import Binding
@@ -118,8 +118,8 @@ def _without_a_role(form: Form, parameters: Parameters, found: Assigned) -> Assi
         numerical = use.kind in ("count", "number")
         if parameter.name in twins:  # a constructor and a method may both ask for the data
             more[place] = twins[parameter.name]
-        elif key(parameter.name) in ASIDES:
-            more[place] = Assignment(fixed(ASIDES[key(parameter.name)]), "named")
+        elif key(parameter.name) in UNRELATED_ARGUMENTS:
+            more[place] = Assignment(fixed(UNRELATED_ARGUMENTS[key(parameter.name)]), "named")
         elif use.idle and not any(role.required for role in free):
             more[place] = Assignment(fixed(1 if numerical else parameter.name), "observed")
         elif use.configures and _replaces_a_model(free) and (numerical or not use.kind):

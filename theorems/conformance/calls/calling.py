@@ -57,7 +57,7 @@ class Caller:
     deadline: float = math.inf  # by `time.monotonic`
     blind: bool = False  # no call of its statistic can be recorded
     floors: Mapping[str, int] = field(default_factory=dict)  # by role: it declines less
-    averages_nothing: bool = False  # it did so on a probe, which larger inputs would only hide
+    averaged_nothing_on_probes: bool = False  # a fault, which larger inputs would only hide
     reads_output: bool = False  # its answer is what it prints
     join: Join | None = None  # what predicts with its result
     # By parameter: enough of the values that it was given to tell whether it was varied.

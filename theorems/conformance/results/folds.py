@@ -124,7 +124,7 @@ def _places(entry: Any, returns: Sequence[str]) -> tuple[Place | None, Place]:
     return (rest[-1] if rest else None), test
 
 
-def _three_way(entries: list[Any]) -> Callable[[Any], Any] | None:
+def _with_validation_part(entries: list[Any]) -> Callable[[Any], Any] | None:
     """Where each fold has a third part, to validate on. That counts among its training rows."""
     places = _split_parts(entries[0])
 
@@ -190,7 +190,7 @@ def _layout(result: Any, case: Case, returns: Sequence[str]) -> tuple[str, Calla
         return "(start, stop) of each test fold", lambda found: [(None, range(*e)) for e in found]
     if not _has_parts(first):
         return "test folds", lambda found: [(None, entry) for entry in _entries(found)]
-    if not returns and (three_way := _three_way(entries)):
+    if not returns and (three_way := _with_validation_part(entries)):
         return "training, validation and test parts", three_way
     train, test = _places(first, returns)
     if train is None:

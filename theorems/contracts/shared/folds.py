@@ -35,9 +35,20 @@ ORDER = {
     "shuffled": "rows go to folds at random",
     "stratified": "each fold has its share of each class",
 }
-SHAPES = [(7, 3), (6, 2), (10, 5), (11, 5), (9, 4), (14, 4), (13, 2), (23, 6), (29, 10), (5, 5)]
+ROWS_AND_FOLDS = [
+    (7, 3),
+    (6, 2),
+    (10, 5),
+    (11, 5),
+    (9, 4),
+    (14, 4),
+    (13, 2),
+    (23, 6),
+    (29, 10),
+    (5, 5),
+]
 # In floats, 7 * (61 / 7) is less than 61.
-SHAPES += [(61, 7)]
+ROWS_AND_FOLDS += [(61, 7)]
 OTHER_METHODS = "time temporal rolling expanding walk forward purged monte"
 
 

@@ -18,7 +18,7 @@ from theorems.contracts.shared.shrinks import fewer, plainer, shorter, simply
 from theorems.contracts.shared.statistic import STATISTICS
 
 # What is passed to a parameter that must be given, and that has nothing to do with any method.
-ASIDES = {
+UNRELATED_ARGUMENTS = {
     **dict.fromkeys(("verbose", "debug", "plot", "doplot", "show", "showplot", "display"), False),
     **dict.fromkeys(("njobs", "nworkers", "nprocs", "nprocesses", "ncores", "workers"), 2),
     "axis": 0,
