@@ -205,7 +205,7 @@ def cases(rng: Random, trial: Trial) -> Iterator[Case]:
             yield {"learner": "graded", **case, "shuffle": n > 50}
         return
     shapes = [(7, 3), (8, 2), (11, 3), (14, 4), (20, 5), (23, 5), (29, 6), (43, 10), (8, 8)]
-    shapes.append(folds.ROWS_AND_FOLDS[-1])
+    shapes.append(folds.N_AND_K[-1])
     if not trial.takes("k"):
         shapes = [(n, 0) for n in (30, 31, 33, 37)]
     for n, k in shapes:

@@ -21,11 +21,11 @@ from theorems.contracts.model import (
 )
 from theorems.contracts.shared import schemes, values
 from theorems.contracts.shared.folds import (
+    N_AND_K,
     ORDER,
     OTHER_METHODS,
     REPEATS,
     ROW_COUNT,
-    ROWS_AND_FOLDS,
     SIZES,
     STRATIFY,
     Folds,
@@ -68,7 +68,7 @@ def _partitioned(trial: Trial, case: Case) -> Folds:
 
 
 def cases(rng: Random, trial: Trial) -> Iterator[Case]:
-    for n, k in ROWS_AND_FOLDS if trial.takes("k") else [(n, 0) for n in (20, 21, 23, 29, 30)]:
+    for n, k in N_AND_K if trial.takes("k") else [(n, 0) for n in (20, 21, 23, 29, 30)]:
         for shuffle in (True, False):
             labels = noisy_labels(rng, n) if n > 5 else [0, 1, 0, 1, 0]
             yield {

@@ -35,20 +35,9 @@ ORDER = {
     "shuffled": "rows go to folds at random",
     "stratified": "each fold has its share of each class",
 }
-ROWS_AND_FOLDS = [
-    (7, 3),
-    (6, 2),
-    (10, 5),
-    (11, 5),
-    (9, 4),
-    (14, 4),
-    (13, 2),
-    (23, 6),
-    (29, 10),
-    (5, 5),
-]
+N_AND_K = [(7, 3), (6, 2), (10, 5), (11, 5), (9, 4), (14, 4), (13, 2), (23, 6), (29, 10), (5, 5)]
 # In floats, 7 * (61 / 7) is less than 61.
-ROWS_AND_FOLDS += [(61, 7)]
+N_AND_K += [(61, 7)]
 OTHER_METHODS = "time temporal rolling expanding walk forward purged monte"
 
 
