@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from theorems.derivations import deciding, judging
+from theorems.derivations import deciding
 from theorems.derivations.checking import Checker
 from theorems.derivations.parsing.syntax import parse
 
@@ -22,8 +22,7 @@ def expected(line):
 
 @pytest.mark.corpus
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_each_step_gets_the_right_verdict(path, monkeypatch):
-    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))  # it changes no verdict
+def test_each_step_gets_the_right_verdict(path, without_advice, monkeypatch):
     text = path.read_text(encoding="utf-8")
     lines = text.splitlines()
     checker, rounds, outcomes = Checker(text, timeout=600), deciding.ROUNDS, {}

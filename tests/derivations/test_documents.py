@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import theorems
-from theorems.derivations import deciding, judging
+from theorems.derivations import deciding
 from theorems.derivations.checking import Checker
 from theorems.derivations.limits import NotUnderstood
 from theorems.derivations.lowering.problem import lowered
@@ -31,8 +31,7 @@ UNDECLARED = {"true": {"proved", "conditional"}, "false": {"gap", "refuted"}, "c
 
 @pytest.mark.corpus
 @pytest.mark.parametrize(("path", "case"), CASES)
-def test_each_step_gets_the_right_verdict(path, case, monkeypatch):
-    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))  # it changes no verdict
+def test_each_step_gets_the_right_verdict(path, case, without_advice):
     strict, language = path.stem != "undeclared", "markdown" if path.suffix == ".md" else "latex"
     steps = theorems.derive(case, format=language, strict=strict, timeout=600).steps
     marks = (re.search(r"% (true|false|context)$", line) for line in case.split("\n"))

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import theorems
-from theorems.derivations import deciding, judging
+from theorems.derivations import deciding
 from theorems.derivations.checking import Checker
 from theorems.derivations.lowering.problem import lowered
 from theorems.expressions.evaluate import holds
@@ -107,9 +107,8 @@ def contradicts(text, step, rng):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_no_verdict_contradicts_the_evaluator(seed, monkeypatch):
+def test_no_verdict_contradicts_the_evaluator(seed, without_advice, monkeypatch):
     monkeypatch.setattr(deciding, "ROUNDS", deciding.ROUNDS[:2])
-    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
     rng, outcomes = Random(seed), Counter()
     for _ in range(40):
         text = random_text(rng)

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 import theorems
-from theorems.derivations import deciding, judging
+from theorems.derivations import deciding
 from theorems.derivations.report import details
 from theorems.kernel import rules
 from theorems.kernel.polynomial import Refusal
@@ -76,8 +76,7 @@ def test_only_the_kernel_makes_a_step_proved(monkeypatch, brief):
         ("assume p >= 0\nSum((-1)^r*binomial(p, r), (r, 0, p)) = 0", {"p": "0"}, "1", "0"),
     ],
 )
-def test_a_witness_is_the_smallest(text, values, left, right, monkeypatch):
-    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
+def test_a_witness_is_the_smallest(text, values, left, right, without_advice):
     witness = only(text).witness
     assert (witness.values, witness.left, witness.right) == (values, left, right)
 
@@ -122,9 +121,8 @@ def test_an_assumption_may_give_a_name_an_irrational_value():
     ],
 )
 def test_what_follows_from_an_assumption_is_told_from_a_slip(
-    assumed, step, slip, brief, monkeypatch
+    assumed, step, slip, brief, without_advice
 ):
-    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
     report = derive(f"assume {assumed}\n{step}\n{slip}")
     assert [each.outcome for each in report.steps] == ["proved", "refuted"]
 
@@ -153,9 +151,8 @@ def test_standardised_data_is_found(monkeypatch):
         "(u - 1/7)^2 + (v - 3/11)^2 > 1e-6",
     ],
 )
-def test_a_step_that_fails_only_at_an_extreme_is_refuted(text, monkeypatch):
+def test_a_step_that_fails_only_at_an_extreme_is_refuted(text, without_advice, monkeypatch):
     monkeypatch.setattr(deciding, "ROUNDS", [(120_000, 0)])
-    monkeypatch.setattr(judging.Judge, "_advice", lambda *_: ((), []))
     assert only(text).outcome == "refuted"
 
 

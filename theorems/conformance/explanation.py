@@ -69,9 +69,8 @@ def explain(
         failure = shrink(law, subject, failure, diagnosis, attempts)
     found = failure.comparison
     allowed = [right for right in found.expected.rights if failure.profiles.accepting([right])]
-    usual = [
-        right for right in allowed if finding.failures[0].profiles.most_usual.accepting([right])
-    ]
+    most_usual = finding.failures[0].profiles.most_usual
+    usual = [right for right in allowed if most_usual.accepting([right])]
     likely = [right for right in allowed if not right.rare] or allowed or found.expected.rights
     choices = usual if usual and (diagnosis or usual[0].rare) else likely
     nearest = min(choices, key=lambda right: distance(found.got, right.value))

@@ -154,10 +154,11 @@ class Judge:
 
     def _is_right_by_chance(self, rival: Examination) -> bool:
         """As a wrong reading may be, on the one example that is replayed."""
-        whole = Examination(
-            rival.subject, self.pins, replace(self.options, replay=None, strict=False)
-        )
-        return bool(self.options.replay and whole.apply_laws(until_failure=True).failed)
+        if not self.options.replay:
+            return False
+        options = replace(self.options, replay=None, strict=False)
+        whole = Examination(rival.subject, self.pins, options)
+        return bool(whole.apply_laws(until_failure=True).failed)
 
     def verdict(self) -> tuple[Examination, Doubt | None]:
         """Raises `Unusable` if it cannot be read at all, and `OutOfTime` among readings."""

@@ -58,7 +58,7 @@ def contract_names() -> list[str]:
 
 
 def contract_named(name: str) -> Contract:
-    if name in CONTRACTS:
+    if name in _REGISTRY:
         return CONTRACTS[name]
     if (point := _offered().get(name)) is None:
         raise unknown_name("contract", name, contract_names())

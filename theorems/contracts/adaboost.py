@@ -254,14 +254,14 @@ def _vectors() -> Iterator[Vector]:
             found.append(Answer("weighted_errors", errors, (rule,), scale=1.0))
         case = {"X": X, "y": [2 * label - 1 for label in y], "n_rounds": rounds, "X_test": grid}
         yield Vector(name, catches, case, found)
-    yield _many_classes()
+    yield _many_classes(grid)
 
 
-def _many_classes() -> Vector:
+def _many_classes(grid: list[list[int]]) -> Vector:
     drawn = vectors.table(30, 3, 12, 0)
     X = [[row[0] % 4, row[1] % 4] for row in drawn]
     case = {"X": X, "y": [row[2] % samme.CLASSES for row in drawn], "n_rounds": 4}
-    grid, found = [[a, b] for a in range(4) for b in range(4)], []
+    found = []
     for rule in STUMPS:
         votes = samme.votes(case, rule, samme.samme, grid)
         assert votes is not None, "each round must have one best stump"

@@ -298,6 +298,14 @@ _SPLIT = (
 )
 
 
+def _vector(name: str, catches: str, table: list[list[int]], **more: str) -> Vector:
+    truth, *predictions = table
+    case = {"predictions": predictions, "truth": truth, **more}
+    run, quantities = Run(case, {}), ("loss", "bias_squared", "variance")
+    found = [answer for q in quantities for answer in vectors.answers(q, expect(run, q))]
+    return Vector(name, catches, case, found)
+
+
 def _vectors() -> Iterator[Vector]:
     for seed, (name, catches, rounds, points) in enumerate(
         [
@@ -306,19 +314,9 @@ def _vectors() -> Iterator[Vector]:
             ("loss-of-mean", "The loss is that of the mean prediction.", 3, 5),
         ]
     ):
-        truth, *predictions = vectors.table(rounds + 1, points, 10, seed)
-        case = {"predictions": predictions, "truth": truth}
-        found = [
-            answer
-            for quantity in ("loss", "bias_squared", "variance")
-            for answer in vectors.answers(quantity, expect(Run(case, {}), quantity))
-        ]
-        yield Vector(name, catches, case, found)
-    truth, *predictions = vectors.table(6, 8, 2, 1)
-    case = {"predictions": predictions, "truth": truth, "loss": "zero-one"}
-    run, quantities = Run(case, {}), ("loss", "bias_squared", "variance")
-    found = [answer for q in quantities for answer in vectors.answers(q, expect(run, q))]
-    yield Vector("terms-added", "Zero-one loss is taken to be bias plus variance.", case, found)
+        yield _vector(name, catches, vectors.table(rounds + 1, points, 10, seed))
+    catches = "Zero-one loss is taken to be bias plus variance."
+    yield _vector("terms-added", catches, vectors.table(6, 8, 2, 1), loss="zero-one")
 
 
 _SUITE = Suite(

@@ -106,7 +106,7 @@ def _from_ideal(limit: Ideal, observed: float, quantity: str) -> Right:
 
 
 def _widened(case: Case, rights: Sequence[Right], power: float) -> list[Right]:
-    n = len(set(case.get("groups", ()))) or len(case["data"])
+    n = schemes.unit_count(case)
     factor = (n / max(n - 1, 1)) ** power
     return [
         Right(r.value * factor, (*{*r.variants} - {*DIVISOR}, _WIDENED), rare=True) for r in rights

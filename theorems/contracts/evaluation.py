@@ -83,23 +83,21 @@ class _Arm:
         return betting.upper_bound(self.scores, RISK)
 
 
+def _mean_plus(standard_errors: float, scores: list[float]) -> float:
+    margin = standard_errors * statistics.stdev(scores) / math.sqrt(len(scores))
+    return statistics.fmean(scores) + margin
+
+
 def _is_clear(scores: list[float], level: float) -> bool:
     """Whether an arm may pass early for lack of time, which must not let a usual leak through."""
     if betting.upper_bound(scores, RISK) > level + WEAKEST:
         return False
-    return (
-        statistics.fmean(scores) + 3 * statistics.stdev(scores) / math.sqrt(len(scores))
-        < level + SMALLEST_USUAL
-    )
+    return _mean_plus(3, scores) < level + SMALLEST_USUAL
 
 
 def _stands_out(scores: list[float], level: float) -> bool:
     """A reason to go on, where the bets are slow to profit from a small excess. It is no proof."""
-    count = len(scores)
-    return (
-        count >= MOST_CALLS
-        and statistics.fmean(scores) - 2.5 * statistics.stdev(scores) / math.sqrt(count) > level
-    )
+    return len(scores) >= MOST_CALLS and _mean_plus(-2.5, scores) > level
 
 
 def _arm(trial: Trial, labels: str, level: float, seed: int, share_of_time: float) -> _Arm:

@@ -158,9 +158,9 @@ def cases(rng: Random, trial: Trial) -> list[Case]:
 
 def _vector(name: str, catches: str, data: list[int], statistic: str, **more: Any) -> Vector:
     case = {"data": data, "statistic": statistic, **more}
-    run, rows = Run(case, {}), range(len(data))
+    run = Run(case, {})
     scale = expect(run, "observed").scale
-    rests = [[row for row in rows if row not in unit] for unit in left_out(run)]
+    rests = [vectors.outside(len(data), unit) for unit in left_out(run)]
     found = [
         answer
         for quantity in ("observed", "replicate_mean", "bias", "corrected", "variance")

@@ -32,7 +32,15 @@ from theorems.kernel.terms import (
 )
 from theorems.proving import linear
 from theorems.proving.context import Context
-from theorems.proving.derived import applied, instance, relation, relation_in, restated, summed
+from theorems.proving.derived import (
+    applied,
+    generalised,
+    instance,
+    relation,
+    relation_in,
+    restated,
+    summed,
+)
 from theorems.proving.prover import DEPTH, leftover, nonzero_denominators, prove
 from theorems.proving.replacement import Conditional, conditional, replaced
 from theorems.proving.signs import quick
@@ -427,8 +435,7 @@ class Cases:
 
 def _generalised(theorem: Theorem, ranges: Sequence[Range]) -> Theorem:
     for k, lower, upper in ranges:
-        goal = ForAll(theorem.conclusion, k, lift(lower), lift(upper))
-        theorem = rules.generalise(goal, k, theorem)
+        theorem = generalised(theorem, k, lift(lower), lift(upper))
     return theorem
 
 

@@ -106,10 +106,16 @@ def opened(context: Context, s: Sum | Product) -> tuple[Symbol, Context, Term]:
     return index, inside, s.body.replace({s.index: index})
 
 
+def generalised(
+    pointwise: Theorem, index: Symbol, lower: Term | None, upper: Term | None
+) -> Theorem:
+    """What was proved at an arbitrary index, for all of its range."""
+    return rules.generalise(ForAll(pointwise.conclusion, index, lower, upper), index, pointwise)
+
+
 def summed(s: Sum | ForAll, index: Symbol, pointwise: Theorem) -> Theorem:
     """Add up, over the range of s, a relation proved at the index that `opened` gave."""
-    everywhere = ForAll(pointwise.conclusion, index, s.lower, s.upper)
-    return rules.add_up(rules.generalise(everywhere, index, pointwise))
+    return rules.add_up(generalised(pointwise, index, s.lower, s.upper))
 
 
 def multiplied(

@@ -15,7 +15,7 @@ from typing import Any, cast
 from theorems.contracts.model import Kind, ParameterUse
 from theorems.contracts.names import words
 from theorems.syntax.code import Code
-from theorems.syntax.nodes import last_name, walk
+from theorems.syntax.nodes import last_name, last_names, strings, walk
 
 _ANNOTATIONS: dict[Kind, set[str]] = {
     "function": {"callable", "estimator", "classifier", "function"},
@@ -145,7 +145,7 @@ class Usage:
     @cached_property
     def words(self) -> frozenset[str]:
         """Of every name and number in the code."""
-        names = set(map(last_name, self._code.nodes))
+        names = last_names(self._code.nodes)
         names |= {node.arg or "" for node in self._code.every(ast.keyword)}
         constants = (node.value for node in self._code.every(ast.Constant))
         names |= {f"{value:g}" for value in constants if isinstance(value, int | float)}
@@ -153,11 +153,11 @@ class Usage:
 
     @property
     def texts(self) -> list[str]:
-        return [n.value for n in self._code.every(ast.Constant) if isinstance(n.value, str)]
+        return strings(self._code.every(ast.Constant))
 
     @cached_property
     def calls(self) -> set[str]:
-        return set(map(last_name, self._code.every(ast.Call)))
+        return last_names(self._code.every(ast.Call))
 
     @property
     def loops(self) -> list[ast.AST]:

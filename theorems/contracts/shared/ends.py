@@ -176,7 +176,7 @@ def ends(run: Run, seen: ReplicateDistribution, level: float) -> Iterator[Right]
     factors = [("critical-z", z)] + [
         (name, math.copysign(student_quantile(abs(2 * level - 1), size - 1), z))
         for name, size in [
-            ("critical-t-n", len(set(case.get("groups", ()))) or len(case["data"])),
+            ("critical-t-n", schemes.unit_count(case)),
             ("critical-t-n", len(case["data"])),
             ("critical-t-B", min(seen.count, 1000)),
         ]

@@ -70,6 +70,11 @@ def _singly(rows: Iterable[int]) -> Pool:
     return _pool((row,) for row in rows)
 
 
+def unit_count(case: Case) -> int:
+    """The n of a small-sample correction: the groups if there are any, else the rows."""
+    return len(set(case.get("groups", ()))) or len(case["data"])
+
+
 def block_size(case: Case) -> int:
     return int(case.get("block_size") or max(len(case["data"]) // case["n_blocks"], 1))
 

@@ -15,25 +15,16 @@ from theorems.derivations.lowering.scope import Scope
 from theorems.derivations.parsing.tree import Declaration, Expression, numeral
 from theorems.expressions.encodings import alias
 from theorems.expressions.walk import subterms
+from theorems.formulas.notation import for_all
 from theorems.kernel import rules
 from theorems.kernel.conditions import conditions
 from theorems.kernel.normal import normal
 from theorems.kernel.polynomial import monomial_term, order
 from theorems.kernel.propositions import ForAll, Proposition, equal
 from theorems.kernel.rules import Theorem
-from theorems.kernel.terms import (
-    Apply,
-    Array,
-    Element,
-    Relation,
-    Sum,
-    Symbol,
-    Term,
-    apply,
-    lift,
-)
+from theorems.kernel.terms import Apply, Array, Element, Relation, Sum, Symbol, Term, apply, lift
 from theorems.proving.context import Context
-from theorems.proving.derived import relation, restated, transitive
+from theorems.proving.derived import generalised, relation, restated, transitive
 from theorems.proving.linear import linear
 
 MAX_MEMBERS = 4  # of one family in one product: each way for them to coincide is a case
@@ -114,7 +105,8 @@ class Independence:
                 index = self._index(old)
                 binder, outcome = (index, lower, upper), upper == OUTCOMES
                 inner = self._equation(body.replace({old: index}), (*around, binder))
-                whole = relation(added := _summed(inner, binder)).right
+                added = rules.add_up(generalised(inner, *binder))
+                whole = relation(added).right
                 proof = restated(equal(term, whole), added)
                 assert isinstance(whole, Sum)
                 return transitive(proof, self._expectation(whole, around)) if outcome else proof
@@ -135,7 +127,7 @@ class Independence:
             weighted = equal(weight * stated.left, weight * stated.right)
             proof = rules.combine(weighted, [(weight, proof)])
             for binder in reversed(binders):
-                proof = _summed(proof, binder)
+                proof = rules.add_up(generalised(proof, *binder))
             proofs.append(proof)
         result = apply("add", 0, *(relation(proof).right for proof in proofs))
         if any(outcome in each.free for each in conditions(whole.body)):
@@ -322,16 +314,7 @@ def _partitions(items: list[Term]) -> Iterator[list[list[Term]]]:
 
 def _assumed(stated: Relation, binders: Sequence[Binder]) -> Theorem:
     """The instance, at the binders' own indices, of the hypothesis over all their ranges."""
-    hypothesis: Proposition = stated
-    for index, lower, upper in reversed(binders):
-        hypothesis = ForAll(hypothesis, index, lower, upper)
-    theorem = rules.assume(hypothesis)
+    theorem = rules.assume(for_all(stated, *reversed(binders)))
     for index, _, _ in binders:
         theorem = rules.specialise(theorem, index)
     return theorem
-
-
-def _summed(pointwise: Theorem, binder: Binder) -> Theorem:
-    index, lower, upper = binder
-    every = ForAll(pointwise.conclusion, index, lower, upper)
-    return rules.add_up(rules.generalise(every, index, pointwise))

@@ -14,7 +14,7 @@ from theorems.kernel.rules import Theorem
 from theorems.kernel.terms import Apply, Element, Product, Relation, Sum, Term, lift
 from theorems.proving import prover
 from theorems.proving.context import Context, Tactics, is_equation, remembered
-from theorems.proving.derived import law, relation
+from theorems.proving.derived import generalised, law, relation
 from theorems.proving.linear import fact, linear
 from theorems.proving.prover import Strategy, first_of, prove, rewritten
 from theorems.proving.search import cases, equations, inequalities, sums
@@ -230,7 +230,7 @@ def _squared(context: Context, theorem: Theorem) -> Theorem | None:
         case ForAll(_, _, lower, upper) as stated:
             index, inside = context.given(theorem).entering(stated)
             if inner := _squared(inside, rules.specialise(theorem, index)):
-                return rules.generalise(ForAll(inner.conclusion, index, lower, upper), index, inner)
+                return generalised(inner, index, lower, upper)
         case Relation(Apply("sqrt" | "abs" as function, (a,)) as root, "=", b):
             if square := law(context, f"{function}-square", quick, a=a):
                 goal = equal(relation(square).right, b**2)
@@ -260,5 +260,4 @@ def _solved(context: Context, theorem: Theorem) -> Theorem:
                 inner = rules.combine(equal(latest, rest), [(1 / c, special)])
     if inner is special:
         return theorem
-    every = ForAll(inner.conclusion, index, stated.lower, stated.upper)
-    return rules.generalise(every, index, inner)
+    return generalised(inner, index, stated.lower, stated.upper)
